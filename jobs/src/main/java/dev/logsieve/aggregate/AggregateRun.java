@@ -1,0 +1,36 @@
+package dev.logsieve.aggregate;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.record.RowShape;
+import dev.logsieve.pipeline.record.TermShape;
+import dev.logsieve.pipeline.scan.Rows;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** One aggregation: a strategy works out the totals, and {@link Finisher} the metrics from them. */
+record AggregateRun(AggregateJob job, Query query, Engine engine) implements JobRun {
+  private static final int PREVIEW_ROWS = 20;
+
+  @Override
+  public RowShape shape() {
+    return new TermShape(query.terms(), job.times(), TermShape.Zeros.DROP_SIGN);
+  }
+
+  @Override
+  public Result result(Strategy strategy, Rows rows) {
+    Dataset<Row> totals =
+        switch (strategy) {
+          case RDD -> RddAggregate.totals(engine, rows.rdd(), query);
+          case DATAFRAME -> DataFrameAggregate.totals(rows.dataFrame(), query);
+          case DATASET -> DatasetAggregate.totals(rows.dataFrame(), query);
+          case SQL -> SqlAggregate.totals(rows.dataFrame(), query);
+        };
+    return new Result(
+        Finisher.finish(totals, job, query), job.format(), List.of(), PREVIEW_ROWS, Map.of());
+  }
+}

@@ -1,0 +1,75 @@
+package dev.logsieve.aggregate;
+
+import static java.util.Objects.requireNonNull;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.shiftright;
+import static org.apache.spark.sql.functions.sum;
+
+import dev.logsieve.pipeline.record.TermShape;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+
+/**
+ * The aggregation in column expressions. Catalyst plans the local pre-aggregation itself: the plan
+ * has one aggregate before the shuffle and one after it.
+ */
+final class DataFrameAggregate {
+  private static final int LIMB_BITS = 22;
+  private static final long LIMB_MASK = (1L << LIMB_BITS) - 1;
+
+  private DataFrameAggregate() {}
+
+  static Dataset<Row> totals(Dataset<Row> rows, Query query) {
+    Column[] groups =
+        query.groups().stream().map(DataFrameAggregate::column).toArray(Column[]::new);
+    Column[] totals = query.totals().stream().map(DataFrameAggregate::total).toArray(Column[]::new);
+    return rows.where(
+            query.filters().stream().map(DataFrameAggregate::test).reduce(lit(true), Column::and))
+        .groupBy(groups)
+        .agg(totals[0], Arrays.copyOfRange(totals, 1, totals.length));
+  }
+
+  private static Column total(Total total) {
+    Column value = column(total.column());
+    return switch (total.kind()) {
+      case ROWS -> count(lit(1));
+      case COUNT -> count(value);
+      case COUNT_IF -> functions.count_if(test(requireNonNull(total.check())));
+      case COUNT_DISTINCT -> functions.count_distinct(value);
+      case WHOLE_SUM -> wholeSum(value.cast("bigint")).cast("string");
+      case DECIMAL_SUM -> sum(value).cast("string");
+      case WIDE_SUM -> WideSum.function().apply(value.cast("string"));
+      case FLOATING_SUM -> sum(value);
+      case MIN -> functions.min(value);
+      case MAX -> functions.max(value);
+      case PERCENTILE -> functions.percentile(value, lit(total.fraction()));
+    };
+  }
+
+  /**
+   * Sums the high, middle and low bits apart. None of the three can overflow in under two trillion
+   * rows, and together they cost far less than one DECIMAL sum.
+   */
+  private static Column wholeSum(Column value) {
+    return sum(shiftright(value, 2 * LIMB_BITS))
+        .multiply(BigDecimal.valueOf(1L << (2 * LIMB_BITS)))
+        .plus(
+            sum(shiftright(value, LIMB_BITS).bitwiseAND(LIMB_MASK))
+                .multiply(BigDecimal.valueOf(1L << LIMB_BITS)))
+        .plus(sum(value.bitwiseAND(LIMB_MASK)));
+  }
+
+  private static Column test(Check check) {
+    return check.condition().on(column(check.column()));
+  }
+
+  private static Column column(int index) {
+    return col(TermShape.name(index));
+  }
+}

@@ -1,0 +1,118 @@
+package dev.logsieve.cli;
+
+import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.settings.Secrets;
+import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.run.Console;
+import dev.logsieve.run.Versions;
+import java.io.IOException;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.config.Configurator;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** Runs one command line, and turns whatever goes wrong into a message and an exit status. */
+public final class Cli {
+  private final Console console;
+  private final Map<CommandLine, Command> commands = new IdentityHashMap<>();
+  private boolean verbose;
+
+  private Cli(Console console) {
+    this.console = console;
+  }
+
+  /** Empty on success. A failure's message has been printed. */
+  public static Optional<Failure> run(Console console, String... arguments) {
+    Cli cli = new Cli(console);
+    Failure failure;
+    try {
+      ExitStatus status = cli.execute(arguments);
+      if (status == ExitStatus.DONE) {
+        return Optional.empty();
+      }
+      failure = new Failure(status, "The arms gave different results, so none is ranked.");
+    } catch (Throwable thrown) {
+      failure = Failure.of(thrown);
+      if (cli.verbose && failure.status() == ExitStatus.UNEXPECTED) {
+        thrown.printStackTrace(console.err());
+      }
+    }
+    console.err().println("logsieve: " + failure.message());
+    return Optional.of(failure);
+  }
+
+  private ExitStatus execute(String... arguments) throws IOException {
+    ParseResult parsed = parse(arguments);
+    if (parsed.isVersionHelpRequested()) {
+      console.out().println("logsieve " + Versions.logsieve());
+      return ExitStatus.DONE;
+    }
+    while (parsed.hasSubcommand()) {
+      parsed = parsed.subcommand();
+    }
+    CommandLine chosen = parsed.commandSpec().commandLine();
+    if (parsed.isUsageHelpRequested()) {
+      console.out().print(chosen.getUsageMessage(CommandLine.Help.Ansi.OFF));
+      return ExitStatus.DONE;
+    }
+    Command command = commands.get(chosen);
+    if (command == null) {
+      throw UserException.usage(
+          "A command is missing.",
+          chosen.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
+    }
+    // On a cluster the driver's log is the container's own file, and it is all that operators have.
+    if (!Main.isClusterMode()) {
+      Configurator.setRootLevel(Level.OFF);
+    }
+    Settings settings = command.settings(parsed);
+    verbose = settings.isOn("verbose");
+    if (verbose) {
+      Configurator.setRootLevel(Level.INFO);
+    }
+    return command.action().run(parsed.matchedPositionalValue(0, ""), settings, console);
+  }
+
+  private ParseResult parse(String... arguments) {
+    CommandSpec root = Command.spec("logsieve", "Batch jobs on JSON-lines logs, on Apache Spark.");
+    root.addOption(
+        OptionSpec.builder("--version").versionHelp(true).description("Show the version.").build());
+    CommandLine parser = withCommands(root, Commands.topLevel());
+    CommandSpec compare =
+        Command.spec(
+            "compare", "Run one job in several ways, check that they agree, and time them.");
+    parser.addSubcommand(withCommands(compare, Commands.comparisons()));
+    try {
+      // A field may well be called @timestamp.
+      return parser.setExpandAtFiles(false).parseArgs(arguments);
+    } catch (ParameterException wrong) {
+      String similar =
+          wrong instanceof CommandLine.UnmatchedArgumentException unmatched
+                  && !unmatched.getSuggestions().isEmpty()
+              ? "Did you mean " + String.join(" or ", unmatched.getSuggestions()) + "? "
+              : "";
+      throw UserException.usage(
+          Secrets.maskInText(String.valueOf(wrong.getMessage())),
+          similar + "See " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
+    }
+  }
+
+  private CommandLine withCommands(CommandSpec parent, List<Command> children) {
+    CommandLine parser = new CommandLine(parent);
+    for (Command command : children) {
+      CommandLine child = command.parser();
+      commands.put(child, command);
+      parser.addSubcommand(child);
+    }
+    return parser;
+  }
+}

@@ -1,0 +1,93 @@
+package dev.logsieve.cli;
+
+import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.run.Console;
+import dev.logsieve.run.Defaults;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParseResult;
+
+/**
+ * A command: how it is typed, and what it does with the settings that result.
+ *
+ * @param operand what its one positional argument is called; empty if it has none
+ */
+record Command(String name, String help, String operand, List<Flag> flags, Action action) {
+  /** What a command does. */
+  interface Action {
+    ExitStatus run(String operand, Settings settings, Console console) throws IOException;
+  }
+
+  static CommandSpec spec(String name, String help) {
+    CommandSpec spec = CommandSpec.create().name(name).interpolateVariables(false);
+    spec.usageMessage().description(help).width(100).sortOptions(false).abbreviateSynopsis(true);
+    spec.addOption(
+        OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
+    return spec;
+  }
+
+  CommandLine parser() {
+    CommandSpec spec = spec(name, help);
+    if (!operand.isEmpty()) {
+      spec.addPositional(
+          PositionalParamSpec.builder()
+              .index("0")
+              .arity("1")
+              .required(true)
+              .paramLabel(operand)
+              .type(String.class)
+              .build());
+    }
+    for (Flag flag : allFlags()) {
+      OptionSpec.Builder option = OptionSpec.builder(flag.name()).description(flag.help());
+      Class<?> type =
+          flag.label().isEmpty() ? boolean.class : flag.repeats() ? String[].class : String.class;
+      spec.addOption(option.paramLabel(flag.label()).type(type).build());
+    }
+    spec.addOption(
+        OptionSpec.builder("--config")
+            .paramLabel("FILE")
+            .type(String.class)
+            .description("Settings in HOCON: a local file or a Hadoop URI.")
+            .build());
+    spec.addOption(
+        OptionSpec.builder("--set")
+            .paramLabel("KEY=VALUE")
+            .type(String[].class)
+            .description("One setting; the value is literal text. Repeats.")
+            .build());
+    return new CommandLine(spec);
+  }
+
+  private List<Flag> allFlags() {
+    return Stream.concat(flags.stream(), Stream.of(Flag.VERBOSE)).toList();
+  }
+
+  Settings settings(ParseResult parsed) {
+    Map<String, List<String>> values = new TreeMap<>();
+    for (Flag flag : allFlags()) {
+      if (parsed.hasMatchedOption(flag.name())) {
+        OptionSpec option = parsed.matchedOption(flag.name());
+        List<String> given =
+            flag.label().isEmpty()
+                ? List.of(String.valueOf(option.<Boolean>getValue()))
+                : option.originalStringValues();
+        flag.keys().forEach(key -> values.put(key, given));
+      }
+    }
+    if (values.containsKey("strategy")) {
+      values.put("ab.strategies", List.of());
+    }
+    String file =
+        parsed.hasMatchedOption("--config") ? parsed.matchedOption("--config").getValue() : null;
+    return Defaults.load(file, List.of(parsed.matchedOptionValue("--set", new String[0])), values);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.logsieve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.run.Console;
+import java.io.PrintStream;
+import java.util.Optional;
+
+/** The entry point, for the launcher and for spark-submit. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    PrintStream err = new PrintStream(System.err, true, UTF_8);
+    boolean watched = Boolean.getBoolean("logsieve.terminal");
+    Console console =
+        new Console(new PrintStream(System.out, true, UTF_8), err, watched ? err : null);
+    Optional<Failure> failure = Cli.run(console, arguments);
+    if (!isClusterMode()) {
+      System.exit(failure.map(Failure::status).orElse(ExitStatus.DONE).code());
+    }
+    // YARN takes any System.exit for a crash, and shows the submitter only an exception's message.
+    if (failure.isPresent()) {
+      throw new RunFailed(failure.get());
+    }
+  }
+
+  static boolean isClusterMode() {
+    return "cluster".equals(System.getProperty("spark.submit.deployMode"));
+  }
+
+  private static final class RunFailed extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    RunFailed(Failure failure) {
+      super(
+          "logsieve failed with status " + failure.status().code() + ": " + failure.message(),
+          null,
+          false,
+          false);
+    }
+  }
+}

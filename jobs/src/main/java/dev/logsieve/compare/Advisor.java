@@ -1,0 +1,205 @@
+package dev.logsieve.compare;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.input.ScanTask;
+import dev.logsieve.pipeline.input.Split;
+import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.pipeline.metrics.Measurements.StageTimes;
+import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.run.Outcome;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Draws advice from measurements. It keeps quiet about anything that cost under a second. */
+final class Advisor {
+  private static final long WORTH_MENTIONING_MS = 1000;
+
+  private Advisor() {}
+
+  static List<Advice> advise(Measurements measured) {
+    return Stream.of(
+            garbage(measured),
+            spill(measured),
+            skew(measured),
+            fewTasks(measured),
+            manyTasks(measured))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /** With what only logsieve's own runs know: their files and their filter. */
+  static List<Advice> advise(Measurements measured, Outcome outcome) {
+    List<Advice> advice = new ArrayList<>(advise(measured));
+    for (Scan scan : outcome.scans()) {
+      unsplittable(measured, scan.tasks()).ifPresent(advice::add);
+    }
+    JsonNode intersect = outcome.review().details().path("intersect");
+    filter(
+            intersect.path("candidates").asLong(),
+            outcome.review().input().accepted(),
+            intersect.path("filter_bits_per_key").asDouble())
+        .ifPresent(advice::add);
+    return advice;
+  }
+
+  private static Optional<Advice> garbage(Measurements measured) {
+    if (measured.gcMs() * 10 <= measured.taskMs() || measured.taskMs() < WORTH_MENTIONING_MS) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Advice(
+            "Garbage collection takes much of the time",
+            Words.duration(measured.gcMs())
+                + " of "
+                + Words.duration(measured.taskMs())
+                + " of task time ("
+                + percent(measured.gcMs(), measured.taskMs())
+                + ")",
+            "Raise spark.executor.memory, or LOGSIEVE_HEAP for embedded Spark."));
+  }
+
+  private static Optional<Advice> spill(Measurements measured) {
+    return measured.spillBytes() == 0
+        ? Optional.empty()
+        : Optional.of(
+            new Advice(
+                "Tasks spill to disk",
+                Words.size(measured.spillBytes())
+                    + " spilled; one task held up to "
+                    + Words.size(measured.peakMemoryBytes()),
+                "Raise spark.sql.shuffle.partitions, or spark.executor.memory."));
+  }
+
+  private static Optional<Advice> skew(Measurements measured) {
+    return measured.stages().stream()
+        .filter(
+            stage ->
+                stage.maxMs() > 3 * stage.medianMs()
+                    && stage.maxMs() - stage.medianMs() > WORTH_MENTIONING_MS)
+        .max(Comparator.comparingLong(StageTimes::maxMs))
+        .map(
+            stage ->
+                new Advice(
+                    "One task takes far longer than the others",
+                    name(stage)
+                        + ": the longest task took "
+                        + Words.duration(stage.maxMs())
+                        + ", the median "
+                        + Words.duration(stage.medianMs()),
+                    stage.work().startsWith("scan")
+                        ? "Lower input.split-size; on a cluster, set spark.speculation = true."
+                        : "Use the dataframe or sql strategy, and lower"
+                            + " spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes."));
+  }
+
+  private static Optional<Advice> fewTasks(Measurements measured) {
+    return measured.stages().stream()
+        .filter(
+            stage ->
+                stage.tasks() < measured.cores()
+                    && stage.maxMs() > Math.max(WORTH_MENTIONING_MS, measured.wallMs() / 4))
+        .findFirst()
+        .map(
+            stage ->
+                new Advice(
+                    "Too few tasks leave cores idle",
+                    name(stage)
+                        + " ran "
+                        + Words.count(stage.tasks(), "task")
+                        + " on "
+                        + Words.count(measured.cores(), "core")
+                        + " for "
+                        + Words.duration(stage.maxMs()),
+                    stage.work().startsWith("scan")
+                        ? "Lower input.split-size."
+                        : "Raise spark.sql.shuffle.partitions."));
+  }
+
+  private static Optional<Advice> manyTasks(Measurements measured) {
+    return measured.stages().stream()
+        .filter(stage -> stage.tasks() >= 50 * measured.cores() && stage.medianMs() < 50)
+        .findFirst()
+        .map(
+            stage ->
+                new Advice(
+                    "Too many tasks cost more to start than to run",
+                    name(stage)
+                        + " ran "
+                        + Words.count(stage.tasks(), "task")
+                        + " with a median of "
+                        + Words.duration(stage.medianMs()),
+                    stage.work().startsWith("scan")
+                        ? "Raise input.split-size."
+                        : "Lower spark.sql.shuffle.partitions."));
+  }
+
+  /** A file that is read whole, and is more than one core's share of its scan. */
+  static Optional<Advice> unsplittable(Measurements measured, List<ScanTask> tasks) {
+    long total = tasks.stream().mapToLong(ScanTask::bytes).sum();
+    long longest =
+        measured.stages().stream()
+            .filter(stage -> stage.work().startsWith("scan"))
+            .mapToLong(StageTimes::maxMs)
+            .max()
+            .orElse(0);
+    return tasks.stream()
+        .flatMap(task -> task.splits().stream())
+        .filter(
+            split ->
+                split.end() == Split.TO_THE_END && split.bytes() * measured.cores() > 1.5 * total)
+        .filter(
+            split -> longest > WORTH_MENTIONING_MS && split.bytes() * 20 > measured.inputBytes())
+        .findFirst()
+        .map(
+            split ->
+                new Advice(
+                    "A file that cannot be split holds its stage up",
+                    Storage.display(split.path())
+                        + " is "
+                        + percent(split.bytes(), total)
+                        + " of its scan, whose longest task took "
+                        + Words.duration(longest),
+                    "Store it as several files or uncompressed (a list as tab-separated), so that"
+                        + " input.split-size applies."));
+  }
+
+  static Optional<Advice> filter(long passed, long records, double bitsPerKey) {
+    if (passed * 5 <= records || records < 10_000) {
+      return Optional.empty();
+    }
+    String evidence =
+        Words.number(passed)
+            + " of "
+            + Words.number(records)
+            + " records ("
+            + percent(passed, records)
+            + ") reached the join, ";
+    String remedy =
+        bitsPerKey >= 8
+            ? "The filter is large enough, so these are real matches. If nearly all match, try"
+                + " intersect.filter = off."
+            : "Keep intersect.filter = on, and raise spark.driver.memory and spark.executor.memory:"
+                + " the filter may take a quarter of the smaller.";
+    return Optional.of(
+        new Advice(
+            "The filter lets too much through",
+            evidence
+                + (bitsPerKey == 0
+                    ? "with no filter"
+                    : "at " + Words.decimal(bitsPerKey, 1) + " bits a key"),
+            remedy));
+  }
+
+  private static String name(StageTimes stage) {
+    return "stage " + stage.id() + " (" + stage.work() + ")";
+  }
+
+  private static String percent(long part, long whole) {
+    return Math.round(100.0 * part / whole) + "%";
+  }
+}

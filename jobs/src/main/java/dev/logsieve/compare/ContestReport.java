@@ -1,0 +1,139 @@
+package dev.logsieve.compare;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.pipeline.output.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns a comparison's outcome into its report. */
+public final class ContestReport {
+  private static final String METHOD =
+      "Each arm ran once to warm up, and those results were checked against each other. Then came"
+          + " the timed rounds, in rotating order. A ratio is the geometric mean of an arm's time"
+          + " over the fastest arm's in the same round. There is a winner only if every other 95%"
+          + " interval lies above 1. In the charts, a bar is the median and a dot is one round.";
+
+  private final Contest contest;
+
+  private ContestReport(Contest contest) {
+    this.contest = contest;
+  }
+
+  /** {@code facts} say what was run, and on what. */
+  public static Report of(Contest contest, Map<String, String> facts) {
+    ContestReport report = new ContestReport(contest);
+    List<String> failures =
+        contest.standings().stream()
+            .filter(arm -> arm.failure != null)
+            .map(arm -> arm.name + " failed: " + arm.failureMessage())
+            .toList();
+    List<Report.Item> items =
+        facts.entrySet().stream()
+            .map(fact -> new Report.Item(fact.getKey(), fact.getValue()))
+            .toList();
+    return new Report(
+        contest.title(), METHOD, List.of(report.section()), items, failures, report.json(facts));
+  }
+
+  private Report.Section section() {
+    List<List<String>> table = new ArrayList<>();
+    table.add(List.of("arm", "rows", "result", "median", "spread", "ratio", "95% interval"));
+    List<Report.Mismatch> mismatches = new ArrayList<>();
+    List<Report.Item> plans = new ArrayList<>();
+    for (Standing arm : contest.standings()) {
+      List<String> row =
+          new ArrayList<>(
+              List.of(arm.name, arm.failure == null ? Words.number(arm.rows) : "-", result(arm)));
+      row.addAll(
+          Figures.timing(
+              arm.series(Measurements::wallMs), contest.ranking().ratios().get(arm.name)));
+      table.add(row);
+      Difference difference = arm.difference;
+      if (difference != null) {
+        mismatches.add(
+            new Report.Mismatch(
+                difference.describe(arm.name, contest.reference()),
+                difference.extraExamples(),
+                difference.missingExamples()));
+      }
+      if (!arm.plan.isEmpty()) {
+        plans.add(new Report.Item(arm.name + ": " + arm.description, arm.plan));
+      }
+    }
+    String tone =
+        !contest.equal() ? "differ" : contest.ranking().winner().isPresent() ? "win" : "tie";
+    return new Report.Section(
+        "", contest.verdict(), tone, table, mismatches, tips(), List.of(), charts(), plans);
+  }
+
+  private static String result(Standing arm) {
+    return arm.failure != null ? "failed" : arm.difference != null ? "differs" : "equal";
+  }
+
+  /** Each finding once, with the evidence of the first arm that shows it. */
+  private List<Report.Tip> tips() {
+    Map<String, Report.Tip> tips = new LinkedHashMap<>();
+    for (Standing arm : contest.standings()) {
+      arm.advice.forEach(
+          (finding, advice) ->
+              tips.merge(
+                  finding,
+                  new Report.Tip(arm.name, advice),
+                  (first, next) ->
+                      new Report.Tip(first.arms() + ", " + next.arms(), first.advice())));
+    }
+    return List.copyOf(tips.values());
+  }
+
+  private List<Chart> charts() {
+    Map<String, List<Measurements>> runs = new LinkedHashMap<>();
+    contest.standings().forEach(arm -> runs.put(arm.name, arm.runs));
+    return List.of(
+        Figures.chart("Wall time", runs, Measurements::wallMs, Words::duration),
+        Figures.chart("CPU time", runs, Measurements::cpuMs, Words::duration),
+        Figures.chart("GC time", runs, Measurements::gcMs, Words::duration),
+        Figures.chart("Serialization time", runs, Measurements::serializationMs, Words::duration),
+        Figures.chart("Shuffle", runs, Measurements::shuffleBytes, Words::size),
+        Figures.chart("Spill", runs, Measurements::spillBytes, Words::size),
+        Figures.chart("Peak memory of a task", runs, Measurements::peakMemoryBytes, Words::size),
+        Figures.chart(
+            "Task skew: longest over median",
+            runs,
+            Figures::skew,
+            ratio -> Words.decimal(ratio, 1) + "×"));
+  }
+
+  private ObjectNode json(Map<String, String> facts) {
+    ObjectNode json =
+        Json.object().put("format", 1).put("title", contest.title()).put("equal", contest.equal());
+    json.put("winner", contest.ranking().winner().orElse(null))
+        .put("verdict", contest.verdict())
+        .put("reference", contest.reference());
+    json.set("facts", Json.tree(facts));
+    ArrayNode arms = json.putArray("arms");
+    for (Standing arm : contest.standings()) {
+      ObjectNode entry =
+          arms.addObject()
+              .put("name", arm.name)
+              .put("description", arm.description)
+              .put("baseline", arm.baseline);
+      entry.put("result", result(arm)).put("rows", arm.failure == null ? (Long) arm.rows : null);
+      entry.put("failure", arm.failure == null ? null : arm.failureMessage());
+      entry.set("wall_ms", Json.tree(arm.runs.stream().map(Measurements::wallMs).toList()));
+      entry.put(
+          "median_ms",
+          arm.runs.isEmpty() ? null : (Double) Chart.median(arm.series(Measurements::wallMs)));
+      Figures.putRatio(entry, contest.ranking().ratios().get(arm.name));
+      entry.set("difference", arm.difference == null ? null : Json.tree(arm.difference));
+      entry.set("advice", Json.tree(arm.advice.values()));
+      entry.set("metrics", Json.tree(arm.runs));
+      entry.put("plan", arm.plan);
+    }
+    return json;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.logsieve.compare;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.pipeline.metrics.Meter;
+import dev.logsieve.pipeline.output.ResultReader;
+import dev.logsieve.run.Execution;
+import dev.logsieve.run.Inputs;
+import dev.logsieve.run.Outcome;
+import dev.logsieve.run.Plans;
+import dev.logsieve.run.Request;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * One of logsieve's own arms: a job under some settings, in a fresh Spark session each time.
+ *
+ * @param spark the Spark settings in which it differs from the other arms
+ */
+record JobArm(
+    String name,
+    String description,
+    Engine engine,
+    Request request,
+    Inputs inputs,
+    Map<String, String> spark)
+    implements Arm {
+
+  @Override
+  public Trial run(Path folder) throws IOException {
+    Engine session = engine.session(spark);
+    try (Meter meter = Meter.start(session);
+        Execution execution = new Execution(session, request, inputs, List.of(folder), null)) {
+      Outcome outcome = execution.run().get(0);
+      Measurements measured = meter.read();
+      return new Trial(
+          measured,
+          outcome.written().rows(),
+          () -> ResultReader.read(engine, outcome.result(), outcome.folder()),
+          () -> Plans.of(outcome.result().rows()),
+          Advisor.advise(measured, outcome));
+    }
+  }
+}

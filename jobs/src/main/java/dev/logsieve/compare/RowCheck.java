@@ -1,0 +1,152 @@
+package dev.logsieve.compare;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.spark.sql.functions.abs;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.greatest;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.max;
+import static org.apache.spark.sql.functions.sum;
+import static org.apache.spark.sql.functions.when;
+
+import dev.logsieve.pipeline.expression.Schemas;
+import dev.logsieve.pipeline.output.ResultWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * Checks, on the executors, that results have the same rows in any order, repeats included.
+ *
+ * <p>First each side's rows are counted and their 64-bit hashes summed, which needs no shuffle.
+ * Only if those differ are the sides joined, to allow for rounding and to find examples.
+ */
+final class RowCheck {
+  private static final double TOLERANCE = 1e-9;
+  private static final int EXAMPLES = 5;
+
+  private final Dataset<Row> reference;
+  private final Set<String> approximate;
+  private final Row fingerprint;
+
+  /** {@code approximate} columns may differ by rounding; the others must then identify a row. */
+  RowCheck(Dataset<Row> reference, Set<String> approximate) {
+    this.reference = reference;
+    this.approximate = approximate;
+    this.fingerprint = fingerprint(reference);
+  }
+
+  Optional<Difference> differenceOf(Dataset<Row> rows) {
+    String expected = reference.schema().catalogString();
+    String actual = rows.schema().catalogString();
+    if (!expected.equals(actual)) {
+      return Optional.of(
+          new Difference(
+              0, 0, List.of(), List.of(), "its columns are " + actual + ", not " + expected + "."));
+    }
+    return fingerprint.equals(fingerprint(rows)) ? Optional.empty() : join(rows);
+  }
+
+  private static Row fingerprint(Dataset<Row> rows) {
+    Column hash = functions.xxhash64(text(rows, List.of(rows.columns())));
+    return rows.agg(functions.count(lit(1)), sum(hash.cast("decimal(20,0)"))).first();
+  }
+
+  /** Some columns as bytes. Unlike the columns themselves, these can always be compared. */
+  private static Column text(Dataset<Row> rows, List<String> names) {
+    Column[] columns = names.stream().map(name -> col(Schemas.quote(name))).toArray(Column[]::new);
+    DataType first = rows.schema().fields()[0].dataType();
+    if (names.isEmpty()) {
+      return lit(new byte[0]);
+    }
+    if (rows.columns().length == 1
+        && (first.equals(DataTypes.StringType) || first.equals(DataTypes.BinaryType))) {
+      return columns[0].cast("binary");
+    }
+    Map<String, String> options =
+        Map.of("timestampFormat", ResultWriter.TIME_FORMAT, "ignoreNullFields", "false");
+    return functions.to_json(functions.struct(columns), options).cast("binary");
+  }
+
+  private Optional<Difference> join(Dataset<Row> rows) {
+    List<String> rounded = Stream.of(rows.columns()).filter(approximate::contains).toList();
+    Column here = col("here");
+    List<Column> totals = new ArrayList<>();
+    totals.add(functions.count_if(functions.not(here)).as("there"));
+    totals.add(max(when(here, col("shown"))).as("shown_here"));
+    totals.add(max(when(functions.not(here), col("shown"))).as("shown_there"));
+    Column close = lit(true);
+    for (int index = 0; index < rounded.size(); index++) {
+      Column one = max(when(here, col("number" + index)));
+      Column other = max(when(functions.not(here), col("number" + index)));
+      // An infinite gap, or NaN, which Spark puts above all numbers, is never close.
+      Column gap = abs(one.minus(other));
+      Column near =
+          gap.lt(Double.POSITIVE_INFINITY)
+              .and(gap.leq(greatest(abs(one), abs(other)).multiply(TOLERANCE)));
+      close = close.and(one.eqNullSafe(other).or(functions.coalesce(near, lit(false))));
+    }
+    totals.add(close.as("close"));
+    Column shared = when(col("close"), functions.least(here, col("there"))).otherwise(0);
+    Dataset<Row> differing =
+        side(rows, rounded, lit(true))
+            .union(side(reference, rounded, lit(false)))
+            .groupBy("key")
+            .agg(functions.count_if(here).as("here"), totals.toArray(Column[]::new))
+            .select(
+                here.minus(shared).as("extra"),
+                col("there").minus(shared).as("missing"),
+                col("shown_here"),
+                col("shown_there"))
+            .where("extra > 0 OR missing > 0")
+            .persist();
+    try {
+      Row counts = differing.agg(sum("extra"), sum("missing")).first();
+      return counts.isNullAt(0)
+          ? Optional.empty()
+          : Optional.of(
+              new Difference(
+                  counts.getLong(0),
+                  counts.getLong(1),
+                  examples(differing, "extra", "shown_here"),
+                  examples(differing, "missing", "shown_there"),
+                  ""));
+    } finally {
+      differing.unpersist();
+    }
+  }
+
+  private static Dataset<Row> side(Dataset<Row> rows, List<String> rounded, Column isHere) {
+    List<String> all = List.of(rows.columns());
+    List<Column> columns = new ArrayList<>();
+    columns.add(isHere.as("here"));
+    columns.add(
+        text(rows, all.stream().filter(name -> !rounded.contains(name)).toList()).as("key"));
+    columns.add(functions.substring(text(rows, all), 1, 1000).as("shown"));
+    for (int index = 0; index < rounded.size(); index++) {
+      columns.add(col(Schemas.quote(rounded.get(index))).cast("double").as("number" + index));
+    }
+    return rows.select(columns.toArray(Column[]::new));
+  }
+
+  private static List<String> examples(Dataset<Row> differing, String count, String shown) {
+    return differing
+        .where(col(count).gt(0))
+        .select(shown)
+        .orderBy(shown)
+        .limit(EXAMPLES)
+        .collectAsList()
+        .stream()
+        .map(row -> row.isNullAt(0) ? "null" : new String(row.<byte[]>getAs(0), UTF_8))
+        .toList();
+  }
+}

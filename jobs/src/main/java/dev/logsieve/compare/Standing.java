@@ -1,0 +1,52 @@
+package dev.logsieve.compare;
+
+import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.pipeline.settings.Secrets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** All that is known of one arm, as the rounds go by. */
+public final class Standing {
+  final String name;
+  final String description;
+  final boolean baseline;
+
+  /** Of each timed run, in order. */
+  final List<Measurements> runs = new ArrayList<>();
+
+  /** By finding, so that each is told once. */
+  final Map<String, Advice> advice = new LinkedHashMap<>();
+
+  long rows;
+  String plan = "";
+  @Nullable Difference difference;
+  @Nullable Throwable failure;
+
+  Standing(String name, String description, boolean baseline) {
+    this.name = name;
+    this.description = description;
+    this.baseline = baseline;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Whether it finished every round with the reference's rows. */
+  public boolean agrees() {
+    return failure == null && difference == null;
+  }
+
+  List<Double> series(ToDoubleFunction<Measurements> measure) {
+    return runs.stream().map(measure::applyAsDouble).toList();
+  }
+
+  String failureMessage() {
+    return failure == null ? "" : Secrets.maskInText(Failure.of(failure).message());
+  }
+}

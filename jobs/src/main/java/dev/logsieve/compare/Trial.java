@@ -1,0 +1,45 @@
+package dev.logsieve.compare;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.pipeline.metrics.Meter;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.ResultReader;
+import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.run.Plans;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/**
+ * One run of an arm. Its rows and its plan are fetched only when asked for, outside the timing.
+ *
+ * @param advice what the measurements suggest
+ */
+public record Trial(
+    Measurements measurements,
+    long rowCount,
+    Supplier<Dataset<Row>> rows,
+    Supplier<String> plan,
+    List<Advice> advice) {
+
+  /** Times the making and writing of a result. */
+  public static Trial of(
+      Engine engine, Path folder, org.apache.commons.io.function.IOSupplier<Result> work)
+      throws IOException {
+    try (Meter meter = Meter.start(engine)) {
+      Result result = work.get();
+      long rows = ResultWriter.write(engine, result, folder).rows();
+      Measurements measured = meter.read();
+      return new Trial(
+          measured,
+          rows,
+          () -> ResultReader.read(engine, result, folder),
+          () -> Plans.of(result.rows()),
+          Advisor.advise(measured));
+    }
+  }
+}

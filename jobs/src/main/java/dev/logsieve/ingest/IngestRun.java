@@ -1,0 +1,65 @@
+package dev.logsieve.ingest;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.expression.NamedTerm;
+import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.Review;
+import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.record.TermShape;
+import dev.logsieve.pipeline.scan.Rows;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** One ingest. The scan has typed the rows; a strategy only carries them to the writer. */
+record IngestRun(IngestJob job, Engine engine) implements JobRun {
+  /** Enough that few partitions share a reducer, and so a file is rarely cut for another's size. */
+  private static final int FEWEST_REDUCERS = 200;
+
+  @Override
+  public TermShape shape() {
+    return new TermShape(
+        job.columns().stream().map(NamedTerm::term).toList(),
+        job.times(),
+        TermShape.Zeros.KEEP_SIGN);
+  }
+
+  @Override
+  public Result result(Strategy strategy, Rows rows) {
+    List<String> columns = List.of(rows.schema().fieldNames());
+    List<String> partitions =
+        columns.subList(columns.size() - job.partitions().size(), columns.size());
+    Dataset<Row> table =
+        switch (strategy) {
+          case RDD -> RddIngest.table(engine.spark(), rows, partitions);
+          case DATAFRAME -> DataFrameIngest.table(rows, partitions);
+          case DATASET -> DatasetIngest.table(rows, partitions);
+          case SQL -> SqlIngest.table(rows, partitions);
+        };
+    String[] names = job.columns().stream().map(NamedTerm::name).toArray(String[]::new);
+    return new Result(table.toDF(names), job.format(), job.partitionNames(), 0, fileSizing());
+  }
+
+  /** Spark sizes a rebalanced partition by its shuffle blocks, about a third of the JSON. */
+  private Map<String, String> fileSizing() {
+    return Map.of(
+        "spark.sql.adaptive.advisoryPartitionSizeInBytes",
+        String.valueOf(job.largestTask() / 3),
+        "spark.sql.adaptive.coalescePartitions.initialPartitionNum",
+        String.valueOf(Math.max(FEWEST_REDUCERS, engine.reducers())));
+  }
+
+  @Override
+  public void review(Review review) {
+    Set<String> unread = review.fields().unread();
+    if (!unread.isEmpty()) {
+      review.notes().add("Fields in the data that the schema lacks: " + Words.some(unread, 30));
+    }
+    review.details().set("fields_not_in_schema", Json.tree(unread));
+  }
+}

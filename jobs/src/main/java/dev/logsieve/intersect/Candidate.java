@@ -1,0 +1,46 @@
+package dev.logsieve.intersect;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** One probe of one record, as an object. Spark's bean encoder needs a class with setters. */
+public final class Candidate implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private @Nullable Long id;
+  private String probe = "";
+  private @Nullable String key;
+  private byte @Nullable [] line;
+
+  public @Nullable Long getId() {
+    return id;
+  }
+
+  public void setId(@Nullable Long id) {
+    this.id = id;
+  }
+
+  public String getProbe() {
+    return probe;
+  }
+
+  public void setProbe(String probe) {
+    this.probe = probe;
+  }
+
+  public @Nullable String getKey() {
+    return key;
+  }
+
+  public void setKey(@Nullable String key) {
+    this.key = key;
+  }
+
+  public byte @Nullable [] getLine() {
+    return line;
+  }
+
+  public void setLine(byte @Nullable [] line) {
+    this.line = line;
+  }
+}

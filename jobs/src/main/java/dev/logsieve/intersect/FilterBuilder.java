@@ -1,0 +1,91 @@
+package dev.logsieve.intersect;
+
+import dev.logsieve.intersect.BloomFilter.Size;
+import dev.logsieve.pipeline.job.Batches;
+import dev.logsieve.pipeline.scan.Scan;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaRDD;
+import scala.Tuple2;
+
+/**
+ * Builds the filter on the executors. No task holds more than one shard of it, and the driver sees
+ * only finished shards, never the list.
+ */
+final class FilterBuilder {
+  private static final int SHARD_WORDS = 1 << 20;
+  private static final int HASHES_PER_BATCH = 1 << 16;
+
+  /** Few enough to stay far below spark.driver.maxResultSize. */
+  private static final int SHARDS_PER_FETCH = 8;
+
+  private FilterBuilder() {}
+
+  static Optional<BloomFilter> build(Scan list, long keys, long heapBytes) {
+    return Size.of(keys, heapBytes, SHARD_WORDS)
+        .map(size -> build(list.rdd(row -> BloomFilter.hash(row.getUTF8String(0))), size));
+  }
+
+  static BloomFilter build(JavaRDD<Long> hashes, Size size) {
+    if (size.shards == 1) {
+      long[] only =
+          hashes
+              .mapPartitions(some -> List.of(shard(some, size)).iterator())
+              .reduce(FilterBuilder::union);
+      return new BloomFilter(size, new long[][] {only});
+    }
+    JavaRDD<long[]> built =
+        hashes
+            .mapPartitionsToPair(some -> batchesByShard(some, size))
+            .partitionBy(new HashPartitioner(size.shards))
+            .values()
+            .flatMap(batch -> Arrays.stream(batch).iterator())
+            .mapPartitions(some -> List.of(shard(some, size)).iterator());
+    long[][] shards = new long[size.shards][];
+    for (int first = 0; first < shards.length; first += SHARDS_PER_FETCH) {
+      int[] numbers =
+          IntStream.range(first, Math.min(shards.length, first + SHARDS_PER_FETCH)).toArray();
+      List<long[]>[] fetched = built.collectPartitions(numbers);
+      for (int index = 0; index < numbers.length; index++) {
+        shards[numbers[index]] = fetched[index].get(0);
+      }
+    }
+    return new BloomFilter(size, shards);
+  }
+
+  private static long[] shard(Iterator<Long> hashes, Size size) {
+    long[] words = new long[size.wordsPerShard];
+    hashes.forEachRemaining(hash -> words[size.word(hash)] |= size.bits(hash));
+    return words;
+  }
+
+  private static long[] union(long[] left, long[] right) {
+    Arrays.setAll(left, index -> left[index] | right[index]);
+    return left;
+  }
+
+  /** Shuffling arrays of hashes costs a fraction of shuffling them one by one. */
+  private static Iterator<Tuple2<Integer, long[]>> batchesByShard(
+      Iterator<Long> hashes, Size size) {
+    return new Batches<>() {
+      @Override
+      protected Iterator<Tuple2<Integer, long[]>> nextBatch() {
+        Map<Integer, LongStream.Builder> byShard = new HashMap<>();
+        for (int count = 0; count < HASHES_PER_BATCH && hashes.hasNext(); count++) {
+          long hash = hashes.next();
+          byShard.computeIfAbsent(size.shard(hash), shard -> LongStream.builder()).add(hash);
+        }
+        return byShard.entrySet().stream()
+            .map(batch -> new Tuple2<>(batch.getKey(), batch.getValue().build().toArray()))
+            .iterator();
+      }
+    };
+  }
+}

@@ -1,0 +1,90 @@
+package dev.logsieve.run;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.input.FileListing;
+import dev.logsieve.pipeline.input.InputFile;
+import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.list.ListFormat;
+import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.Path;
+
+/** Shows what a run would do: its settings, files, splits and plans. It writes nothing. */
+public final class DryRun {
+  private static final int FILES_SHOWN = 20;
+
+  private DryRun() {}
+
+  public static void print(
+      Request request, Inputs inputs, List<Destination> destinations, PrintStream out)
+      throws IOException {
+    List<Path> folders = destinations.stream().map(Destination::folder).toList();
+    try (Engine engine = request.startEngine();
+        Execution execution = new Execution(engine, request, inputs, folders, null)) {
+      out.println("Dry run: nothing is written.\n\nSettings");
+      Set<String> sections = new HashSet<>(List.of("date", "ab", "overwrite", "input", "spark"));
+      request.jobs().forEach(job -> sections.add(job.name()));
+      out.println("  strategy = " + Words.label(request.strategy()));
+      request.settings().shown().entrySet().stream()
+          .filter(entry -> sections.contains(StringUtils.substringBefore(entry.getKey(), ".")))
+          .forEach(entry -> out.println("  " + entry.getKey() + " = " + entry.getValue()));
+
+      for (int index = 0; index < destinations.size(); index++) {
+        JobRun run = execution.runs().get(index);
+        Scan scan = execution.scan(run.shape());
+        if (index == 0) {
+          files(scan, out);
+        }
+        run.list().ifPresent(list -> files(list, out));
+        out.println(
+            "\nPlan of " + request.jobs().get(index).name() + ", to " + destinations.get(index));
+        out.print(Plans.of(run.result(request.strategy(), scan).rows()).indent(2));
+      }
+      if (destinations.size() > 1) {
+        out.println(
+            "\nThe input is read once, into a Parquet spool that stands in for each plan's scan.");
+      }
+    }
+  }
+
+  private static void files(Scan scan, PrintStream out) {
+    FileListing listing = scan.source().listing();
+    List<InputFile> files = listing.files();
+    out.println(
+        "\nFiles of the "
+            + scan.source().name()
+            + ": "
+            + Words.count(files.size(), "file")
+            + ", "
+            + Words.size(listing.bytes())
+            + ", "
+            + Words.count(scan.splitCount(), "split")
+            + " in "
+            + Words.count(scan.tasks().size(), "task"));
+    for (int index = 0; index < Math.min(FILES_SHOWN, files.size()); index++) {
+      String layout =
+          scan.source().format() instanceof ListFormat list
+              ? "; " + list.layouts().get(index).describe()
+              : "";
+      out.println(
+          "  "
+              + Storage.display(files.get(index).path())
+              + " ("
+              + Words.size(files.get(index).length())
+              + layout
+              + ")");
+    }
+    if (files.size() > FILES_SHOWN) {
+      out.println("  and " + Words.number(files.size() - FILES_SHOWN) + " more");
+    }
+    listing.skippedNote().ifPresent(note -> out.println("  " + note));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.logsieve.run;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.job.JobContext;
+import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.Review;
+import dev.logsieve.pipeline.ledger.Counts;
+import dev.logsieve.pipeline.ledger.Observations;
+import dev.logsieve.pipeline.metrics.Watch;
+import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.record.FieldCheck;
+import dev.logsieve.pipeline.record.JsonFormat;
+import dev.logsieve.pipeline.record.RowShape;
+import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Runs jobs from one scan up to their written and checked results. It publishes nothing. */
+public final class Execution implements AutoCloseable {
+  private final Engine engine;
+  private final Request request;
+  private final Inputs inputs;
+  private final List<Path> workFolders;
+  private final @Nullable PrintStream terminal;
+  private final List<JobRun> runs = new ArrayList<>();
+
+  /** {@code workFolders} has one for each job, on the file system of its output. */
+  public Execution(
+      Engine engine,
+      Request request,
+      Inputs inputs,
+      List<Path> workFolders,
+      @Nullable PrintStream terminal)
+      throws IOException {
+    this.engine = engine;
+    this.request = request;
+    this.inputs = inputs;
+    this.workFolders = workFolders;
+    this.terminal = terminal;
+    engine.sizeShuffles(inputs.shuffleWeight());
+    for (int index = 0; index < workFolders.size(); index++) {
+      JobContext context =
+          new JobContext(
+              engine, request.input(), inputs.lists().get(index), workFolders.get(index), terminal);
+      runs.add(request.jobs().get(index).open(context));
+    }
+  }
+
+  List<JobRun> runs() {
+    return runs;
+  }
+
+  Scan scan(RowShape shape) throws IOException {
+    long largestTask = request.jobs().stream().mapToLong(Job::largestTask).min().orElseThrow();
+    Scan.Source source =
+        new Scan.Source(
+            "input", inputs.json(), new JsonFormat(shape), largestTask, OptionalLong.empty());
+    return new Scan(engine, source, request.input(), workFolders.get(0));
+  }
+
+  public List<Outcome> run() throws IOException {
+    for (JobRun run : runs) {
+      run.prepare();
+    }
+    return runs.size() == 1 ? List.of(runAlone()) : runTogether();
+  }
+
+  private Outcome runAlone() throws IOException {
+    RowShape shape = runs.get(0).shape();
+    Scan scan = scan(shape);
+    try (Watch watch = new Watch(engine, scan, terminal)) {
+      return watch.during(() -> produce(0, scan, scan, shape));
+    }
+  }
+
+  private List<Outcome> runTogether() throws IOException {
+    CombinedShape shape = new CombinedShape(runs.stream().map(JobRun::shape).toList());
+    Scan scan = scan(shape);
+    Spool spool = new Spool(engine, shape, Storage.child(workFolders.get(0), "spool"));
+    try (Watch watch = new Watch(engine, scan, terminal)) {
+      watch.during(
+          () -> {
+            spool.write(scan);
+            return check(scan, shape);
+          });
+    }
+    List<Outcome> outcomes = new ArrayList<>();
+    for (int index = 0; index < runs.size(); index++) {
+      outcomes.add(produce(index, spool.rowsOf(index), scan, shape));
+    }
+    return outcomes;
+  }
+
+  private Outcome produce(int index, Rows rows, Scan scan, RowShape shape) throws IOException {
+    JobRun run = runs.get(index);
+    Result result = run.result(request.strategy(), rows);
+    Path folder = Storage.child(workFolders.get(index), "written");
+    ResultWriter.Written written = ResultWriter.write(engine, result, folder);
+
+    Counts counts = check(scan, shape);
+    Observations observations = scan.ledger().observations();
+    FieldCheck fields = new FieldCheck(run.shape(), observations.fields());
+    Review review =
+        new Review(counts, observations, fields, written.rows(), new ArrayList<>(), Json.object());
+    run.review(review);
+    if (counts.accepted() > 0 && !fields.missing().isEmpty()) {
+      review.notes().add("Fields that no record has: " + Words.some(fields.missing(), 30));
+    }
+    List<Scan> scans = Stream.concat(Stream.of(scan), run.list().stream()).toList();
+    scans.forEach(each -> each.source().listing().skippedNote().ifPresent(review.notes()::add));
+    return new Outcome(request.jobs().get(index), folder, result, written, review, scans);
+  }
+
+  private static Counts check(Scan scan, RowShape shape) {
+    Counts counts = scan.finish();
+    if (counts.accepted() > 0) {
+      new FieldCheck(shape, scan.ledger().observations().fields()).check();
+    }
+    return counts;
+  }
+
+  @Override
+  public void close() {
+    runs.forEach(JobRun::close);
+  }
+}

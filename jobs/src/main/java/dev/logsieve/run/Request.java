@@ -1,0 +1,62 @@
+package dev.logsieve.run;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.engine.SparkSettings;
+import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.expression.Schemas;
+import dev.logsieve.pipeline.input.InputSettings;
+import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.schema.SchemaProposal;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.types.StructType;
+
+/** The jobs of one run, with all that they share, as the settings ask for them. */
+public record Request(
+    Settings settings,
+    InputSettings input,
+    List<Job> jobs,
+    Strategy strategy,
+    Map<String, String> spark) {
+
+  /** Mistakes are noted in {@code settings}, for the caller to check. */
+  public static Request read(Settings settings, List<JobKind> kinds) {
+    InputSettings input = InputSettings.read(settings);
+    Optional<StructType> schema =
+        kinds.stream().anyMatch(JobKind::needsSchema) ? schema(settings, input) : Optional.empty();
+    return new Request(
+        settings,
+        input,
+        kinds.stream().map(kind -> kind.read(settings, schema, input.times())).toList(),
+        AbSchedule.strategy(settings),
+        SparkSettings.read(settings));
+  }
+
+  private static Optional<StructType> schema(Settings settings, InputSettings input) {
+    String ddl = settings.joined("input.schema");
+    if (!ddl.isBlank()) {
+      return settings.attempt("input.schema", () -> Schemas.parse(ddl));
+    }
+    String proposal;
+    try {
+      String proposed = SchemaProposal.of(Storage.configured(settings.spark()), input);
+      proposal =
+          " A sample of the input suggests:\n    --schema '" + proposed.replace("'", "'\\''") + "'";
+    } catch (IOException | UserException noSample) {
+      proposal = " None can be proposed. " + noSample.getMessage();
+    }
+    settings.mistake(
+        "input.schema", "is missing; give --schema." + (input.paths().isEmpty() ? "" : proposal));
+    return Optional.empty();
+  }
+
+  public Engine startEngine() {
+    return Engine.start(
+        spark, jobs.stream().flatMap(job -> job.shuffledClasses().stream()).toList());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.logsieve.run;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.ledger.Counts;
+import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.scan.Scan;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.UUID;
+
+/** The content of a run's _run.json files, and of its report if it fails. */
+final class RunRecord {
+  private final Request request;
+  private final String id = UUID.randomUUID().toString();
+  private final Instant started = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+
+  RunRecord(Request request) {
+    this.request = request;
+  }
+
+  /** What is known before anything is read. */
+  ObjectNode common() {
+    ObjectNode json = Json.object();
+    json.put("strategy", Words.label(request.strategy()));
+    json.put("date", request.settings().text("date").orElse(null));
+    json.put("run_id", id).put("started", started.toString());
+    json.set("jobs_in_run", Json.tree(request.jobs().stream().map(Job::name).toList()));
+    json.set("settings", Json.tree(request.settings().shown()));
+    return json;
+  }
+
+  /** The measurements are those of the whole run, which its jobs share. */
+  ObjectNode of(Engine engine, Outcome outcome, Measurements measurements) {
+    ObjectNode json = common();
+    Counts counts = outcome.review().input();
+    Scan scan = outcome.scans().get(0);
+    json.putObject("input")
+        .put("files", scan.source().listing().files().size())
+        .put("bytes", scan.source().listing().bytes())
+        .put("splits", scan.splitCount())
+        .put("lines", counts.lines())
+        .put("accepted", counts.accepted())
+        .put("rejected", counts.rejected())
+        .put("blank", counts.blank())
+        .set("reasons", Json.tree(counts.reasons()));
+    json.setAll(outcome.review().details());
+    json.putObject("output")
+        .put("rows", outcome.written().rows())
+        .put("schema", outcome.result().rows().schema().toDDL());
+    json.set(
+        "metrics", ((ObjectNode) Json.tree(measurements)).put("json_bytes_read", counts.bytes()));
+    json.set("notes", Json.tree(outcome.review().notes()));
+    json.set("versions", Json.tree(Versions.of(engine)));
+    json.put("application_id", engine.context().sc().applicationId());
+    return json;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.logsieve.run;
+
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.ledger.Counts;
+import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.scan.Scan;
+import java.io.PrintStream;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+
+/** What a finished run prints. */
+final class Summary {
+  private Summary() {}
+
+  static void print(
+      Request request,
+      List<Outcome> outcomes,
+      List<Publication> publications,
+      Measurements measured,
+      PrintStream out) {
+    Counts counts = outcomes.get(0).review().input();
+    out.println(
+        "Read "
+            + Words.count(counts.lines(), "line")
+            + " ("
+            + Words.size(counts.bytes())
+            + ") in "
+            + Words.duration(measured.wallMs())
+            + " with the "
+            + Words.label(request.strategy())
+            + " strategy: "
+            + Words.number(counts.accepted())
+            + " accepted, "
+            + Words.number(counts.rejected())
+            + " rejected, "
+            + Words.number(counts.blank())
+            + " blank.");
+    outcomes.stream()
+        .flatMap(outcome -> outcome.scans().stream())
+        .distinct()
+        .forEach(scan -> rejects(scan, out));
+    for (int index = 0; index < outcomes.size(); index++) {
+      Outcome outcome = outcomes.get(index);
+      out.println(
+          outcome.job().name()
+              + ": "
+              + Words.count(outcome.written().rows(), "row")
+              + " in "
+              + publications.get(index).destination());
+      outcome.review().notes().forEach(note -> out.println("  " + note));
+      preview(outcome, out);
+    }
+  }
+
+  private static void rejects(Scan scan, PrintStream out) {
+    scan.ledger().observations().badLines().stream()
+        .limit(1)
+        .forEach(
+            first -> {
+              out.println(
+                  "  Rejected lines of the "
+                      + scan.source().name()
+                      + " are kept in _rejected: "
+                      + scan.ledger().total().reasons());
+              out.println(
+                  ("  The first is " + first.text() + ". " + first.cause()).stripTrailing());
+            });
+  }
+
+  private static void preview(Outcome outcome, PrintStream out) {
+    List<Row> rows = outcome.written().preview();
+    if (rows.isEmpty()) {
+      return;
+    }
+    List<List<String>> table = new ArrayList<>();
+    table.add(List.of(outcome.result().rows().columns()));
+    for (Row row : rows) {
+      table.add(IntStream.range(0, row.size()).mapToObj(index -> cell(row.get(index))).toList());
+    }
+    out.println(TextTable.of(table));
+    if (outcome.written().rows() > rows.size()) {
+      out.println("  and " + Words.number(outcome.written().rows() - rows.size()) + " more");
+    }
+  }
+
+  private static String cell(@Nullable Object value) {
+    if (value instanceof Double number && Double.isFinite(number) && Math.abs(number) < 1e15) {
+      return BigDecimal.valueOf(number)
+          .round(new MathContext(12))
+          .stripTrailingZeros()
+          .toPlainString();
+    }
+    return String.valueOf(value);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.logsieve.schema;
+
+import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.input.FileBytes;
+import dev.logsieve.pipeline.input.FileListing;
+import dev.logsieve.pipeline.input.InputFile;
+import dev.logsieve.pipeline.input.InputSettings;
+import dev.logsieve.pipeline.input.Lines;
+import dev.logsieve.pipeline.input.UsualCauses;
+import dev.logsieve.pipeline.json.Bytes;
+import dev.logsieve.pipeline.json.LineScanner;
+import dev.logsieve.pipeline.json.Rejection;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** Proposes a schema from a bounded sample, spread over the files and over each large file. */
+public final class SchemaProposal {
+  private static final int MOST_FILES = 16;
+  private static final int PLACES_PER_FILE = 4;
+  private static final long SAMPLE_BYTES = 16L << 20;
+
+  private final Storage storage;
+  private final InputSettings settings;
+  private final Shape records;
+  private final LineScanner scanner = new LineScanner();
+  private String firstProblem = "";
+
+  private SchemaProposal(Storage storage, InputSettings settings) {
+    this.storage = storage;
+    this.settings = settings;
+    this.records = new Shape("", 0, settings.times().parser());
+  }
+
+  /** A DDL that takes every record of the sample. */
+  public static String of(Storage storage, InputSettings settings) throws IOException {
+    FileListing listing = FileListing.of(storage, settings.paths(), "--input");
+    List<InputFile> files = listing.files().stream().filter(file -> file.length() > 0).toList();
+    SchemaProposal proposal = new SchemaProposal(storage, settings);
+    int count = Math.min(MOST_FILES, files.size());
+    for (int index = 0; index < count; index++) {
+      int spread = (int) ((long) index * (files.size() - 1) / Math.max(1, count - 1));
+      proposal.sample(files.get(spread), SAMPLE_BYTES / count);
+    }
+    if (!proposal.records.hasMembers()) {
+      throw UserException.data(
+          "Found no record with a field in " + listing.roots() + "." + proposal.firstProblem,
+          "The input must have one JSON object on each line.");
+    }
+    return proposal.records.columns(" ");
+  }
+
+  private void sample(InputFile file, long bytes) throws IOException {
+    if (file.isCompressed() || file.length() <= bytes) {
+      read(file, 0, bytes);
+      return;
+    }
+    long share = bytes / PLACES_PER_FILE;
+    for (int place = 0; place < PLACES_PER_FILE; place++) {
+      long start = (file.length() - share) / (PLACES_PER_FILE - 1) * place;
+      read(file, start, start + share);
+    }
+  }
+
+  private void read(InputFile file, long start, long end) throws IOException {
+    try (InputStream stream = FileBytes.open(storage, file.path(), Lines.openingOffset(start))) {
+      Lines lines = new Lines(stream, start, end, settings.maxLine(), Lines.BUFFER_BYTES);
+      while (lines.next()) {
+        if (!lines.isTooLong() && !LineScanner.isBlank(lines.bytes(), lines.start())) {
+          observe(file, lines);
+        }
+      }
+    }
+  }
+
+  private void observe(InputFile file, Lines line) {
+    try {
+      scanner.scan(line.bytes(), line.start());
+      records.observe(
+          line.bytes(), Bytes.find(line.bytes(), line.start(), line.end(), '{'), line.end());
+    } catch (Rejection rejection) {
+      if (firstProblem.isEmpty()) {
+        String cause = UsualCauses.ofJson(line.raw(), rejection.reason());
+        firstProblem =
+            ("\n" + Storage.display(file.path()) + ": " + rejection.detail() + ". " + cause)
+                .stripTrailing();
+      }
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.logsieve.pipeline.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.logsieve.pipeline.storage.Storage;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.SerializableConfiguration;
+
+/** A Spark session with logsieve's settings, and what its tasks need to reach the files. */
+public final class Engine implements AutoCloseable {
+  private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
+  private static final long INPUT_BYTES_PER_REDUCER = 512L << 20;
+  private static final int MOST_REDUCERS = 10_000;
+
+  private final SparkSession spark;
+  private final JavaSparkContext context;
+  private final Broadcast<SerializableConfiguration> hadoop;
+  private final Map<String, String> chosen;
+  private final Runnable stop;
+
+  private Engine(
+      SparkSession base,
+      Map<String, String> settings,
+      Broadcast<SerializableConfiguration> hadoop,
+      Runnable stop) {
+    this.spark = base.newSession();
+    this.context = JavaSparkContext.fromSparkContext(base.sparkContext());
+    this.hadoop = hadoop;
+    this.stop = stop;
+    this.chosen = Map.copyOf(settings);
+    settings.forEach(
+        (key, value) -> {
+          if (SparkSettings.isModifiable(key)) {
+            spark.conf().set(key, value);
+          }
+        });
+    SparkSettings.FIXED.forEach((key, value) -> spark.conf().set(key, value));
+    SparkSession.setActiveSession(spark);
+  }
+
+  /**
+   * Starts Spark, or joins the application that runs in this JVM. What spark-submit set wins over
+   * {@code settings}.
+   */
+  public static Engine start(Map<String, String> settings, List<Class<?>> shuffledClasses) {
+    SparkConf submitted = new SparkConf();
+    Map<String, String> own = new TreeMap<>(settings);
+    own.keySet().removeIf(submitted::contains);
+
+    SparkSession base;
+    Runnable stop = () -> {};
+    if (SparkSession.getDefaultSession().isDefined()) {
+      base = SparkSession.getDefaultSession().get();
+    } else {
+      SparkConf conf = submitted.clone();
+      own.forEach(conf::set);
+      if (conf.get("spark.master", "local").startsWith("local")
+          && !submitted.contains("spark.master")) {
+        SparkSettings.EMBEDDED.forEach(conf::setIfMissing);
+      }
+      SparkSettings.PRESET.forEach(conf::setIfMissing);
+      conf.setIfMissing(
+          "spark.kryo.classesToRegister",
+          shuffledClasses.stream().map(Class::getName).collect(joining(",")));
+      // logsieve has no tables. The default would make a folder where the user stands.
+      conf.setIfMissing("spark.sql.warehouse.dir", FileUtils.getTempDirectory().toURI().toString());
+      base = SparkSession.builder().config(conf).getOrCreate();
+      stop = base::stop;
+    }
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(base.sparkContext());
+    return new Engine(
+        base,
+        own,
+        context.broadcast(new SerializableConfiguration(context.hadoopConfiguration())),
+        stop);
+  }
+
+  /** A fresh session in the same application, in which {@code overrides} win over all else. */
+  public Engine session(Map<String, String> overrides) {
+    Map<String, String> settings = new TreeMap<>(chosen);
+    settings.putAll(overrides);
+    return new Engine(spark, settings, hadoop, () -> {});
+  }
+
+  /** Runs work under SQL settings, each of which yields to one that the user chose. */
+  public void withSettings(Map<String, String> settings, Runnable work) {
+    List<String> keys = settings.keySet().stream().filter(key -> !isChosen(key)).toList();
+    keys.forEach(key -> spark.conf().set(key, settings.get(key)));
+    try {
+      work.run();
+    } finally {
+      keys.forEach(spark.conf()::unset);
+    }
+  }
+
+  private boolean isChosen(String key) {
+    return chosen.containsKey(key) || context.getConf().contains(key);
+  }
+
+  /** Fits the number of reducers to the input, unless the user chose it. */
+  public void sizeShuffles(long inputBytes) {
+    if (!isChosen(SHUFFLE_PARTITIONS)) {
+      long reducers = Math.max(cores(), inputBytes / INPUT_BYTES_PER_REDUCER);
+      spark.conf().set(SHUFFLE_PARTITIONS, Math.min(MOST_REDUCERS, reducers));
+    }
+  }
+
+  public int reducers() {
+    return Integer.parseInt(spark.conf().get(SHUFFLE_PARTITIONS));
+  }
+
+  public int cores() {
+    return context.defaultParallelism();
+  }
+
+  /** The smaller of the driver's heap and an executor's. */
+  public long smallestHeap() {
+    long driver = Runtime.getRuntime().maxMemory();
+    if (context.isLocal()) {
+      return driver;
+    }
+    return Math.min(driver, context.getConf().getSizeAsMb("spark.executor.memory", "1g") << 20);
+  }
+
+  /** Spark's own reader, for paths that are meant literally and may have any character. */
+  public DataFrameReader reader() {
+    return spark.read().options(Storage.LOCAL_FILES).option("__globPaths__", false);
+  }
+
+  public SparkSession spark() {
+    return spark;
+  }
+
+  public JavaSparkContext context() {
+    return context;
+  }
+
+  public Broadcast<SerializableConfiguration> hadoop() {
+    return hadoop;
+  }
+
+  public Storage storage() {
+    return new Storage(context.hadoopConfiguration());
+  }
+
+  /** Stops Spark if this engine started it. */
+  @Override
+  public void close() {
+    SparkSession.clearActiveSession();
+    stop.run();
+  }
+}

@@ -1,0 +1,27 @@
+package dev.logsieve.pipeline.error;
+
+import static java.util.stream.Collectors.joining;
+
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** Any throwable, as the user and the scheduler are told of it. */
+public record Failure(ExitStatus status, String message) {
+  public static Failure of(Throwable thrown) {
+    return UserException.behind(thrown)
+        .map(problem -> new Failure(problem.status(), String.valueOf(problem.getMessage())))
+        .orElseGet(() -> new Failure(ExitStatus.UNEXPECTED, unexpected(thrown)));
+  }
+
+  private static String unexpected(Throwable thrown) {
+    String cause =
+        ExceptionUtils.getRootCauseMessage(thrown)
+            .lines()
+            .takeWhile(line -> !line.strip().startsWith("at "))
+            .limit(5)
+            .collect(joining("\n"));
+    return cause
+        + (cause.contains("OutOfMemoryError")
+            ? "\nGive it more memory: LOGSIEVE_HEAP, or spark-submit's memory options."
+            : "\nRun again with --verbose for Spark's log and the stack trace.");
+  }
+}

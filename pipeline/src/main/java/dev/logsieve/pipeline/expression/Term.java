@@ -1,0 +1,64 @@
+package dev.logsieve.pipeline.expression;
+
+import dev.logsieve.pipeline.error.Words;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+
+/** A field, or a function of one. The scan works terms out, so every strategy gets equal values. */
+public record Term(Kind kind, FieldPath field, DataType fieldType) implements Serializable {
+  /** What is taken from the field. */
+  public enum Kind {
+    VALUE,
+    MINUTE,
+    HOUR,
+    DAY,
+    MONTH,
+    HOST,
+    PATH
+  }
+
+  public Term {
+    boolean dated = fieldType.equals(DataTypes.DateType);
+    boolean timed = fieldType.equals(DataTypes.TimestampType);
+    String needed =
+        switch (kind) {
+          case VALUE -> "";
+          case MINUTE, HOUR -> timed ? "" : "TIMESTAMP";
+          case DAY, MONTH -> timed || dated ? "" : "TIMESTAMP or DATE";
+          case HOST, PATH -> fieldType.equals(DataTypes.StringType) ? "" : "STRING";
+        };
+    if (!needed.isEmpty()) {
+      throw new IllegalArgumentException(
+          Words.label(kind) + " needs a " + needed + ", but " + field + " is " + fieldType.sql());
+    }
+  }
+
+  public static Term of(StructField column) {
+    return new Term(Kind.VALUE, new FieldPath(List.of(column.name())), column.dataType());
+  }
+
+  public DataType type() {
+    return kind == Kind.DAY || kind == Kind.MONTH ? DataTypes.DateType : fieldType;
+  }
+
+  String defaultName() {
+    return kind == Kind.VALUE ? field.lastKey() : Words.label(kind);
+  }
+
+  /** Refuses a STRUCT, ARRAY or MAP, which cannot be compared or grouped. */
+  Term scalar() {
+    if (!Schemas.isScalar(type())) {
+      throw new IllegalArgumentException(
+          this + " is " + type().sql() + ", and a single value is needed here");
+    }
+    return this;
+  }
+
+  @Override
+  public String toString() {
+    return kind == Kind.VALUE ? field.toString() : Words.label(kind) + "(" + field + ")";
+  }
+}

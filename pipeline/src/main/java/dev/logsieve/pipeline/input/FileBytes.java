@@ -1,0 +1,99 @@
+package dev.logsieve.pipeline.input;
+
+import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's uncompressed bytes. It tells the two kinds of failure apart: damaged content is a {@link
+ * UserException}, and no retry will help; trouble with the storage is an IOException.
+ */
+public final class FileBytes extends BlockStream {
+  private static final LongAdder READ_IN_THIS_JVM = new LongAdder();
+
+  private final Path file;
+  private final Stored stored;
+  private final Compression compression;
+  private @Nullable InputStream decoded;
+
+  private FileBytes(Path file, Stored stored) {
+    this.file = file;
+    this.stored = stored;
+    this.compression = Compression.of(file.getName());
+  }
+
+  /** Opens a file at an offset, which is 0 for a compressed one. */
+  public static InputStream open(Storage storage, Path file, long offset) throws IOException {
+    try {
+      FSDataInputStream stream = storage.fileSystem(file).open(file);
+      stream.seek(offset);
+      return new FileBytes(file, new Stored(stream));
+    } catch (FileNotFoundException | org.apache.hadoop.security.AccessControlException gone) {
+      throw UserException.data(
+          "Cannot open " + Storage.display(file) + ": " + gone.getMessage(),
+          "Check its permissions, and that nothing moves the input while the job runs.");
+    }
+  }
+
+  /** Stored bytes read by all tasks in this JVM, for the progress bar of embedded Spark. */
+  public static long readInThisJvm() {
+    return READ_IN_THIS_JVM.sum();
+  }
+
+  @Override
+  public int read(byte[] target, int offset, int length) throws IOException {
+    try {
+      if (decoded == null) {
+        decoded = compression.decode(stored);
+      }
+      return decoded.read(target, offset, length);
+    } catch (IOException failure) {
+      if (stored.failed) {
+        throw failure;
+      }
+      throw UserException.data(
+          Storage.display(file)
+              + " is cut short or corrupt as "
+              + Words.label(compression)
+              + ": "
+              + Objects.toString(failure.getMessage(), "it ends too early"),
+          "Copy the file again, or move it out of the input.");
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    (decoded == null ? stored : decoded).close();
+  }
+
+  private static final class Stored extends BlockStream {
+    private final InputStream source;
+    private boolean failed;
+
+    Stored(InputStream source) {
+      this.source = source;
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+      failed = true;
+      int count = source.read(target, offset, length);
+      failed = false;
+      READ_IN_THIS_JVM.add(Math.max(0, count));
+      return count;
+    }
+
+    @Override
+    public void close() throws IOException {
+      source.close();
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.logsieve.pipeline.input;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.json.Field;
+import dev.logsieve.pipeline.json.TimeFormat;
+import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.settings.Values;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.StructType;
+
+/** The settings under {@code input}, which every job shares. */
+public record InputSettings(
+    List<String> paths,
+    RejectLimit rejectLimit,
+    boolean allowEmpty,
+    int maxLine,
+    Optional<Long> splitSize,
+    TimeFormat times) {
+
+  public static InputSettings read(Settings settings) {
+    return new InputSettings(
+        settings.required("input.path", "--input"),
+        settings.parse("input.max-rejected", RejectLimit::parse).orElse(new RejectLimit.Count(0)),
+        settings.isOn("input.allow-empty"),
+        settings.parse("input.max-line", text -> (int) Values.size(text, 16, 1 << 30)).orElse(16),
+        settings.parse("input.split-size", text -> Values.size(text, 16, 1L << 40)),
+        new TimeFormat(
+            settings.parse("input.time-zone", InputSettings::zone).orElse(ZoneOffset.UTC),
+            settings.parse("input.timestamp-format", TimeFormat::checkPattern).orElse(null)));
+  }
+
+  /** The settings that shape the result of a job with typed fields, by key. */
+  public static Map<String, String> typing(StructType schema, TimeFormat times) {
+    // Spark's own DDL differs between its versions.
+    String columns =
+        Stream.of(schema.fields())
+            .map(field -> Field.join("", field.name()) + " " + field.dataType().catalogString())
+            .collect(joining(", "));
+    return new TreeMap<>(
+        Map.of(
+            "input.schema", columns,
+            "input.time-zone", times.zone().normalized().getId(),
+            "input.timestamp-format", Objects.toString(times.pattern(), "")));
+  }
+
+  private static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text.strip());
+    } catch (DateTimeException unknown) {
+      throw Values.wrong(
+          text,
+          "a time zone" + Words.suggestion(text, new TreeSet<>(ZoneId.getAvailableZoneIds())));
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.logsieve.pipeline.input;
+
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.settings.Values;
+import java.io.Serializable;
+import java.math.BigDecimal;
+
+/** How many rejects a run tolerates: a count, or a percentage of the lines that are not blank. */
+public sealed interface RejectLimit extends Serializable {
+  static RejectLimit parse(String typed) {
+    String text = typed.strip();
+    if (text.matches("\\d{1,18}")) {
+      return new Count(Long.parseLong(text));
+    }
+    if (text.matches("(\\d+\\.?\\d*|\\.\\d+) *%")) {
+      BigDecimal percent = new BigDecimal(text.replace("%", "").strip());
+      if (percent.compareTo(BigDecimal.valueOf(100)) <= 0) {
+        return new Percent(percent);
+      }
+    }
+    throw Values.wrong(typed, "a count such as 100, or a share up to 100% such as 0.1%");
+  }
+
+  /** The most rejects allowed among so many lines. */
+  long allowedAmong(long lines);
+
+  /** A fixed number of lines. */
+  record Count(long most) implements RejectLimit {
+    @Override
+    public long allowedAmong(long lines) {
+      return most;
+    }
+
+    @Override
+    public String toString() {
+      return Words.number(most);
+    }
+  }
+
+  /** A share of the lines. */
+  record Percent(BigDecimal percent) implements RejectLimit {
+    @Override
+    public long allowedAmong(long lines) {
+      return percent.multiply(BigDecimal.valueOf(lines)).movePointLeft(2).longValue();
+    }
+
+    @Override
+    public String toString() {
+      return percent.toPlainString() + "%";
+    }
+  }
+}

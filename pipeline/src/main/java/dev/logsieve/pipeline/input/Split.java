@@ -1,0 +1,17 @@
+package dev.logsieve.pipeline.input;
+
+import java.io.Serializable;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The lines of a file that start in a range of its bytes.
+ *
+ * @param index its place among the splits of the scan
+ * @param file its file's place in the listing
+ * @param end {@link #TO_THE_END} for a file that is read whole
+ * @param bytes the stored bytes that it covers
+ */
+public record Split(int index, int file, Path path, long start, long end, long bytes)
+    implements Serializable {
+  public static final long TO_THE_END = Long.MAX_VALUE;
+}

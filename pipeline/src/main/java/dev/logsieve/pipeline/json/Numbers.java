@@ -1,0 +1,147 @@
+package dev.logsieve.pipeline.json;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+
+/** Parses numbers from bytes. Short, plain ones need no String; the rest go through the JDK. */
+public final class Numbers {
+  /** What {@link #plainDecimal} returns for text that it leaves to the slow path. */
+  static final long NOT_PLAIN = Long.MIN_VALUE;
+
+  private static final int MAX_LENGTH = 1100;
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
+  private static final long[] POWERS = LongStream.iterate(1, n -> n * 10).limit(19).toArray();
+
+  private Numbers() {}
+
+  public static long parseLong(Slice text) throws Rejection {
+    long plain = plainDecimal(text, 0);
+    if (plain != NOT_PLAIN) {
+      return plain;
+    }
+    BigInteger whole = parseDecimal(text, 19, 0).unscaledValue();
+    if (whole.bitLength() > 63) {
+      throw outOfRange();
+    }
+    return whole.longValue();
+  }
+
+  public static int parseInt(Slice text) throws Rejection {
+    long value = parseLong(text);
+    if (value != (int) value) {
+      throw outOfRange();
+    }
+    return (int) value;
+  }
+
+  /** The number at exactly {@code scale}, if it fits with no digit lost. */
+  public static BigDecimal parseDecimal(Slice text, int precision, int scale) throws Rejection {
+    long plain = plainDecimal(text, scale);
+    BigDecimal value = plain == NOT_PLAIN ? parseExact(text) : BigDecimal.valueOf(plain, scale);
+    if (value.signum() == 0) {
+      return BigDecimal.valueOf(0, scale);
+    }
+    if ((long) value.precision() - value.scale() > precision - scale) {
+      throw outOfRange();
+    }
+    if (value.scale() > scale && value.stripTrailingZeros().scale() > scale) {
+      throw Rejection.wrongType("has a fraction that would be cut");
+    }
+    return value.setScale(scale, RoundingMode.UNNECESSARY);
+  }
+
+  /** The number, digit for digit. */
+  public static BigDecimal parseExact(Slice text) throws Rejection {
+    String number = checked(text);
+    try {
+      return new BigDecimal(number);
+    } catch (NumberFormatException exponentTooLarge) {
+      throw outOfRange();
+    }
+  }
+
+  public static double parseDouble(Slice text) throws Rejection {
+    // Both operands are exact, so the one division rounds correctly.
+    int scale = fractionLength(text);
+    long digits = plainDecimal(text, scale);
+    if (digits != NOT_PLAIN && digits != 0 && Math.abs(digits) < 1L << 53) {
+      return (double) digits / POWERS[scale];
+    }
+    if (digits == 0) {
+      return text.bytes()[text.start()] == '-' ? -0.0 : 0.0;
+    }
+    return isInfinity(text) ? infinity(text) : finite(Double.parseDouble(checked(text)));
+  }
+
+  public static float parseFloat(Slice text) throws Rejection {
+    int scale = fractionLength(text);
+    long digits = plainDecimal(text, scale);
+    if (digits != NOT_PLAIN && digits != 0 && Math.abs(digits) < 1 << 24 && scale <= 10) {
+      return (float) digits / (float) POWERS[scale];
+    }
+    return (float) (isInfinity(text) ? infinity(text) : finite(Float.parseFloat(checked(text))));
+  }
+
+  /** The value times 10^scale, if that is a whole number of up to 18 plainly written digits. */
+  static long plainDecimal(Slice text, int scale) {
+    byte[] bytes = text.bytes();
+    int end = text.end();
+    int first = !text.isEmpty() && bytes[text.start()] == '-' ? text.start() + 1 : text.start();
+    int point = end;
+    long value = 0;
+    for (int position = first; position < end; position++) {
+      int digit = bytes[position] - '0';
+      if (digit >= 0 && digit <= 9) {
+        value = value * 10 + digit;
+      } else if (bytes[position] == '.' && point == end) {
+        point = position;
+      } else {
+        return NOT_PLAIN;
+      }
+    }
+    int fraction = point == end ? 0 : end - point - 1;
+    if (point == first || fraction > scale || point - first + scale > 18) {
+      return NOT_PLAIN;
+    }
+    value *= POWERS[scale - fraction];
+    return first == text.start() ? value : -value;
+  }
+
+  private static int fractionLength(Slice text) {
+    return Math.max(0, text.end() - 1 - Bytes.find(text.bytes(), text.start(), text.end(), '.'));
+  }
+
+  private static boolean isInfinity(Slice text) {
+    return text.equalsIgnoreCase("infinity") || text.equalsIgnoreCase("-infinity");
+  }
+
+  private static double infinity(Slice text) {
+    return text.bytes()[text.start()] == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+  }
+
+  private static double finite(double value) throws Rejection {
+    if (Double.isInfinite(value)) {
+      throw outOfRange();
+    }
+    return value;
+  }
+
+  private static String checked(Slice text) throws Rejection {
+    if (text.length() > MAX_LENGTH) {
+      throw Rejection.wrongType("is too long for a number");
+    }
+    String number = text.toString();
+    if (!NUMBER.matcher(number).matches()) {
+      throw Rejection.wrongType("is not a number");
+    }
+    return number;
+  }
+
+  private static Rejection outOfRange() {
+    return Rejection.wrongType("is out of range");
+  }
+}

@@ -1,0 +1,43 @@
+package dev.logsieve.pipeline.json;
+
+import java.util.Arrays;
+
+/** A reused buffer in which text is put together. It grows to the longest text of a split. */
+public final class TextBuffer {
+  private byte[] bytes = new byte[128];
+  private int length;
+
+  public void clear() {
+    length = 0;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  public void append(int value) {
+    reserve(1);
+    bytes[length++] = (byte) value;
+  }
+
+  public void append(byte[] source, int start, int end) {
+    reserve(end - start);
+    System.arraycopy(source, start, bytes, length, end - start);
+    length += end - start;
+  }
+
+  public void append(Slice text) {
+    append(text.bytes(), text.start(), text.end());
+  }
+
+  /** Points {@code target} at the text, which holds until the buffer next changes. */
+  public Slice view(Slice target) {
+    return target.set(bytes, 0, length);
+  }
+
+  private void reserve(int more) {
+    if (length + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(length + more, bytes.length + bytes.length / 2));
+    }
+  }
+}

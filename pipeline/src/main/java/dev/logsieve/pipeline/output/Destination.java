@@ -1,0 +1,149 @@
+package dev.logsieve.pipeline.output;
+
+import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.input.FileListing;
+import dev.logsieve.pipeline.settings.Secrets;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A folder to publish to, and the rule for what may be replaced there.
+ *
+ * @param folder the real path, behind any links and viewfs mounts
+ * @param identity all that shapes the result; a run replaces an output that has the same
+ */
+public record Destination(
+    Storage storage, Path folder, String job, Map<String, String> identity, Replace replace) {
+  static final String WORK_FOLDER = ".logsieve";
+
+  private static final Set<String> SCHEMES = Set.of("file", "hdfs");
+
+  /** Which earlier outputs a run may replace. No rule lets it touch files that are not its own. */
+  public enum Replace {
+    /** One with the same identity. */
+    RERUN,
+    /** Any that logsieve wrote, as --overwrite asks. */
+    ANY,
+    /** Any of the same command, for commands that have no --overwrite. */
+    SAME_JOB
+  }
+
+  /**
+   * The real path for a typed one. Refuses a file system that cannot rename a folder atomically.
+   */
+  public static Path locate(Storage storage, String typed) throws IOException {
+    String scheme = StringUtils.substringBefore(typed, ":").toLowerCase(Locale.ROOT);
+    if (!Storage.isUri(typed) || SCHEMES.contains(scheme) || scheme.equals("viewfs")) {
+      Path folder = storage.real(storage.resolve(typed));
+      if (folder.isRoot() || (folder + "/").contains("/" + WORK_FOLDER + "/")) {
+        throw UserException.usage(
+            "Cannot publish to " + typed + ".", "Choose a folder of its own.");
+      }
+      if (SCHEMES.contains(folder.toUri().getScheme())) {
+        return folder;
+      }
+    }
+    throw UserException.usage(
+        "Cannot publish to "
+            + Secrets.maskInText(typed)
+            + ": only HDFS and the local file system can swap a folder whole.",
+        "Write to one of those, and copy the finished output from there.");
+  }
+
+  /** Refuses a folder that overlaps what a listing reads. */
+  public void checkApartFrom(FileListing inputs) throws IOException {
+    Optional<String> overlap = inputs.overlap(storage.place(folder));
+    if (overlap.isPresent()) {
+      throw UserException.usage(
+          "The output " + this + " overlaps the input " + overlap.get() + ".",
+          "Choose an output that is not an input, lies in none and holds none.");
+    }
+  }
+
+  public void checkApartFrom(Destination other) throws IOException {
+    String place = storage.place(folder);
+    String otherPlace = storage.place(other.folder);
+    if (place.startsWith(otherPlace) || otherPlace.startsWith(place)) {
+      throw UserException.usage(
+          "The outputs of "
+              + job
+              + " and "
+              + other.job
+              + " overlap: "
+              + this
+              + " and "
+              + other
+              + ".",
+          "Give each job a folder of its own.");
+    }
+  }
+
+  /** Throws unless the folder is absent, empty, or holds only an output that may be replaced. */
+  public void checkReplaceable() throws IOException {
+    Optional<FileStatus> status = storage.status(folder);
+    boolean brokenLink = Storage.isLocal(folder) && Files.isSymbolicLink(Storage.local(folder));
+    if (brokenLink || status.filter(FileStatus::isFile).isPresent()) {
+      throw UserException.usage("The output " + this + " is a file.", "Name a folder.");
+    }
+    Set<String> files = status.isEmpty() ? Set.of() : Contents.of(storage, folder).files();
+    if (files.isEmpty()) {
+      return;
+    }
+    if (!files.contains(RunFile.NAME)) {
+      throw foreign(Words.some(files, 5));
+    }
+    RunFile earlier;
+    try {
+      earlier = RunFile.read(storage, Storage.child(folder, RunFile.NAME));
+    } catch (IOException unreadable) {
+      throw foreign(RunFile.NAME + " (" + unreadable.getMessage() + ")");
+    }
+    files.removeAll(earlier.files());
+    if (!files.isEmpty()) {
+      throw foreign(Words.some(files, 5));
+    }
+    checkRule(earlier);
+  }
+
+  private void checkRule(RunFile earlier) {
+    if (replace != Replace.ANY && !earlier.job().equals(job)) {
+      throw different("the output of " + earlier.job());
+    }
+    if (replace == Replace.RERUN && !earlier.differences(identity).isEmpty()) {
+      throw different("a run with another " + String.join(", ", earlier.differences(identity)));
+    }
+  }
+
+  private UserException different(String what) {
+    return UserException.usage(
+        this + " holds " + what + ".",
+        replace == Replace.RERUN
+            ? "Add --overwrite to replace it, or choose another output."
+            : "Choose another folder.");
+  }
+
+  private UserException foreign(String names) {
+    return UserException.usage(
+        this + " holds files that logsieve did not write: " + names + ".",
+        "It never deletes those. Move them away, or choose a new or empty folder.");
+  }
+
+  /** Where this output's lock, work in progress and failure report live. */
+  Path workFolder() {
+    return Storage.child(folder.getParent(), WORK_FOLDER + "/" + folder.getName());
+  }
+
+  @Override
+  public String toString() {
+    return Storage.display(folder);
+  }
+}

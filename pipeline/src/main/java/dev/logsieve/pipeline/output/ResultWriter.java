@@ -1,0 +1,187 @@
+package dev.logsieve.pipeline.output;
+
+import static org.apache.spark.sql.functions.col;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.expression.Schemas;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF0;
+import org.apache.spark.sql.api.java.UDF2;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.util.CollectionAccumulator;
+import org.apache.spark.util.LongAccumulator;
+import scala.Tuple2;
+
+/** Writes a result's rows to a new folder, and counts them on the way. */
+public final class ResultWriter {
+  public static final String TIME_FORMAT = "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX";
+  private static final String FORMULA_START = "^[=+\\-@\t\r]";
+  private static final Pattern PART_NUMBER = Pattern.compile("(?:^|/)part-(\\d+)[^/]*$");
+
+  /** The low bits of monotonically_increasing_id count the rows of a partition. */
+  private static final long ROW_NUMBER_MASK = (1L << 33) - 1;
+
+  private final Engine engine;
+  private final Result result;
+
+  // These count in the last stage, where Spark takes each partition's updates exactly once.
+  private final LongAccumulator rows = new LongAccumulator();
+  private final CollectionAccumulator<Integer> filledPartitions = new CollectionAccumulator<>();
+  private final CollectionAccumulator<Tuple2<Long, Row>> preview = new CollectionAccumulator<>();
+
+  /** What was written. */
+  public record Written(long rows, int files, List<Row> preview) {}
+
+  private ResultWriter(Engine engine, Result result) {
+    this.engine = engine;
+    this.result = result;
+    List.of(rows, filledPartitions, preview).forEach(engine.context().sc()::register);
+  }
+
+  public static Written write(Engine engine, Result result, Path folder) throws IOException {
+    ResultWriter writer = new ResultWriter(engine, result);
+    engine.withSettings(result.sparkSettings(), () -> writer.save(folder));
+    return writer.written(folder);
+  }
+
+  private void save(Path folder) {
+    formatted(previewed(counted(result.rows())))
+        .options(Storage.LOCAL_FILES)
+        // Under algorithm 2, a task that fails while it commits leaves its files in the result.
+        .option("mapreduce.fileoutputcommitter.algorithm.version", 1)
+        .option("mapreduce.fileoutputcommitter.marksuccessfuljobs", false)
+        .partitionBy(result.partitionColumns().toArray(String[]::new))
+        .save(folder.toString());
+  }
+
+  private Dataset<Row> counted(Dataset<Row> source) {
+    LongAccumulator count = rows;
+    CollectionAccumulator<Integer> filled = filledPartitions;
+    UDF0<Boolean> counter =
+        () -> {
+          if (count.isZero()) {
+            filled.add(TaskContext.getPartitionId());
+          }
+          count.add(1L);
+          return true;
+        };
+    // Being non-deterministic keeps it from being pushed down into an earlier stage.
+    return source.filter(
+        functions.udf(counter, DataTypes.BooleanType).asNondeterministic().apply());
+  }
+
+  private Dataset<Row> previewed(Dataset<Row> source) {
+    if (result.previewRows() == 0) {
+      return source;
+    }
+    CollectionAccumulator<Tuple2<Long, Row>> kept = preview;
+    UDF2<Long, Row, Boolean> keep =
+        (id, row) -> {
+          kept.add(new Tuple2<>(id, row));
+          return true;
+        };
+    Column id = functions.monotonically_increasing_id();
+    Column keeping =
+        functions
+            .udf(keep, DataTypes.BooleanType)
+            .asNondeterministic()
+            .apply(
+                id,
+                functions.struct(
+                    Stream.of(source.columns()).map(ResultWriter::column).toArray(Column[]::new)));
+    return source.filter(id.bitwiseAND(ROW_NUMBER_MASK).geq(result.previewRows()).or(keeping));
+  }
+
+  private DataFrameWriter<Row> formatted(Dataset<Row> source) {
+    return switch (result.format()) {
+      case PARQUET -> source.write().format("parquet");
+      // The cast keeps the bytes as they are, valid UTF-8 or not.
+      case TEXT -> source.select(column(source.columns()[0]).cast("string")).write().format("text");
+      case JSONL ->
+          source
+              .write()
+              .format("json")
+              .option("timestampFormat", TIME_FORMAT)
+              .option("ignoreNullFields", false);
+      case CSV ->
+          source
+              .select(Stream.of(source.schema().fields()).map(this::csvCell).toArray(Column[]::new))
+              .write()
+              .format("csv")
+              .option("header", true)
+              .option("escape", "\"")
+              .option("ignoreLeadingWhiteSpace", false)
+              .option("ignoreTrailingWhiteSpace", false)
+              .option("timestampFormat", TIME_FORMAT)
+              // A lone null would be an empty line, which the writer leaves out.
+              .option(
+                  "nullValue",
+                  source.columns().length - result.partitionColumns().size() == 1 ? "\"\"" : "");
+    };
+  }
+
+  private Column csvCell(StructField field) {
+    Column cell = column(field.name());
+    if (result.partitionColumns().contains(field.name())) {
+      return cell;
+    }
+    if (field.dataType().equals(DataTypes.StringType)) {
+      cell = functions.regexp_replace(cell, FORMULA_START, "'$0");
+    } else if (!Schemas.isScalar(field.dataType())) {
+      cell = functions.to_json(cell, Map.of("timestampFormat", TIME_FORMAT));
+    }
+    return cell.as(field.name().replaceFirst(FORMULA_START, "'$0"));
+  }
+
+  private static Column column(String name) {
+    return col(Schemas.quote(name));
+  }
+
+  private Written written(Path folder) throws IOException {
+    Storage storage = engine.storage();
+    Set<Integer> missing = new TreeSet<>(filledPartitions.value());
+    int files = 0;
+    for (String name : Contents.of(storage, folder).files()) {
+      Matcher part = PART_NUMBER.matcher(name);
+      if (part.find() && !name.startsWith("_temporary/")) {
+        missing.remove(Integer.valueOf(part.group(1)));
+        files++;
+      }
+    }
+    if (!missing.isEmpty()) {
+      throw UserException.usage(
+          "The driver cannot see the files of "
+              + Words.count(missing.size(), "task")
+              + " in "
+              + Storage.display(folder)
+              + ".",
+          "On a cluster, write to HDFS or to a folder that every machine shares.");
+    }
+    List<Row> first =
+        preview.value().stream()
+            .sorted(Comparator.comparing(Tuple2::_1))
+            .limit(result.previewRows())
+            .map(Tuple2::_2)
+            .toList();
+    return new Written(rows.sum(), files, first);
+  }
+}

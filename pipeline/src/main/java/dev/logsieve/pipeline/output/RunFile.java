@@ -1,0 +1,58 @@
+package dev.logsieve.pipeline.output;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.fs.Path;
+
+/** The {@code _run.json} of a published folder, as far as it says whose the folder is. */
+public record RunFile(JsonNode json) {
+  public static final String NAME = "_run.json";
+  public static final int FORMAT = 1;
+
+  static final String SUCCESS = "_SUCCESS";
+  static final String REJECTED = "_rejected";
+
+  /** Throws IOException if the file is not a run's record in a format that this version knows. */
+  public static RunFile read(Storage storage, Path file) throws IOException {
+    JsonNode json;
+    try {
+      json = Json.parse(storage.read(file));
+    } catch (JsonProcessingException invalid) {
+      throw new IOException("it is not valid JSON", invalid);
+    }
+    if (!json.path("format").isInt() || !json.path("job").isTextual()) {
+      throw new IOException("it is not logsieve's");
+    }
+    if (json.path("format").asInt() != FORMAT) {
+      throw new IOException("it has format " + json.path("format") + ", from a later logsieve");
+    }
+    return new RunFile(json);
+  }
+
+  public String job() {
+    return json.path("job").asText();
+  }
+
+  /** Every file that the run wrote. */
+  Set<String> files() {
+    Set<String> files = new TreeSet<>(List.of(NAME, SUCCESS));
+    json.path("output").path("files").forEach(name -> files.add(name.asText()));
+    json.path("output").path("rejected_files").forEach(name -> files.add(name.asText()));
+    return files;
+  }
+
+  /** The keys on which the run's identity differs from another. */
+  Set<String> differences(Map<String, String> identity) {
+    Set<String> keys = new TreeSet<>(identity.keySet());
+    json.path("identity").fieldNames().forEachRemaining(keys::add);
+    keys.removeIf(
+        key -> json.path("identity").path(key).asText().equals(identity.getOrDefault(key, "")));
+    return keys;
+  }
+}

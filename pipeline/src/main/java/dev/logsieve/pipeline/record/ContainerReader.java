@@ -1,0 +1,115 @@
+package dev.logsieve.pipeline.record;
+
+import dev.logsieve.pipeline.json.Children;
+import dev.logsieve.pipeline.json.Field;
+import dev.logsieve.pipeline.json.JsonText;
+import dev.logsieve.pipeline.json.LineScanner;
+import dev.logsieve.pipeline.json.Rejection;
+import dev.logsieve.pipeline.json.TimeFormat;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a STRUCT, an ARRAY or a MAP. */
+final class ContainerReader extends ValueReader {
+  private final DataType type;
+  private final LineScanner scanner;
+
+  /** One for each field of a STRUCT; the one for all elements of an ARRAY or a MAP. */
+  private final ValueReader[] parts;
+
+  ContainerReader(Field field, DataType type, LineScanner scanner, TimeFormat times) {
+    super(field, type);
+    this.type = type;
+    this.scanner = scanner;
+    if (type instanceof StructType struct) {
+      parts =
+          Stream.of(struct.fields())
+              .map(part -> of(field.child(part.name()), part.dataType(), scanner, times))
+              .toArray(ValueReader[]::new);
+    } else {
+      DataType element =
+          type instanceof ArrayType array ? array.elementType() : ((MapType) type).valueType();
+      parts = new ValueReader[] {of(field.element(), element, scanner, times)};
+    }
+  }
+
+  @Override
+  @Nullable Object read(byte[] bytes) throws Rejection {
+    if (!holdsContainer(bytes)) {
+      return null;
+    }
+    if (type instanceof StructType) {
+      Object[] values = new Object[parts.length];
+      for (int index = 0; index < parts.length; index++) {
+        values[index] = parts[index].read(bytes);
+      }
+      return new GenericInternalRow(values);
+    }
+    return type instanceof ArrayType ? array(bytes) : map(bytes);
+  }
+
+  /** False for null. Any other value that is not this kind of container is rejected. */
+  boolean holdsContainer(byte[] bytes) throws Rejection {
+    if (isNull(bytes)) {
+      return false;
+    }
+    boolean array = type instanceof ArrayType;
+    if (bytes[field.start()] == (array ? '[' : '{')) {
+      return true;
+    }
+    try {
+      if (JsonText.isPlaceholder(text.scalar(bytes, field.start(), field.end()))) {
+        return false;
+      }
+      throw Rejection.wrongType(array ? "is not an array" : "is not an object");
+    } catch (Rejection rejection) {
+      throw named(rejection, bytes);
+    }
+  }
+
+  private GenericArrayData array(byte[] bytes) throws Rejection {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Children children = new Children(bytes, field.start()); children.next(); ) {
+      values.add(element(bytes, children.start(), children.end()));
+    }
+    return new GenericArrayData(values.toArray());
+  }
+
+  private ArrayBasedMapData map(byte[] bytes) throws Rejection {
+    // The last duplicate wins, so no value is judged until all keys are known.
+    Map<UTF8String, int[]> spans = new LinkedHashMap<>();
+    try {
+      for (Children children = new Children(bytes, field.start()); children.next(); ) {
+        UTF8String key = UTF8String.fromBytes(children.key(text).copy());
+        spans.put(key, new int[] {children.start(), children.end()});
+      }
+    } catch (Rejection rejection) {
+      throw named(rejection, bytes);
+    }
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int[] span : spans.values()) {
+      values.add(element(bytes, span[0], span[1]));
+    }
+    return new ArrayBasedMapData(
+        new GenericArrayData(spans.keySet().toArray()), new GenericArrayData(values.toArray()));
+  }
+
+  /** A copy, since the next element reuses the reader's buffers. */
+  private @Nullable Object element(byte[] bytes, int start, int end) throws Rejection {
+    scanner.place(parts[0].field, bytes, start, end);
+    return InternalRow.copyValue(parts[0].read(bytes));
+  }
+}

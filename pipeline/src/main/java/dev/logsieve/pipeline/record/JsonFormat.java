@@ -1,0 +1,83 @@
+package dev.logsieve.pipeline.record;
+
+import dev.logsieve.pipeline.input.Lines;
+import dev.logsieve.pipeline.input.Split;
+import dev.logsieve.pipeline.input.UsualCauses;
+import dev.logsieve.pipeline.json.LineScanner;
+import dev.logsieve.pipeline.json.Rejection;
+import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.pipeline.ledger.SplitAccount;
+import dev.logsieve.pipeline.scan.SplitFormat;
+import java.io.IOException;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** JSON lines. Each line is blank, or is accepted and offered to the shape, or is rejected. */
+public record JsonFormat(RowShape shape) implements SplitFormat {
+  @Override
+  public StructType schema() {
+    return shape.schema();
+  }
+
+  @Override
+  public Parser open(Split split, Lines lines, SplitAccount account) {
+    LineScanner scanner = new LineScanner();
+    return new LineParser(lines, account, scanner, shape.bind(scanner, split.index()));
+  }
+
+  private record LineParser(
+      Lines lines, SplitAccount account, LineScanner scanner, RowShape.Reader reader)
+      implements Parser {
+
+    @Override
+    public @Nullable InternalRow parse() throws IOException {
+      account.line();
+      byte[] bytes = lines.bytes();
+      try {
+        if (LineScanner.isBlank(bytes, lines.start()) && !lines.isTooLong()) {
+          account.blank();
+          return null;
+        }
+        lines.endAt(scanner.scan(bytes, lines.start()));
+        if (lines.isTooLong()) {
+          throw lines.tooLong();
+        }
+        InternalRow row = reader.read(lines);
+        reader.accept();
+        account.accept();
+        return row;
+      } catch (Rejection rejection) {
+        reject(rejection);
+        return null;
+      }
+    }
+
+    private void reject(Rejection found) throws IOException {
+      Rejection rejection = lines.isTooLong() ? lines.tooLong() : found;
+      Slice raw = lines.raw();
+      account.reject(
+          lines.offset(),
+          lines.number(),
+          rejection,
+          raw,
+          () -> UsualCauses.ofJson(raw, rejection.reason()));
+    }
+
+    @Override
+    public void finish() {
+      reader.finish(account);
+      Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+      wanted.addAll(scanner.root().wantedPaths());
+      for (String path : scanner.root().seenPaths()) {
+        if (wanted.contains(path)) {
+          account.observations().wantedField(path);
+        } else {
+          account.observations().otherField(path);
+        }
+      }
+    }
+  }
+}

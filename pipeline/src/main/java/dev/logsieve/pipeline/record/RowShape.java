@@ -1,0 +1,38 @@
+package dev.logsieve.pipeline.record;
+
+import dev.logsieve.pipeline.expression.FieldPath;
+import dev.logsieve.pipeline.input.Lines;
+import dev.logsieve.pipeline.json.LineScanner;
+import dev.logsieve.pipeline.json.Rejection;
+import dev.logsieve.pipeline.ledger.SplitAccount;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** What a job wants from each JSON line. It travels to the executors. */
+public interface RowShape extends Serializable {
+  StructType schema();
+
+  /** The fields that it reads. */
+  List<FieldPath> fields();
+
+  /** Asks the scanner for those fields, and gives the reader for one split. */
+  Reader bind(LineScanner scanner, int split);
+
+  /** Makes rows from the lines of one split. */
+  interface Reader {
+    /**
+     * The row for the line that was just scanned, or null if the job has no use for it. The row may
+     * point into the line, and is reused.
+     */
+    @Nullable InternalRow read(Lines line) throws Rejection;
+
+    /** The line that was last read is accepted: no other job of the run has rejected it. */
+    default void accept() {}
+
+    /** The split has ended. */
+    default void finish(SplitAccount account) {}
+  }
+}

@@ -1,0 +1,69 @@
+package dev.logsieve.pipeline.record;
+
+import dev.logsieve.pipeline.expression.Schemas;
+import dev.logsieve.pipeline.json.Field;
+import dev.logsieve.pipeline.json.JsonText;
+import dev.logsieve.pipeline.json.LineScanner;
+import dev.logsieve.pipeline.json.Rejection;
+import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.pipeline.json.TimeFormat;
+import dev.logsieve.pipeline.scan.TextViews;
+import java.util.Locale;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes one field of the current line into Spark's internal form of its type. */
+abstract class ValueReader {
+  final Field field;
+  final JsonText text = new JsonText();
+  private final DataType type;
+
+  ValueReader(Field field, DataType type) {
+    this.field = field;
+    this.type = type;
+  }
+
+  static ValueReader of(Field field, DataType type, LineScanner scanner, TimeFormat times) {
+    if (type.equals(DataTypes.StringType)) {
+      return new Text(field);
+    }
+    return Schemas.isScalar(type)
+        ? new ScalarReader(field, type, times)
+        : new ContainerReader(field, type, scanner, times);
+  }
+
+  /** Null for a field that is missing or null. Text points into the line. */
+  abstract @Nullable Object read(byte[] bytes) throws Rejection;
+
+  final boolean isNull(byte[] bytes) {
+    return !field.isPresent() || JsonText.isNull(bytes, field.start());
+  }
+
+  final Rejection named(Rejection rejection, byte[] bytes) {
+    String declared =
+        Schemas.isScalar(type) ? type.sql() : type.typeName().toUpperCase(Locale.ROOT);
+    return rejection.in(field.path() + " (" + declared + ")", bytes, field.start(), field.end());
+  }
+
+  /** A STRING. */
+  static final class Text extends ValueReader {
+    Text(Field field) {
+      super(field, DataTypes.StringType);
+    }
+
+    @Override
+    @Nullable Object read(byte[] bytes) throws Rejection {
+      Slice value = slice(bytes);
+      return value == null ? null : TextViews.of(value);
+    }
+
+    @Nullable Slice slice(byte[] bytes) throws Rejection {
+      try {
+        return isNull(bytes) ? null : text.string(bytes, field.start(), field.end());
+      } catch (Rejection rejection) {
+        throw named(rejection, bytes);
+      }
+    }
+  }
+}

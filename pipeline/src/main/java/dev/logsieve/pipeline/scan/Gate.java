@@ -1,0 +1,96 @@
+package dev.logsieve.pipeline.scan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.input.InputFile;
+import dev.logsieve.pipeline.input.InputSettings;
+import dev.logsieve.pipeline.ledger.BadLine;
+import dev.logsieve.pipeline.ledger.Counts;
+import dev.logsieve.pipeline.ledger.Ledger;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Decides whether what a scan found allows the run to be published. */
+final class Gate {
+  private final Scan.Source source;
+  private final InputSettings settings;
+  private final Ledger ledger;
+  private final long hopeless;
+
+  Gate(Scan.Source source, InputSettings settings, Ledger ledger) {
+    this.source = source;
+    this.settings = settings;
+    this.ledger = ledger;
+    // A line that is not blank takes two bytes, unless it is the last of its file.
+    List<InputFile> files = source.listing().files();
+    long mostLines =
+        files.stream().anyMatch(InputFile::isCompressed)
+            ? Long.MAX_VALUE
+            : source.listing().bytes() / 2 + files.size();
+    this.hopeless = settings.rejectLimit().allowedAmong(mostLines);
+  }
+
+  /** A number of rejects above which the run fails, however good the rest is. */
+  long hopeless() {
+    return hopeless;
+  }
+
+  boolean isLost() {
+    return ledger.observations().fatal().isPresent() || ledger.sum(Counts::rejected) > hopeless;
+  }
+
+  void checkSoFar() {
+    if (isLost()) {
+      throw ledger.observations().fatal().orElseGet(() -> tooManyRejects(ledger.total()));
+    }
+  }
+
+  void check(Counts counts) {
+    if (counts.rejected() > settings.rejectLimit().allowedAmong(counts.lines() - counts.blank())) {
+      throw tooManyRejects(counts);
+    }
+    if (counts.accepted() == 0 && !settings.allowEmpty()) {
+      throw UserException.data(
+          "The "
+              + source.name()
+              + " has no record: "
+              + source.listing().roots()
+              + " ("
+              + Words.count(source.listing().files().size(), "file")
+              + ")."
+              + source.listing().skippedNote().map(note -> "\n" + note).orElse("")
+              + badLines(),
+          "Check the path, or add --set input.allow-empty=true if this is expected.");
+    }
+  }
+
+  private UserException tooManyRejects(Counts counts) {
+    return UserException.data(
+        "Too many lines of the "
+            + source.name()
+            + " are rejected: "
+            + Words.number(counts.rejected())
+            + " of the "
+            + Words.number(counts.lines() - counts.blank())
+            + " read, and the limit is "
+            + settings.rejectLimit()
+            + "."
+            + badLines(),
+        "Fix them, or allow some with --max-rejected (a count, or a share such as 0.1%);"
+            + " they are then kept in _rejected.");
+  }
+
+  private String badLines() {
+    List<BadLine> lines = ledger.observations().badLines();
+    return Stream.concat(
+            lines.stream().map(line -> "\n  " + line.text()),
+            lines.stream()
+                .map(BadLine::cause)
+                .filter(cause -> !cause.isEmpty())
+                .limit(1)
+                .map(cause -> "\n" + cause))
+        .collect(joining());
+  }
+}

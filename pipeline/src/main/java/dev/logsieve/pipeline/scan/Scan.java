@@ -1,0 +1,137 @@
+package dev.logsieve.pipeline.scan;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.input.FileListing;
+import dev.logsieve.pipeline.input.InputSettings;
+import dev.logsieve.pipeline.input.ScanTask;
+import dev.logsieve.pipeline.input.TaskPlanner;
+import dev.logsieve.pipeline.ledger.Counts;
+import dev.logsieve.pipeline.ledger.Ledger;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+
+/** One reading of some files: its tasks, its ledger, and its rows as a DataFrame or an RDD. */
+public final class Scan implements Rows {
+  private final Engine engine;
+  private final Source source;
+  private final List<ScanTask> tasks;
+  private final Ledger ledger = new Ledger();
+  private final ReaderFactory readers;
+  private final Gate gate;
+
+  /**
+   * What to read.
+   *
+   * @param name "input" or "list", for messages and plans
+   * @param largestTask the most bytes for a task, unless the settings say otherwise
+   * @param rowBytes an upper bound on the size of the rows, if Spark may broadcast them when small
+   */
+  public record Source(
+      String name,
+      FileListing listing,
+      SplitFormat format,
+      long largestTask,
+      OptionalLong rowBytes) {}
+
+  public Scan(Engine engine, Source source, InputSettings settings, Path workFolder)
+      throws IOException {
+    this.engine = engine;
+    this.source = source;
+    this.tasks =
+        TaskPlanner.plan(
+            source.listing().files(),
+            source.format()::isSplittable,
+            settings.splitSize().orElse(source.largestTask()),
+            engine.cores());
+    this.gate = new Gate(source, settings, ledger);
+    engine.context().sc().register(ledger);
+    this.readers =
+        new ReaderFactory(
+            source.format(),
+            engine.hadoop(),
+            ledger,
+            Storage.child(workFolder, source.name() + "-rejects"),
+            settings.maxLine(),
+            gate.hopeless());
+  }
+
+  @Override
+  public StructType schema() {
+    return source.format().schema();
+  }
+
+  @Override
+  public Dataset<Row> dataFrame() {
+    return ScanTable.load(engine.spark(), source, tasks, readers);
+  }
+
+  @Override
+  public JavaRDD<Row> rdd() {
+    return rdd(ScanRdd.toRow(schema()));
+  }
+
+  /** The rows with no conversion. Each is valid only until {@code mapper} returns. */
+  public <T> JavaRDD<T> rdd(org.apache.spark.api.java.function.Function<InternalRow, T> mapper) {
+    return ScanRdd.of(engine.context(), tasks, readers, mapper).setName("scan " + source.name());
+  }
+
+  /**
+   * Reads any split that has not reported, since Spark skips a scan whose result it can prove
+   * empty. Then refuses the data if it is unusable.
+   */
+  public Counts finish() {
+    gate.checkSoFar();
+    List<ScanTask> unread = unread();
+    if (!unread.isEmpty()) {
+      ScanRdd.of(engine.context(), unread, readers, row -> true).count();
+      gate.checkSoFar();
+    }
+    if (!unread().isEmpty()) {
+      throw new IllegalStateException("some splits of the " + source.name() + " did not report");
+    }
+    Counts counts = ledger.total();
+    gate.check(counts);
+    return counts;
+  }
+
+  private List<ScanTask> unread() {
+    return tasks.stream()
+        .filter(
+            task -> !task.splits().stream().allMatch(split -> ledger.hasReported(split.index())))
+        .toList();
+  }
+
+  /** Whether what has been read so far already fails the run. */
+  public boolean isLost() {
+    return gate.isLost();
+  }
+
+  /** Throws if what has been read so far already fails the run. */
+  public void checkSoFar() {
+    gate.checkSoFar();
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+
+  public Source source() {
+    return source;
+  }
+
+  public List<ScanTask> tasks() {
+    return tasks;
+  }
+
+  public int splitCount() {
+    return tasks.stream().mapToInt(task -> task.splits().size()).sum();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.logsieve.pipeline.settings;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
+import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.storage.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Merges the defaults, a file, --set and flags, in rising precedence, and checks every key. */
+public final class SettingsLoader {
+  private static final String DATE = "${date}";
+  private static final Pattern ARM_KEY = Pattern.compile("compare\\.arms\\.[^.]+\\.(.+)");
+
+  private final Map<String, List<String>> defaults;
+  private final List<String> mistakes = new ArrayList<>();
+
+  private SettingsLoader(Config defaults) {
+    this.defaults = flatten(defaults);
+  }
+
+  /**
+   * Loads settings. Mistakes are noted in the result, for {@link Settings#check}.
+   *
+   * @param defaults every known key, null where it has no default
+   * @param assignments the KEY=VALUE of each --set
+   */
+  public static Settings load(
+      Config defaults,
+      @Nullable String file,
+      List<String> assignments,
+      Map<String, List<String>> flags) {
+    return new SettingsLoader(defaults).merge(file, assignments, flags);
+  }
+
+  private Settings merge(
+      @Nullable String file, List<String> assignments, Map<String, List<String>> flags) {
+    Map<String, List<String>> set = split(assignments);
+    Config parsed = file == null ? ConfigFactory.empty() : read(file, set);
+    List<String> typedDate = flags.getOrDefault("date", set.getOrDefault("date", List.of()));
+    if (!typedDate.isEmpty()) {
+      parsed = parsed.withValue("date", ConfigValueFactory.fromAnyRef(typedDate.get(0)));
+    }
+    Map<String, List<String>> values = new TreeMap<>(flatten(resolve(parsed)));
+    values.putAll(flags);
+    set.keySet().removeAll(flags.keySet());
+    values.keySet().removeAll(set.keySet());
+
+    // Inside quotes HOCON leaves ${date} alone, and nobody means a folder of that name.
+    List<String> date = typedDate.isEmpty() ? values.getOrDefault("date", List.of()) : typedDate;
+    String day = date.isEmpty() || date.get(0).isEmpty() ? null : date.get(0);
+    values.replaceAll((key, texts) -> texts.stream().map(text -> dated(key, text, day)).toList());
+    values.putAll(set);
+    values.keySet().forEach(this::checkKey);
+    defaults.forEach(
+        (key, value) ->
+            values.merge(key, value, (given, fallback) -> given.isEmpty() ? fallback : given));
+    return new Settings(values, mistakes);
+  }
+
+  private Map<String, List<String>> split(List<String> assignments) {
+    Map<String, List<String>> set = new TreeMap<>();
+    for (String assignment : assignments) {
+      int equals = assignment.indexOf('=');
+      if (equals < 1) {
+        mistakes.add("--set: " + Secrets.mask(assignment, assignment) + " is not KEY=VALUE");
+      } else {
+        set.put(assignment.substring(0, equals).strip(), List.of(assignment.substring(equals + 1)));
+      }
+    }
+    return set;
+  }
+
+  private Config read(String file, Map<String, List<String>> set) {
+    Storage storage = Storage.configured(new Settings(set, List.of()).spark());
+    return new SettingsFile(storage, mistakes::add).read(file);
+  }
+
+  /** With no --date, ${date} stands for itself, so that the environment cannot supply it. */
+  private Config resolve(Config parsed) {
+    try {
+      Config resolved = parsed.withFallback(ConfigFactory.parseMap(Map.of("date", DATE))).resolve();
+      return parsed.root().containsKey("date") ? resolved : resolved.withoutPath("date");
+    } catch (ConfigException unresolved) {
+      throw UserException.usage(
+          "The settings file is wrong: " + unresolved.getMessage(),
+          "A substitution must name date, another key or an environment variable.");
+    }
+  }
+
+  private String dated(String key, String text, @Nullable String day) {
+    if (day == null && text.contains(DATE)) {
+      mistakes.add(key + ": uses " + DATE + "; give --date YYYY-MM-DD");
+    }
+    return day == null ? text : text.replace(DATE, day);
+  }
+
+  private void checkKey(String key) {
+    Matcher arm = ARM_KEY.matcher(key);
+    String name = arm.matches() ? arm.group(1) : key;
+    if (name.startsWith("spark.spark.")) {
+      mistakes.add(key + ": inside the spark block, leave out the leading 'spark.'");
+    } else if (!name.startsWith("spark.") && !defaults.containsKey(name)) {
+      mistakes.add(key + ": unknown key" + Words.suggestion(name, defaults.keySet()));
+    }
+  }
+
+  private Map<String, List<String>> flatten(Config config) {
+    Map<String, List<String>> flat = new TreeMap<>();
+    flatten(config.root(), "", flat);
+    return flat;
+  }
+
+  private void flatten(ConfigObject object, String prefix, Map<String, List<String>> flat) {
+    object.forEach(
+        (name, value) -> {
+          if (value instanceof ConfigObject nested) {
+            flatten(nested, prefix + name + ".", flat);
+          } else {
+            flat.put(prefix + name, texts(prefix + name, value));
+          }
+        });
+  }
+
+  private List<String> texts(String key, ConfigValue value) {
+    Config holder = value.atKey("value");
+    try {
+      return switch (value.valueType()) {
+        case NULL -> List.of();
+        case LIST -> holder.getStringList("value");
+        default -> List.of(holder.getString("value"));
+      };
+    } catch (ConfigException.WrongType nested) {
+      mistakes.add(key + ": a list may hold only text and numbers");
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,245 @@
+package dev.logsieve.pipeline.storage;
+
+import dev.logsieve.pipeline.error.UserException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Paths;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileContext;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+
+/**
+ * Opens Hadoop file systems, and works out which place a path really names. Tests subclass it to
+ * stop a run at a chosen step.
+ */
+public class Storage {
+  /** Hadoop settings that put {@link LocalFiles} behind file: paths. */
+  public static final Map<String, String> LOCAL_FILES =
+      Map.of("fs.file.impl", LocalFiles.class.getName(), "fs.file.impl.disable.cache", "true");
+
+  private static final Pattern URI_START = Pattern.compile("^[a-zA-Z][a-zA-Z0-9+.-]*:/");
+
+  private final Configuration configuration;
+
+  public Storage(Configuration configuration) {
+    this.configuration = configuration;
+  }
+
+  /** With the Hadoop files on the class path, and any spark.hadoop.* among the Spark settings. */
+  public static Storage configured(Map<String, String> sparkSettings) {
+    Configuration configuration = new Configuration();
+    BiConsumer<Object, Object> adopt =
+        (key, value) -> {
+          if (key.toString().startsWith("spark.hadoop.")) {
+            configuration.set(key.toString().substring("spark.hadoop.".length()), value.toString());
+          }
+        };
+    sparkSettings.forEach(adopt);
+    System.getProperties().forEach(adopt);
+    return new Storage(configuration);
+  }
+
+  public static boolean isUri(String typed) {
+    return URI_START.matcher(typed).find();
+  }
+
+  public static boolean isLocal(Path path) {
+    return "file".equals(path.toUri().getScheme());
+  }
+
+  public static java.nio.file.Path local(Path path) {
+    return Paths.get(path.toUri().getPath());
+  }
+
+  public static Path of(java.nio.file.Path local) {
+    return new Path("file", null, local.toAbsolutePath().toString());
+  }
+
+  /** Unlike Hadoop's own constructor, this takes a name with a colon. */
+  public static Path child(Path parent, String name) {
+    URI uri = parent.toUri();
+    String path = StringUtils.removeEnd(uri.getPath(), "/") + "/" + name;
+    return new Path(uri.getScheme(), uri.getAuthority(), path);
+  }
+
+  /** A path as users write it: no scheme on a local one, and no password on any. */
+  public static String display(Path path) {
+    return isLocal(path)
+        ? path.toUri().getPath()
+        : path.toString().replaceFirst("://[^/@:]*:[^/@]*@", "://");
+  }
+
+  public FileSystem fileSystem(Path path) throws IOException {
+    if (!isLocal(path)) {
+      return path.getFileSystem(configuration);
+    }
+    FileSystem files = new LocalFiles();
+    files.initialize(URI.create("file:///"), configuration);
+    return files;
+  }
+
+  /** The absolute path for what a user typed. One with no scheme is on the default file system. */
+  public Path resolve(String typed) throws IOException {
+    boolean uri = isUri(typed);
+    try {
+      Path path = uri ? new Path(typed) : new Path(FileSystem.getDefaultUri(configuration));
+      if (isLocal(path)) {
+        return of(climb(Paths.get(uri ? typed.replaceFirst("^file:(//[^/]*)?", "") : typed)));
+      }
+      FileSystem files = fileSystem(path);
+      if (uri) {
+        return files.makeQualified(path);
+      }
+      return child(
+          typed.startsWith("/") ? new Path(path, "/") : files.getWorkingDirectory(), typed);
+    } catch (UnsupportedFileSystemException | RuntimeException unusable) {
+      throw unusable(typed, unusable);
+    } catch (IOException failure) {
+      if (String.valueOf(failure.getMessage()).startsWith("Incomplete HDFS URI")) {
+        throw unusable(typed, failure);
+      }
+      throw failure;
+    }
+  }
+
+  private static UserException unusable(String typed, Exception cause) {
+    return UserException.usage(
+        "Cannot use the path " + typed + ": " + cause.getMessage(),
+        "Check its scheme and host. HADOOP_CONF_DIR says where hdfs:/// is.");
+  }
+
+  /** Takes each ".." as the operating system does: after the link before it. Hadoop would not. */
+  private static java.nio.file.Path climb(java.nio.file.Path typed) throws IOException {
+    java.nio.file.Path absolute = typed.toAbsolutePath();
+    java.nio.file.Path path = absolute.getRoot();
+    for (java.nio.file.Path name : absolute) {
+      boolean up = name.toString().equals("..") && Files.exists(path);
+      path = up ? path.resolve(name).toRealPath() : path.resolve(name).normalize();
+    }
+    return path;
+  }
+
+  /** The path behind any links and viewfs mounts. It need not exist. */
+  public Path real(Path path) throws IOException {
+    if (status(path).isEmpty()) {
+      return path.isRoot() ? path : child(real(path.getParent()), path.getName());
+    }
+    return isLocal(path) ? of(local(path).toRealPath()) : fileSystem(path).resolvePath(path);
+  }
+
+  /** Text that is equal for all names of one place, and a prefix of that of all inside it. */
+  public String place(Path path) throws IOException {
+    Path real = real(path);
+    String service =
+        isLocal(real)
+            ? ""
+            : Objects.toString(
+                fileSystem(real).getCanonicalServiceName(), real.toUri().getAuthority());
+    return real.toUri().getScheme()
+        + "://"
+        + service
+        + StringUtils.appendIfMissing(real.toUri().getPath(), "/");
+  }
+
+  public Optional<FileStatus> status(Path path) throws IOException {
+    try {
+      return Optional.of(fileSystem(path).getFileStatus(path));
+    } catch (FileNotFoundException | InvalidPathException absent) {
+      return Optional.empty();
+    } catch (IllegalArgumentException notAName) {
+      // HDFS says this of a name that it could never hold, such as one with a colon.
+      return Optional.empty();
+    }
+  }
+
+  /** What a folder holds, by name. Off the local disk, each file comes with its blocks' hosts. */
+  public List<FileStatus> list(Path folder) throws IOException {
+    FileSystem files = fileSystem(folder);
+    List<FileStatus> entries = new ArrayList<>();
+    if (isLocal(folder)) {
+      Collections.addAll(entries, files.listStatus(folder));
+    } else {
+      RemoteIterator<LocatedFileStatus> located = files.listLocatedStatus(folder);
+      while (located.hasNext()) {
+        entries.add(located.next());
+      }
+    }
+    entries.sort(Comparator.comparing(entry -> entry.getPath().getName()));
+    return entries;
+  }
+
+  public byte[] read(Path file) throws IOException {
+    try (InputStream stream = fileSystem(file).open(file)) {
+      return stream.readAllBytes();
+    }
+  }
+
+  public void write(Path file, byte[] content) throws IOException {
+    try (OutputStream stream = fileSystem(file).create(file)) {
+      stream.write(content);
+    }
+  }
+
+  public void copy(Path from, Path to) throws IOException {
+    try (InputStream source = fileSystem(from).open(from);
+        OutputStream target = fileSystem(to).create(to)) {
+      source.transferTo(target);
+    }
+  }
+
+  /** Renames in one step, or throws. Hadoop's two-argument rename does neither reliably. */
+  public void rename(Path from, Path to) throws IOException {
+    if (isLocal(from)) {
+      Files.move(local(from), local(to), StandardCopyOption.ATOMIC_MOVE);
+    } else {
+      FileContext.getFileContext(from.toUri(), configuration).rename(from, to);
+    }
+  }
+
+  /** Deletes a file, or a folder with all in it. */
+  public void delete(Path path) throws IOException {
+    if (!fileSystem(path).delete(path, true) && status(path).isPresent()) {
+      throw new IOException("could not delete " + display(path));
+    }
+  }
+
+  /** Gives one folder the permissions of another, and its group where the user may. */
+  public void copyAccess(Path from, Path to) throws IOException {
+    if (isLocal(from)) {
+      Files.setAttribute(local(to), "unix:mode", Files.getAttribute(local(from), "unix:mode"));
+    } else {
+      fileSystem(to).setPermission(to, fileSystem(from).getFileStatus(from).getPermission());
+    }
+    try {
+      if (isLocal(from)) {
+        Files.setAttribute(local(to), "unix:gid", Files.getAttribute(local(from), "unix:gid"));
+      } else {
+        fileSystem(to).setOwner(to, null, fileSystem(from).getFileStatus(from).getGroup());
+      }
+    } catch (FileSystemException | org.apache.hadoop.security.AccessControlException notAMember) {
+      // Only a member can give a folder to a group; it keeps the one that new folders get here.
+    }
+  }
+}
