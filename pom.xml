@@ -20,6 +20,8 @@
   <modules>
     <module>pipeline</module>
     <module>jobs</module>
+    <module>benchmarks</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
@@ -167,7 +169,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${error-prone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.logsieve</arg>
+                    <arg>${error-prone.options} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.logsieve</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -65,6 +65,11 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>**/module-info.class</exclude>
+                    <!-- The progress bar needs only JLine's character widths, and opens no terminal. -->
+                    <exclude>org/jline/nativ/**</exclude>
+                    <exclude>META-INF/services/org/jline/**</exclude>
+                    <exclude>META-INF/jline/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -80,6 +85,10 @@
                 <relocation>
                   <pattern>me.tongfei.progressbar</pattern>
                   <shadedPattern>dev.logsieve.shaded.progressbar</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.jline</pattern>
+                  <shadedPattern>dev.logsieve.shaded.jline</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>picocli</pattern>
@@ -117,4 +126,38 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/release.xml</descriptor>
+                  </descriptors>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

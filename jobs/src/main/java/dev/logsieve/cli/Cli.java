@@ -8,7 +8,7 @@ import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.run.Console;
 import dev.logsieve.run.Versions;
 import java.io.IOException;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +23,7 @@ import picocli.CommandLine.ParseResult;
 /** Runs one command line, and turns whatever goes wrong into a message and an exit status. */
 public final class Cli {
   private final Console console;
-  private final Map<CommandLine, Command> commands = new IdentityHashMap<>();
+  private final Map<CommandLine, Command> commands = new HashMap<>();
   private boolean verbose;
 
   private Cli(Console console) {
@@ -70,6 +70,8 @@ public final class Cli {
           "A command is missing.",
           chosen.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
     }
+    // Spark sets logging up when it first logs, which would undo a level chosen before.
+    org.apache.spark.SparkContext$.MODULE$.log();
     // On a cluster the driver's log is the container's own file, and it is all that operators have.
     if (!Main.isClusterMode()) {
       Configurator.setRootLevel(Level.OFF);

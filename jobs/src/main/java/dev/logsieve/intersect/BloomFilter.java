@@ -80,11 +80,11 @@ final class BloomFilter implements Serializable {
     }
 
     int shard(long hash) {
-      return (int) ((hash >>> 32) * shards >>> 32);
+      return (int) (((hash >>> 32) * shards) >>> 32);
     }
 
     int word(long hash) {
-      return (int) ((hash & 0xffffffffL) * wordsPerShard >>> 32);
+      return (int) (((hash & 0xffffffffL) * wordsPerShard) >>> 32);
     }
 
     long bits(long hash) {

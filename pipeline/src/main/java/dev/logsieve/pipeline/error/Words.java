@@ -28,12 +28,20 @@ public final class Words {
     return number(value) + " " + noun + (value == 1 ? "" : "s");
   }
 
+  public static String size(long bytes) {
+    return size((double) bytes);
+  }
+
   public static String size(double bytes) {
     if (bytes < 1024) {
       return Math.round(bytes) + " B";
     }
     int unit = Math.min(UNITS.size(), Math.getExponent(bytes) / 10);
     return decimal(Math.scalb(bytes, -10 * unit), 1) + " " + UNITS.get(unit - 1);
+  }
+
+  public static String duration(long millis) {
+    return duration((double) millis);
   }
 
   public static String duration(double millis) {

@@ -46,7 +46,8 @@ final class Members {
     int tail = Math.max(start, end - 8);
     long ending = Bytes.word(bytes, tail) << (64 - 8 * (end - tail));
     long beginning = Bytes.word(bytes, start) << (64 - 8 * (end - tail));
-    int slot = (int) ((beginning * 31 + Long.rotateLeft(ending, 29)) * 0x9e3779b97f4a7c15L >>> 53);
+    int slot =
+        (int) (((beginning * 31 + Long.rotateLeft(ending, 29)) * 0x9e3779b97f4a7c15L) >>> 53);
     for (; spellings[slot] != null; slot = (slot + 1) % SLOTS) {
       if (Arrays.equals(spellings[slot], 0, spellings[slot].length, bytes, start, end)) {
         return fields[slot];

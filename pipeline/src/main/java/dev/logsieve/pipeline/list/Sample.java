@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 record Sample(Separator separator, List<SampleRow> rows) {
   private static final int MOST_ROWS = 500;
   private static final int MOST_TITLE_ROWS = 50;
+  private static final int MOST_LINKS_IN_TITLES = 2;
   private static final Pattern URL = Pattern.compile("(?i)(?:[a-z][a-z0-9+.-]*:)?//\\S[^\t]*");
   private static final Pattern HOST_OR_PATH =
       Pattern.compile(
@@ -123,23 +124,23 @@ record Sample(Separator separator, List<SampleRow> rows) {
   /** The header row that has a cell with this name. */
   OptionalInt header(String name) {
     OptionalInt found = OptionalInt.empty();
-    boolean afterAddress = false;
-    for (int index = 0; index < Math.min(MOST_TITLE_ROWS, rows.size()); index++) {
+    int links = 0;
+    for (int index = 0;
+        index < Math.min(MOST_TITLE_ROWS, rows.size()) && links <= MOST_LINKS_IN_TITLES;
+        index++) {
       SampleRow row = rows.get(index);
       List<Integer> named = row.looks.contains(Look.URL) ? List.of() : row.columnsNamed(name);
-      if (!named.isEmpty() && (!afterAddress || isHeaderBelowLink(index, named.get(0)))) {
+      if (!named.isEmpty() && (links == 0 || isHeaderBelowLink(index, named.get(0)))) {
         found = OptionalInt.of(index);
-      } else if (found.isPresent() && row.hasAddress()) {
-        break;
       }
-      afterAddress |= row.hasAddress();
+      links += row.hasAddress() ? 1 : 0;
     }
     return found;
   }
 
   /** A title may hold a link. A row of data may also happen to be named "url". */
   private boolean isHeaderBelowLink(int index, int column) {
-    return rows.subList(0, index).stream().noneMatch(row -> row.look(column) == Look.URL)
+    return rows.subList(0, index).stream().noneMatch(row -> row.look(column).isAddress())
         && mostly(from(index + 1), column, Look::isAddress);
   }
 

@@ -51,6 +51,7 @@ public final class Watch implements AutoCloseable {
         .showSpeed(new java.text.DecimalFormat("0"))
         .setStyle(ProgressBarStyle.ASCII)
         .setUpdateIntervalMillis(PERIOD_MILLIS)
+        .continuousUpdate()
         .setConsumer(
             new DelegatingProgressBarConsumer(line -> terminal.print("\r" + line), BAR_WIDTH))
         .build();

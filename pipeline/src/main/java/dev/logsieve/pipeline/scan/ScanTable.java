@@ -121,7 +121,7 @@ public final class ScanTable
   public static final class Provider implements TableProvider {
     @Override
     public StructType inferSchema(CaseInsensitiveStringMap options) {
-      return TABLES.get(options.get("id")).readSchema();
+      return TABLES.get(requireNonNull(options.get("id"))).readSchema();
     }
 
     @Override

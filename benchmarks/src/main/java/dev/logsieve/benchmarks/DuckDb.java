@@ -1,0 +1,58 @@
+package dev.logsieve.benchmarks;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** DuckDB through its JDBC driver: as a peer in a process of its own, and as the judge of rows. */
+public final class DuckDb {
+  private DuckDb() {}
+
+  /** Runs one statement. */
+  public static void main(String[] arguments) throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = connection.createStatement()) {
+      // logsieve does not keep the order of the rows either.
+      statement.execute("SET preserve_insertion_order = false");
+      statement.execute(arguments[0]);
+    }
+  }
+
+  static String quote(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  /** Every cell of a query's result, row after row. */
+  static List<Object> cells(String query) throws SQLException {
+    List<Object> cells = new ArrayList<>();
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(query)) {
+      while (rows.next()) {
+        for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+          cells.add(rows.getObject(column));
+        }
+      }
+    }
+    return cells;
+  }
+
+  /** Throws unless the cells are equal, floating-point ones to 1e-9. */
+  static void checkEqual(String what, List<Object> expected, List<Object> actual) {
+    boolean equal = expected.size() == actual.size();
+    for (int index = 0; equal && index < expected.size(); index++) {
+      equal =
+          expected.get(index) instanceof Double one && actual.get(index) instanceof Double other
+              ? Math.abs(one - other) <= 1e-9 * Math.abs(one)
+              : Objects.equals(expected.get(index), actual.get(index));
+    }
+    if (!equal) {
+      throw new IllegalStateException(what + " gave different rows");
+    }
+  }
+}

@@ -1,0 +1,287 @@
+package dev.logsieve.benchmarks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.generate.Generate;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.hadoop.conf.Configuration;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/**
+ * Runs logsieve where size hurts, in a small heap, and checks each result. Sizes are for --size
+ * 10g.
+ */
+@CommandLine.Command(
+    name = "scale",
+    description = "Growth, large lists, many groups, many splits, gzip and HDFS.")
+final class Scale implements Callable<Integer> {
+  private static final List<String> STRATEGIES = List.of("dataframe", "sql", "rdd", "dataset");
+
+  enum Case {
+    GROWTH,
+    LIST,
+    GROUPS,
+    INGEST,
+    SPLITS,
+    GZIP,
+    HDFS,
+    MATCHING
+  }
+
+  @Mixin private Bench bench = new Bench();
+
+  @Parameters(description = "Of ${COMPLETION-CANDIDATES}. Default: all.")
+  private List<Case> cases = List.of(Case.values());
+
+  private String heap = "1g";
+
+  @Override
+  public Integer call() throws Exception {
+    for (Case each : cases) {
+      heap = each == Case.SPLITS ? "2g" : "1g";
+      switch (each) {
+        case GROWTH -> growth();
+        case LIST -> largeList();
+        case GROUPS -> manyGroups();
+        case INGEST -> ingest();
+        case SPLITS ->
+            sameKeys(
+                "80,000 splits",
+                plain ->
+                    List.of(
+                        "--input=" + plain,
+                        "--set=input.split-size=" + FileUtils.sizeOf(plain.toFile()) / 80_000));
+        case GZIP -> sameKeys("gzip", plain -> List.of("--input=" + gzipped(plain)));
+        case HDFS -> hdfs();
+        case MATCHING -> matching();
+      }
+    }
+    return 0;
+  }
+
+  /** Runs logsieve, prints its time and costs, and gives its output. */
+  private Path run(String label, List<String> arguments, String... more) throws Exception {
+    Path output = bench.fresh("output");
+    double seconds =
+        bench.seconds(
+            Bench.logsieve(arguments, ArrayUtils.add(more, "--output=" + output)),
+            Map.of("LOGSIEVE_HEAP", heap));
+    JsonNode record = Json.parse(Files.readAllBytes(output.resolve("_run.json")));
+    System.out.printf(
+        Locale.ROOT,
+        "%-32s %6.1f s  heap %s, input %s in %,d splits, %,d rows, CPU %s, shuffle %s, spill %s%n",
+        label,
+        seconds,
+        heap,
+        Words.size(record.at("/input/bytes").asLong()),
+        record.at("/input/splits").asLong(),
+        record.at("/output/rows").asLong(),
+        Words.duration(record.at("/metrics/cpu_ms").asLong()),
+        Words.size(record.at("/metrics/shuffle_bytes").asLong()),
+        Words.size(record.at("/metrics/spill_bytes").asLong()));
+    return output;
+  }
+
+  /**
+   * A folder of hard links to a share of the logs. Above 1 the files repeat, and so stay cached.
+   */
+  private Path linked(Path data, double share) throws IOException {
+    List<Path> files = files(data.resolve("logs"));
+    Path folder = Files.createDirectories(bench.fresh("linked"));
+    for (int index = 0; index < share * files.size(); index++) {
+      Files.createLink(folder.resolve(index + ".jsonl"), files.get(index % files.size()));
+    }
+    return folder;
+  }
+
+  private static List<Path> files(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.sorted().toList();
+    }
+  }
+
+  private void growth() throws Exception {
+    for (Workload job : Workload.values()) {
+      Path data = bench.data(job.data);
+      for (double share : List.of(0.2, 2.0)) {
+        run(
+            "growth: " + Words.label(job),
+            job.logsieve(data.resolve("list.tsv")),
+            "--input=" + linked(data, share));
+      }
+    }
+  }
+
+  private void inEveryStrategy(
+      String label, List<Object> expected, Function<Path, String> digest, List<String> arguments)
+      throws Exception {
+    for (String strategy : STRATEGIES) {
+      DuckDb.checkEqual(
+          strategy,
+          expected,
+          DuckDb.cells(
+              digest.apply(run(label + ": " + strategy, arguments, "--strategy=" + strategy))));
+    }
+  }
+
+  /** The generated list, padded to a fifth of the JSON's size with URLs that were never crawled. */
+  private void largeList() throws Exception {
+    Path data = bench.data("crawl");
+    Path padding = Files.createDirectories(bench.fresh("list")).resolve("padding.tsv");
+    try (Writer rows = Files.newBufferedWriter(padding)) {
+      long bytes = FileUtils.sizeOf(data.resolve("logs").toFile()) / 5;
+      for (long row = 0; bytes > 0; row++) {
+        String text =
+            "absent "
+                + row
+                + "\thttps://www.site"
+                + row % 5000
+                + ".test/archive/"
+                + Long.toHexString(row * 0x9e3779b97f4a7c15L)
+                + ".html\n";
+        rows.write(text);
+        bytes -= text.length();
+      }
+    }
+    List<String> small = new ArrayList<>(Workload.INTERSECT.logsieve(data.resolve("list.tsv")));
+    small.add("--input=" + data.resolve("logs"));
+    List<Object> expected = DuckDb.cells(Workload.INTERSECT.digest(run("usual list", small)));
+    small.add("--list=" + padding);
+    inEveryStrategy("large list", expected, Workload.INTERSECT::digest, small);
+  }
+
+  private void manyGroups() throws Exception {
+    Path logs = linked(bench.data("access"), 0.4);
+    String digest = "SELECT count(*), sum(hash(request, n, bytes::BIGINT)) FROM ";
+    String json =
+        "read_json("
+            + DuckDb.quote(logs + "/*")
+            + ", columns = {request: 'VARCHAR', bytes: 'BIGINT'})";
+    inEveryStrategy(
+        "many groups",
+        DuckDb.cells(
+            digest
+                + "(SELECT request, count(*) AS n, sum(bytes) AS bytes FROM "
+                + json
+                + " GROUP BY ALL)"),
+        output -> digest + "read_parquet(" + DuckDb.quote(output + "/part-*") + ")",
+        List.of(
+            "aggregate",
+            "--input=" + logs,
+            "--schema=request STRING, bytes BIGINT",
+            "--group-by=request",
+            "--metrics=count(*) AS n, sum(bytes) AS bytes"));
+  }
+
+  private void ingest() throws Exception {
+    Path data = bench.data("access");
+    inEveryStrategy(
+        "ingest",
+        List.of(Json.parse(Files.readAllBytes(data.resolve("_run.json"))).path("lines").asLong()),
+        output -> "SELECT count(*) FROM read_parquet(" + DuckDb.quote(output + "/part-*") + ")",
+        List.of("ingest", "--input=" + data.resolve("logs"), "--schema=" + Generate.ACCESS_SCHEMA));
+  }
+
+  /** Another way to give intersect a fifth of the crawl, beside the plain way. */
+  private void sameKeys(
+      String label, org.apache.commons.io.function.IOFunction<Path, List<String>> otherWay)
+      throws Exception {
+    Path data = bench.data("crawl");
+    Path plain = linked(data, 0.2);
+    List<String> job = Workload.INTERSECT.logsieve(data.resolve("list.tsv"));
+    String[] other = otherWay.apply(plain).toArray(String[]::new);
+    List<Object> expected =
+        DuckDb.cells(Workload.INTERSECT.digest(run("plain files", job, "--input=" + plain)));
+    DuckDb.checkEqual(
+        label, expected, DuckDb.cells(Workload.INTERSECT.digest(run(label, job, other))));
+  }
+
+  private Path gzipped(Path plain) throws IOException {
+    Path folder = Files.createDirectories(bench.fresh("gzip"));
+    org.apache.commons.io.function.IOStream.adapt(files(plain).parallelStream())
+        .forEach(
+            file -> {
+              try (OutputStream packed =
+                  new GZIPOutputStream(
+                      Files.newOutputStream(folder.resolve(file.getFileName() + ".gz")), 1 << 16)) {
+                Files.copy(file, packed);
+              }
+            });
+    return folder;
+  }
+
+  /** The DataNode runs on the same cores as the job. */
+  private void hdfs() throws Exception {
+    Path home = Files.createDirectories(bench.fresh("hdfs"));
+    Path hadoop = Bench.ROOT.resolve("integration-tests/hadoop/target");
+    Process daemons =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                "-Dtest.build.data=" + home,
+                "-cp",
+                hadoop + "/classes:" + hadoop + "/jars/*",
+                "dev.logsieve.hadoop.MiniCluster",
+                home.toString())
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(home.resolve("log").toFile())
+            .start();
+    try {
+      while (daemons.isAlive() && !Files.exists(home.resolve("conf"))) {
+        Thread.sleep(200);
+      }
+      Configuration settings = new Configuration();
+      settings.addResource(Storage.of(home.resolve("conf/core-site.xml")));
+      Storage storage = new Storage(settings);
+      sameKeys(
+          "HDFS",
+          plain -> {
+            for (Path file : files(plain)) {
+              storage.copy(Storage.of(file), storage.resolve("/logs/" + file.getFileName()));
+            }
+            return List.of("--input=" + storage.resolve("/logs"));
+          });
+    } finally {
+      daemons.destroyForcibly().waitFor();
+    }
+  }
+
+  /** A list of nine in ten of the crawled URLs. */
+  private void matching() throws Exception {
+    Path logs = linked(bench.data("crawl"), 0.2);
+    Path list = Files.createDirectories(bench.fresh("list"));
+    DuckDb.main(
+        new String[] {
+          "COPY (SELECT DISTINCT url FROM read_json("
+              + DuckDb.quote(logs + "/*")
+              + ", columns = {url: 'VARCHAR'}) WHERE hash(url) % 10 > 0) TO "
+              + DuckDb.quote(list + "/part-0")
+              + " (FORMAT csv, HEADER false)"
+        });
+    Path output =
+        run("list that matches 90%", Workload.INTERSECT.logsieve(list), "--input=" + logs);
+    DuckDb.checkEqual(
+        "matching",
+        DuckDb.cells(Workload.INTERSECT.digest(list)),
+        DuckDb.cells(Workload.INTERSECT.digest(output)));
+  }
+}

@@ -1,0 +1,97 @@
+package dev.logsieve.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logsieve.generate.Generate;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.conf.Configuration;
+
+/** One day of logs with some broken lines, a list, and the results of a local run over them. */
+final class Day {
+  static final String DATE = "2026-12-30";
+  static final List<String> JOBS = List.of("ingest", "intersect", "aggregate");
+  static final Path LOCAL = Shell.WORK.resolve("local");
+
+  private static final Storage DISK = new Storage(new Configuration());
+
+  static {
+    try {
+      Release.logsieve(
+              "generate",
+              "access",
+              "--size=4m",
+              "--broken=0.01",
+              "--output",
+              LOCAL.resolve("generated"))
+          .end()
+          .succeeded();
+      Path logs = Files.createDirectories(LOCAL.resolve("logs/dt=" + DATE));
+      List<String> lines = Files.readAllLines(LOCAL.resolve("generated/logs/part-00000.jsonl"));
+      for (int file = 0; file < 4; file++) {
+        Files.write(
+            logs.resolve("web-" + file + ".jsonl"),
+            lines.subList(lines.size() * file / 4, lines.size() * (file + 1) / 4));
+      }
+      Files.writeString(
+          LOCAL.resolve("watch.tsv"), "河\triver.test\nstone\tstone.test\nnone\tabsent.test\n");
+      Release.logsieve(
+              "run", "--config", config(LOCAL.toString(), LOCAL.toString()), "--date", DATE)
+          .end()
+          .succeeded();
+    } catch (IOException | InterruptedException failure) {
+      throw new IllegalStateException(failure);
+    }
+  }
+
+  private Day() {}
+
+  /** The settings for all three jobs, in a file whose name would trip --files. */
+  static Path config(String inputs, String outputs) throws IOException {
+    String text =
+        """
+        input { path = "IN/logs/dt="${date}, schema = "SCHEMA", max-rejected = "2%", split-size = 1100k }
+        ingest { output = "OUT/ingest/dt="${date}, format = jsonl, partition-by = method }
+        intersect { output = "OUT/intersect/dt="${date}, list.path = "IN/watch.tsv", match = domain, emit = records }
+        aggregate {
+          output = "OUT/aggregate/dt="${date}, format = jsonl, group-by = "hour(time), host(url)", where = "agent != '河'"
+          metrics = "count(*), sum(bytes), avg(bytes), count_distinct(client), max(url), percentile(status, 1)"
+        }
+        """;
+    return Files.writeString(
+        Files.createTempFile(Shell.WORK, "day, #", ".conf"),
+        StringUtils.replaceEach(
+            text,
+            new String[] {"IN/", "OUT/", "SCHEMA"},
+            new String[] {inputs + "/", outputs + "/", Generate.ACCESS_SCHEMA}));
+  }
+
+  /** Copies the logs, as those of a date, and the list below a folder. */
+  static String upload(Storage storage, String folder, String date) throws IOException {
+    for (File file : LOCAL.resolve("logs/dt=" + DATE).toFile().listFiles()) {
+      storage.copy(
+          Storage.of(file.toPath()),
+          storage.resolve(folder + "/logs/dt=" + date + "/" + file.getName()));
+    }
+    storage.copy(Storage.of(LOCAL.resolve("watch.tsv")), storage.resolve(folder + "/watch.tsv"));
+    return folder;
+  }
+
+  static String output(String outputs, String job) {
+    return outputs + "/" + job + "/dt=" + DATE;
+  }
+
+  static void assertAsLocal(Storage storage, String outputs, List<String> jobs) throws IOException {
+    for (String job : jobs) {
+      Published expected = Published.at(DISK, output(LOCAL.toString(), job));
+      assertThat(expected.rows()).isNotEmpty();
+      assertThat(expected.rejects()).isNotEmpty();
+      assertThat(Published.at(storage, output(outputs, job))).as(job).isEqualTo(expected);
+    }
+  }
+}

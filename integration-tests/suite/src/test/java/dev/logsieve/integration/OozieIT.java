@@ -1,0 +1,170 @@
+package dev.logsieve.integration;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Tag("scheduler")
+class OozieIT {
+  private static final Path JARS = Cluster.module("oozie").resolve("jars");
+
+  private static void upload(Path file, String target) throws IOException {
+    Cluster.STORAGE.copy(Storage.of(file), Cluster.STORAGE.resolve(target));
+  }
+
+  @BeforeAll
+  static void uploadSharelib() throws IOException {
+    Map<String, String> libraries =
+        Map.of(
+            "oozie-sharelib-oozie-",
+            "oozie",
+            "json-simple-",
+            "oozie",
+            "oozie-sharelib-spark-",
+            "spark");
+    for (File jar : JARS.toFile().listFiles()) {
+      for (Map.Entry<String, String> library : libraries.entrySet()) {
+        if (jar.getName().startsWith(library.getKey())) {
+          upload(
+              jar.toPath(),
+              "/sharelib/lib_20260101000000/" + library.getValue() + "/" + jar.getName());
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"spark, rdd", "shell, sql"})
+  void theCoordinatorWaitsForEachDayRunsItAndReportsAFailedOne(String action, String strategy)
+      throws Exception {
+    Schedule schedule = Schedule.in("oozie-" + action);
+    Path home =
+        Files.createDirectories(Shell.WORK.resolve("oozie-" + action + "/conf")).getParent();
+    writeSite(home);
+    List<Object> command =
+        List.of(
+            Shell.JAVA,
+            "@" + Shell.ROOT.resolve("bin/jvm.options"),
+            "-Xmx1g",
+            "-Doozie.home.dir=" + home,
+            "-Doozie.log.dir=" + home,
+            "-Doozielocal.log=" + home + "/oozie.log",
+            "-cp",
+            Cluster.module("oozie") + "/classes:" + JARS + "/*",
+            "dev.logsieve.oozie.RunCoordinators",
+            deploy(schedule, home, action, strategy));
+    Shell oozie = Shell.start(Map.of(), command);
+    try {
+      oozie.await(() -> oozie.said().contains("days [WAITING, WAITING]"));
+      schedule.markComplete();
+      oozie.await(
+          () ->
+              Pattern.compile("days \\[(SUCCEEDED|KILLED|FAILED), (SUCCEEDED|KILLED|FAILED)]")
+                  .matcher(oozie.said())
+                  .find());
+      // A workflow that reaches its kill node ends as KILLED.
+      assertThat(oozie.said()).contains("days [KILLED, SUCCEEDED]");
+    } finally {
+      oozie.kill();
+    }
+    schedule.assertOnlyTheGoodDayIsPublished(strategy);
+  }
+
+  /** Puts the release on HDFS, and gives the shipped job.properties with this cluster's values. */
+  private static Path deploy(Schedule schedule, Path home, String action, String strategy)
+      throws IOException {
+    String app = schedule.folder() + "/app";
+    for (String name :
+        List.of(
+            "logsieve.jar",
+            "deploy/submit",
+            "deploy/oozie/coordinator.xml",
+            "deploy/oozie/workflow-" + action + ".xml")) {
+      upload(Release.HOME.resolve(name), app + "/" + name);
+    }
+    upload(Cluster.profile(""), app + "/deploy/spark/small.properties");
+    schedule.write(
+        "app/conf/pipeline.conf",
+        Files.readString(Day.config(schedule.folder(), schedule.folder()))
+            + "strategy = "
+            + strategy);
+    String sparkOptions =
+        (Cluster.SMALL
+                + "spark.ui.enabled=false\nspark.yarn.jars=local:"
+                + Cluster.module("spark3")
+                + "/jars/*")
+            .lines()
+            .map(setting -> "--conf " + setting)
+            .collect(joining(" "));
+    return Files.writeString(
+        home.resolve("job.properties"),
+        String.join(
+            "\n",
+            Files.readString(Release.HOME.resolve("deploy/oozie/job.properties")),
+            "nameNode=" + Cluster.HDFS,
+            "resourceManager=" + Cluster.SETTINGS.get("yarn.resourcemanager.address"),
+            "home=" + app,
+            "logs=" + schedule.folder() + "/logs",
+            "start=" + Schedule.BAD_DATE + "T00:00Z",
+            "end=" + Day.DATE + "T00:01Z",
+            "concurrency=1",
+            "action=" + action,
+            "sparkHome=" + Cluster.sparkHome("spark3"),
+            "sparkOptions=" + sparkOptions));
+  }
+
+  private static void writeSite(Path home) throws IOException {
+    String opens =
+        Files.readAllLines(Shell.ROOT.resolve("bin/jvm.options")).stream()
+            .filter(option -> option.startsWith("--add-opens"))
+            .collect(joining(" "));
+    Configuration site = new Configuration(false);
+    Map.ofEntries(
+            Map.entry("oozie.service.JPAService.jdbc.url", "jdbc:derby:memory:oozie;create=true"),
+            Map.entry("oozie.service.JPAService.create.db.schema", "true"),
+            Map.entry(
+                "oozie.service.HadoopAccessorService.hadoop.configurations",
+                "*=" + home.resolve("hadoop")),
+            Map.entry(
+                "oozie.service.WorkflowAppService.system.libpath", Cluster.HDFS + "/sharelib"),
+            Map.entry(
+                "oozie.service.ActionService.executor.classes",
+                "org.apache.oozie.action.hadoop.SparkActionExecutor,org.apache.oozie.action.hadoop.ShellActionExecutor"),
+            Map.entry("oozie.service.coord.input.check.requeue.interval", "1000"),
+            Map.entry("oozie.service.ActionCheckerService.action.check.interval", "2"),
+            Map.entry("oozie.service.ActionCheckerService.action.check.delay", "2"),
+            Map.entry("oozie.launcher.default.memory.mb", "768"),
+            Map.entry("oozie.launcher.default.max.attempts", "1"),
+            Map.entry("oozie.launcher.javaopts", opens))
+        .forEach(site::set);
+    write(site, home.resolve("conf/oozie-site.xml"));
+    Files.createDirectories(home.resolve("conf/action-conf"));
+
+    // The launcher finds Hadoop and Spark where a node of a real cluster would have them.
+    Configuration hadoop = new Configuration(false);
+    hadoop.addResource(Storage.of(Cluster.CONF.resolve("core-site.xml")));
+    hadoop.set(
+        "yarn.application.classpath", Cluster.CONF + "," + Cluster.module("spark3") + "/jars/*");
+    write(hadoop, Files.createDirectories(home.resolve("hadoop")).resolve("core-site.xml"));
+  }
+
+  private static void write(Configuration settings, Path file) throws IOException {
+    try (OutputStream stream = Files.newOutputStream(file)) {
+      settings.writeXml(stream);
+    }
+  }
+}

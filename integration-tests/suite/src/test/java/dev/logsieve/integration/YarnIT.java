@@ -1,0 +1,111 @@
+package dev.logsieve.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.pipeline.output.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class YarnIT {
+  private static String inputs;
+
+  @BeforeAll
+  static void upload() throws IOException {
+    inputs = Day.upload(Cluster.STORAGE, "hdfs:///yarn", Day.DATE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "spark3, cluster, rdd", "spark3, client, dataframe", "spark3, cluster, dataset",
+        "spark3, client, sql",
+    "spark4, client, rdd", "spark4, cluster, dataframe", "spark4, client, dataset",
+        "spark4, cluster, sql"
+  })
+  void theOneJarGivesTheRowsOfALocalRun(String line, String mode, String strategy)
+      throws Exception {
+    String outputs = "hdfs:///out/" + line + "-" + strategy;
+    Shell.Ended ended =
+        Cluster.submit(
+                line,
+                "",
+                "--deploy-mode",
+                mode,
+                "run",
+                "--config",
+                Day.config(inputs, outputs),
+                "--date",
+                Day.DATE,
+                "--strategy",
+                strategy)
+            .succeeded();
+    Day.assertAsLocal(Cluster.STORAGE, outputs, Day.JOBS);
+    JsonNode record = Published.record(Cluster.STORAGE, Day.output(outputs, "ingest"));
+    assertThat(record.get("strategy").asText()).isEqualTo(strategy);
+    assertThat(record.at("/versions/spark").asText())
+        .isEqualTo(line.equals("spark3") ? "3.5.9" : "4.3.0");
+    if (mode.equals("cluster")) {
+      assertThat(Cluster.fate(ended)).isEqualTo("SUCCEEDED after 1 attempt");
+    } else {
+      assertThat(ended.said()).contains("aggregate: 480 rows").doesNotContain("DAGScheduler");
+    }
+  }
+
+  @Test
+  void compareRunsOnAClusterWithALocalReport() throws Exception {
+    Path report = Shell.WORK.resolve("report");
+    Cluster.submit(
+            "spark4",
+            "",
+            "--deploy-mode=client",
+            "compare",
+            "aggregate",
+            "--config=" + Day.config(inputs, "/unused"),
+            "--date",
+            Day.DATE,
+            "--runs=1",
+            "--report=file:" + report)
+        .succeeded();
+    JsonNode arms = Json.parse(Files.readAllBytes(report.resolve("compare.json"))).get("arms");
+    assertThat(arms.findValuesAsText("result"))
+        .startsWith("equal", "equal", "equal", "equal")
+        .doesNotContain("failed");
+  }
+
+  private static Shell.Ended inClusterMode(String outputs, String argument) throws Exception {
+    return Cluster.submit(
+        "spark3",
+        "",
+        "intersect",
+        "--config",
+        Day.config(inputs, outputs),
+        "--date",
+        Day.DATE,
+        argument);
+  }
+
+  @Test
+  void aDryRunSucceedsAndWritesNothing() throws Exception {
+    assertThat(Cluster.fate(inClusterMode("/dry", "--dry-run").succeeded()))
+        .isEqualTo("SUCCEEDED after 1 attempt");
+    assertThat(Cluster.STORAGE.status(Cluster.STORAGE.resolve("/dry"))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--match=lose, status 2, 'lose' is not one of exact",
+    "--max-rejected=3, status 3, .jsonl:"
+  })
+  void aFailureReachesTheSubmitter(String argument, String status, String message)
+      throws Exception {
+    Shell.Ended ended = inClusterMode("/failing", argument);
+    assertThat(ended.status()).isNotZero();
+    assertThat(ended.said()).contains("logsieve failed with " + status, message);
+    assertThat(Cluster.fate(ended)).isEqualTo("FAILED after 1 attempt");
+  }
+}

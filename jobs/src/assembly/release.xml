@@ -1,0 +1,30 @@
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>release</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <fileSets>
+    <fileSet>
+      <directory>${project.build.directory}</directory>
+      <outputDirectory/>
+      <includes>
+        <include>logsieve.jar</include>
+        <include>lib/*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.root}</directory>
+      <outputDirectory/>
+      <includes>
+        <include>bin/**</include>
+        <include>conf/**</include>
+        <include>deploy/**</include>
+        <include>docs/**</include>
+        <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>LICENSE</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+</assembly>

@@ -1,0 +1,118 @@
+package dev.logsieve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logsieve.Sandbox;
+import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.run.Console;
+import dev.logsieve.run.Defaults;
+import dev.logsieve.run.JobKind;
+import dev.logsieve.run.Request;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CliTest extends Sandbox {
+  @Test
+  void helpGoesToStdoutAndMistakesToStderr() {
+    assertThat(run("--help").succeeded().out()).contains("intersect", "compare", "demo");
+    assertThat(run("compare", "aggregate", "--help").succeeded().out())
+        .contains("--group-by", "--arms", "N|N%", "${date}");
+    run().failed(2, "A command is missing");
+    run("intersct").failed(2, "intersect");
+    run("intersect", "--outptu", "x").failed(2, "--outptu", "--output");
+    run("generate", "logs", "--size=lots").failed(2, "crawl, access", "generate.size", "--output");
+  }
+
+  @Test
+  void reportsEveryMistakeBeforeItLooksAtTheData() {
+    Ran ran =
+        typed(
+            "aggregate",
+            "n INT",
+            "--group-by=hour(n)",
+            "--metrics=sum(m)",
+            "--where=n ! 1",
+            "--format=text",
+            "--strategy=rrd",
+            "--date=31/12/2026",
+            "--max-rejected=101%",
+            "--set=input.timezone=UTC",
+            "--set=spark.sql.session.timeZone=CET");
+    ran.failed(
+        2,
+        "group-by",
+        "metrics",
+        "where",
+        "format",
+        "rdd, dataframe",
+        "YYYY-MM-DD",
+        "101%",
+        "did you mean input.time-zone?",
+        "is fixed");
+    assertThat(ran.out()).isEmpty();
+    typed("ingest", "t TIMESTAMP", "--partition-by=day(t) AS dt", "--output=~/dt=2026-01-01")
+        .failed(2, "already has a partition named dt");
+    typed("ingest", "t TIMESTAMP", "--partition-by=day(t) AS T").failed(2, "two columns");
+  }
+
+  @Test
+  void aTerminalGetsAProgressBar() throws IOException {
+    write("in", pages(1));
+    write("list", listOf(1));
+    ByteArrayOutputStream terminal = new ByteArrayOutputStream();
+    PrintStream quiet = new PrintStream(OutputStream.nullOutputStream(), true, UTF_8);
+    Console console = new Console(quiet, quiet, new PrintStream(terminal, true, UTF_8));
+    assertThat(
+            Cli.run(
+                console,
+                "intersect",
+                "--input=" + folder + "/in",
+                "--list=" + folder + "/list",
+                "--output=" + folder + "/out"))
+        .isEmpty();
+    assertThat(terminal.toString(UTF_8)).contains("\rinput", "MiB").endsWith(" \r");
+  }
+
+  @Test
+  void theSameSeedGivesTheSameData() throws IOException {
+    List<List<String>> data = new ArrayList<>();
+    for (String seed : List.of("5", "5", "6")) {
+      run("generate", "access", "--size=200k", "--skew=90%", "--seed=" + seed, "--output=~/data")
+          .succeeded();
+      data.add(lines("data"));
+    }
+    assertThat(data.get(0)).isEqualTo(data.get(1)).isNotEqualTo(data.get(2));
+    assertThat(data.get(0))
+        .filteredOn(line -> line.contains("\"host\":\"river.test\""))
+        .hasSizeGreaterThan(data.get(0).size() * 85 / 100);
+  }
+
+  static Stream<File> examples() {
+    return Stream.of(Path.of(System.getProperty("project.root"), "conf").toFile().listFiles());
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void everyExampleLoadsAndHasAJob(File example) {
+    Settings settings =
+        Defaults.load(example.toString(), List.of(), Map.of("date", List.of("2026-12-30")));
+    List<JobKind> kinds =
+        Stream.of(JobKind.values())
+            .filter(kind -> settings.text(kind.key("output")).isPresent())
+            .toList();
+    assertThat(Request.read(settings, kinds).jobs()).isNotEmpty();
+    settings.check();
+  }
+}

@@ -1,0 +1,117 @@
+package dev.logsieve.compare;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logsieve.Sandbox;
+import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.run.Defaults;
+import dev.logsieve.run.Inputs;
+import dev.logsieve.run.JobKind;
+import dev.logsieve.run.Request;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** An arm that is wrong by a single row must be caught, whatever the job. */
+class EqualityTest extends Sandbox {
+  private record Tampered(String name, Arm honest, UnaryOperator<List<Row>> tamper) implements Arm {
+    @Override
+    public String description() {
+      return name;
+    }
+
+    @Override
+    public Trial run(org.apache.hadoop.fs.Path folder) throws IOException {
+      Trial trial = honest.run(folder);
+      Dataset<Row> rows = trial.rows().get();
+      Dataset<Row> changed =
+          ENGINE
+              .spark()
+              .createDataFrame(tamper.apply(new ArrayList<>(rows.collectAsList())), rows.schema());
+      return new Trial(
+          trial.measurements(), trial.rowCount(), () -> changed, trial.plan(), trial.advice());
+    }
+  }
+
+  private static List<Row> changeLastColumn(List<Row> rows, double factor) {
+    Row row = rows.get(0);
+    Object[] values = IntStream.range(0, row.size()).mapToObj(row::get).toArray();
+    values[row.size() - 1] =
+        values[row.size() - 1] instanceof Double number
+            ? (Object) (number * factor)
+            : values[row.size() - 1] + "x";
+    rows.set(0, RowFactory.create(values));
+    return rows;
+  }
+
+  @ParameterizedTest
+  @EnumSource(JobKind.class)
+  void catchesADroppedRepeatedOrChangedRow(JobKind kind) throws IOException {
+    write(
+        "in",
+        IntStream.range(0, 40)
+            .mapToObj(n -> json("{'url':'" + url(n % 20) + "','m':{'k':1},'x':1.5}\n"))
+            .collect(joining()));
+    write("list", listOf(1, 2, 3));
+    Settings settings =
+        Defaults.load(
+            null,
+            List.of(
+                "input.path=" + folder + "/in",
+                "intersect.list.path=" + folder + "/list",
+                "input.schema=url STRING, m MAP<STRING,INT>, x DOUBLE",
+                "aggregate.group-by=url",
+                "aggregate.metrics=avg(x) AS mean"),
+            Map.of());
+    Request request = Request.read(settings, List.of(kind));
+    Arm honest =
+        new JobArm("honest", "", ENGINE, request, Inputs.of(ENGINE.storage(), request), Map.of());
+    List<Arm> arms =
+        List.of(
+            honest,
+            new Tampered(
+                "reordered",
+                honest,
+                rows -> {
+                  Collections.reverse(rows);
+                  return kind == JobKind.AGGREGATE ? changeLastColumn(rows, 1 + 1e-12) : rows;
+                }),
+            new Tampered("drops", honest, rows -> rows.subList(1, rows.size())),
+            new Tampered(
+                "repeats",
+                honest,
+                rows -> Stream.concat(rows.stream(), Stream.of(rows.get(0))).toList()),
+            new Tampered("changes", honest, rows -> changeLastColumn(rows, 1 + 1e-8)),
+            new Tampered("fails", honest, rows -> rows.subList(-1, 0)));
+
+    Contest contest =
+        new Comparison(ENGINE, arms, Set.of("mean"), Storage.of(folder.resolve("work")), step -> {})
+            .run("test", 1);
+
+    assertThat(contest.equal()).isFalse();
+    assertThat(contest.ranking().winner()).isEmpty();
+    assertThat(contest.standings())
+        .extracting(
+            arm ->
+                arm.failure != null
+                    ? "failed"
+                    : arm.difference == null
+                        ? "equal"
+                        : "+" + arm.difference.extra() + " -" + arm.difference.missing())
+        .containsExactly("equal", "equal", "+0 -1", "+1 -0", "+1 -1", "failed");
+    assertThat(contest.standings().get(0).runs).hasSize(1);
+  }
+}
