@@ -118,7 +118,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>@${project.root}/bin/jvm.options -Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</argLine>
+            <argLine>@${project.root}/bin/jvm.options -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</argLine>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
               <LC_ALL>C.UTF-8</LC_ALL>

@@ -179,6 +179,19 @@ public class Sandbox {
     return values;
   }
 
+  /** The first column of a query's rows. */
+  protected static List<String> duckDb(String query) throws java.sql.SQLException {
+    List<String> rows = new ArrayList<>();
+    try (java.sql.Connection duck = java.sql.DriverManager.getConnection("jdbc:duckdb:");
+        java.sql.Statement statement = duck.createStatement();
+        java.sql.ResultSet found = statement.executeQuery(query)) {
+      while (found.next()) {
+        rows.add(found.getString(1));
+      }
+    }
+    return rows;
+  }
+
   protected static byte[] gzip(String text) throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream stream = new GZIPOutputStream(packed)) {

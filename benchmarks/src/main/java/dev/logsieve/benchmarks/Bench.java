@@ -45,14 +45,12 @@ final class Bench {
         .toList();
   }
 
-  /** A JVM with the launcher's collector and heap, but not its class-data archive. */
+  /** A JVM with the launcher's options, but not its class-data archive. */
   static List<String> java(Class<?> main, Object... arguments) {
     Stream<String> jvm =
         Stream.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "@" + ROOT.resolve("bin/jvm.options"),
-            "-XX:+UseParallelGC",
-            "-XX:MaxRAMPercentage=50",
             "-cp",
             System.getProperty("java.class.path"),
             main.getName());

@@ -60,7 +60,6 @@ final class Peers implements Callable<Integer> {
   }
 
   private List<List<String>> race(Workload job) throws Exception {
-    Path data = bench.data(job.data);
     Map<String, List<Double>> times = new HashMap<>();
     Map<String, Long> sizes = new HashMap<>();
     List<Object> expected = null;
@@ -68,6 +67,7 @@ final class Peers implements Callable<Integer> {
     for (int round = 0; round < runs; round++) {
       for (String arm : order) {
         Path output = bench.fresh("output");
+        Path data = bench.data(job.data);
         times
             .computeIfAbsent(arm, name -> new ArrayList<>())
             .add(bench.seconds(command(job, arm, data, output), Map.of()));

@@ -50,6 +50,10 @@ record Command(String name, String help, String operand, List<Flag> flags, Actio
       OptionSpec.Builder option = OptionSpec.builder(flag.name()).description(flag.help());
       Class<?> type =
           flag.label().isEmpty() ? boolean.class : flag.repeats() ? String[].class : String.class;
+      if (flag.label().equals("PATH")) {
+        // The shell expands a glob that is not in quotes.
+        option.arity("1..*");
+      }
       spec.addOption(option.paramLabel(flag.label()).type(type).build());
     }
     spec.addOption(

@@ -104,7 +104,18 @@ final class IntersectRun implements JobRun {
                   ? intersection.recordsByAnyProbe(emit)
                   : intersection.records(emit);
         };
-    return new Result(rows.toDF(emit.column()), job.storedAs(), List.of(), 0, Map.of());
+    return new Result(rows.toDF(emit.column()), job.storedAs(), List.of(), 0, hashJoins());
+  }
+
+  /**
+   * Lets adaptive execution hash a partition that is small enough, where it would otherwise sort
+   * both sides. URLs share long beginnings, so they sort slowly.
+   */
+  private Map<String, String> hashJoins() {
+    String small = String.valueOf(Math.min(64L << 20, context.engine().heapPerTask() / 24));
+    return Map.of(
+        "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", small,
+        "spark.sql.adaptive.advisoryPartitionSizeInBytes", small);
   }
 
   @Override

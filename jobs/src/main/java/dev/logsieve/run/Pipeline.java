@@ -55,19 +55,21 @@ public final class Pipeline {
     if (dryRun) {
       DryRun.print(request, inputs, destinations, console.out());
     } else {
-      new Pipeline(request, inputs, console).publishTo(destinations);
+      // Spark starts first: YARN gives a driver only so long for that, and a lock may take a
+      // minute.
+      try (Engine engine = request.startEngine()) {
+        new Pipeline(request, inputs, console).publishTo(engine, destinations);
+      }
     }
   }
 
-  private void publishTo(List<Destination> destinations) throws IOException {
+  private void publishTo(Engine engine, List<Destination> destinations) throws IOException {
     RunRecord record = new RunRecord(request);
     try {
       for (Destination destination : destinations) {
         publications.add(Publication.begin(destination));
       }
-      try (Engine engine = request.startEngine()) {
-        produce(engine, record);
-      }
+      produce(engine, record);
     } catch (Throwable thrown) {
       Failure failure = Failure.of(thrown);
       publications.forEach(publication -> publication.reportFailure(failure, record.common()));

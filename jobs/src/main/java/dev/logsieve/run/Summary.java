@@ -1,5 +1,7 @@
 package dev.logsieve.run;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.metrics.Measurements;
@@ -67,7 +69,9 @@ final class Summary {
                   "  Rejected lines of the "
                       + scan.source().name()
                       + " are kept in _rejected: "
-                      + scan.ledger().total().reasons());
+                      + scan.ledger().total().reasons().entrySet().stream()
+                          .map(reason -> Words.number(reason.getValue()) + " " + reason.getKey())
+                          .collect(joining(", ")));
               out.println(
                   ("  The first is " + first.text() + ". " + first.cause()).stripTrailing());
             });

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.EveryStrategy;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -143,22 +141,14 @@ class IngestTest extends EveryStrategy {
     String query =
         "SELECT concat_ws('|', id, epoch_us(t), d, p, f, ok, \"a.b\", s, m"
             + (partitions.isEmpty() ? "" : ", month")
-            + ") FROM read_parquet(?) ORDER BY id";
-    try (java.sql.Connection duck = java.sql.DriverManager.getConnection("jdbc:duckdb:");
-        java.sql.PreparedStatement select = duck.prepareStatement(query)) {
-      select.setString(1, folder + "/out/**/*.parquet");
-      List<String> rows = new ArrayList<>();
-      try (java.sql.ResultSet found = select.executeQuery()) {
-        while (found.next()) {
-          rows.add(found.getString(1));
-        }
-      }
-      assertThat(rows)
-          .containsExactly(
-              "1|1767323045678901|1500-01-01|1234567890123456789012345678.90|0.5|true|数据|{'x':"
-                  + " 9007199254740993, 'y': [{'z': a}, NULL]}|{k=[1.5, NULL]}"
-                  + (partitions.isEmpty() ? "" : "|2026-01-01"),
-              "2|1769990400000000" + (partitions.isEmpty() ? "" : "|2026-02-01"));
-    }
+            + ") FROM '"
+            + folder
+            + "/out/**/*.parquet' ORDER BY id";
+    assertThat(duckDb(query))
+        .containsExactly(
+            "1|1767323045678901|1500-01-01|1234567890123456789012345678.90|0.5|true|数据|{'x':"
+                + " 9007199254740993, 'y': [{'z': a}, NULL]}|{k=[1.5, NULL]}"
+                + (partitions.isEmpty() ? "" : "|2026-01-01"),
+            "2|1769990400000000" + (partitions.isEmpty() ? "" : "|2026-02-01"));
   }
 }

@@ -46,7 +46,7 @@ class InputFilesTest extends EveryStrategy {
     }
     intersect(
             "--input=~/d[1]",
-            "--input=~/_named",
+            "~/_named",
             "--input=~/lo*/*.{log,txt}",
             "--input=file:~/logs/../logs/b.log")
         .succeeded();

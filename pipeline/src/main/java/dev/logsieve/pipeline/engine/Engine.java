@@ -18,6 +18,7 @@ import org.apache.spark.util.SerializableConfiguration;
 public final class Engine implements AutoCloseable {
   private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
   private static final long INPUT_BYTES_PER_REDUCER = 512L << 20;
+  private static final long RESERVED_HEAP = 300L << 20;
   private static final int MOST_REDUCERS = 10_000;
 
   private final SparkSession spark;
@@ -123,11 +124,19 @@ public final class Engine implements AutoCloseable {
 
   /** The smaller of the driver's heap and an executor's. */
   public long smallestHeap() {
-    long driver = Runtime.getRuntime().maxMemory();
-    if (context.isLocal()) {
-      return driver;
-    }
-    return Math.min(driver, context.getConf().getSizeAsMb("spark.executor.memory", "1g") << 20);
+    return Math.min(Runtime.getRuntime().maxMemory(), executorHeap());
+  }
+
+  /** A task's share of what Spark does not reserve for itself. */
+  public long heapPerTask() {
+    int tasks = context.isLocal() ? cores() : context.getConf().getInt("spark.executor.cores", 1);
+    return (executorHeap() - RESERVED_HEAP) / tasks;
+  }
+
+  private long executorHeap() {
+    return context.isLocal()
+        ? Runtime.getRuntime().maxMemory()
+        : context.getConf().getSizeAsMb("spark.executor.memory", "1g") << 20;
   }
 
   /** Spark's own reader, for paths that are meant literally and may have any character. */

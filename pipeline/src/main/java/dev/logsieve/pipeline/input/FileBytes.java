@@ -6,9 +6,9 @@ import dev.logsieve.pipeline.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemException;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +33,10 @@ public final class FileBytes extends BlockStream {
   /** Opens a file at an offset, which is 0 for a compressed one. */
   public static InputStream open(Storage storage, Path file, long offset) throws IOException {
     try {
-      FSDataInputStream stream = storage.fileSystem(file).open(file);
-      stream.seek(offset);
-      return new FileBytes(file, new Stored(stream));
-    } catch (FileNotFoundException | org.apache.hadoop.security.AccessControlException gone) {
+      return new FileBytes(file, new Stored(storage.open(file, offset)));
+    } catch (FileNotFoundException
+        | FileSystemException
+        | org.apache.hadoop.security.AccessControlException gone) {
       throw UserException.data(
           "Cannot open " + Storage.display(file) + ": " + gone.getMessage(),
           "Check its permissions, and that nothing moves the input while the job runs.");

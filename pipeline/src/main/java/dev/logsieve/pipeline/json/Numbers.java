@@ -112,7 +112,11 @@ public final class Numbers {
   }
 
   private static int fractionLength(Slice text) {
-    return Math.max(0, text.end() - 1 - Bytes.find(text.bytes(), text.start(), text.end(), '.'));
+    int point = text.end() - 1;
+    while (point > text.start() && text.bytes()[point] != '.') {
+      point--;
+    }
+    return point > text.start() ? text.end() - 1 - point : 0;
   }
 
   private static boolean isInfinity(Slice text) {

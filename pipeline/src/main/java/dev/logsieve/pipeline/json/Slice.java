@@ -48,6 +48,10 @@ public final class Slice {
 
   /** Drops white space at both ends, with the no-break and ideographic spaces of pasted text. */
   public Slice trim() {
+    return start < end && bytes[start] > ' ' && bytes[end - 1] > ' ' ? this : trimSlowly();
+  }
+
+  private Slice trimSlowly() {
     while (start < end) {
       int width = isSpace(start, 1) ? 1 : isSpace(start, 2) ? 2 : isSpace(start, 3) ? 3 : 0;
       if (width == 0) {

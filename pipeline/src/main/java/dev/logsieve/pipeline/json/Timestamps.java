@@ -27,9 +27,10 @@ public final class Timestamps {
   private final ZoneId zone;
   private final @Nullable DateTimeFormatter pattern;
 
-  // Neighbouring lines nearly always share their date.
-  private int lastDate = -1;
-  private int lastDay;
+  // Neighbouring lines nearly always share their minute: the 16 bytes of 2026-12-31T10:00.
+  private long lastHead;
+  private long lastTail;
+  private long lastMinute;
 
   Timestamps(ZoneId zone, @Nullable DateTimeFormatter pattern) {
     this.zone = zone;
@@ -52,16 +53,11 @@ public final class Timestamps {
     byte[] bytes = text.bytes();
     int start = text.start();
     if (startsWithIsoDate(text)) {
-      int day = isoDay(bytes, start);
-      if (text.length() == 10) {
-        return inDefaultZone(day * 86_400L) * MICROS;
-      }
-      if (bytes[start + 10] != ' ' && (bytes[start + 10] | 0x20) != 't') {
-        throw unreadable();
-      }
-      return withTime(day, text, start + 11);
+      return text.length() == 10
+          ? inDefaultZone(isoDay(bytes, start) * 86_400L) * MICROS
+          : afterMinute(isoMinute(text), text, start + 16);
     }
-    if (text.length() > 12 && bytes[start + 2] == '/' && bytes[start + 6] == '/') {
+    if (text.length() >= 17 && bytes[start + 2] == '/' && bytes[start + 6] == '/') {
       return commonLogFormat(text);
     }
     return epoch(text);
@@ -72,7 +68,26 @@ public final class Timestamps {
     return text.length() >= 10 && bytes[text.start() + 4] == '-' && bytes[text.start() + 7] == '-';
   }
 
-  private int isoDay(byte[] bytes, int start) throws Rejection {
+  private long isoMinute(Slice text) throws Rejection {
+    if (text.length() < 16) {
+      throw unreadable();
+    }
+    byte[] bytes = text.bytes();
+    int start = text.start();
+    long head = Bytes.word(bytes, start);
+    long tail = Bytes.word(bytes, start + 8);
+    if (head != lastHead || tail != lastTail) {
+      if (bytes[start + 10] != ' ' && (bytes[start + 10] | 0x20) != 't') {
+        throw unreadable();
+      }
+      lastMinute = minute(isoDay(bytes, start), bytes, start + 11);
+      lastHead = head;
+      lastTail = tail;
+    }
+    return lastMinute;
+  }
+
+  private static int isoDay(byte[] bytes, int start) throws Rejection {
     return day(year(bytes, start), twoDigits(bytes, start + 5), twoDigits(bytes, start + 8));
   }
 
@@ -82,38 +97,44 @@ public final class Timestamps {
     for (int month = 0; month < MONTHS.size() && bytes[start + 11] == ':'; month++) {
       if (text.hasAt(start + 3, MONTHS.get(month))) {
         int day = day(year(bytes, start + 7), month + 1, twoDigits(bytes, start));
-        return withTime(day, text, start + 12);
+        return afterMinute(minute(day, bytes, start + 12), text, start + 17);
       }
     }
     throw unreadable();
   }
 
-  private int day(int year, int month, int dayOfMonth) throws Rejection {
-    int date = year * 10_000 + month * 100 + dayOfMonth;
-    if (date != lastDate) {
-      if (month < 1 || month > 12 || !YearMonth.of(year, month).isValidDay(dayOfMonth)) {
-        throw Rejection.wrongType("is an impossible date");
-      }
-      lastDay = (int) LocalDate.of(year, month, dayOfMonth).toEpochDay();
-      lastDate = date;
+  private static int day(int year, int month, int dayOfMonth) throws Rejection {
+    if (month < 1 || month > 12 || !YearMonth.of(year, month).isValidDay(dayOfMonth)) {
+      throw Rejection.wrongType("is an impossible date");
     }
-    return lastDay;
+    return (int) LocalDate.of(year, month, dayOfMonth).toEpochDay();
   }
 
-  /** Reads HH:mm[:ss[.fraction]] and the zone from {@code start} to the end of the text. */
-  private long withTime(int day, Slice text, int start) throws Rejection {
-    byte[] bytes = text.bytes();
-    int end = text.end();
-    if (end - start < 5 || bytes[start + 2] != ':') {
+  /** Reads HH:mm, and gives the local seconds since 1970. */
+  private static long minute(int day, byte[] bytes, int start) throws Rejection {
+    if (bytes[start + 2] != ':') {
       throw unreadable();
     }
-    int hour = twoDigits(bytes, start);
-    int minute = twoDigits(bytes, start + 3);
+    return day * 86_400L + below(24, bytes, start) * 3600L + below(60, bytes, start + 3) * 60L;
+  }
+
+  private static int below(int limit, byte[] bytes, int position) throws Rejection {
+    int value = twoDigits(bytes, position);
+    if (value >= limit) {
+      throw Rejection.wrongType("is an impossible time");
+    }
+    return value;
+  }
+
+  /** Reads [:ss[.fraction]] and the zone from {@code start} to the end of the text. */
+  private long afterMinute(long minute, Slice text, int start) throws Rejection {
+    byte[] bytes = text.bytes();
+    int end = text.end();
     int second = 0;
     int micros = 0;
-    int position = start + 5;
+    int position = start;
     if (end - position >= 3 && bytes[position] == ':') {
-      second = twoDigits(bytes, position + 1);
+      second = below(60, bytes, position + 1);
       position += 3;
       if (end - position >= 2
           && (bytes[position] == '.' || bytes[position] == ',')
@@ -125,10 +146,7 @@ public final class Timestamps {
         }
       }
     }
-    if (hour > 23 || minute > 59 || second > 59) {
-      throw Rejection.wrongType("is an impossible time");
-    }
-    long local = day * 86_400L + hour * 3600L + minute * 60L + second;
+    long local = minute + second;
     return (position == end ? inDefaultZone(local) : local - offset(text, position)) * MICROS
         + micros;
   }
@@ -137,7 +155,7 @@ public final class Timestamps {
     byte[] bytes = text.bytes();
     int position = bytes[start] == ' ' ? start + 1 : start;
     int length = text.end() - position;
-    if ((length == 1 && text.hasAt(position, "z"))
+    if ((length == 1 && (bytes[position] | 0x20) == 'z')
         || (length == 3 && text.hasAt(position, "utc"))) {
       return 0;
     }

@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.expression.Schemas;
+import dev.logsieve.pipeline.parquet.QuickParquet;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.util.Comparator;
@@ -81,7 +82,7 @@ public final class ResultWriter {
           if (count.isZero()) {
             filled.add(TaskContext.getPartitionId());
           }
-          count.add(1L);
+          count.add(1);
           return true;
         };
     // Being non-deterministic keeps it from being pushed down into an earlier stage.
@@ -113,7 +114,7 @@ public final class ResultWriter {
 
   private DataFrameWriter<Row> formatted(Dataset<Row> source) {
     return switch (result.format()) {
-      case PARQUET -> source.write().format("parquet");
+      case PARQUET -> source.write().format(QuickParquet.class.getName());
       // The cast keeps the bytes as they are, valid UTF-8 or not.
       case TEXT -> source.select(column(source.columns()[0]).cast("string")).write().format("text");
       case JSONL ->

@@ -30,6 +30,8 @@ final class ContainerReader extends ValueReader {
   /** One for each field of a STRUCT; the one for all elements of an ARRAY or a MAP. */
   private final ValueReader[] parts;
 
+  private final GenericInternalRow values;
+
   ContainerReader(Field field, DataType type, LineScanner scanner, TimeFormat times) {
     super(field, type);
     this.type = type;
@@ -44,21 +46,21 @@ final class ContainerReader extends ValueReader {
           type instanceof ArrayType array ? array.elementType() : ((MapType) type).valueType();
       parts = new ValueReader[] {of(field.element(), element, scanner, times)};
     }
+    values = new GenericInternalRow(parts.length);
   }
 
   @Override
-  @Nullable Object read(byte[] bytes) throws Rejection {
+  void read(byte[] bytes, InternalRow row, int column) throws Rejection {
     if (!holdsContainer(bytes)) {
-      return null;
-    }
-    if (type instanceof StructType) {
-      Object[] values = new Object[parts.length];
+      row.setNullAt(column);
+    } else if (type instanceof StructType) {
       for (int index = 0; index < parts.length; index++) {
-        values[index] = parts[index].read(bytes);
+        parts[index].read(bytes, values, index);
       }
-      return new GenericInternalRow(values);
+      row.update(column, values);
+    } else {
+      row.update(column, type instanceof ArrayType ? array(bytes) : map(bytes));
     }
-    return type instanceof ArrayType ? array(bytes) : map(bytes);
   }
 
   /** False for null. Any other value that is not this kind of container is rejected. */
@@ -81,11 +83,11 @@ final class ContainerReader extends ValueReader {
   }
 
   private GenericArrayData array(byte[] bytes) throws Rejection {
-    List<@Nullable Object> values = new ArrayList<>();
+    List<@Nullable Object> elements = new ArrayList<>();
     for (Children children = new Children(bytes, field.start()); children.next(); ) {
-      values.add(element(bytes, children.start(), children.end()));
+      elements.add(element(bytes, children.start(), children.end()));
     }
-    return new GenericArrayData(values.toArray());
+    return new GenericArrayData(elements.toArray());
   }
 
   private ArrayBasedMapData map(byte[] bytes) throws Rejection {
@@ -99,17 +101,18 @@ final class ContainerReader extends ValueReader {
     } catch (Rejection rejection) {
       throw named(rejection, bytes);
     }
-    List<@Nullable Object> values = new ArrayList<>();
+    List<@Nullable Object> elements = new ArrayList<>();
     for (int[] span : spans.values()) {
-      values.add(element(bytes, span[0], span[1]));
+      elements.add(element(bytes, span[0], span[1]));
     }
     return new ArrayBasedMapData(
-        new GenericArrayData(spans.keySet().toArray()), new GenericArrayData(values.toArray()));
+        new GenericArrayData(spans.keySet().toArray()), new GenericArrayData(elements.toArray()));
   }
 
   /** A copy, since the next element reuses the reader's buffers. */
   private @Nullable Object element(byte[] bytes, int start, int end) throws Rejection {
     scanner.place(parts[0].field, bytes, start, end);
-    return InternalRow.copyValue(parts[0].read(bytes));
+    parts[0].read(bytes, values, 0);
+    return InternalRow.copyValue(values.genericGet(0));
   }
 }

@@ -7,12 +7,13 @@ import dev.logsieve.pipeline.json.Rejection;
 import dev.logsieve.pipeline.json.Slice;
 import dev.logsieve.pipeline.json.TimeFormat;
 import dev.logsieve.pipeline.json.Timestamps;
+import java.math.BigDecimal;
 import java.util.Locale;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import org.jspecify.annotations.Nullable;
 
 /** Reads numbers, booleans, dates and times, quoted or not. */
 final class ScalarReader extends ValueReader {
@@ -42,34 +43,38 @@ final class ScalarReader extends ValueReader {
   }
 
   @Override
-  @Nullable Object read(byte[] bytes) throws Rejection {
-    if (isNull(bytes)) {
-      return null;
-    }
+  void read(byte[] bytes, InternalRow row, int column) throws Rejection {
     try {
-      Slice value = text.scalar(bytes, field.start(), field.end());
-      return JsonText.isPlaceholder(value) ? null : parse(value);
+      Slice value = isNull(bytes) ? null : text.scalar(bytes, field.start(), field.end());
+      if (value == null || JsonText.isPlaceholder(value) || isQuotedNan(value)) {
+        row.setNullAt(column);
+      } else {
+        parse(value, row, column);
+      }
     } catch (Rejection rejection) {
       throw named(rejection, bytes);
     }
   }
 
-  private @Nullable Object parse(Slice value) throws Rejection {
-    // Spark and others write NaN in quotes.
-    return switch (kind) {
-      case INTEGER -> Numbers.parseInt(value);
-      case LONG -> Numbers.parseLong(value);
-      case FLOAT -> value.equalsIgnoreCase("nan") ? null : Numbers.parseFloat(value);
-      case DOUBLE -> value.equalsIgnoreCase("nan") ? null : Numbers.parseDouble(value);
-      case DECIMAL ->
-          Decimal.apply(
-              Numbers.parseDecimal(value, decimal.precision(), decimal.scale()),
-              decimal.precision(),
-              decimal.scale());
-      case BOOLEAN -> parseBoolean(value);
-      case DATE -> times.parseDays(value);
-      case TIMESTAMP -> times.parseMicros(value);
-    };
+  /** That is how Spark, among others, writes it. */
+  private boolean isQuotedNan(Slice value) {
+    return (kind == Kind.DOUBLE || kind == Kind.FLOAT) && value.equalsIgnoreCase("nan");
+  }
+
+  private void parse(Slice value, InternalRow row, int column) throws Rejection {
+    switch (kind) {
+      case INTEGER -> row.setInt(column, Numbers.parseInt(value));
+      case LONG -> row.setLong(column, Numbers.parseLong(value));
+      case FLOAT -> row.setFloat(column, Numbers.parseFloat(value));
+      case DOUBLE -> row.setDouble(column, Numbers.parseDouble(value));
+      case DECIMAL -> {
+        BigDecimal exact = Numbers.parseDecimal(value, decimal.precision(), decimal.scale());
+        row.update(column, Decimal.apply(exact, decimal.precision(), decimal.scale()));
+      }
+      case BOOLEAN -> row.setBoolean(column, parseBoolean(value));
+      case DATE -> row.setInt(column, times.parseDays(value));
+      case TIMESTAMP -> row.setLong(column, times.parseMicros(value));
+    }
   }
 
   private static boolean parseBoolean(Slice value) throws Rejection {

@@ -8,11 +8,10 @@ import java.io.Reader;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A row for every accepted line, with one column for each term. The columns are numbered, so that
@@ -51,24 +50,31 @@ public record TermShape(List<Term> terms, TimeFormat times, Zeros zeros) impleme
   public Reader bind(LineScanner scanner, int split) {
     TermReader[] readers =
         terms.stream().map(term -> new TermReader(term, scanner, times)).toArray(TermReader[]::new);
-    Object[] values = new Object[readers.length];
-    InternalRow row = new GenericInternalRow(values);
+    InternalRow row = new SpecificInternalRow(schema());
+    int[] doubles = unsigned(DataTypes.DoubleType);
+    int[] floats = unsigned(DataTypes.FloatType);
     return line -> {
-      for (int index = 0; index < readers.length; index++) {
-        Object value = readers[index].read(line.bytes());
-        values[index] = zeros == Zeros.DROP_SIGN ? unsignedZero(value) : value;
+      for (int column = 0; column < readers.length; column++) {
+        readers[column].read(line.bytes(), row, column);
+      }
+      for (int column : doubles) {
+        if (!row.isNullAt(column) && row.getDouble(column) == 0) {
+          row.setDouble(column, 0);
+        }
+      }
+      for (int column : floats) {
+        if (!row.isNullAt(column) && row.getFloat(column) == 0) {
+          row.setFloat(column, 0);
+        }
       }
       return row;
     };
   }
 
-  private static @Nullable Object unsignedZero(@Nullable Object value) {
-    if (value instanceof Double number && number == 0) {
-      return 0.0;
-    }
-    if (value instanceof Float number && number == 0) {
-      return 0.0f;
-    }
-    return value;
+  /** The columns of a type whose zeros lose their sign. */
+  private int[] unsigned(DataType type) {
+    return IntStream.range(0, terms.size())
+        .filter(column -> zeros == Zeros.DROP_SIGN && terms.get(column).type().equals(type))
+        .toArray();
   }
 }

@@ -15,19 +15,23 @@ final class TimeBuckets {
   private final Term.Kind kind;
   private final ZoneId zone;
   private long lastSecond = Long.MIN_VALUE;
-  private Object lastBucket = 0;
+  private long lastBucket;
 
   TimeBuckets(Term.Kind kind, ZoneId zone) {
     this.kind = kind;
     this.zone = zone.normalized();
   }
 
-  /** Takes a TIMESTAMP's microseconds or a DATE's days, and gives one or the other. */
-  Object of(Object value) {
-    if (value instanceof Integer days) {
-      return kind == Term.Kind.DAY ? days : firstOfMonth(LocalDate.ofEpochDay(days));
-    }
-    long second = Math.floorDiv((Long) value, MICROS);
+  /** The day or month of a DATE, in days. */
+  int ofDays(int days) {
+    return kind == Term.Kind.DAY
+        ? days
+        : (int) LocalDate.ofEpochDay(days).withDayOfMonth(1).toEpochDay();
+  }
+
+  /** The minute or hour of a TIMESTAMP in microseconds, or its day or month in days. */
+  long ofMicros(long micros) {
+    long second = Math.floorDiv(micros, MICROS);
     if (second != lastSecond) {
       lastSecond = second;
       lastBucket = zone instanceof ZoneOffset fixed ? atOffset(second, fixed) : inRegion(second);
@@ -35,27 +39,21 @@ final class TimeBuckets {
     return lastBucket;
   }
 
-  private Object atOffset(long second, ZoneOffset offset) {
+  private long atOffset(long second, ZoneOffset offset) {
     long local = second + offset.getTotalSeconds();
     return switch (kind) {
       case MINUTE -> (second - Math.floorMod(local, 60)) * MICROS;
       case HOUR -> (second - Math.floorMod(local, 3600)) * MICROS;
-      case DAY -> (int) Math.floorDiv(local, 86_400);
-      default -> firstOfMonth(LocalDate.ofEpochDay(Math.floorDiv(local, 86_400)));
+      default -> ofDays((int) Math.floorDiv(local, 86_400));
     };
   }
 
-  private Object inRegion(long second) {
+  private long inRegion(long second) {
     ZonedDateTime time = Instant.ofEpochSecond(second).atZone(zone);
     return switch (kind) {
       case MINUTE -> time.truncatedTo(ChronoUnit.MINUTES).toEpochSecond() * MICROS;
       case HOUR -> time.truncatedTo(ChronoUnit.HOURS).toEpochSecond() * MICROS;
-      case DAY -> (int) time.toLocalDate().toEpochDay();
-      default -> firstOfMonth(time.toLocalDate());
+      default -> ofDays((int) time.toLocalDate().toEpochDay());
     };
-  }
-
-  private static Integer firstOfMonth(LocalDate date) {
-    return (int) date.withDayOfMonth(1).toEpochDay();
   }
 }

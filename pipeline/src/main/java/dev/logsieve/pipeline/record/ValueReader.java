@@ -9,11 +9,15 @@ import dev.logsieve.pipeline.json.Slice;
 import dev.logsieve.pipeline.json.TimeFormat;
 import dev.logsieve.pipeline.scan.TextViews;
 import java.util.Locale;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes one field of the current line into Spark's internal form of its type. */
+/**
+ * Decodes one field of the current line into Spark's internal form of its type. It writes into a
+ * row, as returning a number would box it.
+ */
 abstract class ValueReader {
   final Field field;
   final JsonText text = new JsonText();
@@ -33,8 +37,8 @@ abstract class ValueReader {
         : new ContainerReader(field, type, scanner, times);
   }
 
-  /** Null for a field that is missing or null. Text points into the line. */
-  abstract @Nullable Object read(byte[] bytes) throws Rejection;
+  /** A field that is missing is null. Text points into the line. */
+  abstract void read(byte[] bytes, InternalRow row, int column) throws Rejection;
 
   final boolean isNull(byte[] bytes) {
     return !field.isPresent() || JsonText.isNull(bytes, field.start());
@@ -53,9 +57,12 @@ abstract class ValueReader {
     }
 
     @Override
-    @Nullable Object read(byte[] bytes) throws Rejection {
-      Slice value = slice(bytes);
-      return value == null ? null : TextViews.of(value);
+    void read(byte[] bytes, InternalRow row, int column) throws Rejection {
+      set(row, column, slice(bytes));
+    }
+
+    static void set(InternalRow row, int column, @Nullable Slice value) {
+      row.update(column, value == null ? null : TextViews.of(value));
     }
 
     @Nullable Slice slice(byte[] bytes) throws Rejection {

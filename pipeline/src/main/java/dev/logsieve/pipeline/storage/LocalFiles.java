@@ -1,5 +1,7 @@
 package dev.logsieve.pipeline.storage;
 
+import java.io.IOException;
+import java.io.InputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -12,6 +14,11 @@ public final class LocalFiles extends RawLocalFileSystem {
   @Override
   public String getScheme() {
     return "file";
+  }
+
+  /** A stream for reading much of a file from an offset on. */
+  InputStream map(Path file, long offset) throws IOException {
+    return new MappedFile(Storage.local(file), offset, statistics::incrementBytesRead);
   }
 
   @Override

@@ -22,6 +22,7 @@ import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -39,6 +40,7 @@ public class Storage {
   public static final Map<String, String> LOCAL_FILES =
       Map.of("fs.file.impl", LocalFiles.class.getName(), "fs.file.impl.disable.cache", "true");
 
+  private static final long WORTH_MAPPING = 1 << 20;
   private static final Pattern URI_START = Pattern.compile("^[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
   private final Configuration configuration;
@@ -188,6 +190,17 @@ public class Storage {
     }
     entries.sort(Comparator.comparing(entry -> entry.getPath().getName()));
     return entries;
+  }
+
+  /** A stream that starts at an offset. */
+  public InputStream open(Path file, long offset) throws IOException {
+    FileSystem files = fileSystem(file);
+    if (files instanceof LocalFiles local && Files.size(local(file)) - offset > WORTH_MAPPING) {
+      return local.map(file, offset);
+    }
+    FSDataInputStream stream = files.open(file);
+    stream.seek(offset);
+    return stream;
   }
 
   public byte[] read(Path file) throws IOException {

@@ -152,7 +152,7 @@ class SplitBoundariesTest {
           new SplitAccount(index, split.path(), split.bytes(), STORAGE, Storage.of(folder))) {
         SplitFormat.Parser parser = format.open(split, lines, account);
         while (lines.next()) {
-          Optional.ofNullable(parser.parse()).ifPresent(row -> rows.add(row.toString()));
+          Optional.ofNullable(parser.parse()).ifPresent(row -> rows.add(row.copy().toString()));
         }
         assertThat(lines.endedEarly()).isFalse();
         // A split that reports twice counts once.

@@ -1,0 +1,137 @@
+package dev.logsieve.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logsieve.Sandbox;
+import dev.logsieve.pipeline.parquet.QuickParquet;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The writer for flat rows against Spark's own, on columns that take each of its paths. */
+class QuickParquetTest extends Sandbox {
+  private static final int ROWS = 70_000;
+
+  private static Dataset<Row> table() {
+    return ENGINE
+        .session(Map.of())
+        .spark()
+        .range(0, ROWS, 1, 1)
+        .selectExpr(
+            "id",
+            "if(id % 7 = 0, null, int(hash(id) % 50)) AS few",
+            "if(id < 25000, null, 'late') AS late",
+            "string(null) AS never",
+            "if(id < 20000, string(id % 3), concat('é', sha2(string(id), 256))) AS outgrows",
+            "repeat('数', int(id % 5)) AS short",
+            "binary(string(hash(id))) AS bytes",
+            "if(id % 11 = 0, null, hash(id) > 0) AS flag",
+            "float(hash(id) % 100 / 8) AS single",
+            "if(id = 45000, double('-Infinity'), hash(id) / 7) AS wide",
+            "CAST(hash(id) % 9999 / 100 AS DECIMAL(6,2)) AS small",
+            "CAST(hash(id) AS DECIMAL(18,3)) AS large",
+            "date_add('1500-01-01', int(id)) AS day",
+            "timestamp_micros(xxhash64(id) % 1000000000000000) AS time");
+  }
+
+  private List<BlockMetaData> rowGroups(String output) throws IOException {
+    try (ParquetFileReader file =
+        ParquetFileReader.open(
+            HadoopInputFile.fromPath(
+                Storage.of(files(output, "part-").get(0)), new Configuration()))) {
+      return file.getRowGroups();
+    }
+  }
+
+  private List<String> statistics(String output) throws IOException {
+    return rowGroups(output).get(0).getColumns().stream()
+        .map(column -> column.getStatistics() + " " + column.hasDictionaryPage())
+        .toList();
+  }
+
+  private long size(String output) throws IOException {
+    return Files.size(files(output, "part-").get(0));
+  }
+
+  @Test
+  void writesWhatSparkWrites() throws IOException {
+    Dataset<Row> table = table();
+    table.write().parquet(folder + "/spark");
+    table.write().format(QuickParquet.class.getName()).save(folder + "/quick");
+    Dataset<Row> quick = table.sparkSession().read().parquet(folder + "/quick");
+    Dataset<Row> spark = table.sparkSession().read().parquet(folder + "/spark");
+
+    assertThat(quick.schema()).isEqualTo(spark.schema());
+    assertThat(quick.collectAsList().equals(spark.collectAsList())).isTrue();
+    assertThat(statistics("quick")).isEqualTo(statistics("spark"));
+    assertThat(size("quick")).isNotEqualTo(size("spark")).isLessThan(size("spark") * 105 / 100);
+    // These skip pages by the column index, so they would lose rows to a wrong one.
+    for (String filter :
+        List.of(
+            "late = 'late'",
+            "late IS NULL",
+            "outgrows > 'éff'",
+            "wide < -1e300",
+            "day = '1600-01-01'",
+            "large > 2147000000")) {
+      assertThat(quick.where(filter).count())
+          .as(filter)
+          .isEqualTo(table.where(filter).count())
+          .isPositive();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "zstd"})
+  void otherReadersTakeSeveralRowGroups(String codec) throws Exception {
+    Dataset<Row> table = table();
+    table.write().parquet(folder + "/spark");
+    table
+        .write()
+        .format(QuickParquet.class.getName())
+        .option("compression", codec)
+        .option("parquet.block.size", 2_000_000)
+        .save(folder + "/quick");
+    assertThat(rowGroups("quick")).hasSizeGreaterThan(1);
+
+    SparkSession rowByRow =
+        ENGINE.session(Map.of("spark.sql.parquet.enableVectorizedReader", "false")).spark();
+    assertThat(
+            rowByRow
+                .read()
+                .parquet(folder + "/quick")
+                .collectAsList()
+                .equals(table.collectAsList()))
+        .isTrue();
+    String same =
+        "SELECT count(*) FROM (FROM '"
+            + folder
+            + "/quick/*.parquet' INTERSECT ALL FROM '"
+            + folder
+            + "/spark/*.parquet')";
+    assertThat(duckDb(same)).containsExactly(String.valueOf(ROWS));
+  }
+
+  @Test
+  void anOptionThatItDoesNotKnowIsStillHonoured() throws IOException {
+    table()
+        .limit(100)
+        .write()
+        .format(QuickParquet.class.getName())
+        .option("parquet.bloom.filter.enabled", true)
+        .save(folder + "/quick");
+    assertThat(rowGroups("quick").get(0).getColumns().get(0).getBloomFilterOffset()).isPositive();
+  }
+}
