@@ -33,6 +33,7 @@ class QuickParquetTest extends Sandbox {
             "id",
             "if(id % 7 = 0, null, int(hash(id) % 50)) AS few",
             "if(id < 25000, null, 'late') AS late",
+            "if(id BETWEEN 15000 AND 45000, null, 'gap') AS gap",
             "string(null) AS never",
             "if(id < 20000, string(id % 3), concat('é', sha2(string(id), 256))) AS outgrows",
             "repeat('数', int(id % 5)) AS short",

@@ -109,11 +109,13 @@ final class ListParser implements SplitFormat.Parser {
     return TextViews.of(entry.view(entryView));
   }
 
-  private static String cause(Rejection rejection) {
+  private String cause(Rejection rejection) {
     return rejection.reason() == RejectReason.NOT_UTF8
         ? "Save the list as UTF-8, or name its encoding, as in --set intersect.list.encoding=GBK"
             + " (or windows-1252, Shift_JIS, UTF-16)."
-        : "In a CSV, a cell that holds the separator needs double quotes around it.";
+        : layout.separator().isCsv()
+            ? "In a CSV, a cell that holds the separator needs double quotes around it."
+            : "In a tab or one-column file each row is one line, and no cell may hold a tab.";
   }
 
   @Override

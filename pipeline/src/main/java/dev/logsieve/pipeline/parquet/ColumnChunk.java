@@ -113,7 +113,7 @@ final class ColumnChunk {
     Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
     statistics.incrementNumNulls(rows - page.count);
     BitSet used = new BitSet();
-    BytesInput values = usingDictionary && page.count > 0 ? byDictionary(used) : null;
+    BytesInput values = usingDictionary ? byDictionary(used) : null;
     Encoding encoding = values == null ? Encoding.PLAIN : dictionaryEncoding();
     if (values == null) {
       values =
