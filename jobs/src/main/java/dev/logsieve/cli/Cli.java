@@ -46,6 +46,7 @@ public final class Cli {
         thrown.printStackTrace(console.err());
       }
     }
+    failure = new Failure(failure.status(), Secrets.maskInText(failure.message()));
     console.err().println("logsieve: " + failure.message());
     return Optional.of(failure);
   }
@@ -103,7 +104,7 @@ public final class Cli {
               ? "Did you mean " + String.join(" or ", unmatched.getSuggestions()) + "? "
               : "";
       throw UserException.usage(
-          Secrets.maskInText(String.valueOf(wrong.getMessage())),
+          String.valueOf(wrong.getMessage()),
           similar + "See " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
     }
   }

@@ -96,6 +96,7 @@ final class Commands {
             Flag.STRATEGY,
             Flag.DATE,
             Flag.MAX_REJECTED,
+            Flag.OVERWRITE,
             Flag.DRY_RUN);
     return Stream.of(JobKind.values())
         .map(

@@ -59,11 +59,12 @@ public final class Compare {
     settings.required("compare.report", "--report");
     String report = settings.text("compare.report").orElse("");
     boolean dryRun = settings.isOn("dry-run");
+    Destination.Replace replace = Destination.Replace.of(settings);
     Map<String, String> spark = SparkSettings.read(settings);
     settings.check();
 
     Storage storage = Storage.configured(spark);
-    Destination destination = ReportFolder.at(storage, report);
+    Destination destination = ReportFolder.at(storage, report, replace);
     for (ArmSettings arm : arms) {
       inputs.add(Inputs.of(storage, arm.request()));
       inputs.get(inputs.size() - 1).checkApartFrom(destination);
@@ -100,7 +101,8 @@ public final class Compare {
     Storage storage = engine.storage();
     String name =
         "logsieve-compare-" + Integer.toHexString(report.destination().toString().hashCode());
-    try (Publication shared = Publication.begin(ReportFolder.at(storage, name))) {
+    try (Publication shared =
+        Publication.begin(ReportFolder.at(storage, name, Destination.Replace.RERUN))) {
       return contest(engine, shared.workFolder());
     }
   }

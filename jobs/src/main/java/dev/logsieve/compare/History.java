@@ -39,7 +39,7 @@ public final class History {
     String report = settings.text("history.report").orElse("");
     settings.check();
     Storage storage = Storage.configured(settings.spark());
-    Destination destination = ReportFolder.at(storage, report);
+    Destination destination = ReportFolder.at(storage, report, Destination.Replace.SAME_JOB);
     destination.checkReplaceable();
 
     Path root = storage.resolve(folder);

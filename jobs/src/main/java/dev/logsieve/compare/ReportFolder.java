@@ -19,13 +19,10 @@ import org.apache.commons.io.IOUtils;
 public final class ReportFolder {
   private ReportFolder() {}
 
-  public static Destination at(Storage storage, String typed) throws IOException {
+  public static Destination at(Storage storage, String typed, Destination.Replace replace)
+      throws IOException {
     return new Destination(
-        storage,
-        Destination.locate(storage, typed),
-        "report",
-        Map.of(),
-        Destination.Replace.SAME_JOB);
+        storage, Destination.locate(storage, typed), "report", Map.of(), replace);
   }
 
   public static void publish(Publication publication, Report report, PrintStream out)

@@ -51,8 +51,7 @@ final class Destinations {
   static List<Destination> of(Storage storage, Request request, Inputs inputs, List<Path> folders)
       throws IOException {
     Settings settings = request.settings();
-    Destination.Replace replace =
-        settings.isOn("overwrite") ? Destination.Replace.ANY : Destination.Replace.RERUN;
+    Destination.Replace replace = Destination.Replace.of(settings);
     List<Destination> destinations = new ArrayList<>();
     for (int index = 0; index < folders.size(); index++) {
       Job job = request.jobs().get(index);

@@ -3,7 +3,7 @@ package dev.logsieve.pipeline.output;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.FileListing;
-import dev.logsieve.pipeline.settings.Secrets;
+import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +34,11 @@ public record Destination(
     /** Any that logsieve wrote, as --overwrite asks. */
     ANY,
     /** Any of the same command, for commands that have no --overwrite. */
-    SAME_JOB
+    SAME_JOB;
+
+    public static Replace of(Settings settings) {
+      return settings.isOn("overwrite") ? ANY : RERUN;
+    }
   }
 
   /**
@@ -54,7 +58,7 @@ public record Destination(
     }
     throw UserException.usage(
         "Cannot publish to "
-            + Secrets.maskInText(typed)
+            + typed
             + ": only HDFS and the local file system can swap a folder whole.",
         "Write to one of those, and copy the finished output from there.");
   }

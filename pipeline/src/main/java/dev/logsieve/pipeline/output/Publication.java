@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.settings.Secrets;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -168,7 +169,9 @@ public final class Publication implements AutoCloseable {
   /** Leaves a report of why the run failed, as far as the storage still allows. */
   public void reportFailure(Failure failure, ObjectNode details) {
     ObjectNode json = Json.object().put("format", RunFile.FORMAT).put("job", destination.job());
-    json.put("status", failure.status().code()).put("message", failure.message()).setAll(details);
+    json.put("status", failure.status().code())
+        .put("message", Secrets.maskInText(failure.message()))
+        .setAll(details);
     quietly(() -> storage.write(failureReport(), Json.bytes(json)));
   }
 
