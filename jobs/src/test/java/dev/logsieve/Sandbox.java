@@ -15,6 +15,11 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -180,11 +185,11 @@ public class Sandbox {
   }
 
   /** The first column of a query's rows. */
-  protected static List<String> duckDb(String query) throws java.sql.SQLException {
+  protected static List<String> duckDb(String query) throws SQLException {
     List<String> rows = new ArrayList<>();
-    try (java.sql.Connection duck = java.sql.DriverManager.getConnection("jdbc:duckdb:");
-        java.sql.Statement statement = duck.createStatement();
-        java.sql.ResultSet found = statement.executeQuery(query)) {
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duck.createStatement();
+        ResultSet found = statement.executeQuery(query)) {
       while (found.next()) {
         rows.add(found.getString(1));
       }

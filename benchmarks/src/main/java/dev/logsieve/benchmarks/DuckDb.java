@@ -46,10 +46,11 @@ public final class DuckDb {
   static void checkEqual(String what, List<Object> expected, List<Object> actual) {
     boolean equal = expected.size() == actual.size();
     for (int index = 0; equal && index < expected.size(); index++) {
-      equal =
-          expected.get(index) instanceof Double one && actual.get(index) instanceof Double other
-              ? Math.abs(one - other) <= 1e-9 * Math.abs(one)
-              : Objects.equals(expected.get(index), actual.get(index));
+      if (expected.get(index) instanceof Double one && actual.get(index) instanceof Double other) {
+        equal = Math.abs(one - other) <= 1e-9 * Math.abs(one);
+      } else {
+        equal = Objects.equals(expected.get(index), actual.get(index));
+      }
     }
     if (!equal) {
       throw new IllegalStateException(what + " gave different rows");

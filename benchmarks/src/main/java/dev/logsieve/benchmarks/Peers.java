@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.math3.stat.StatUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -112,7 +113,6 @@ final class Peers implements Callable<Integer> {
   }
 
   private static double median(List<Double> times) {
-    return org.apache.commons.math3.stat.StatUtils.percentile(
-        times.stream().mapToDouble(Double::doubleValue).toArray(), 50);
+    return StatUtils.percentile(times.stream().mapToDouble(Double::doubleValue).toArray(), 50);
   }
 }

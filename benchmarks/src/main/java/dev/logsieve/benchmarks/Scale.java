@@ -19,6 +19,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.IOStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
 import picocli.CommandLine;
@@ -201,9 +203,7 @@ final class Scale implements Callable<Integer> {
   }
 
   /** Another way to give intersect a fifth of the crawl, beside the plain way. */
-  private void sameKeys(
-      String label, org.apache.commons.io.function.IOFunction<Path, List<String>> otherWay)
-      throws Exception {
+  private void sameKeys(String label, IOFunction<Path, List<String>> otherWay) throws Exception {
     Path data = bench.data("crawl");
     Path plain = linked(data, 0.2);
     List<String> job = Workload.INTERSECT.logsieve(data.resolve("list.tsv"));
@@ -216,7 +216,7 @@ final class Scale implements Callable<Integer> {
 
   private Path gzipped(Path plain) throws IOException {
     Path folder = Files.createDirectories(bench.fresh("gzip"));
-    org.apache.commons.io.function.IOStream.adapt(files(plain).parallelStream())
+    IOStream.adapt(files(plain).parallelStream())
         .forEach(
             file -> {
               try (OutputStream packed =

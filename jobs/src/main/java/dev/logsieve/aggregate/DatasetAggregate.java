@@ -4,6 +4,7 @@ import dev.logsieve.pipeline.record.TermShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.collections4.IteratorUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.api.java.function.MapFunction;
@@ -45,7 +46,7 @@ final class DatasetAggregate {
     Query shipped = query;
     MapPartitionsFunction<Row, Tuple2<Row, Partial>> preAggregate =
         partition ->
-            org.apache.commons.collections4.IteratorUtils.transformedIterator(
+            IteratorUtils.transformedIterator(
                 new LocalAggregation(partition, shipped), DatasetAggregate::withRowKey);
     Dataset<Tuple2<Row, Partial>> merged =
         merge(

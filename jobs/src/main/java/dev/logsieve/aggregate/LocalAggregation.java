@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.collections4.IteratorUtils;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -58,7 +59,7 @@ final class LocalAggregation extends Batches<Tuple2<List<Object>, Partial>> {
     Map<List<Object>, Partial> full = entries;
     entries = new HashMap<>();
     bytes = 0;
-    return org.apache.commons.collections4.IteratorUtils.transformedIterator(
+    return IteratorUtils.transformedIterator(
         full.entrySet().iterator(), entry -> new Tuple2<>(entry.getKey(), entry.getValue()));
   }
 

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +85,7 @@ public final class Comparison {
 
   private void requireReference() {
     if (check == null) {
-      org.apache.commons.lang3.exception.ExceptionUtils.rethrow(
+      ExceptionUtils.rethrow(
           standings.values().stream()
               .map(standing -> standing.failure)
               .filter(Objects::nonNull)

@@ -10,6 +10,7 @@ import dev.logsieve.run.Plans;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -27,9 +28,7 @@ public record Trial(
     List<Advice> advice) {
 
   /** Times the making and writing of a result. */
-  public static Trial of(
-      Engine engine, Path folder, org.apache.commons.io.function.IOSupplier<Result> work)
-      throws IOException {
+  public static Trial of(Engine engine, Path folder, IOSupplier<Result> work) throws IOException {
     try (Meter meter = Meter.start(engine)) {
       Result result = work.get();
       long rows = ResultWriter.write(engine, result, folder).rows();

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.fs.Path;
 
 /** Crawled pages of about 1 KB with 20 fields, and a list of which half was crawled. */
@@ -36,7 +37,7 @@ final class CrawlGenerator implements Generator {
 
   @Override
   public Lines file(int number, SplittableRandom random) {
-    MessageDigest md5 = org.apache.commons.codec.digest.DigestUtils.getMd5Digest();
+    MessageDigest md5 = DigestUtils.getMd5Digest();
     return (line, progress) -> {
       boolean repeat = pages[number] > 0 && random.nextInt(10) == 0;
       String url = url(number, repeat ? random.nextLong(pages[number]) : pages[number]++);

@@ -55,8 +55,7 @@ public final class Pipeline {
     if (dryRun) {
       DryRun.print(request, inputs, destinations, console.out());
     } else {
-      // Spark starts first: YARN gives a driver only so long for that, and a lock may take a
-      // minute.
+      // Spark starts first, as YARN allows only so long for that and a lock may take a minute.
       try (Engine engine = request.startEngine()) {
         new Pipeline(request, inputs, console).publishTo(engine, destinations);
       }
@@ -89,7 +88,8 @@ public final class Pipeline {
       outcomes = execution.run();
       measurements = meter.read();
     }
-    for (int index = 0; index < outcomes.size(); index++) {
+    // The first job's work folder has the input's rejects, so it takes them last.
+    for (int index = outcomes.size() - 1; index >= 0; index--) {
       Outcome outcome = outcomes.get(index);
       Publication publication = publications.get(index);
       publication.stageFolder(outcome.folder());

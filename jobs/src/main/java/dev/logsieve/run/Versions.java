@@ -4,6 +4,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.apache.hadoop.util.VersionInfo;
 
 /** What a result was made with. */
 public final class Versions {
@@ -18,7 +19,7 @@ public final class Versions {
         Map.of(
             "logsieve", logsieve(),
             "spark", engine.spark().version(),
-            "hadoop", org.apache.hadoop.util.VersionInfo.getVersion(),
+            "hadoop", VersionInfo.getVersion(),
             "java", Runtime.version().toString()));
   }
 }

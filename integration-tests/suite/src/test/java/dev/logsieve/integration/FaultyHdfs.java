@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.fs.BufferedFSInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -76,7 +77,7 @@ public final class FaultyHdfs extends DistributedFileSystem {
       if (getPos() > FAULT_OFFSET && faultIs("stall")) {
         log("stalled");
         while (!TaskContext.get().isInterrupted()) {
-          java.util.concurrent.locks.LockSupport.parkNanos(100_000_000);
+          LockSupport.parkNanos(100_000_000);
         }
       }
       return super.read(target, offset, length);

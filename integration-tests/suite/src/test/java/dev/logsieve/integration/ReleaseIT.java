@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
@@ -16,8 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ReleaseIT {
   @Test
   void theJarHasAMainClassAndNothingThatCouldClash() throws IOException {
-    try (java.util.jar.JarFile jar =
-        new java.util.jar.JarFile(Release.HOME.resolve("logsieve.jar").toFile())) {
+    try (JarFile jar = new JarFile(Release.HOME.resolve("logsieve.jar").toFile())) {
       assertThat(jar.getManifest().getMainAttributes().getValue("Main-Class"))
           .isEqualTo("dev.logsieve.cli.Main");
       assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))

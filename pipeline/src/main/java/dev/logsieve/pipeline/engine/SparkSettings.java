@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.engine;
 
 import dev.logsieve.pipeline.settings.Settings;
 import java.util.Map;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** The Spark settings that logsieve fixes or presets. */
 public final class SparkSettings {
@@ -43,7 +44,7 @@ public final class SparkSettings {
 
   /** Whether a running application can change this setting. */
   public static boolean isModifiable(String key) {
-    return new org.apache.spark.sql.internal.SQLConf().isModifiable(key);
+    return new SQLConf().isModifiable(key);
   }
 
   /** The user's Spark settings. One that contradicts a fixed setting is a mistake. */

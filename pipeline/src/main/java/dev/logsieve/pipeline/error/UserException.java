@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.error;
 
 import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** A problem that the user can put right. Its message is shown as it is, with no stack trace. */
 public final class UserException extends RuntimeException {
@@ -25,9 +26,7 @@ public final class UserException extends RuntimeException {
 
   /** The user's problem behind a failure, however deeply Spark has wrapped it. */
   public static Optional<UserException> behind(Throwable failure) {
-    return Optional.ofNullable(
-        org.apache.commons.lang3.exception.ExceptionUtils.throwableOfType(
-            failure, UserException.class));
+    return Optional.ofNullable(ExceptionUtils.throwableOfType(failure, UserException.class));
   }
 
   public ExitStatus status() {

@@ -10,6 +10,7 @@ import java.nio.file.FileSystemException;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +35,7 @@ public final class FileBytes extends BlockStream {
   public static InputStream open(Storage storage, Path file, long offset) throws IOException {
     try {
       return new FileBytes(file, new Stored(storage.open(file, offset)));
-    } catch (FileNotFoundException
-        | FileSystemException
-        | org.apache.hadoop.security.AccessControlException gone) {
+    } catch (FileNotFoundException | FileSystemException | AccessControlException gone) {
       throw UserException.data(
           "Cannot open " + Storage.display(file) + ": " + gone.getMessage(),
           "Check its permissions, and that nothing moves the input while the job runs.");

@@ -21,6 +21,7 @@ import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 
 /** The files that some paths name, each once, in a fixed order. */
 public final class FileListing {
@@ -51,7 +52,7 @@ public final class FileListing {
           throw UserException.data(
               "No file or folder matches " + typed + ".", "Check the path given to " + flag + ".");
         }
-      } catch (AccessDeniedException | org.apache.hadoop.security.AccessControlException denied) {
+      } catch (AccessDeniedException | AccessControlException denied) {
         throw UserException.data(
             "Cannot list " + typed + ": " + denied.getMessage(), "Check its permissions.");
       }

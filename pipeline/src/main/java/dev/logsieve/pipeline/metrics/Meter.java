@@ -11,6 +11,7 @@ import java.util.function.ToLongFunction;
 import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.slf4j.LoggerFactory;
 
 /** Listens to Spark from its creation until {@link #close}, and adds up what the tasks report. */
 public final class Meter extends SparkListener implements AutoCloseable {
@@ -120,7 +121,7 @@ public final class Meter extends SparkListener implements AutoCloseable {
       engine.context().sc().listenerBus().waitUntilEmpty(60_000);
     } catch (TimeoutException stuck) {
       // Measurements that miss a task are no reason to lose a finished result.
-      org.slf4j.LoggerFactory.getLogger(Meter.class).warn("Some task metrics are missing", stuck);
+      LoggerFactory.getLogger(Meter.class).warn("Some task metrics are missing", stuck);
     }
   }
 

@@ -6,12 +6,14 @@ import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.scan.Scan;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.text.DecimalFormat;
 import java.util.Timer;
 import java.util.TimerTask;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a scan while Spark runs it: draws its progress, and stops Spark once the run is lost. */
@@ -48,7 +50,7 @@ public final class Watch implements AutoCloseable {
         .setTaskName(source.name())
         .setInitialMax(source.listing().bytes())
         .setUnit(" MiB", 1 << 20)
-        .showSpeed(new java.text.DecimalFormat("0"))
+        .showSpeed(new DecimalFormat("0"))
         .setStyle(ProgressBarStyle.ASCII)
         .setUpdateIntervalMillis(PERIOD_MILLIS)
         .continuousUpdate()
@@ -73,7 +75,7 @@ public final class Watch implements AutoCloseable {
   }
 
   /** Runs Spark work. If that fails because the scan was lost, the scan's reason is thrown. */
-  public <T> T during(org.apache.commons.io.function.IOSupplier<T> work) throws IOException {
+  public <T> T during(IOSupplier<T> work) throws IOException {
     try {
       return work.get();
     } catch (Exception failure) {

@@ -14,9 +14,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
+import org.slf4j.LoggerFactory;
 
 /**
  * One run's hold on an output: lock, recover, stage, seal, swap. Until the swap, nothing at the
@@ -68,7 +71,7 @@ public final class Publication implements AutoCloseable {
         | FileNotFoundException
         | ParentNotDirectoryException
         | org.apache.hadoop.fs.FileAlreadyExistsException
-        | org.apache.hadoop.security.AccessControlException refused) {
+        | AccessControlException refused) {
       throw UserException.usage(
           "Cannot write beside the output " + destination + ": " + refused.getMessage(),
           "Choose an output in a folder that you may write to.");
@@ -112,11 +115,17 @@ public final class Publication implements AutoCloseable {
     storage.delete(staged("_temporary"));
   }
 
-  /** Adds a copy of each of a scan's reject files to the result. */
+  /** Adds a scan's reject files to the result: moved from its own work folder, or else copied. */
   public void stageRejects(String source, List<Path> files) throws IOException {
     for (int index = 0; index < files.size(); index++) {
       String name = String.format(Locale.ROOT, "%s/%s-%05d.jsonl", RunFile.REJECTED, source, index);
-      storage.copy(files.get(index), staged(name));
+      Path file = files.get(index);
+      if (file.toString().startsWith(workFolder() + "/")) {
+        storage.fileSystem(file).mkdirs(staged(RunFile.REJECTED));
+        storage.rename(file, staged(name));
+      } else {
+        storage.copy(file, staged(name));
+      }
     }
   }
 
@@ -194,11 +203,11 @@ public final class Publication implements AutoCloseable {
   }
 
   /** For steps whose failure must not hide the run's own outcome. */
-  private static void quietly(org.apache.commons.io.function.IORunnable step) {
+  private static void quietly(IORunnable step) {
     try {
       step.run();
     } catch (IOException failure) {
-      org.slf4j.LoggerFactory.getLogger(Publication.class).warn("Could not clear up", failure);
+      LoggerFactory.getLogger(Publication.class).warn("Could not clear up", failure);
     }
   }
 }

@@ -7,6 +7,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskKilledException;
 import org.apache.spark.api.java.JavaRDD;
@@ -74,7 +75,7 @@ final class ScanRdd {
       try {
         return mapper.call(reader.get());
       } catch (Exception failure) {
-        return org.apache.commons.lang3.exception.ExceptionUtils.rethrow(failure);
+        return ExceptionUtils.rethrow(failure);
       }
     }
   }

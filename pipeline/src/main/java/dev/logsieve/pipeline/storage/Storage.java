@@ -30,6 +30,7 @@ import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.security.AccessControlException;
 
 /**
  * Opens Hadoop file systems, and works out which place a path really names. Tests subclass it to
@@ -251,7 +252,7 @@ public class Storage {
       } else {
         fileSystem(to).setOwner(to, null, fileSystem(from).getFileStatus(from).getGroup());
       }
-    } catch (FileSystemException | org.apache.hadoop.security.AccessControlException notAMember) {
+    } catch (FileSystemException | AccessControlException notAMember) {
       // Only a member can give a folder to a group; it keeps the one that new folders get here.
     }
   }
