@@ -122,6 +122,6 @@ public record Ranking(
     }
     return "No clear winner: "
         + fastest.orElseThrow()
-        + " was quickest, but not beyond the noise against every arm with the same rows.";
+        + " was quickest, but its lead is within the noise.";
   }
 }
