@@ -14,6 +14,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * The aggregation in column expressions. Catalyst plans the local pre-aggregation itself: the plan
@@ -42,9 +43,9 @@ final class DataFrameAggregate {
       case COUNT -> count(value);
       case COUNT_IF -> functions.count_if(test(requireNonNull(total.check())));
       case COUNT_DISTINCT -> functions.count_distinct(value);
-      case WHOLE_SUM -> wholeSum(value.cast("bigint")).cast("string");
-      case DECIMAL_SUM -> sum(value).cast("string");
-      case WIDE_SUM -> WideSum.function().apply(value.cast("string"));
+      case WHOLE_SUM -> wholeSum(value.cast(DataTypes.LongType)).cast(DataTypes.StringType);
+      case DECIMAL_SUM -> sum(value).cast(DataTypes.StringType);
+      case WIDE_SUM -> WideSum.function().apply(value.cast(DataTypes.StringType));
       case FLOATING_SUM -> sum(value);
       case MIN -> functions.min(value);
       case MAX -> functions.max(value);

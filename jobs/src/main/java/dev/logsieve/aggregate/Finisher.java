@@ -63,7 +63,7 @@ final class Finisher {
     Column count = totals.get(1);
     return type instanceof DecimalType decimal
         ? exact(name, total, count, decimal(decimal.precision() + 4, decimal.scale() + 4))
-        : functions.when(count.gt(0), total.cast("double").divide(count));
+        : functions.when(count.gt(0), total.cast(DataTypes.DoubleType).divide(count));
   }
 
   private static DecimalType decimal(int precision, int scale) {

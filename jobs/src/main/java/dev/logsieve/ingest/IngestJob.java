@@ -101,7 +101,7 @@ public record IngestJob(
 
   /** With no partitions nothing is shuffled, and each task writes one file. */
   @Override
-  public long largestTask() {
+  public long largestTask(long usual) {
     return format == OutputFormat.PARQUET ? PARQUET_SHRINKAGE * fileSize : fileSize;
   }
 

@@ -49,7 +49,7 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
   private Map<String, String> fileSizing() {
     return Map.of(
         "spark.sql.adaptive.advisoryPartitionSizeInBytes",
-        String.valueOf(job.largestTask() / 3),
+        String.valueOf(job.largestTask(engine.taskBytes()) / 3),
         "spark.sql.adaptive.coalescePartitions.initialPartitionNum",
         String.valueOf(Math.max(FEWEST_REDUCERS, engine.reducers())));
   }

@@ -39,16 +39,21 @@ final class BloomFilter implements Serializable {
   }
 
   boolean mightContain(long hash) {
+    return hasBits(word(hash), hash);
+  }
+
+  /** The slow half of a test: in all but a small filter, this read misses the cache. */
+  long word(long hash) {
+    return shards[size.shard(hash)][size.word(hash)];
+  }
+
+  boolean hasBits(long word, long hash) {
     long bits = size.bits(hash);
-    return (shards[size.shard(hash)][size.word(hash)] & bits) == bits;
+    return (word & bits) == bits;
   }
 
   long bytes() {
     return 8L * size.shards * size.wordsPerShard;
-  }
-
-  double bitsPerKey() {
-    return size.bitsPerKey;
   }
 
   /** A filter's dimensions, and where a hash falls in them. A class, as Kryo takes no record. */
@@ -60,13 +65,13 @@ final class BloomFilter implements Serializable {
 
     final int shards;
     final int wordsPerShard;
-    private final double bitsPerKey;
+
     private final int bitsSet;
 
     private Size(long words, long keys, int largestShardWords) {
       shards = (int) ((words - 1) / largestShardWords + 1);
       wordsPerShard = (int) (words / shards);
-      bitsPerKey = 64.0 * words / Math.max(1, keys);
+      double bitsPerKey = 64.0 * words / Math.max(1, keys);
       bitsSet = (int) Math.max(1, Math.min(7, Math.round(1.45 * Math.sqrt(bitsPerKey) - 0.4)));
     }
 

@@ -1,14 +1,15 @@
 package dev.logsieve.intersect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.Lines;
-import dev.logsieve.pipeline.json.Bytes;
 import dev.logsieve.pipeline.json.Rejection;
 import dev.logsieve.pipeline.json.Slice;
 import dev.logsieve.pipeline.ledger.SplitAccount;
-import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.record.RowShape;
 import dev.logsieve.pipeline.scan.TextViews;
+import dev.logsieve.pipeline.url.Match;
 import dev.logsieve.pipeline.url.Probes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,6 +34,7 @@ final class CandidateReader implements RowShape.Reader {
   private final InternalRow row = new GenericInternalRow(values);
   private final List<UTF8String> passed = new ArrayList<>();
   private final Slice probe = new Slice();
+  private final Slice heldKey = new Slice();
 
   /**
    * Keys that this split has lately handed on. Where the result is a set, dropping their repeats
@@ -40,8 +42,10 @@ final class CandidateReader implements RowShape.Reader {
    */
   private final byte[][] recent = new byte[RECENT_KEYS][];
 
+  private final TestQueue queue;
+  private final TestQueue.Entry longLine = new TestQueue.Entry();
   private Slice key = new Slice();
-  private int recentSlot;
+  private @Nullable Lines line;
   private long keyless;
   private long passedCount;
   private @Nullable String example;
@@ -51,37 +55,83 @@ final class CandidateReader implements RowShape.Reader {
     this.keys = keys;
     this.probes = new Probes(shape.match());
     this.filter = shape.filter() == null ? null : shape.filter().value();
+    this.queue = new TestQueue(filter);
     this.firstId = (long) split << 40;
   }
 
   @Override
-  public @Nullable InternalRow read(Lines line) throws Rejection {
-    key = keys.read(line.bytes());
-    recentSlot = -1;
-    findProbes();
+  public void read(Lines current) throws Rejection {
+    key = keys.read(current.bytes());
+    line = current;
+  }
+
+  @Override
+  public @Nullable InternalRow accept() {
+    if (key.isEmpty()) {
+      keyless++;
+    } else if (example == null) {
+      example = Words.printable(key.toString());
+    }
+    Lines current = requireNonNull(line);
+    boolean waits = current.end() - current.start() <= TestQueue.LONGEST_LINE;
+    TestQueue.Entry entry = waits ? queue.vacancy() : longLine;
+    entry.key.clear();
+    entry.key.append(key);
+    if (shape.emit().isRecords()) {
+      entry.line.clear();
+      entry.line.append(current.bytes(), current.start(), current.end());
+      entry.number = current.count();
+    }
+    if (!waits) {
+      return row(entry);
+    }
+    Slice first = firstProbe(key);
+    queue.add(first == null ? 0 : BloomFilter.hash(first));
+    return queue.hasTested() ? row(queue.remove()) : null;
+  }
+
+  @Override
+  public @Nullable InternalRow drain() {
+    queue.test();
+    InternalRow next = null;
+    while (next == null && queue.hasTested()) {
+      next = row(queue.remove());
+    }
+    return next;
+  }
+
+  private @Nullable Slice firstProbe(Slice text) {
+    return text.isEmpty() ? null : probes.of(text);
+  }
+
+  private @Nullable InternalRow row(TestQueue.Entry entry) {
+    passed.clear();
+    if (!entry.ruledOut || shape.match() == Match.DOMAIN) {
+      findProbes(entry.key.view(heldKey));
+    }
+    passedCount += passed.isEmpty() ? 0 : 1;
     if (passed.isEmpty() && shape.emit() != Emit.UNMATCHED_RECORDS) {
       return null;
     }
     if (shape.emit().isRecords()) {
-      values[CandidateShape.ID] = firstId + line.count();
-      values[CandidateShape.LINE] = Arrays.copyOfRange(line.bytes(), line.start(), line.end());
-    } else if (isRecent()) {
+      values[CandidateShape.ID] = firstId + entry.number;
+      values[CandidateShape.LINE] = entry.line.view(new Slice()).copy();
+    } else if (isRepeat(heldKey)) {
       return null;
-    } else if (shape.emit() == Emit.KEYS) {
-      values[CandidateShape.KEY] = keyToWrite();
+    } else if (shape.emit() == Emit.KEYS && shape.match() != Match.EXACT) {
+      values[CandidateShape.KEY] = TextViews.of(heldKey);
     }
     // No listed probe starts with a space. These match nothing, and spread over the reducers.
     Object[] found =
         passed.isEmpty()
-            ? new Object[] {UTF8String.fromString(" " + line.count() % 100_000)}
+            ? new Object[] {UTF8String.fromString(" " + entry.number % 100_000)}
             : passed.toArray();
     values[CandidateShape.PROBES] = new GenericArrayData(found);
     return row;
   }
 
-  private void findProbes() {
-    passed.clear();
-    Slice first = key.isEmpty() ? null : probes.of(key);
+  private void findProbes(Slice text) {
+    Slice first = firstProbe(text);
     if (first == null) {
       return;
     }
@@ -93,37 +143,17 @@ final class CandidateReader implements RowShape.Reader {
     } while (probes.advance(probe));
   }
 
-  private boolean isRecent() {
-    int slot = (int) (BloomFilter.hash(key) >>> 1) & (RECENT_KEYS - 1);
+  private boolean isRepeat(Slice text) {
+    int slot = (int) (BloomFilter.hash(text) >>> 1) & (RECENT_KEYS - 1);
     byte[] known = recent[slot];
     if (known != null
-        && Arrays.equals(known, 0, known.length, key.bytes(), key.start(), key.end())) {
+        && Arrays.equals(known, 0, known.length, text.bytes(), text.start(), text.end())) {
       return true;
     }
-    recentSlot = key.length() <= LONGEST_RECENT_KEY ? slot : -1;
+    if (text.length() <= LONGEST_RECENT_KEY) {
+      recent[slot] = text.copy();
+    }
     return false;
-  }
-
-  /** In a text file a key must stay one line, so a break inside it is written as a URL would. */
-  private UTF8String keyToWrite() {
-    if (shape.format() == OutputFormat.TEXT
-        && Bytes.findControl(key.bytes(), key.start(), key.end()) < key.end()) {
-      return UTF8String.fromString(key.toString().replace("\n", "%0A").replace("\r", "%0D"));
-    }
-    return TextViews.of(key);
-  }
-
-  @Override
-  public void accept() {
-    if (key.isEmpty()) {
-      keyless++;
-    } else if (example == null) {
-      example = Words.printable(key.toString());
-    }
-    passedCount += passed.isEmpty() ? 0 : 1;
-    if (recentSlot >= 0) {
-      recent[recentSlot] = key.copy();
-    }
   }
 
   @Override

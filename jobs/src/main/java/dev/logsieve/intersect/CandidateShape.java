@@ -2,7 +2,6 @@ package dev.logsieve.intersect;
 
 import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.json.LineScanner;
-import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.record.RowShape;
 import dev.logsieve.pipeline.url.Match;
 import java.io.Reader;
@@ -17,11 +16,7 @@ import org.jspecify.annotations.Nullable;
  * is made for them. A column that the emit mode does not need is null.
  */
 record CandidateShape(
-    List<FieldPath> fields,
-    Match match,
-    Emit emit,
-    OutputFormat format,
-    @Nullable Broadcast<BloomFilter> filter)
+    List<FieldPath> fields, Match match, Emit emit, @Nullable Broadcast<BloomFilter> filter)
     implements RowShape {
   /** The tally of records whose key is missing, null or empty. */
   static final String KEYLESS = "keyless";

@@ -24,6 +24,11 @@ final class DataFrameIntersect implements Intersection {
   }
 
   @Override
+  public Dataset<Row> sharedProbes() {
+    return candidates.join(list, "probe", "left_semi").select("probe").distinct();
+  }
+
+  @Override
   public Dataset<Row> entries(Emit emit) {
     return list.join(candidates, "probe", joinType(emit)).select("entry").distinct();
   }

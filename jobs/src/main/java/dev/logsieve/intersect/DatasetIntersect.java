@@ -47,6 +47,16 @@ final class DatasetIntersect implements Intersection {
   }
 
   @Override
+  public Dataset<Row> sharedProbes() {
+    CoGroupFunction<String, Candidate, String, String> shared =
+        (probe, found, listed) ->
+            found.hasNext() && listed.hasNext()
+                ? List.of(probe).iterator()
+                : Collections.emptyIterator();
+    return candidates.cogroup(listed(), shared, TEXT).toDF();
+  }
+
+  @Override
   public Dataset<Row> entries(Emit emit) {
     CoGroupFunction<String, Tuple2<String, String>, Candidate, String> entries =
         (probe, rows, found) -> when(found.hasNext() == emit.keepsMatches(), rows, Tuple2::_2);

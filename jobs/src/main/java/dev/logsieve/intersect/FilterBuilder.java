@@ -21,6 +21,7 @@ import scala.Tuple2;
  */
 final class FilterBuilder {
   private static final int SHARD_WORDS = 1 << 20;
+  private static final int USUAL_ROW_BYTES = 40;
   private static final int HASHES_PER_BATCH = 1 << 16;
 
   /** Few enough to stay far below spark.driver.maxResultSize. */
@@ -28,9 +29,18 @@ final class FilterBuilder {
 
   private FilterBuilder() {}
 
-  static Optional<BloomFilter> build(Scan list, long keys, long heapBytes) {
-    return Size.of(keys, heapBytes, SHARD_WORDS)
-        .map(size -> build(list.rdd(row -> BloomFilter.hash(row.getUTF8String(0))), size));
+  /** A small list is hashed on a guess at its length, which usually saves reading it to count. */
+  static Optional<BloomFilter> build(Scan list, long heapBytes) {
+    JavaRDD<Long> hashes = list.rdd(row -> BloomFilter.hash(row.getUTF8String(0)));
+    long guess = list.source().listing().weight() / USUAL_ROW_BYTES + 1;
+    Optional<BloomFilter> guessed =
+        Size.of(guess, heapBytes, SHARD_WORDS)
+            .filter(size -> size.shards == 1)
+            .map(size -> build(hashes, size));
+    long keys = list.finish().accepted();
+    return guessed
+        .filter(filter -> keys <= guess)
+        .or(() -> Size.of(keys, heapBytes, SHARD_WORDS).map(size -> build(hashes, size)));
   }
 
   static BloomFilter build(JavaRDD<Long> hashes, Size size) {

@@ -1,6 +1,10 @@
 package dev.logsieve.intersect;
 
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.job.JobContext;
@@ -11,6 +15,7 @@ import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.list.ListFormat;
 import dev.logsieve.pipeline.list.ListLayout;
 import dev.logsieve.pipeline.metrics.Watch;
+import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.record.RowShape;
 import dev.logsieve.pipeline.scan.Rows;
@@ -24,9 +29,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
 /** One intersection: read the list, build the filter from it, then join what passes the filter. */
@@ -54,7 +61,7 @@ final class IntersectRun implements JobRun {
     this.list =
         new Scan(
             context.engine(),
-            new Scan.Source("list", files, format, job.largestTask(), size),
+            new Scan.Source("list", files, format, context.engine().taskBytes(), size),
             context.input(),
             context.workFolder());
   }
@@ -68,19 +75,20 @@ final class IntersectRun implements JobRun {
   @Override
   public void prepare() throws IOException {
     try (Watch watch = new Watch(context.engine(), list, context.terminal())) {
-      long keys = watch.during(list::finish).accepted();
       if (job.filtered()) {
         filter =
-            FilterBuilder.build(list, keys, context.engine().smallestHeap())
+            watch
+                .during(() -> FilterBuilder.build(list, context.engine().smallestHeap()))
                 .map(context.engine().context()::broadcast)
                 .orElse(null);
       }
+      watch.during(list::finish);
     }
   }
 
   @Override
   public RowShape shape() {
-    return new CandidateShape(job.key(), job.match(), job.emit(), job.storedAs(), filter);
+    return new CandidateShape(job.key(), job.match(), job.emit(), filter);
   }
 
   @Override
@@ -97,25 +105,41 @@ final class IntersectRun implements JobRun {
     Emit emit = job.emit();
     Dataset<Row> rows =
         switch (emit) {
-          case KEYS -> intersection.keys();
+          case KEYS ->
+              oneLineEach(
+                  job.match() == Match.EXACT ? intersection.sharedProbes() : intersection.keys());
           case ENTRIES, UNMATCHED_ENTRIES -> intersection.entries(emit);
           case RECORDS, UNMATCHED_RECORDS ->
               job.match() == Match.DOMAIN
                   ? intersection.recordsByAnyProbe(emit)
                   : intersection.records(emit);
         };
-    return new Result(rows.toDF(emit.column()), job.storedAs(), List.of(), 0, hashJoins());
+    return new Result(rows.toDF(emit.column()), job.storedAs(), List.of(), 0, joinSettings());
   }
 
-  /**
-   * Lets adaptive execution hash a partition that is small enough, where it would otherwise sort
-   * both sides. URLs share long beginnings, so they sort slowly.
-   */
-  private Map<String, String> hashJoins() {
-    String small = String.valueOf(Math.min(64L << 20, context.engine().heapPerTask() / 24));
+  /** In a text file a key must stay one line, so a break inside it is written as a URL would. */
+  private Dataset<Row> oneLineEach(Dataset<Row> keys) {
+    if (job.storedAs() != OutputFormat.TEXT) {
+      return keys;
+    }
+    Column key = functions.replace(col(keys.columns()[0]), lit("\n"), lit("%0A"));
+    return keys.select(functions.replace(key, lit("\r"), lit("%0D")));
+  }
+
+  /** Fits the join to text keys that are nearly all distinct. */
+  private Map<String, String> joinSettings() {
+    Engine engine = context.engine();
+    long hashable = Math.min(64L << 20, engine.heapPerTask() / 24);
+    long even = Math.max(4L << 20, context.list().weight() / (5L * engine.cores()));
     return Map.of(
-        "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", small,
-        "spark.sql.adaptive.advisoryPartitionSizeInBytes", small);
+        // Hash a partition that is small enough, where Spark would sort both sides. URLs share
+        // long beginnings, so they sort slowly.
+        "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", String.valueOf(hashable),
+        // Several small tables for each core miss the cache less than one large one.
+        "spark.sql.adaptive.advisoryPartitionSizeInBytes",
+            String.valueOf(job.emit().isRecords() ? hashable : Math.min(hashable, even)),
+        // The first of those two maps only helps where there are few groups.
+        "spark.sql.codegen.aggregate.map.twolevel.enabled", "false");
   }
 
   @Override
@@ -133,7 +157,11 @@ final class IntersectRun implements JobRun {
     details.put("records_without_key", keyless);
     details.put("candidates", input.tally(CandidateShape.PASSED));
     details.put("filter_bytes", filter == null ? 0 : filter.value().bytes());
-    details.put("filter_bits_per_key", filter == null ? 0 : filter.value().bitsPerKey());
+    details.put(
+        "filter_bits_per_key",
+        filter == null
+            ? 0
+            : 8.0 * filter.value().bytes() / Math.max(1, list.ledger().total().accepted()));
 
     long matchless =
         switch (job.emit()) {

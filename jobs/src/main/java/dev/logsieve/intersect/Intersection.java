@@ -16,6 +16,11 @@ interface Intersection {
   /** Each distinct key that has a probe in the list. */
   Dataset<Row> keys();
 
+  /**
+   * Each distinct probe that both tables have. Where a key is its own probe, this saves a shuffle.
+   */
+  Dataset<Row> sharedProbes();
+
   /** Each distinct entry whose probe is, or is not, among the candidates'. */
   Dataset<Row> entries(Emit emit);
 

@@ -38,6 +38,16 @@ final class RddIntersect implements Intersection {
   }
 
   @Override
+  public Dataset<Row> sharedProbes() {
+    // intersection would gather every repeat of a probe in memory. A bit for each side is enough.
+    JavaPairRDD<String, Integer> sides =
+        byProbe(row -> 1)
+            .union(listed().mapToPair(probe -> new Tuple2<>(probe, 2)))
+            .reduceByKey((left, right) -> left | right, reducers);
+    return column(sides.filter(probe -> probe._2() == 3).keys(), DataTypes.StringType);
+  }
+
+  @Override
   public Dataset<Row> entries(Emit emit) {
     JavaPairRDD<String, String> entries =
         list.mapToPair(row -> new Tuple2<>(row.getString(0), row.getString(1)));

@@ -24,6 +24,11 @@ final class SqlIntersect implements Intersection {
   }
 
   @Override
+  public Dataset<Row> sharedProbes() {
+    return query("shared-probes", Map.of());
+  }
+
+  @Override
   public Dataset<Row> entries(Emit emit) {
     return query(Words.label(emit), Map.of());
   }

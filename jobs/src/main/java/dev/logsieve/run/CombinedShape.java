@@ -10,6 +10,7 @@ import dev.logsieve.pipeline.record.TermShape;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -17,10 +18,11 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What several jobs want from a line, side by side in one row. Each job's columns follow one that
- * says whether it wants the line. A line that any job rejects is rejected for all.
+ * Several jobs' rows, side by side in one. Each job's columns follow one that says whether it has a
+ * row there. A line that any job rejects is rejected for all.
  */
 record CombinedShape(List<RowShape> shapes) implements RowShape {
   @Override
@@ -33,7 +35,7 @@ record CombinedShape(List<RowShape> shapes) implements RowShape {
     return TermShape.numbered(types);
   }
 
-  /** The column that says whether a job wants the line. */
+  /** The column that says whether a job has a row. */
   int flagOf(int job) {
     return shapes.subList(0, job).stream().mapToInt(shape -> 1 + shape.schema().size()).sum();
   }
@@ -51,22 +53,35 @@ record CombinedShape(List<RowShape> shapes) implements RowShape {
     InternalRow combined = new GenericInternalRow(values);
     return new Reader() {
       @Override
-      public InternalRow read(Lines line) throws Rejection {
+      public void read(Lines line) throws Rejection {
+        for (Reader reader : readers) {
+          reader.read(line);
+        }
+      }
+
+      @Override
+      public @Nullable InternalRow accept() {
+        return combine(Reader::accept);
+      }
+
+      @Override
+      public @Nullable InternalRow drain() {
+        return combine(Reader::drain);
+      }
+
+      private @Nullable InternalRow combine(Function<Reader, @Nullable InternalRow> step) {
+        boolean any = false;
         int next = 0;
         for (int job = 0; job < readers.size(); job++) {
-          InternalRow row = readers.get(job).read(line);
+          InternalRow row = step.apply(readers.get(job));
           StructField[] fields = columns.get(job);
+          any |= row != null;
           values[next++] = row != null;
           for (int index = 0; index < fields.length; index++) {
             values[next++] = row == null ? null : row.get(index, fields[index].dataType());
           }
         }
-        return combined;
-      }
-
-      @Override
-      public void accept() {
-        readers.forEach(Reader::accept);
+        return any ? combined : null;
       }
 
       @Override

@@ -2,7 +2,6 @@ package dev.logsieve.run;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.Review;
@@ -63,7 +62,11 @@ public final class Execution implements AutoCloseable {
   }
 
   Scan scan(RowShape shape) throws IOException {
-    long largestTask = request.jobs().stream().mapToLong(Job::largestTask).min().orElseThrow();
+    long largestTask =
+        request.jobs().stream()
+            .mapToLong(job -> job.largestTask(engine.taskBytes()))
+            .min()
+            .orElseThrow();
     Scan.Source source =
         new Scan.Source(
             "input", inputs.json(), new JsonFormat(shape), largestTask, OptionalLong.empty());

@@ -11,6 +11,10 @@ FROM candidates
 SELECT DISTINCT key
 FROM probes LEFT SEMI JOIN list USING (probe)
 
+-- name: shared-probes
+SELECT DISTINCT probe
+FROM probes LEFT SEMI JOIN list USING (probe)
+
 -- name: entries
 SELECT DISTINCT entry
 FROM list LEFT SEMI JOIN probes USING (probe)

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +93,39 @@ class IntersectTest extends EveryStrategy {
     write("list", "x.test/é\ny.test\nz.test\n7\n");
     intersect("--key=a.host+`a.path`", "--format=jsonl").succeeded();
     assertRows("{'key':'x.test/é'}", "{'key':'y.test'}", "{'key':'7'}");
+  }
+
+  @Test
+  void longAndShortLinesMayAlternate() throws IOException {
+    List<String> records =
+        IntStream.range(0, 100)
+            .mapToObj(
+                number ->
+                    json(
+                        "{'url':'"
+                            + number
+                            + "','text':'"
+                            + "x".repeat(number % 7 == 0 ? TestQueue.LONGEST_LINE : 1)
+                            + "'}"))
+            .toList();
+    write("in", String.join("\n", records));
+    // Rows this short make the first guess at the filter's size too small.
+    write("list", IntStream.range(40, 1000).mapToObj(number -> number + "\n").collect(joining()));
+
+    intersect("--emit=records", "--set=intersect.list.header=false", "--list-column=1").succeeded();
+    assertThat(lines("out")).containsExactlyInAnyOrderElementsOf(records.subList(40, 100));
+    assertThat(read("out/_run.json").at("/intersect/filter_bits_per_key").asDouble())
+        .isGreaterThanOrEqualTo(24);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"exact", "loose"})
+  void aKeyWithALineBreakStaysOneLineOfText(String match) throws IOException {
+    writeJson("in", "{'url':'a.test/x\\ny'}");
+    write("list", json("name,url\none,'a.test/x\ny'\n"));
+
+    intersect("--match=" + match).succeeded();
+    assertThat(lines("out")).containsExactly("a.test/x%0Ay");
   }
 
   @Test

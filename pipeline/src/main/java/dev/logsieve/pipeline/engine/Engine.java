@@ -122,6 +122,11 @@ public final class Engine implements AutoCloseable {
     return context.defaultParallelism();
   }
 
+  /** How much input suits a task: an HDFS block, or two where no task has a host to prefer. */
+  public long taskBytes() {
+    return context.isLocal() ? 256L << 20 : 128L << 20;
+  }
+
   /** The smaller of the driver's heap and an executor's. */
   public long smallestHeap() {
     return Math.min(Runtime.getRuntime().maxMemory(), executorHeap());

@@ -35,10 +35,18 @@ public final class SparkSettings {
   /** Preset when no spark-submit has chosen a master. */
   static final Map<String, String> EMBEDDED =
       Map.of(
-          "spark.master", "local[*]",
-          "spark.driver.host", "127.0.0.1",
-          "spark.driver.bindAddress", "127.0.0.1",
-          "spark.ui.enabled", "false");
+          "spark.master",
+          "local[*]",
+          "spark.driver.host",
+          "127.0.0.1",
+          "spark.driver.bindAddress",
+          "127.0.0.1",
+          "spark.ui.enabled",
+          "false",
+          // In a large heap Spark takes pages of 64 MiB, which short tasks clear and never fill.
+          // A task may have 8,192 pages.
+          "spark.buffer.pageSize",
+          String.valueOf(Math.max(2 << 20, Runtime.getRuntime().maxMemory() / 4096)));
 
   private SparkSettings() {}
 

@@ -44,6 +44,7 @@ public final class Lines {
   private int lineFeed = -1;
   private long dropped;
   private long count;
+  private boolean ended;
 
   /**
    * Reads the lines that start from {@code rangeStart} up to {@code rangeEnd}. The stream stands at
@@ -64,6 +65,9 @@ public final class Lines {
   }
 
   public boolean next() throws IOException {
+    if (ended) {
+      return false;
+    }
     if (count > 0) {
       first = lineFeed() + 1;
       base += dropped;
@@ -72,6 +76,7 @@ public final class Lines {
       skipToFirstLine();
     }
     if (base + first >= rangeEnd || (first >= whole && !refill())) {
+      ended = true;
       return false;
     }
     start = Bytes.afterByteOrderMark(bytes, first);

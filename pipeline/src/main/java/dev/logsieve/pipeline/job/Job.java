@@ -21,9 +21,9 @@ public interface Job {
     return List.of();
   }
 
-  /** The most JSON for one task. */
-  default long largestTask() {
-    return 128L << 20;
+  /** The most JSON for one task, where {@code usual} suits the engine. */
+  default long largestTask(long usual) {
+    return usual;
   }
 
   /** Classes that it shuffles, which Kryo writes more compactly when it knows them. */

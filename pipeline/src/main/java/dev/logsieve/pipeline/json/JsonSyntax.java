@@ -3,6 +3,8 @@ package dev.logsieve.pipeline.json;
 import static dev.logsieve.pipeline.json.Bytes.HIGH_BITS;
 import static dev.logsieve.pipeline.json.Bytes.ONES;
 
+import java.util.stream.IntStream;
+
 /**
  * Steps over JSON values and checks their syntax: RFC 8259, plus Python's NaN and Infinity.
  *
@@ -19,6 +21,9 @@ final class JsonSyntax {
   private static final long FALSE = 0x65736c6166L;
   private static final long NAN = 0x4e614eL;
   private static final long INFINITY = 0x7974696e69666e49L;
+
+  private static final int[] HEX_DIGITS =
+      IntStream.range(0, 256).map(value -> Character.digit(value, 16)).toArray();
 
   private JsonSyntax() {}
 
@@ -83,10 +88,14 @@ final class JsonSyntax {
 
   /** The value of four hexadecimal digits, or a negative number. */
   static int hexadecimal(byte[] bytes, int position) {
-    return Character.digit(bytes[position] & 0xff, 16) << 12
-        | Character.digit(bytes[position + 1] & 0xff, 16) << 8
-        | Character.digit(bytes[position + 2] & 0xff, 16) << 4
-        | Character.digit(bytes[position + 3] & 0xff, 16);
+    return hexDigit(bytes[position]) << 12
+        | hexDigit(bytes[position + 1]) << 8
+        | hexDigit(bytes[position + 2]) << 4
+        | hexDigit(bytes[position + 3]);
+  }
+
+  private static int hexDigit(byte value) {
+    return HEX_DIGITS[value & 0xff];
   }
 
   private static int skipNumber(byte[] bytes, int start) {

@@ -91,6 +91,12 @@ public final class Numbers {
     byte[] bytes = text.bytes();
     int end = text.end();
     int first = !text.isEmpty() && bytes[text.start()] == '-' ? text.start() + 1 : text.start();
+    if (scale == 0 && end - first <= 8 && end > first && first + 8 <= bytes.length) {
+      long whole = eightDigits(Bytes.word(bytes, first), end - first);
+      if (whole >= 0) {
+        return first == text.start() ? whole : -whole;
+      }
+    }
     int point = end;
     long value = 0;
     for (int position = first; position < end; position++) {
@@ -109,6 +115,20 @@ public final class Numbers {
     }
     value *= POWERS[scale - fraction];
     return first == text.start() ? value : -value;
+  }
+
+  /**
+   * The value of a word's first {@code count} bytes, or -1 unless all are digits. It has no loop,
+   * whose end the processor would guess wrong whenever numbers differ in length.
+   */
+  private static long eightDigits(long word, int count) {
+    long digits = (word ^ (Bytes.ONES * '0')) << (64 - 8 * count);
+    if ((((digits + Bytes.ONES * 0x76) | digits) & Bytes.HIGH_BITS) != 0) {
+      return -1;
+    }
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xffffffffL;
   }
 
   private static int fractionLength(Slice text) {

@@ -116,7 +116,11 @@ public final class ResultWriter {
     return switch (result.format()) {
       case PARQUET -> source.write().format(QuickParquet.class.getName());
       // The cast keeps the bytes as they are, valid UTF-8 or not.
-      case TEXT -> source.select(column(source.columns()[0]).cast("string")).write().format("text");
+      case TEXT ->
+          source
+              .select(column(source.columns()[0]).cast(DataTypes.StringType))
+              .write()
+              .format("text");
       case JSONL ->
           source
               .write()

@@ -45,10 +45,9 @@ public record JsonFormat(RowShape shape) implements SplitFormat {
         if (lines.isTooLong()) {
           throw lines.tooLong();
         }
-        InternalRow row = reader.read(lines);
-        reader.accept();
+        reader.read(lines);
         account.accept();
-        return row;
+        return reader.accept();
       } catch (Rejection rejection) {
         reject(rejection);
         return null;
@@ -64,6 +63,11 @@ public record JsonFormat(RowShape shape) implements SplitFormat {
           rejection,
           raw,
           () -> UsualCauses.ofJson(raw, rejection.reason()));
+    }
+
+    @Override
+    public @Nullable InternalRow drain() {
+      return reader.drain();
     }
 
     @Override

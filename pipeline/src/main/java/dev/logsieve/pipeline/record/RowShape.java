@@ -21,16 +21,21 @@ public interface RowShape extends Serializable {
   /** Asks the scanner for those fields, and gives the reader for one split. */
   Reader bind(LineScanner scanner, int split);
 
-  /** Makes rows from the lines of one split. */
+  /** Makes rows from the lines of one split. A row may point into the line, and is reused. */
   interface Reader {
-    /**
-     * The row for the line that was just scanned, or null if the job has no use for it. The row may
-     * point into the line, and is reused.
-     */
-    @Nullable InternalRow read(Lines line) throws Rejection;
+    /** Takes what it needs from the line that was just scanned. */
+    void read(Lines line) throws Rejection;
 
-    /** The line that was last read is accepted: no other job of the run has rejected it. */
-    default void accept() {}
+    /**
+     * The line that was last read is accepted: no other job of the run has rejected it. Returns its
+     * row, or that of an earlier line which was held back, or null.
+     */
+    @Nullable InternalRow accept();
+
+    /** After the last line: the rows that are still held back, one a call, and then null. */
+    default @Nullable InternalRow drain() {
+      return null;
+    }
 
     /** The split has ended. */
     default void finish(SplitAccount account) {}

@@ -2,7 +2,9 @@ package dev.logsieve.pipeline.record;
 
 import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.json.LineScanner;
+import dev.logsieve.pipeline.json.Rejection;
 import dev.logsieve.pipeline.json.TimeFormat;
 import java.io.Reader;
 import java.util.List;
@@ -53,21 +55,28 @@ public record TermShape(List<Term> terms, TimeFormat times, Zeros zeros) impleme
     InternalRow row = new SpecificInternalRow(schema());
     int[] doubles = unsigned(DataTypes.DoubleType);
     int[] floats = unsigned(DataTypes.FloatType);
-    return line -> {
-      for (int column = 0; column < readers.length; column++) {
-        readers[column].read(line.bytes(), row, column);
-      }
-      for (int column : doubles) {
-        if (!row.isNullAt(column) && row.getDouble(column) == 0) {
-          row.setDouble(column, 0);
+    return new Reader() {
+      @Override
+      public void read(Lines line) throws Rejection {
+        for (int column = 0; column < readers.length; column++) {
+          readers[column].read(line.bytes(), row, column);
         }
       }
-      for (int column : floats) {
-        if (!row.isNullAt(column) && row.getFloat(column) == 0) {
-          row.setFloat(column, 0);
+
+      @Override
+      public InternalRow accept() {
+        for (int column : doubles) {
+          if (!row.isNullAt(column) && row.getDouble(column) == 0) {
+            row.setDouble(column, 0);
+          }
         }
+        for (int column : floats) {
+          if (!row.isNullAt(column) && row.getFloat(column) == 0) {
+            row.setFloat(column, 0);
+          }
+        }
+        return row;
       }
-      return row;
     };
   }
 

@@ -29,10 +29,15 @@ public interface SplitFormat extends Serializable {
   /** Reads one split. */
   interface Parser {
     /**
-     * Accounts for the current line, and returns its row if it has one that is wanted. The row, and
-     * the bytes behind it, hold only until the next line.
+     * Accounts for the current line, and returns a row if one is ready. The row, and the bytes
+     * behind it, hold only until the next line.
      */
     @Nullable InternalRow parse() throws IOException;
+
+    /** After the last line: the rows that are still held back, one a call, and then null. */
+    default @Nullable InternalRow drain() {
+      return null;
+    }
 
     /** Adds what was noticed along the way to the account. */
     void finish();

@@ -76,6 +76,10 @@ final class TaskReader implements PartitionReader<InternalRow> {
           return true;
         }
       }
+      row = current.parser.drain();
+      if (row != null) {
+        return true;
+      }
       if (grace > 0 && current.lines.endedEarly()) {
         throw UserException.data(
             Storage.display(current.split.path()) + " became shorter while it was read.",

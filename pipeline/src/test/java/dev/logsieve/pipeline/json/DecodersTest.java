@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -54,6 +55,22 @@ class DecodersTest {
       return;
     }
     assertThat(Numbers.parseLong(Slice.of(text))).isEqualTo(expected);
+  }
+
+  @Property(seed = "4", tries = 20_000)
+  void aShortNumberIsReadAlikeWhateverFollowsIt(@ForAll long seed) throws Rejection {
+    Random random = new Random(seed);
+    StringBuilder line = new StringBuilder(random.nextBoolean() ? "-" : "");
+    random
+        .ints(20, 0, 43)
+        .forEach(index -> line.append(("0123456789".repeat(4) + "/:é").charAt(index)));
+    String text = line.substring(0, 1 + random.nextInt(10));
+    Slice inLine = new Slice().set(line.toString().getBytes(UTF_8), 0, text.getBytes(UTF_8).length);
+    if (text.matches("-?\\d+")) {
+      assertThat(Numbers.parseLong(inLine)).isEqualTo(Long.parseLong(text));
+    } else {
+      assertThatThrownBy(() -> Numbers.parseLong(inLine)).as(text).hasMessage("is not a number");
+    }
   }
 
   @Example
