@@ -27,6 +27,8 @@ final class FilterBuilder {
   /** Few enough to stay far below spark.driver.maxResultSize. */
   private static final int SHARDS_PER_FETCH = 8;
 
+  private static final int MOST_FETCHED_WORDS = SHARDS_PER_FETCH * SHARD_WORDS;
+
   private FilterBuilder() {}
 
   /** A small list is hashed on a guess at its length, which usually saves reading it to count. */
@@ -44,7 +46,9 @@ final class FilterBuilder {
   }
 
   static BloomFilter build(JavaRDD<Long> hashes, Size size) {
-    if (size.shards == 1) {
+    if (size.shards == 1
+        && (long) hashes.getNumPartitions() * size.wordsPerShard <= MOST_FETCHED_WORDS) {
+      // Each task sends a whole filter, which saves a shuffle where the tasks are few.
       long[] only =
           hashes
               .mapPartitions(some -> List.of(shard(some, size)).iterator())

@@ -33,6 +33,17 @@ class BloomFilterTest extends Sandbox {
   }
 
   @Test
+  void manyTasksDoNotEachSendTheDriverAFilter() {
+    // One filter of 7.5 MB from each task would exceed spark.driver.maxResultSize.
+    Size size = Size.of(2_500_000, 1L << 30, 1 << 20).orElseThrow();
+    List<Long> hashes = IntStream.range(0, 160).mapToObj(BloomFilterTest::hash).toList();
+
+    assertThat(hashes)
+        .allMatch(
+            FilterBuilder.build(ENGINE.context().parallelize(hashes, 160), size)::mightContain);
+  }
+
+  @Test
   void isCappedAndSkippedWhereItWouldNotHelp() {
     Size largest = Size.of(700_000_000, 64L << 30, 1 << 20).orElseThrow();
     assertThat(8L * largest.shards * largest.wordsPerShard).isEqualTo(1L << 30);
