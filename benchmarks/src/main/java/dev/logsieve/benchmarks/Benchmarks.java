@@ -1,5 +1,6 @@
 package dev.logsieve.benchmarks;
 
+import dev.logsieve.benchmarks.studies.Studies;
 import java.io.IOException;
 import picocli.CommandLine;
 
@@ -8,7 +9,7 @@ import picocli.CommandLine;
     name = "benchmarks/run",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {Peers.class, Scale.class})
+    subcommands = {Peers.class, Scale.class, Studies.class})
 public final class Benchmarks {
   private Benchmarks() {}
 

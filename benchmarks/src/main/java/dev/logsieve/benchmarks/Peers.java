@@ -3,6 +3,8 @@ package dev.logsieve.benchmarks;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.logsieve.benchmarks.bench.BareRead;
+import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.run.TextTable;
 import java.io.IOException;
@@ -51,7 +53,7 @@ final class Peers implements Callable<Integer> {
       System.out.println(
           Words.label(job)
               + ", "
-              + bench.size
+              + bench.size()
               + ", "
               + Words.count(runs, "round")
               + "\n"

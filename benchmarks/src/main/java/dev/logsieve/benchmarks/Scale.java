@@ -1,6 +1,7 @@
 package dev.logsieve.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.output.Json;

@@ -19,7 +19,7 @@ import org.apache.hadoop.fs.Path;
  *
  * @param spark the Spark settings in which it differs from the other arms
  */
-record JobArm(
+public record JobArm(
     String name,
     String description,
     Engine engine,

@@ -1,5 +1,7 @@
-package dev.logsieve.benchmarks;
+package dev.logsieve.benchmarks.bench;
 
+import dev.logsieve.cli.Cli;
+import dev.logsieve.run.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,46 +9,76 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.output.NullPrintStream;
 import picocli.CommandLine.Option;
 
 /** The folder that benchmarks work in, and the whole processes that they time. */
-final class Bench {
-  static final Path ROOT = Path.of(System.getProperty("project.root", "."));
+public final class Bench {
+  public static final Path ROOT = Path.of(System.getProperty("project.root", "."));
 
   @Option(
       names = "--data",
       description = "Where generated data is kept between runs. Default: benchmarks/target/data.")
-  Path folder = ROOT.resolve("benchmarks/target/data");
+  private Path folder = ROOT.resolve("benchmarks/target/data");
 
   @Option(names = "--size", description = "How much JSON. Default: 10g.")
-  String size = "10g";
+  private String size = "10g";
+
+  public String size() {
+    return size;
+  }
 
   /** The generated data of a kind, made if it is not there, and now in the page cache. */
-  Path data(String kind) throws IOException, InterruptedException {
-    Path data = folder.toAbsolutePath().resolve(kind + "-" + size);
-    if (!Files.exists(data.resolve("_SUCCESS"))) {
-      seconds(logsieve(List.of("generate", kind, "--size=" + size, "--output=" + data)), Map.of());
-    }
-    seconds(java(BareRead.class, data.resolve("logs")), Map.of());
+  public Path data(String kind) throws IOException {
+    return data(kind, size);
+  }
+
+  /** The same at another size. */
+  public Path data(String kind, String itsSize) throws IOException {
+    Path data =
+        kept(
+            kind + "-" + itsSize,
+            output -> inThisJvm("generate", kind, "--size=" + itsSize, "--output=" + output));
+    BareRead.readAll(data.resolve("logs"));
     return data;
   }
 
+  /** A folder that stays between runs. {@code make} must leave _SUCCESS in it when it is whole. */
+  public Path kept(String name, IOConsumer<Path> make) throws IOException {
+    Path data = folder.toAbsolutePath().resolve(name);
+    if (!Files.exists(data.resolve("_SUCCESS"))) {
+      make.accept(data);
+    }
+    return data;
+  }
+
+  /** Runs a logsieve command that is not timed. */
+  public static void inThisJvm(String... arguments) {
+    Console quiet = new Console(NullPrintStream.INSTANCE, NullPrintStream.INSTANCE, null);
+    Cli.run(quiet, arguments)
+        .ifPresent(
+            failure -> {
+              throw new IllegalStateException(failure.message());
+            });
+  }
+
   /** A path in the work folder at which nothing is. */
-  Path fresh(String name) throws IOException {
+  public Path fresh(String name) throws IOException {
     Path path = folder.toAbsolutePath().resolve("work").resolve(name);
     FileUtils.deleteDirectory(path.toFile());
     Files.createDirectories(path.getParent());
     return path;
   }
 
-  static List<String> logsieve(List<String> arguments, String... more) {
+  public static List<String> logsieve(List<String> arguments, String... more) {
     return Stream.of(List.of(ROOT.resolve("bin/logsieve").toString()), arguments, List.of(more))
         .flatMap(List::stream)
         .toList();
   }
 
   /** A JVM with the launcher's options, but not its class-data archive. */
-  static List<String> java(Class<?> main, Object... arguments) {
+  public static List<String> java(Class<?> main, Object... arguments) {
     Stream<String> jvm =
         Stream.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -58,8 +90,7 @@ final class Bench {
   }
 
   /** Times a process from its start to its end. Throws if it fails. */
-  double seconds(List<String> command, Map<String, String> environment)
-      throws IOException, InterruptedException {
+  public double seconds(List<String> command, Map<String, String> environment) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(Files.createDirectories(folder).toFile());
     builder.environment().putAll(environment);
@@ -68,7 +99,7 @@ final class Bench {
         .redirectOutput(ProcessBuilder.Redirect.DISCARD)
         .redirectError(ProcessBuilder.Redirect.INHERIT);
     long started = System.nanoTime();
-    if (builder.start().waitFor() != 0) {
+    if (builder.start().onExit().join().exitValue() != 0) {
       throw new IllegalStateException("failed: " + String.join(" ", command));
     }
     return (System.nanoTime() - started) / 1e9;

@@ -1,4 +1,4 @@
-package dev.logsieve.benchmarks;
+package dev.logsieve.benchmarks.bench;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,7 +14,11 @@ public final class BareRead {
 
   /** Takes a folder. */
   public static void main(String[] arguments) throws IOException {
-    try (Stream<Path> files = Files.list(Path.of(arguments[0]))) {
+    readAll(Path.of(arguments[0]));
+  }
+
+  static void readAll(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
       files.toList().parallelStream().forEach(BareRead::read);
     }
   }

@@ -1,0 +1,101 @@
+package dev.logsieve.benchmarks.studies;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.compare.Contest;
+import dev.logsieve.compare.ContestReport;
+import dev.logsieve.compare.Report;
+import dev.logsieve.compare.Standing;
+import dev.logsieve.pipeline.output.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a study has found so far, and the report that it makes. */
+final class Notebook {
+  private final List<Contest> contests = new ArrayList<>();
+  private final List<Finding> findings = new ArrayList<>();
+  private final Map<String, String> facts = new LinkedHashMap<>();
+
+  /** Something that is measured once and not timed. The table's first row is its header. */
+  record Finding(String heading, String summary, List<List<String>> table) {}
+
+  void add(Contest contest) {
+    contests.add(contest);
+  }
+
+  void add(Finding finding) {
+    findings.add(finding);
+  }
+
+  void fact(String name, String text) {
+    facts.put(name, text);
+  }
+
+  boolean allAgree() {
+    return contests.stream()
+        .flatMap(contest -> contest.standings().stream())
+        .allMatch(Standing::agrees);
+  }
+
+  /** The report of compare, with a section for each comparison and each finding. */
+  Report report(Study study) {
+    List<Report> parts =
+        contests.stream().map(contest -> ContestReport.of(contest, facts)).toList();
+    List<Report.Section> sections = new ArrayList<>();
+    for (Report part : parts) {
+      Report.Section only = part.sections().get(0);
+      // The advice is left out, since it names settings of logsieve's own jobs.
+      sections.add(
+          new Report.Section(
+              part.title(),
+              only.verdict(),
+              only.tone(),
+              only.table(),
+              only.mismatches(),
+              List.of(),
+              List.of(),
+              only.charts(),
+              only.plans()));
+    }
+    for (Finding finding : findings) {
+      sections.add(
+          new Report.Section(
+              finding.heading,
+              finding.summary,
+              "",
+              finding.table,
+              List.of(),
+              List.of(),
+              List.of(),
+              List.of(),
+              List.of()));
+    }
+    return new Report(
+        "study " + study.name() + ": “" + study.claim() + "”",
+        parts.get(0).method(),
+        sections,
+        parts.get(0).facts(),
+        parts.stream().flatMap(part -> part.problems().stream()).toList(),
+        json(study, parts));
+  }
+
+  /** As compare writes it, with the arms of all comparisons in one list. */
+  private ObjectNode json(Study study, List<Report> parts) {
+    ObjectNode json = parts.get(0).json().deepCopy();
+    json.put("title", "study " + study.name()).put("claim", study.claim());
+    json.put("equal", contests.stream().allMatch(Contest::equal));
+    if (parts.size() > 1) {
+      json.putNull("winner").putNull("reference").put("verdict", "See each comparison.");
+    }
+    ArrayNode arms = json.putArray("arms");
+    ArrayNode comparisons = json.putArray("comparisons");
+    for (Report part : parts) {
+      ObjectNode own = part.json().deepCopy();
+      own.get("arms").forEach(arm -> arms.add(((ObjectNode) arm).put("comparison", part.title())));
+      comparisons.add(own.retain("title", "equal", "winner", "verdict", "reference"));
+    }
+    return json.set("findings", Json.tree(findings));
+  }
+}
