@@ -26,7 +26,7 @@ final class BuiltInStudy implements Study {
 
   @Override
   public void run(Lab lab) throws IOException {
-    String table = lab.accessTable(0.4);
+    String table = lab.accessTable(1);
     Column builtIn = functions.substring_index(col("url"), "?", 1);
     UDF1<String, String> cut = url -> StringUtils.substringBefore(url, "?");
     Column udf = functions.udf(cut, DataTypes.StringType).apply(col("url"));

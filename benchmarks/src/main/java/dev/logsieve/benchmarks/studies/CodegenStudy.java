@@ -21,7 +21,7 @@ final class CodegenStudy implements Study {
 
   @Override
   public void run(Lab lab) throws IOException {
-    String table = lab.accessTable(0.4);
+    String table = lab.accessTable(1);
     lab.race(
         "A filter and an aggregation",
         lab.arm("on", "the default", engine -> query(engine, table)),

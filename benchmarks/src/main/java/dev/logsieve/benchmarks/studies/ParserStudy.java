@@ -20,7 +20,7 @@ final class ParserStudy implements Study {
 
   @Override
   public void run(Lab lab) throws IOException {
-    String logs = lab.accessLog(0.04);
+    String logs = lab.accessLog(0.1);
     lab.race(
         "Summing one field with Jackson",
         lab.arm(

@@ -28,7 +28,7 @@ final class RoundTripStudy implements Study {
 
   @Override
   public void run(Lab lab) throws IOException {
-    String table = lab.accessTable(0.4);
+    String table = lab.accessTable(1);
     lab.race(
         "A filter, a projection and a sum",
         lab.arm("dataframe", "stays a DataFrame", engine -> steps(engine, table, rows -> rows)),

@@ -39,7 +39,7 @@ final class TpcDsStudy implements Study {
 
   @Override
   public void run(Lab lab) throws IOException {
-    double scale = Math.max(1, (lab.bytes(0.2) * 100) >> 30) / 100.0;
+    double scale = Math.max(1, (lab.bytes(0.5) * 100) >> 30) / 100.0;
     TpcDsTables tables = TpcDsTables.at(lab, scale);
     lab.notes()
         .fact(

@@ -43,6 +43,11 @@ public final class SparkSettings {
           "127.0.0.1",
           "spark.ui.enabled",
           "false",
+          // There is no UI to show a long plan in, and no network for a broadcast to cross.
+          "spark.sql.ui.explainMode",
+          "simple",
+          "spark.broadcast.compress",
+          "false",
           // In a large heap Spark takes pages of 64 MiB, which short tasks clear and never fill.
           // A task may have 8,192 pages.
           "spark.buffer.pageSize",
