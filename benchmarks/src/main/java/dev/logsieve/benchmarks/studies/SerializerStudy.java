@@ -8,12 +8,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.serializer.JavaSerializer;
 import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.storage.RDDInfo;
+import org.apache.spark.storage.BlockStatus;
+import org.apache.spark.storage.RDDBlockId;
 import org.apache.spark.storage.StorageLevel;
 
 /** A running application cannot change its serializer, so each run is a process of its own. */
@@ -57,26 +60,14 @@ public final class SerializerStudy implements Study {
     Engine engine = lab.engine();
     Dataset<Visit> visits = Visit.read(engine, table);
     long records = visits.count();
-    Map<String, Runnable> caches = new LinkedHashMap<>();
-    caches.put("RDD of objects", () -> visits.javaRDD().map(visit -> visit).cache().count());
-    caches.put(
-        "RDD, serialized by Kryo",
-        () -> visits.javaRDD().map(visit -> visit).persist(StorageLevel.MEMORY_ONLY_SER()).count());
-    caches.put("DataFrame", () -> visits.toDF().cache().count());
-    caches.put("Dataset of beans", () -> visits.cache().count());
+    Map<String, Long> bytes = new LinkedHashMap<>();
+    bytes.put("RDD of objects", weigh(engine, visits, StorageLevel.MEMORY_AND_DISK()));
+    bytes.put("RDD, serialized by Kryo", weigh(engine, visits, StorageLevel.MEMORY_AND_DISK_SER()));
+    bytes.put("DataFrame", weigh(engine, visits.toDF()));
+    bytes.put("Dataset of beans", weigh(engine, visits));
 
     List<List<String>> rows = new ArrayList<>(List.of(List.of("cached as", "bytes a record")));
-    caches.forEach(
-        (name, cache) -> {
-          cache.run();
-          long bytes = 0;
-          for (RDDInfo cached : engine.context().sc().getRDDStorageInfo()) {
-            bytes += cached.memSize() + cached.diskSize();
-          }
-          rows.add(List.of(name, Words.number(bytes / records)));
-          engine.spark().catalog().clearCache();
-          engine.context().getPersistentRDDs().values().forEach(rdd -> rdd.unpersist(true));
-        });
+    bytes.forEach((name, total) -> rows.add(List.of(name, Words.number(total / records))));
     lab.notes()
         .add(
             new Notebook.Finding(
@@ -87,5 +78,33 @@ public final class SerializerStudy implements Study {
                     + rows.get(3).get(1)
                     + " in a DataFrame.",
                 rows));
+  }
+
+  private static long weigh(Engine engine, Dataset<Visit> visits, StorageLevel level) {
+    JavaRDD<Visit> cached = visits.javaRDD().persist(level);
+    cached.count();
+    long bytes = cachedBytes(engine);
+    cached.unpersist(true);
+    return bytes;
+  }
+
+  private static long weigh(Engine engine, Dataset<?> table) {
+    table.cache().count();
+    long bytes = cachedBytes(engine);
+    table.unpersist(true);
+    return bytes;
+  }
+
+  /** Asks the block manager, since Spark's public storage figures lag behind it. */
+  private static long cachedBytes(Engine engine) {
+    long bytes = 0;
+    for (JavaRDD<?> cached : engine.context().getPersistentRDDs().values()) {
+      for (int partition = 0; partition < cached.getNumPartitions(); partition++) {
+        BlockStatus block =
+            SparkEnv.get().blockManager().getStatus(new RDDBlockId(cached.id(), partition)).get();
+        bytes += block.memSize() + block.diskSize();
+      }
+    }
+    return bytes;
   }
 }

@@ -77,7 +77,7 @@ public final class Studies implements Callable<Integer> {
       return ExitStatus.USAGE.code();
     }
     Map<String, String> problems = new LinkedHashMap<>();
-    try (Engine engine = Engine.start(SPARK, List.of())) {
+    try (Engine engine = Engine.start(SPARK, List.of(Visit.class))) {
       engine.context().setLogLevel("OFF");
       for (Study study : chosen) {
         System.out.println("\n" + study.name() + ": " + study.claim());
