@@ -33,9 +33,8 @@ final class RddAggregate {
 
     JavaRDD<Row> totals = merged.map(entry -> entry._2().toRow(entry._1(), query));
 
-    // Nothing merges an RDD's small partitions, which would each become a file. Going by the
-    // groups,
-    // and not round-robin, sends a row to the same place if this stage is ever recomputed.
+    // Nothing merges an RDD's small partitions, which would each become a file. Going by group, and
+    // not round-robin, sends a row to the same place if this stage is ever recomputed.
     Dataset<Row> table = engine.spark().createDataFrame(totals, query.resultSchema());
     return Result.rebalance(table, List.of(table.columns()).subList(0, query.groups().size()));
   }

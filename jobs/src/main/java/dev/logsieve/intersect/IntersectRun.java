@@ -138,7 +138,7 @@ final class IntersectRun implements JobRun {
         // Several small tables for each core miss the cache less than one large one.
         "spark.sql.adaptive.advisoryPartitionSizeInBytes",
             String.valueOf(job.emit().isRecords() ? hashable : Math.min(hashable, even)),
-        // The first of those two maps only helps where there are few groups.
+        // Spark's small first-level aggregation map only helps where there are few groups.
         "spark.sql.codegen.aggregate.map.twolevel.enabled", "false");
   }
 

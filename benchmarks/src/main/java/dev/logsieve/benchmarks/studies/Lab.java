@@ -1,7 +1,5 @@
 package dev.logsieve.benchmarks.studies;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.compare.Arm;
 import dev.logsieve.compare.Comparison;
@@ -17,7 +15,6 @@ import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.jspecify.annotations.Nullable;
 
 /** What one study works with: Spark, data, and the machinery of compare. */
 final class Lab {
@@ -27,18 +24,18 @@ final class Lab {
   private final Bench bench;
   private final long bytes;
   private final int rounds;
+  private final org.apache.hadoop.fs.Path workFolder;
   private final Notebook notes = new Notebook();
-  private org.apache.hadoop.fs.@Nullable Path workFolder;
 
-  Lab(Engine engine, Bench bench, long bytes, int rounds) {
+  Lab(Engine engine, Bench bench, long bytes, int rounds, org.apache.hadoop.fs.Path workFolder) {
     this.engine = engine;
     this.bench = bench;
     this.bytes = bytes;
     this.rounds = rounds;
+    this.workFolder = workFolder;
   }
 
-  Notebook conduct(Study study, org.apache.hadoop.fs.Path folder) throws IOException {
-    workFolder = folder;
+  Notebook conduct(Study study) throws IOException {
     study.run(this);
     notes.fact("rounds", String.valueOf(rounds));
     notes.fact("cores", String.valueOf(engine.cores()));
@@ -98,8 +95,7 @@ final class Lab {
 
   /** Checks that the arms give the same rows, then times them. */
   void race(String heading, Arm... arms) throws IOException {
-    Comparison comparison =
-        new Comparison(engine, List.of(arms), Set.of(), requireNonNull(workFolder), step -> {});
+    Comparison comparison = new Comparison(engine, List.of(arms), Set.of(), workFolder, step -> {});
     notes.add(comparison.run(heading, rounds));
   }
 }

@@ -82,7 +82,7 @@ public final class Studies implements Callable<Integer> {
       for (Study study : chosen) {
         System.out.println("\n" + study.name() + ": " + study.claim());
         try {
-          run(study, new Lab(engine, bench, bytes, rounds));
+          run(study, engine, bytes, rounds);
         } catch (Exception failure) {
           problems.put(study.name(), Failure.of(failure).message());
           System.err.println(study.name() + " did not complete: " + problems.get(study.name()));
@@ -93,14 +93,15 @@ public final class Studies implements Callable<Integer> {
     return problems.isEmpty() ? 0 : 1;
   }
 
-  private void run(Study study, Lab lab) throws IOException {
+  private void run(Study study, Engine engine, long bytes, int rounds) throws IOException {
     Destination folder =
         ReportFolder.at(
-            lab.engine().storage(),
+            engine.storage(),
             report.toAbsolutePath().resolve(study.name()).toString(),
             Destination.Replace.RERUN);
     try (Publication publication = Publication.begin(folder)) {
-      Notebook notes = lab.conduct(study, publication.workFolder());
+      Notebook notes =
+          new Lab(engine, bench, bytes, rounds, publication.workFolder()).conduct(study);
       ReportFolder.publish(publication, notes.report(study), System.out);
       if (!notes.allAgree()) {
         throw new IllegalStateException("an arm failed or gave other rows; see its report");

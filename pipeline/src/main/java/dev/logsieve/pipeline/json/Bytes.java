@@ -38,22 +38,6 @@ public final class Bytes {
     return position;
   }
 
-  /** The position of the first control character in the slice, or {@code end}. */
-  public static int findControl(byte[] bytes, int start, int end) {
-    int position = start;
-    for (; position + 8 <= end; position += 8) {
-      long word = word(bytes, position);
-      long found = (word - ONES * ' ') & ~word & HIGH_BITS;
-      if (found != 0) {
-        return position + (Long.numberOfTrailingZeros(found) >>> 3);
-      }
-    }
-    while (position < end && (bytes[position] & 0xff) >= ' ') {
-      position++;
-    }
-    return position;
-  }
-
   /** Whether the slice is ASCII with no backslash. Eight readable bytes must follow it. */
   static boolean isPlain(byte[] bytes, int start, int end) {
     for (int position = start; ; position += 8) {
