@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.output.RunFile;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.storage.Entry;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /** The history command: finds the runs that are published under a folder, and reports on them. */
@@ -44,8 +44,8 @@ public final class History {
 
     Path root = storage.resolve(folder);
     History history = new History(storage);
-    if (storage.status(root).filter(FileStatus::isDirectory).isPresent()) {
-      history.search(root);
+    if (storage.entry(root).filter(Entry::isFolder).isPresent()) {
+      history.search(storage.entry(root).orElseThrow());
     }
     if (history.runs.isEmpty()) {
       throw UserException.data(
@@ -64,34 +64,33 @@ public final class History {
   }
 
   /** An output's partitions hold no further runs, and there may be very many. */
-  private void search(Path folder) {
+  private void search(Entry found) {
+    Path folder = found.path();
     Path file = Storage.child(folder, RunFile.NAME);
     try {
-      if (!visited.add(storage.place(folder))) {
+      if (!visited.add(storage.place(found.readable().path()))) {
         return;
       }
-      Optional<FileStatus> record = storage.status(file);
+      Optional<Entry> record = storage.entry(file);
       if (record.isPresent()) {
         add(RunFile.read(storage, file), record.get());
         return;
       }
-      for (FileStatus entry : storage.list(folder)) {
-        if (entry.isDirectory() && !entry.getPath().getName().startsWith(".")) {
-          search(entry.getPath());
+      for (Entry entry : storage.list(folder)) {
+        if (!entry.isFile() && !entry.name().startsWith(".")) {
+          search(entry);
         }
       }
-    } catch (IOException unreadable) {
+    } catch (IOException | UserException unreadable) {
       skipped.add("Skipped " + Storage.display(file) + ": " + unreadable.getMessage());
     }
   }
 
-  private void add(RunFile record, FileStatus file) throws IOException {
+  private void add(RunFile record, Entry file) throws IOException {
     if (!NOT_RUNS.contains(record.job())) {
       PastRun run = PastRun.of(record, file);
       runs.merge(
-          run.job().contains("+")
-              ? List.of(run.id())
-              : List.of(run.id(), file.getPath().toString()),
+          run.job().contains("+") ? List.of(run.id()) : List.of(run.id(), file.path().toString()),
           run,
           PastRun::with);
     }

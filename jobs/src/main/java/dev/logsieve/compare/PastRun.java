@@ -2,6 +2,7 @@ package dev.logsieve.compare;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.pipeline.output.RunFile;
+import dev.logsieve.pipeline.storage.Entry;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.hadoop.fs.FileStatus;
 
 /**
  * What history takes from a published run.
@@ -32,7 +32,7 @@ record PastRun(
   private static final double BYTES_PER_GB = 1e9;
 
   /** Throws IOException if the record lacks what is needed. */
-  static PastRun of(RunFile record, FileStatus file) throws IOException {
+  static PastRun of(RunFile record, Entry file) throws IOException {
     JsonNode json = record.json();
     JsonNode metrics = json.path("metrics");
     if (!json.path("strategy").isTextual()
@@ -51,7 +51,7 @@ record PastRun(
         .forEachRemaining(key -> shape.put(key, json.path("identity").path(key).asText()));
     shape.keySet().removeIf(key -> key.equals("date") || key.endsWith(".path"));
     return new PastRun(
-        json.path("run_id").asText(file.getPath().toString()),
+        json.path("run_id").asText(file.path().toString()),
         jobs.size() > 1 ? String.join("+", jobs) : record.job(),
         shape,
         json.path("strategy").asText(),
@@ -61,14 +61,14 @@ record PastRun(
         metrics);
   }
 
-  private static Instant time(JsonNode json, FileStatus file) throws IOException {
+  private static Instant time(JsonNode json, Entry file) throws IOException {
     try {
       if (json.path("date").isTextual()) {
         return LocalDate.parse(json.path("date").asText()).atStartOfDay(ZoneOffset.UTC).toInstant();
       }
       return json.path("started").isTextual()
           ? Instant.parse(json.path("started").asText())
-          : Instant.ofEpochMilli(file.getModificationTime());
+          : Instant.ofEpochMilli(file.modified());
     } catch (DateTimeParseException invalid) {
       throw new IOException("its date is invalid", invalid);
     }

@@ -47,6 +47,12 @@ final class RunRecord {
         .put("rejected", counts.rejected())
         .put("blank", counts.blank())
         .set("reasons", Json.tree(counts.reasons()));
+    json.set(
+        "skipped_files",
+        Json.tree(
+            outcome.scans().stream()
+                .flatMap(each -> each.source().listing().skipped().stream())
+                .toList()));
     json.setAll(outcome.review().details());
     json.putObject("output")
         .put("rows", outcome.written().rows())

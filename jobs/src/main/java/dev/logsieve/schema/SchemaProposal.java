@@ -64,7 +64,8 @@ public final class SchemaProposal {
   }
 
   private void read(InputFile file, long start, long end) throws IOException {
-    try (InputStream stream = FileBytes.open(storage, file.path(), Lines.openingOffset(start))) {
+    try (InputStream stream =
+        FileBytes.open(storage, file.path(), file.length(), Lines.openingOffset(start))) {
       Lines lines = new Lines(stream, start, end, settings.maxLine(), Lines.BUFFER_BYTES);
       while (lines.next()) {
         if (!lines.isTooLong() && !LineScanner.isBlank(lines.bytes(), lines.start())) {

@@ -45,7 +45,8 @@ class AdvisorTest {
 
   @Test
   void namesAnUnsplittableFileAndALeakyFilter() {
-    Split whole = new Split(0, 0, Storage.of(Paths.get("/logs/all.gz")), 0, Split.TO_THE_END, 1000);
+    Split whole =
+        new Split(0, 0, Storage.of(Paths.get("/logs/all.gz")), 1000, 0, Split.TO_THE_END, 1000);
     assertThat(
             Advisor.unsplittable(
                     run(0, 0, 1, 9000, 9000), List.of(new ScanTask(List.of(whole), List.of())))

@@ -17,7 +17,7 @@ import org.apache.commons.io.FilenameUtils;
 record Published(List<String> rows, List<Long> counts, List<String> rejects) {
   static Published at(Storage storage, String folder) throws IOException {
     JsonNode record = record(storage, folder);
-    assertThat(storage.status(storage.resolve(folder + "/_SUCCESS"))).isPresent();
+    assertThat(storage.entry(storage.resolve(folder + "/_SUCCESS"))).isPresent();
     List<String> rejects = new ArrayList<>();
     for (String line : lines(storage, folder, record.at("/output/rejected_files"))) {
       JsonNode reject = Json.parse(line.substring(line.indexOf('{')).getBytes(UTF_8));

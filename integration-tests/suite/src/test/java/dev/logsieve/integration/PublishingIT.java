@@ -107,12 +107,12 @@ class PublishingIT {
   }
 
   private boolean exists(String name) throws IOException {
-    return STORAGE.status(STORAGE.resolve(folder + "/" + name)).isPresent();
+    return STORAGE.entry(STORAGE.resolve(folder + "/" + name)).isPresent();
   }
 
   private List<String> leftovers() throws IOException {
     return STORAGE.list(STORAGE.resolve(folder + "/.logsieve/out")).stream()
-        .map(entry -> entry.getPath().getName())
+        .map(entry -> entry.name())
         .toList();
   }
 

@@ -33,7 +33,7 @@ record Schedule(String folder) {
                 .get("strategy")
                 .asText())
         .isEqualTo(strategy);
-    assertThat(Cluster.STORAGE.status(Cluster.STORAGE.resolve(folder + "/ingest/dt=" + BAD_DATE)))
+    assertThat(Cluster.STORAGE.entry(Cluster.STORAGE.resolve(folder + "/ingest/dt=" + BAD_DATE)))
         .isEmpty();
     byte[] report =
         Cluster.STORAGE.read(

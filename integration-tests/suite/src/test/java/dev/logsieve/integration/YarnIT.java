@@ -93,7 +93,7 @@ class YarnIT {
   void aDryRunSucceedsAndWritesNothing() throws Exception {
     assertThat(Cluster.fate(inClusterMode("/dry", "--dry-run").succeeded()))
         .isEqualTo("SUCCEEDED after 1 attempt");
-    assertThat(Cluster.STORAGE.status(Cluster.STORAGE.resolve("/dry"))).isEmpty();
+    assertThat(Cluster.STORAGE.entry(Cluster.STORAGE.resolve("/dry"))).isEmpty();
   }
 
   @ParameterizedTest

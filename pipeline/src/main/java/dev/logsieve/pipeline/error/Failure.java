@@ -2,6 +2,9 @@ package dev.logsieve.pipeline.error;
 
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Any throwable, as the user and the scheduler are told of it. */
@@ -23,5 +26,14 @@ public record Failure(ExitStatus status, String message) {
         + (cause.contains("OutOfMemoryError")
             ? "\nGive it more memory: LOGSIEVE_HEAP, or spark-submit's memory options."
             : "\nRun again with --verbose for Spark's log and the stack trace.");
+  }
+
+  /** What an exception says. Those of java.nio often give the reason only in their class's name. */
+  public static String reason(IOException failure) {
+    String reason =
+        failure instanceof AccessDeniedException
+            ? " (permission denied)"
+            : failure instanceof NoSuchFileException ? " (no such file)" : "";
+    return String.valueOf(failure.getMessage()).lines().findFirst().orElse("") + reason;
   }
 }

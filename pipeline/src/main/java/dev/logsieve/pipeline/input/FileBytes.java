@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.input;
 
+import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.storage.Storage;
@@ -31,13 +32,18 @@ public final class FileBytes extends BlockStream {
     this.compression = Compression.of(file.getName());
   }
 
-  /** Opens a file at an offset, which is 0 for a compressed one. */
-  public static InputStream open(Storage storage, Path file, long offset) throws IOException {
+  /**
+   * Opens a file at an offset, which is 0 for a compressed one.
+   *
+   * @param length its stored length when it was listed; it must not end before that
+   */
+  public static InputStream open(Storage storage, Path file, long length, long offset)
+      throws IOException {
     try {
-      return new FileBytes(file, new Stored(storage.open(file, offset)));
+      return new FileBytes(file, new Stored(file, storage.open(file, offset), length - offset));
     } catch (FileNotFoundException | FileSystemException | AccessControlException gone) {
       throw UserException.data(
-          "Cannot open " + Storage.display(file) + ": " + gone.getMessage(),
+          "Cannot open " + Storage.display(file) + ": " + Failure.reason(gone),
           "Check its permissions, and that nothing moves the input while the job runs.");
     }
   }
@@ -54,9 +60,15 @@ public final class FileBytes extends BlockStream {
         decoded = compression.decode(stored);
       }
       return decoded.read(target, offset, length);
-    } catch (IOException failure) {
+    } catch (UserException shrunk) {
+      throw shrunk;
+    } catch (IOException | RuntimeException failure) {
       if (stored.failed) {
-        throw failure;
+        // Not as its cause, since messages show the innermost exception, which may name no file.
+        IOException named =
+            new IOException("could not read " + Storage.display(file) + ": " + failure);
+        named.addSuppressed(failure);
+        throw named;
       }
       throw UserException.data(
           Storage.display(file)
@@ -74,11 +86,15 @@ public final class FileBytes extends BlockStream {
   }
 
   private static final class Stored extends BlockStream {
+    private final Path file;
     private final InputStream source;
+    private long expected;
     private boolean failed;
 
-    Stored(InputStream source) {
+    Stored(Path file, InputStream source, long expected) {
+      this.file = file;
       this.source = source;
+      this.expected = expected;
     }
 
     @Override
@@ -86,6 +102,12 @@ public final class FileBytes extends BlockStream {
       failed = true;
       int count = source.read(target, offset, length);
       failed = false;
+      if (count < 0 && expected > 0) {
+        throw UserException.data(
+            Storage.display(file) + " became shorter while it was read.",
+            "Run the job when nothing is rotating or rewriting the input.");
+      }
+      expected -= Math.max(0, count);
       READ_IN_THIS_JVM.add(Math.max(0, count));
       return count;
     }

@@ -2,10 +2,10 @@ package dev.logsieve.pipeline.input;
 
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.storage.Entry;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -13,13 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.apache.hadoop.fs.BlockLocation;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 
@@ -28,6 +26,10 @@ public final class FileListing {
   private static final Pattern MARKER =
       Pattern.compile(
           "_SUCCESS|_run\\.json|_rejected|_(common_)?metadata|\\.logsieve|\\.DS_Store|\\..*\\.crc");
+
+  /** Like a plain file, these hold nothing that the rest of a glob could match. */
+  private static final Set<Entry.Kind> UNENTERABLE =
+      Set.of(Entry.Kind.BEING_WRITTEN, Entry.Kind.SPECIAL);
 
   private final Storage storage;
   private final List<InputFile> files = new ArrayList<>();
@@ -54,7 +56,8 @@ public final class FileListing {
         }
       } catch (AccessDeniedException | AccessControlException denied) {
         throw UserException.data(
-            "Cannot list " + typed + ": " + denied.getMessage(), "Check its permissions.");
+            "Cannot list all of " + typed + ". Permission is denied for " + denied.getMessage(),
+            "Check the permissions of that folder.");
       }
     }
     return listing;
@@ -62,7 +65,7 @@ public final class FileListing {
 
   private boolean addRoot(Path path) throws IOException {
     roots.add(Storage.display(path));
-    Optional<FileStatus> literal = storage.status(path);
+    Optional<Entry> literal = storage.entry(path);
     if (literal.isPresent()) {
       add(literal.get(), storage.place(path));
       return true;
@@ -79,62 +82,45 @@ public final class FileListing {
     String pattern = patterns.get(0);
     Predicate<String> matcher = Glob.matcher(pattern);
     boolean matched = false;
-    for (FileStatus entry : storage.list(folder)) {
-      if (!matcher.test(entry.getPath().getName()) || (Glob.isPattern(pattern) && skip(entry))) {
+    for (Entry entry : storage.list(folder)) {
+      if (!matcher.test(entry.name()) || (Glob.isPattern(pattern) && skip(entry))) {
         continue;
       }
       if (patterns.size() == 1) {
-        add(entry, storage.place(entry.getPath()));
+        add(entry, storage.place(entry.path()));
         matched = true;
-      } else if (entry.isDirectory()) {
-        matched |= expand(entry.getPath(), patterns.subList(1, patterns.size()));
+      } else if (!entry.isFile() && !UNENTERABLE.contains(entry.kind())) {
+        matched |= expand(entry.readable().path(), patterns.subList(1, patterns.size()));
       }
     }
     return matched;
   }
 
-  private void add(FileStatus entry, String place) throws IOException {
-    Path path = entry.getPath();
+  private void add(Entry entry, String place) throws IOException {
+    Path path = entry.readable().path();
     if (places.putIfAbsent(place, path) != null) {
       return;
     }
-    if (!entry.isDirectory()) {
-      files.add(file(entry));
+    if (entry.isFile()) {
+      files.add(new InputFile(path, entry.length(), entry.blocks()));
       return;
     }
-    for (FileStatus child : storage.list(path)) {
+    for (Entry child : storage.list(path)) {
       if (!skip(child)) {
         // Only a local file can be a link, and asking a NameNode about each file would be slow.
-        boolean ask = child.isDirectory() || Storage.isLocal(path);
-        add(child, ask ? storage.place(child.getPath()) : place + child.getPath().getName() + "/");
+        boolean ask = child.readable().isFolder() || Storage.isLocal(path);
+        add(child, ask ? storage.place(child.path()) : place + child.name() + "/");
       }
     }
   }
 
-  private InputFile file(FileStatus entry) throws IOException {
-    Path path = entry.getPath();
-    if (!Storage.isLocal(path)) {
-      BlockLocation[] blocks =
-          entry instanceof LocatedFileStatus located
-              ? located.getBlockLocations()
-              : storage.fileSystem(path).getFileBlockLocations(entry, 0, entry.getLen());
-      return new InputFile(path, entry.getLen(), List.of(blocks));
-    }
-    if (!Files.isRegularFile(Storage.local(path))) {
-      throw UserException.data(
-          Storage.display(path) + " is a pipe or a device, and Spark needs a file.",
-          "Save its content to a file first.");
-    }
-    return new InputFile(path, entry.getLen(), List.of());
-  }
-
-  private boolean skip(FileStatus entry) throws IOException {
-    String name = entry.getPath().getName();
+  private boolean skip(Entry entry) {
+    String name = entry.name();
     if (!name.startsWith("_") && !name.startsWith(".") && !name.endsWith("._COPYING_")) {
       return false;
     }
-    if (!MARKER.matcher(name).matches() && (entry.isDirectory() || entry.getLen() > 0)) {
-      skipped.add(Storage.display(entry.getPath()));
+    if (!MARKER.matcher(name).matches() && (!entry.isFile() || entry.length() > 0)) {
+      skipped.add(Storage.display(entry.path()));
     }
     return true;
   }
@@ -155,6 +141,11 @@ public final class FileListing {
   /** The typed paths made absolute, in an order that does not depend on the typing. */
   public String roots() {
     return String.join(", ", new TreeSet<>(roots));
+  }
+
+  /** What was passed over as hidden or unfinished, and may hold data. */
+  public List<String> skipped() {
+    return Collections.unmodifiableList(skipped);
   }
 
   /** A line for the summary, if anything was skipped that may hold data. */

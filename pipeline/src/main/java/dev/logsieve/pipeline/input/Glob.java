@@ -1,11 +1,13 @@
 package dev.logsieve.pipeline.input;
 
+import dev.logsieve.pipeline.storage.Entry;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -25,12 +27,13 @@ record Glob(Path base, List<String> patterns) {
   static List<Glob> parse(Storage storage, Path typed) throws IOException {
     Deque<String> names = new ArrayDeque<>();
     Path base = typed;
-    for (; !base.isRoot() && storage.status(base).isEmpty(); base = base.getParent()) {
+    for (; !base.isRoot() && !storage.exists(base); base = base.getParent()) {
       names.addFirst(base.getName());
     }
     String rest = String.join("/", names);
     List<Glob> globs = new ArrayList<>();
-    if (isPattern(rest)) {
+    Optional<Entry> reached = storage.entry(base).map(Entry::readable);
+    if (isPattern(rest) && reached.filter(Entry::isFolder).isPresent()) {
       for (String expanded : GlobExpander.expand(rest)) {
         globs.add(new Glob(base, List.of(expanded.split("/", -1))));
       }

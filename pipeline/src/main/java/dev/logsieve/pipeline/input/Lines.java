@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.input;
 
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.json.Bytes;
+import dev.logsieve.pipeline.json.LineScanner;
 import dev.logsieve.pipeline.json.RejectReason;
 import dev.logsieve.pipeline.json.Rejection;
 import dev.logsieve.pipeline.json.Slice;
@@ -214,10 +215,5 @@ public final class Lines {
         return;
       }
     }
-  }
-
-  /** Whether the stream ended before the range did. Ask once {@link #next} has said no. */
-  public boolean endedEarly() {
-    return rangeEnd != Split.TO_THE_END && base + first < rangeEnd;
   }
 }

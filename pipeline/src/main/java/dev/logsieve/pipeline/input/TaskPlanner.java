@@ -64,7 +64,7 @@ public final class TaskPlanner {
     if (packed.isEmpty()) {
       hosts = file.hostsAt(start);
     }
-    packed.add(new Split(splitCount++, index, file.path(), start, end, bytes));
+    packed.add(new Split(splitCount++, index, file.path(), file.length(), start, end, bytes));
     weight += cost;
   }
 

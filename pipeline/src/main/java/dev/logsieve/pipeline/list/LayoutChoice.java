@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.list;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.FileBytes;
+import dev.logsieve.pipeline.input.InputFile;
 import dev.logsieve.pipeline.input.UsualCauses;
 import dev.logsieve.pipeline.json.Slice;
 import dev.logsieve.pipeline.list.Sample.Look;
@@ -17,7 +18,6 @@ import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apache.hadoop.fs.Path;
 
 /** Works out a list file's header and URL column from its first rows, or says why it cannot. */
 final class LayoutChoice {
@@ -33,10 +33,12 @@ final class LayoutChoice {
     this.settings = settings;
   }
 
-  static ListLayout of(Storage storage, Path path, ListSettings settings) throws IOException {
-    String file = Storage.display(path);
+  static ListLayout of(Storage storage, InputFile listed, ListSettings settings)
+      throws IOException {
+    String file = Storage.display(listed.path());
     byte[] head;
-    try (InputStream stream = settings.encoding().lines(FileBytes.open(storage, path, 0))) {
+    try (InputStream stream =
+        settings.encoding().lines(FileBytes.open(storage, listed.path(), listed.length(), 0))) {
       head = stream.readNBytes(HEAD_BYTES);
     }
     Optional<String> notText = UsualCauses.ofContent(new Slice().set(head, 0, head.length));

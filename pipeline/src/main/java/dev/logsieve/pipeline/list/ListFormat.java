@@ -37,7 +37,7 @@ public record ListFormat(
         .map(
             file -> {
               try {
-                return LayoutChoice.of(storage, file.path(), settings);
+                return LayoutChoice.of(storage, file, settings);
               } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
               }

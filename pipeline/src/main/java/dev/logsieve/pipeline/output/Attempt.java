@@ -78,6 +78,6 @@ record Attempt(Storage storage, Path folder, Path output) {
   }
 
   private boolean exists(Path path) throws IOException {
-    return storage.status(path).isPresent();
+    return storage.exists(path);
   }
 }

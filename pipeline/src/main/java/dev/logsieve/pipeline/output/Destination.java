@@ -4,15 +4,14 @@ import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.storage.Entry;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -93,9 +92,8 @@ public record Destination(
 
   /** Throws unless the folder is absent, empty, or holds only an output that may be replaced. */
   public void checkReplaceable() throws IOException {
-    Optional<FileStatus> status = storage.status(folder);
-    boolean brokenLink = Storage.isLocal(folder) && Files.isSymbolicLink(Storage.local(folder));
-    if (brokenLink || status.filter(FileStatus::isFile).isPresent()) {
+    Optional<Entry> status = storage.entry(folder);
+    if (status.filter(entry -> !entry.isFolder()).isPresent()) {
       throw UserException.usage("The output " + this + " is a file.", "Name a folder.");
     }
     Set<String> files = status.isEmpty() ? Set.of() : Contents.of(storage, folder).files();

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.settings.Secrets;
+import dev.logsieve.pipeline.storage.Entry;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.commons.io.function.IORunnable;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
@@ -83,14 +83,14 @@ public final class Publication implements AutoCloseable {
   }
 
   private void recover() throws IOException {
-    for (FileStatus entry : storage.list(destination.workFolder())) {
-      if (entry.getPath().getName().startsWith(Attempt.PREFIX)) {
-        attempt(entry.getPath()).settle();
+    for (Entry entry : storage.list(destination.workFolder())) {
+      if (entry.name().startsWith(Attempt.PREFIX)) {
+        attempt(entry.path()).settle();
       }
     }
     destination.checkReplaceable();
     storage.write(attempt.marker(), new byte[0]);
-    if (storage.status(destination.folder()).isPresent()) {
+    if (storage.exists(destination.folder())) {
       // The work in progress is as private as the result that it will replace.
       storage.copyAccess(destination.folder(), attempt.folder());
     }
@@ -149,7 +149,7 @@ public final class Publication implements AutoCloseable {
   }
 
   private void verify() throws IOException {
-    if (storage.status(attempt.marker()).isEmpty()) {
+    if (!storage.exists(attempt.marker())) {
       throw new IOException(
           "another run has taken over " + destination + "; nothing was published");
     }

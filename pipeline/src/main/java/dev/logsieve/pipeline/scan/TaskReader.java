@@ -80,11 +80,7 @@ final class TaskReader implements PartitionReader<InternalRow> {
       if (row != null) {
         return true;
       }
-      if (grace > 0 && current.lines.endedEarly()) {
-        throw UserException.data(
-            Storage.display(current.split.path()) + " became shorter while it was read.",
-            "Run the job when nothing is rotating or rewriting the input.");
-      }
+
     } catch (UserException fatal) {
       giveUp(current.account, fatal);
     }
@@ -97,7 +93,9 @@ final class TaskReader implements PartitionReader<InternalRow> {
             split.index(), split.path(), split.bytes(), storage, factory.rejectFolder());
     InputStream stream;
     try {
-      stream = FileBytes.open(storage, split.path(), Lines.openingOffset(split.start()));
+      stream =
+          FileBytes.open(
+              storage, split.path(), split.fileLength(), Lines.openingOffset(split.start()));
     } catch (UserException fatal) {
       giveUp(account, fatal);
       factory.ledger().add(account);

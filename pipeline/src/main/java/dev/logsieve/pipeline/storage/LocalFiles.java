@@ -2,6 +2,9 @@ package dev.logsieve.pipeline.storage;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -16,9 +19,15 @@ public final class LocalFiles extends RawLocalFileSystem {
     return "file";
   }
 
-  /** A stream for reading much of a file from an offset on. */
-  InputStream map(Path file, long offset) throws IOException {
-    return new MappedFile(Storage.local(file), offset, statistics::incrementBytesRead);
+  /** Hadoop's own stream allocates and frees native memory for every read. */
+  InputStream open(Path file, long offset) throws IOException {
+    FileChannel channel = FileChannel.open(Storage.local(file));
+    return new ProxyInputStream(Channels.newInputStream(channel.position(offset))) {
+      @Override
+      protected void afterRead(int count) {
+        statistics.incrementBytesRead(Math.max(0, count));
+      }
+    };
   }
 
   @Override

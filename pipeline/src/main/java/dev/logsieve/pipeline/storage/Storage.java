@@ -1,34 +1,23 @@
 package dev.logsieve.pipeline.storage;
 
 import dev.logsieve.pipeline.error.UserException;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Paths;
-import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FileContext;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.AccessControlException;
 
@@ -41,7 +30,6 @@ public class Storage {
   public static final Map<String, String> LOCAL_FILES =
       Map.of("fs.file.impl", LocalFiles.class.getName(), "fs.file.impl.disable.cache", "true");
 
-  private static final long WORTH_MAPPING = 1 << 20;
   private static final Pattern URI_START = Pattern.compile("^[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
   private final Configuration configuration;
@@ -95,12 +83,16 @@ public class Storage {
   }
 
   public FileSystem fileSystem(Path path) throws IOException {
+    return backend(path).fileSystem();
+  }
+
+  private Backend backend(Path path) throws IOException {
     if (!isLocal(path)) {
-      return path.getFileSystem(configuration);
+      return new HadoopBackend(path.getFileSystem(configuration));
     }
-    FileSystem files = new LocalFiles();
+    LocalFiles files = new LocalFiles();
     files.initialize(URI.create("file:///"), configuration);
-    return files;
+    return new LocalBackend(files);
   }
 
   /** The absolute path for what a user typed. One with no scheme is on the default file system. */
@@ -146,62 +138,38 @@ public class Storage {
 
   /** The path behind any links and viewfs mounts. It need not exist. */
   public Path real(Path path) throws IOException {
-    if (status(path).isEmpty()) {
+    if (entry(path).filter(entry -> entry.isFile() || entry.isFolder()).isEmpty()) {
       return path.isRoot() ? path : child(real(path.getParent()), path.getName());
     }
-    return isLocal(path) ? of(local(path).toRealPath()) : fileSystem(path).resolvePath(path);
+    return backend(path).real(path);
   }
 
   /** Text that is equal for all names of one place, and a prefix of that of all inside it. */
   public String place(Path path) throws IOException {
     Path real = real(path);
-    String service =
-        isLocal(real)
-            ? ""
-            : Objects.toString(
-                fileSystem(real).getCanonicalServiceName(), real.toUri().getAuthority());
     return real.toUri().getScheme()
         + "://"
-        + service
+        + backend(real).identity(real)
         + StringUtils.appendIfMissing(real.toUri().getPath(), "/");
   }
 
-  public Optional<FileStatus> status(Path path) throws IOException {
-    try {
-      return Optional.of(fileSystem(path).getFileStatus(path));
-    } catch (FileNotFoundException | InvalidPathException absent) {
-      return Optional.empty();
-    } catch (IllegalArgumentException notAName) {
-      // HDFS says this of a name that it could never hold, such as one with a colon.
-      return Optional.empty();
-    }
+  /** Empty only if nothing is there: what cannot be reached is an entry that says why. */
+  public Optional<Entry> entry(Path path) throws IOException {
+    return backend(path).entry(path);
   }
 
-  /** What a folder holds, by name. Off the local disk, each file comes with its blocks' hosts. */
-  public List<FileStatus> list(Path folder) throws IOException {
-    FileSystem files = fileSystem(folder);
-    List<FileStatus> entries = new ArrayList<>();
-    if (isLocal(folder)) {
-      Collections.addAll(entries, files.listStatus(folder));
-    } else {
-      RemoteIterator<LocatedFileStatus> located = files.listLocatedStatus(folder);
-      while (located.hasNext()) {
-        entries.add(located.next());
-      }
-    }
-    entries.sort(Comparator.comparing(entry -> entry.getPath().getName()));
-    return entries;
+  public boolean exists(Path path) throws IOException {
+    return entry(path).isPresent();
   }
 
-  /** A stream that starts at an offset. */
+  /** All that a folder holds, by name. */
+  public List<Entry> list(Path folder) throws IOException {
+    return backend(folder).list(folder).stream().sorted(Comparator.comparing(Entry::name)).toList();
+  }
+
+  /** A stream that starts at an offset, and is empty if the file ends before that. */
   public InputStream open(Path file, long offset) throws IOException {
-    FileSystem files = fileSystem(file);
-    if (files instanceof LocalFiles local && Files.size(local(file)) - offset > WORTH_MAPPING) {
-      return local.map(file, offset);
-    }
-    FSDataInputStream stream = files.open(file);
-    stream.seek(offset);
-    return stream;
+    return backend(file).open(file, offset);
   }
 
   public byte[] read(Path file) throws IOException {
@@ -225,18 +193,12 @@ public class Storage {
 
   /** Renames in one step, or throws. Hadoop's two-argument rename does neither reliably. */
   public void rename(Path from, Path to) throws IOException {
-    if (isLocal(from)) {
-      Files.move(local(from), local(to), StandardCopyOption.ATOMIC_MOVE);
-    } else {
-      FileContext.getFileContext(from.toUri(), configuration).rename(from, to);
-    }
+    backend(from).rename(from, to);
   }
 
   /** Deletes a file, or a folder with all in it. */
   public void delete(Path path) throws IOException {
-    if (!fileSystem(path).delete(path, true) && status(path).isPresent()) {
-      throw new IOException("could not delete " + display(path));
-    }
+    backend(path).delete(path);
   }
 
   /** Gives one folder the permissions of another, and its group where the user may. */
