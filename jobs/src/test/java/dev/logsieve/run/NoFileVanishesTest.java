@@ -1,11 +1,15 @@
 package dev.logsieve.run;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Random;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -82,5 +86,34 @@ class NoFileVanishesTest extends Sandbox {
     assertThat(files("packed", "part-")).singleElement().asString().endsWith(ending);
     intersect("--input=~/packed").succeeded();
     assertKeys(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1k", "1m"})
+  void aFileThatIsNotTextIsNeverAFewRejects(String splitSize) throws IOException {
+    byte[] noise = new byte[5000];
+    new Random(1).nextBytes(noise);
+    write("in/packed.log", noise);
+    intersect(ANY, "--set=input.split-size=" + splitSize).failed(3, "Not text", "packed.log");
+
+    write("in/packed.log", ArrayUtils.addAll(noise, ("\n" + pages(2)).getBytes(UTF_8)));
+    write("in/notes.txt", "PAR1 r\u00e9sum\u00e9 \033[0m\n".getBytes(ISO_8859_1));
+    intersect(ANY, "--set=input.split-size=" + splitSize).succeeded();
+    assertKeys(1, 2);
+  }
+
+  @Test
+  void aListIsJudgedByItsContentAndNotItsFirstBytes() throws IOException {
+    write("list", "PAR1-gw\t" + url(1));
+    intersect().succeeded();
+    assertKeys(1);
+    write("list", gzip(listOf(1, 2)));
+    intersect(ANY).failed(3, "list is not UTF-8 text", "the ending .gz");
+  }
+
+  @Test
+  void saysSoIfEveryLineIsRejected() throws IOException {
+    write("in/day/a.jsonl", "oops\nagain\n");
+    intersect(ANY).failed(3, "Every line of the input is rejected (2 lines)", "a.jsonl:1");
   }
 }

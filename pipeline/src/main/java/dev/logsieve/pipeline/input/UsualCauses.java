@@ -12,19 +12,27 @@ import java.util.regex.Pattern;
 public final class UsualCauses {
   private static final Map<String, String> SIGNATURES =
       Map.of(
-          "\u001f\u008b", "gzip: give it the ending .gz",
-          "BZh9", "bzip2: give it the ending .bz2",
-          "(\u00b5/\u00fd", "zstd: give it the ending .zst",
-          "PK\u0003\u0004", "a zip archive or a workbook: unpack it, or save it as text",
-          "\u00fd7zXZ", "xz: unpack it, or use gzip, bzip2 or zstd",
-          "PAR1", "Parquet, not text");
+          "\u001f\u008b",
+          "gzip: give it the ending .gz",
+          "BZh9",
+          "bzip2: give it the ending .bz2",
+          "(\u00b5/\u00fd",
+          "zstd: give it the ending .zst",
+          "PK\u0003\u0004",
+          "a zip archive or a workbook: unpack it, or save it as text",
+          "\u00fd7zXZ",
+          "xz: give it the ending .xz",
+          "\u0004\"M\u0018",
+          "lz4: give it the ending .lz4",
+          "PAR1",
+          "Parquet, not text");
 
   private static final Pattern PRETTY =
       Pattern.compile("(?s)\\s*(\\{|[}\\]],?|\"[^\"]*\"\\s*:.*)\\s*");
 
   private UsualCauses() {}
 
-  /** What a file is that is not plain text at all. */
+  /** What a file may be that is not text. Its first bytes prove nothing, so this only explains. */
   public static Optional<String> ofContent(Slice start) {
     String head = head(start);
     for (Map.Entry<String, String> signature : SIGNATURES.entrySet()) {

@@ -1,9 +1,13 @@
 package dev.logsieve.pipeline.ledger;
 
+import dev.logsieve.pipeline.input.ByteSample;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.ToLongFunction;
 import org.apache.hadoop.fs.Path;
@@ -22,23 +26,39 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger extends AccumulatorV2<SplitAccount, Ledger> {
   private static final long serialVersionUID = 1;
 
-  private record Entry(Counts counts, @Nullable Path rejectFile) implements Serializable {}
+  private record Entry(int file, Counts counts, ByteSample rejectedBytes, @Nullable Path rejectFile)
+      implements Serializable {}
 
   // A heartbeat may serialize a task's copy while the task adds to it. So the map is concurrent,
   // and the observations are replaced, never changed.
   private final NavigableMap<Integer, Entry> entries = new ConcurrentSkipListMap<>();
   private volatile Observations observations = new Observations();
+  private volatile int changedFile = -1;
 
   @Override
   public void add(SplitAccount account) {
-    entries.put(account.split(), new Entry(account.counts(), account.rejectFile()));
+    enter(
+        account.split().index(),
+        new Entry(
+            account.split().file(),
+            account.counts(),
+            account.rejectedBytes(),
+            account.rejectFile()));
     observe(account.observations());
   }
 
   @Override
   public void merge(AccumulatorV2<SplitAccount, Ledger> other) {
     observe(other.value().observations);
-    entries.putAll(other.value().entries);
+    other.value().entries.forEach(this::enter);
+    changedFile = Math.max(changedFile, other.value().changedFile);
+  }
+
+  private void enter(int split, Entry entry) {
+    Entry earlier = entries.put(split, entry);
+    if (earlier != null && !earlier.counts.equals(entry.counts)) {
+      changedFile = entry.file;
+    }
   }
 
   private void observe(Observations more) {
@@ -68,6 +88,7 @@ public final class Ledger extends AccumulatorV2<SplitAccount, Ledger> {
   @Override
   public void reset() {
     entries.clear();
+    changedFile = -1;
     observations = new Observations();
   }
 
@@ -87,6 +108,24 @@ public final class Ledger extends AccumulatorV2<SplitAccount, Ledger> {
   /** One count over all splits, cheap enough to poll. */
   public long sum(ToLongFunction<Counts> count) {
     return entries.values().stream().map(Entry::counts).mapToLong(count).sum();
+  }
+
+  /** The place in the listing of a file that gave other counts when it was read again. */
+  public OptionalInt changedFile() {
+    return changedFile < 0 ? OptionalInt.empty() : OptionalInt.of(changedFile);
+  }
+
+  /** The places in the listing of the files that have no accepted line, and are not text. */
+  public List<Integer> binaryFiles() {
+    Map<Integer, ByteSample> rejected = new TreeMap<>();
+    entries
+        .values()
+        .forEach(entry -> rejected.merge(entry.file, entry.rejectedBytes, ByteSample::plus));
+    entries.values().stream()
+        .filter(entry -> entry.counts.accepted() > 0)
+        .forEach(entry -> rejected.remove(entry.file));
+    rejected.values().removeIf(ByteSample::isText);
+    return List.copyOf(rejected.keySet());
   }
 
   public Observations observations() {

@@ -3,6 +3,8 @@ package dev.logsieve.pipeline.ledger;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.input.ByteSample;
+import dev.logsieve.pipeline.input.Split;
 import dev.logsieve.pipeline.json.Bytes;
 import dev.logsieve.pipeline.json.Rejection;
 import dev.logsieve.pipeline.json.Slice;
@@ -21,25 +23,24 @@ import org.jspecify.annotations.Nullable;
 public final class SplitAccount implements Closeable {
   private static final JsonFactory JSON = new JsonFactory();
 
-  private final int split;
+  private final Split split;
   private final String file;
-  private final long bytes;
   private final Storage storage;
   private final Path rejectFolder;
   private final Map<String, Long> tallies = new TreeMap<>();
   private final Observations observations = new Observations();
 
   private long lines;
+  private ByteSample rejectedBytes = ByteSample.EMPTY;
   private long accepted;
   private long rejected;
   private long blank;
   private @Nullable Path rejectFile;
   private @Nullable JsonGenerator rejects;
 
-  public SplitAccount(int split, Path file, long bytes, Storage storage, Path rejectFolder) {
+  public SplitAccount(Split split, Storage storage, Path rejectFolder) {
     this.split = split;
-    this.file = Storage.display(file);
-    this.bytes = bytes;
+    this.file = Storage.display(split.path());
     this.storage = storage;
     this.rejectFolder = rejectFolder;
   }
@@ -69,10 +70,11 @@ public final class SplitAccount implements Closeable {
     rejected++;
     String reason = rejection.reason().label();
     tally(reason, 1);
+    rejectedBytes = rejectedBytes.with(raw);
     if (observations.wantsBadLines()) {
       String place = file + (number > 0 ? ":" + number : " at byte " + offset);
       String text = place + ": " + reason + ": " + Words.printable(rejection.detail());
-      observations.badLine(new BadLine(split, offset, text, cause.get()));
+      observations.badLine(new BadLine(split.index(), offset, text, cause.get()));
     }
     JsonGenerator json = rejects();
     json.writeStartObject();
@@ -94,7 +96,7 @@ public final class SplitAccount implements Closeable {
   private JsonGenerator rejects() throws IOException {
     if (rejects == null) {
       // Each attempt has a file of its own; the ledger says which one counts.
-      Path path = Storage.child(rejectFolder, split + "-" + UUID.randomUUID() + ".jsonl");
+      Path path = Storage.child(rejectFolder, split.index() + "-" + UUID.randomUUID() + ".jsonl");
       OutputStream stream = storage.fileSystem(path).create(path);
       rejects = JSON.createGenerator(stream).setRootValueSeparator(null);
       rejectFile = path;
@@ -116,14 +118,18 @@ public final class SplitAccount implements Closeable {
     return rejected;
   }
 
-  int split() {
+  Split split() {
     return split;
   }
 
   Counts counts() {
     // A fatal problem can strike in the middle of a line, and then no count is published.
     long begun = observations.fatal().isPresent() ? accepted + rejected + blank : lines;
-    return new Counts(bytes, begun, accepted, rejected, blank, Map.copyOf(tallies));
+    return new Counts(split.bytes(), begun, accepted, rejected, blank, Map.copyOf(tallies));
+  }
+
+  ByteSample rejectedBytes() {
+    return rejectedBytes;
   }
 
   @Nullable Path rejectFile() {

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.list;
 
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.input.ByteSample;
 import dev.logsieve.pipeline.input.FileBytes;
 import dev.logsieve.pipeline.input.InputFile;
 import dev.logsieve.pipeline.input.UsualCauses;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -41,10 +41,16 @@ final class LayoutChoice {
         settings.encoding().lines(FileBytes.open(storage, listed.path(), listed.length(), 0))) {
       head = stream.readNBytes(HEAD_BYTES);
     }
-    Optional<String> notText = UsualCauses.ofContent(new Slice().set(head, 0, head.length));
-    if (notText.isPresent()) {
+    Slice start = new Slice().set(head, 0, head.length);
+    if (!ByteSample.EMPTY.with(start).isText()) {
       throw UserException.data(
-          "The list " + file + " is not " + settings.encoding().name() + " text. " + notText.get(),
+          ("The list "
+                  + file
+                  + " is not "
+                  + settings.encoding().name()
+                  + " text. "
+                  + UsualCauses.ofContent(start).orElse(""))
+              .strip(),
           "For text in another encoding, name it with --set intersect.list.encoding=NAME.");
     }
     if (head.length == HEAD_BYTES) {

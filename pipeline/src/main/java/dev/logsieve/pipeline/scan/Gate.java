@@ -9,6 +9,7 @@ import dev.logsieve.pipeline.input.InputSettings;
 import dev.logsieve.pipeline.ledger.BadLine;
 import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.ledger.Ledger;
+import dev.logsieve.pipeline.storage.Storage;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -47,9 +48,21 @@ final class Gate {
     }
   }
 
+  /** Judges a scan of which every split has reported. */
   void check(Counts counts) {
+    checkFiles();
     if (counts.rejected() > settings.rejectLimit().allowedAmong(counts.lines() - counts.blank())) {
       throw tooManyRejects(counts);
+    }
+    if (counts.accepted() == 0 && counts.rejected() > 0 && !settings.allowEmpty()) {
+      throw UserException.data(
+          "Every line of the "
+              + source.name()
+              + " is rejected ("
+              + Words.count(counts.rejected(), "line")
+              + ")."
+              + badLines(),
+          "Fix the lines, or the settings that they do not fit.");
     }
     if (counts.accepted() == 0 && !settings.allowEmpty()) {
       throw UserException.data(
@@ -60,10 +73,30 @@ final class Gate {
               + " ("
               + Words.count(source.listing().files().size(), "file")
               + ")."
-              + source.listing().skippedNote().map(note -> "\n" + note).orElse("")
-              + badLines(),
+              + source.listing().skippedNote().map(note -> "\n" + note).orElse(""),
           "Check the path, or add --set input.allow-empty=true if this is expected.");
     }
+  }
+
+  private void checkFiles() {
+    if (ledger.changedFile().isPresent()) {
+      throw UserException.data(
+          name(ledger.changedFile().getAsInt()) + " changed between two readings of it.",
+          "Run the job when nothing is rewriting the " + source.name() + ".");
+    }
+    List<String> binary = ledger.binaryFiles().stream().map(this::name).toList();
+    if (!binary.isEmpty()) {
+      throw UserException.data(
+          "Not text, and with no record: " + Words.some(binary, 5) + "." + badLines(),
+          "Give a compressed file its ending (.gz, .bz2, .zst, .xz, .lz4, .deflate or .snappy), and"
+              + " move any other out of the "
+              + source.name()
+              + ".");
+    }
+  }
+
+  private String name(int file) {
+    return Storage.display(source.listing().files().get(file).path());
   }
 
   private UserException tooManyRejects(Counts counts) {

@@ -88,9 +88,7 @@ final class TaskReader implements PartitionReader<InternalRow> {
   }
 
   private @Nullable OpenSplit open(Split split) throws IOException {
-    SplitAccount account =
-        new SplitAccount(
-            split.index(), split.path(), split.bytes(), storage, factory.rejectFolder());
+    SplitAccount account = new SplitAccount(split, storage, factory.rejectFolder());
     InputStream stream;
     try {
       stream =

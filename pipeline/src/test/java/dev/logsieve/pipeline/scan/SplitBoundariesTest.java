@@ -150,8 +150,7 @@ class SplitBoundariesTest {
             }
           };
       Lines lines = new Lines(format.prepare(stream), start, end, MAX_LINE, buffer);
-      try (SplitAccount account =
-          new SplitAccount(index, split.path(), split.bytes(), STORAGE, Storage.of(folder))) {
+      try (SplitAccount account = new SplitAccount(split, STORAGE, Storage.of(folder))) {
         SplitFormat.Parser parser = format.open(split, lines, account);
         while (lines.next()) {
           Optional.ofNullable(parser.parse()).ifPresent(row -> rows.add(row.copy().toString()));

@@ -1,0 +1,35 @@
+package dev.logsieve.pipeline.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logsieve.pipeline.input.Split;
+import dev.logsieve.pipeline.storage.Storage;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Test;
+
+class LedgerTest {
+  private static Ledger reading(int lines) {
+    Path file = new Path("file:/list");
+    SplitAccount account =
+        new SplitAccount(
+            new Split(0, 7, file, 9, 0, 9, 9), new Storage(new Configuration(false)), file);
+    for (int line = 0; line < lines; line++) {
+      account.line();
+      account.accept();
+    }
+    Ledger task = new Ledger();
+    task.add(account);
+    return task;
+  }
+
+  @Test
+  void aSecondReadingCountsOnceAndMustAgreeWithTheFirst() {
+    Ledger driver = reading(2);
+    driver.merge(reading(2));
+    assertThat(driver.total().lines()).isEqualTo(2);
+    assertThat(driver.changedFile()).isEmpty();
+    driver.merge(reading(3));
+    assertThat(driver.changedFile()).hasValue(7);
+  }
+}
