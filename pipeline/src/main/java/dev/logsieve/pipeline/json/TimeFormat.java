@@ -5,10 +5,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,13 +18,15 @@ public record TimeFormat(ZoneId zone, @Nullable String pattern) implements Seria
 
   /** A parser for one thread. */
   public Timestamps parser() {
-    return new Timestamps(zone.normalized(), pattern == null ? null : formatter(pattern));
+    return new Timestamps(
+        zone.normalized(), pattern == null ? null : new TimePattern(pattern, zone));
   }
 
   /** Refuses a pattern that is invalid, or whose text does not determine a time. */
   public static String checkPattern(String pattern) {
     String sample =
-        formatter(pattern).format(Instant.ofEpochSecond(1_798_731_906).atZone(UTC.zone));
+        TimePattern.formatter(pattern)
+            .format(Instant.ofEpochSecond(1_798_731_906).atZone(UTC.zone));
     try {
       new TimeFormat(UTC.zone, pattern).parser().parseMicros(Slice.of(sample));
     } catch (Rejection rejection) {
@@ -37,15 +35,5 @@ public record TimeFormat(ZoneId zone, @Nullable String pattern) implements Seria
           rejection);
     }
     return pattern;
-  }
-
-  private static DateTimeFormatter formatter(String pattern) {
-    // Strict resolving refuses 30 February, and needs an era beside yyyy.
-    return new DateTimeFormatterBuilder()
-        .parseCaseInsensitive()
-        .appendPattern(pattern)
-        .parseDefaulting(ChronoField.ERA, 1)
-        .toFormatter(Locale.ENGLISH)
-        .withResolverStyle(ResolverStyle.STRICT);
   }
 }

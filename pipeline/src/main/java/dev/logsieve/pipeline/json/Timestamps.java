@@ -1,22 +1,19 @@
 package dev.logsieve.pipeline.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Parses dates and times from bytes: ISO 8601, the Common Log Format, and epochs of any unit. */
+/** Parses dates and times from bytes: ISO 8601, the forms of web logs, HTTP and Go, and epochs. */
 public final class Timestamps {
   private static final long MICROS = 1_000_000;
   private static final long START_OF_1990 = 631_152_000;
@@ -24,16 +21,27 @@ public final class Timestamps {
   private static final List<String> MONTHS =
       List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
 
+  private static final Pattern BASIC_ISO =
+      Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)[Tt](\\d\\d)(\\d\\d)(\\d\\d)(.*)");
+  private static final Pattern HTTP_DATE =
+      Pattern.compile("(?i)(?:mon|tue|wed|thu|fri|sat|sun), (\\d\\d?) ([a-z]{3}) (\\d{4}) (.*)");
+
+  /** Go adds the zone's name after the offset, and then perhaps its monotonic clock. */
+  private static final Pattern AFTER_OFFSET =
+      Pattern.compile(" (?:[A-Za-z]{2,6}|[+-]\\d{2,4})(?: m=[+-][\\d.]+)?");
+
   private final ZoneId zone;
-  private final @Nullable DateTimeFormatter pattern;
+  private final ZoneNames names;
+  private final @Nullable TimePattern pattern;
 
   // Neighbouring lines nearly always share their minute: the 16 bytes of 2026-12-31T10:00.
   private long lastHead;
   private long lastTail;
   private long lastMinute;
 
-  Timestamps(ZoneId zone, @Nullable DateTimeFormatter pattern) {
+  Timestamps(ZoneId zone, @Nullable TimePattern pattern) {
     this.zone = zone;
+    this.names = new ZoneNames(zone);
     this.pattern = pattern;
   }
 
@@ -48,7 +56,7 @@ public final class Timestamps {
   /** Microseconds since 1970. Finer digits are dropped. */
   public long parseMicros(Slice text) throws Rejection {
     if (pattern != null) {
-      return byPattern(text, pattern);
+      return pattern.parseMicros(text.toString());
     }
     byte[] bytes = text.bytes();
     int start = text.start();
@@ -60,7 +68,23 @@ public final class Timestamps {
     if (text.length() >= 17 && bytes[start + 2] == '/' && bytes[start + 6] == '/') {
       return commonLogFormat(text);
     }
+    if (text.length() >= 15 && (bytes[start + 8] | 0x20) == 't') {
+      return parseMicros(respelt(BASIC_ISO, text, "$1-$2-$3T$4:$5:$6$7"));
+    }
+    if (text.length() >= 21 && bytes[start + 3] == ',') {
+      String padding = bytes[start + 6] == ' ' ? "0" : "";
+      return parseMicros(respelt(HTTP_DATE, text, padding + "$1/$2/$3:$4"));
+    }
     return epoch(text);
+  }
+
+  /** A rarer form, written as one of the usual ones. */
+  private static Slice respelt(Pattern form, Slice text, String usual) throws Rejection {
+    Matcher parts = form.matcher(text.toString());
+    if (!parts.matches()) {
+      throw unreadable();
+    }
+    return Slice.of(parts.replaceFirst(usual));
   }
 
   private static boolean startsWithIsoDate(Slice text) {
@@ -134,7 +158,7 @@ public final class Timestamps {
     int micros = 0;
     int position = start;
     if (end - position >= 3 && bytes[position] == ':') {
-      second = below(60, bytes, position + 1);
+      second = below(61, bytes, position + 1);
       position += 3;
       if (end - position >= 2
           && (bytes[position] == '.' || bytes[position] == ',')
@@ -147,11 +171,19 @@ public final class Timestamps {
       }
     }
     long local = minute + second;
-    return (position == end ? inDefaultZone(local) : local - offset(text, position)) * MICROS
-        + micros;
+    long utc = position == end ? inDefaultZone(local) : local - offset(text, position, local);
+    return second < 60 ? utc * MICROS + micros : beforeLeapSecond(utc);
   }
 
-  private static int offset(Slice text, int start) throws Rejection {
+  /** A leap second comes only before midnight in UTC, and Spark's times have no place for it. */
+  private static long beforeLeapSecond(long utc) throws Rejection {
+    if (utc % 86_400 != 0) {
+      throw Rejection.wrongType("is an impossible time");
+    }
+    return utc * MICROS - 1;
+  }
+
+  private int offset(Slice text, int start, long local) throws Rejection {
     byte[] bytes = text.bytes();
     int position = bytes[start] == ' ' ? start + 1 : start;
     int length = text.end() - position;
@@ -159,16 +191,36 @@ public final class Timestamps {
         || (length == 3 && text.hasAt(position, "utc"))) {
       return 0;
     }
-    boolean shaped = length == 3 || length == 5 || (length == 6 && bytes[position + 3] == ':');
-    if (!shaped || (bytes[position] != '+' && bytes[position] != '-')) {
+    if (length == 0 || (bytes[position] != '+' && bytes[position] != '-')) {
+      return names.offset(abbreviation(bytes, position, length), local);
+    }
+    if (length > 6) {
+      length = Bytes.find(bytes, position, text.end(), ' ') - position;
+      String rest = new Slice().set(bytes, position + length, text.end()).toString();
+      if (!AFTER_OFFSET.matcher(rest).matches()) {
+        throw unreadable();
+      }
+    }
+    if (length != 3 && length != 5 && (length != 6 || bytes[position + 3] != ':')) {
       throw unreadable();
     }
-    int minutes = length == 3 ? 0 : twoDigits(bytes, text.end() - 2);
+    int minutes = length == 3 ? 0 : twoDigits(bytes, position + length - 2);
     int seconds = twoDigits(bytes, position + 1) * 3600 + minutes * 60;
     if (minutes > 59 || seconds > 18 * 3600) {
       throw Rejection.wrongType("has an impossible zone offset");
     }
     return bytes[position] == '-' ? -seconds : seconds;
+  }
+
+  private static String abbreviation(byte[] bytes, int start, int length) throws Rejection {
+    boolean letters = length >= 2 && length <= 5;
+    for (int position = start; letters && position < start + length; position++) {
+      letters = Character.isLetter(bytes[position]);
+    }
+    if (!letters) {
+      throw unreadable();
+    }
+    return new String(bytes, start, length, UTF_8);
   }
 
   private long inDefaultZone(long localSeconds) {
@@ -219,28 +271,6 @@ public final class Timestamps {
       throw outsideEpochs();
     }
     return Slice.of(number.toPlainString());
-  }
-
-  private long byPattern(Slice text, DateTimeFormatter formatter) throws Rejection {
-    try {
-      TemporalAccessor parsed = formatter.parse(text.toString());
-      boolean timed =
-          parsed.isSupported(ChronoField.HOUR_OF_AMPM)
-              || parsed.isSupported(ChronoField.MINUTE_OF_HOUR);
-      LocalTime time = timed ? LocalTime.from(parsed) : LocalTime.MIDNIGHT;
-      ZoneId named = parsed.query(TemporalQueries.zone());
-      Instant instant =
-          parsed.isSupported(ChronoField.INSTANT_SECONDS)
-              ? Instant.from(parsed)
-              : LocalDate.from(parsed)
-                  .atTime(time)
-                  .atZone(named == null ? zone : named)
-                  .toInstant();
-      return Math.multiplyExact(instant.getEpochSecond(), MICROS)
-          + instant.get(ChronoField.MICRO_OF_SECOND);
-    } catch (DateTimeException | ArithmeticException mismatch) {
-      throw Rejection.wrongType("does not fit input.timestamp-format");
-    }
   }
 
   private static int year(byte[] bytes, int position) throws Rejection {
