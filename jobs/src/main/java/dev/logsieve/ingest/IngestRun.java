@@ -8,6 +8,7 @@ import dev.logsieve.pipeline.job.Review;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.record.RowShape;
 import dev.logsieve.pipeline.record.TermShape;
 import dev.logsieve.pipeline.scan.Rows;
 import java.util.List;
@@ -22,11 +23,13 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
   private static final int FEWEST_REDUCERS = 200;
 
   @Override
-  public TermShape shape() {
-    return new TermShape(
-        job.columns().stream().map(NamedTerm::term).toList(),
-        job.times(),
-        TermShape.Zeros.KEEP_SIGN);
+  public RowShape shape() {
+    TermShape columns =
+        new TermShape(
+            job.columns().stream().map(NamedTerm::term).toList(),
+            job.times(),
+            TermShape.Zeros.KEEP_SIGN);
+    return job.partitions().isEmpty() ? columns : new PartitionedShape(columns, job.partitions());
   }
 
   @Override

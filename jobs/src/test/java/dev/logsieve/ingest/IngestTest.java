@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.EveryStrategy;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
@@ -150,5 +153,36 @@ class IngestTest extends EveryStrategy {
                 + " 9007199254740993, 'y': [{'z': a}, NULL]}|{k=[1.5, NULL]}"
                 + (partitions.isEmpty() ? "" : "|2026-01-01"),
             "2|1769990400000000" + (partitions.isEmpty() ? "" : "|2026-02-01"));
+  }
+
+  @Test
+  void aValueThatCannotNameAFolderIsAReject() throws IOException {
+    List<String> fitting = List.of("x".repeat(253), "/".repeat(84), "..", "_");
+    List<String> others =
+        List.of(
+            "x".repeat(254),
+            "/".repeat(85),
+            "数".repeat(85),
+            "a\\u0000b",
+            "__HIVE_DEFAULT_PARTITION__",
+            "a._COPYING_");
+    writeJson(
+        "in",
+        Stream.concat(fitting.stream(), others.stream())
+            .map(value -> "{'k':'" + value + "','n':1}")
+            .toArray(String[]::new));
+    typed("ingest", "k STRING, n INT", "--partition-by=k")
+        .failed(3, "in:5: wrong_type: k: xxx", "cannot be a folder's name");
+    typed("ingest", "k STRING, n INT", "--partition-by=k", ANY).succeeded();
+    assertThat(rejects("reason")).hasSameSizeAs(others).containsOnly("wrong_type");
+    assertThat(
+            ENGINE
+                .spark()
+                .read()
+                .json(folder + "/out")
+                .select("k")
+                .as(Encoders.STRING())
+                .collectAsList())
+        .containsExactlyInAnyOrderElementsOf(fitting);
   }
 }

@@ -1,0 +1,111 @@
+package dev.logsieve.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.pipeline.expression.FieldPath;
+import dev.logsieve.pipeline.expression.NamedTerm;
+import dev.logsieve.pipeline.input.Lines;
+import dev.logsieve.pipeline.json.LineScanner;
+import dev.logsieve.pipeline.json.Rejection;
+import dev.logsieve.pipeline.record.RowShape;
+import dev.logsieve.pipeline.record.TermShape;
+import java.io.Reader;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Typed rows whose last columns become folders. It rejects a value that cannot be a folder's name.
+ */
+record PartitionedShape(TermShape columns, List<NamedTerm> partitions) implements RowShape {
+  /** The limit of HDFS, and of the usual local file systems. */
+  private static final int LONGEST_NAME = 255;
+
+  /** Bytes that are escaped in a name become three. */
+  private static final int ESCAPE_BYTES = 3;
+
+  private static final UTF8String NUL = UTF8String.fromString("\0");
+  private static final UTF8String UNDERSCORE = UTF8String.fromString("_");
+
+  @Override
+  public StructType schema() {
+    return columns.schema();
+  }
+
+  @Override
+  public List<FieldPath> fields() {
+    return columns.fields();
+  }
+
+  @Override
+  public Reader bind(LineScanner scanner, int split) {
+    Reader typed = columns.bind(scanner, split);
+    int first = columns.terms().size() - partitions.size();
+    int[] texts =
+        IntStream.range(0, partitions.size())
+            .filter(index -> partitions.get(index).term().type().equals(DataTypes.StringType))
+            .toArray();
+    int[] surelyFits =
+        partitions.stream()
+            .mapToInt(partition -> (LONGEST_NAME - length(folder(partition, "x"))) / ESCAPE_BYTES)
+            .toArray();
+    return new Reader() {
+      private @Nullable InternalRow row;
+
+      @Override
+      public void read(Lines line) throws Rejection {
+        typed.read(line);
+        InternalRow values = requireNonNull(typed.accept());
+        for (int index : texts) {
+          UTF8String value = values.getUTF8String(first + index);
+          if (value != null && !isPlain(value, surelyFits[index])) {
+            check(partitions.get(index), value.toString());
+          }
+        }
+        row = values;
+      }
+
+      @Override
+      public @Nullable InternalRow accept() {
+        return row;
+      }
+    };
+  }
+
+  /** Spares nearly every value the trip through a String. Both reserved forms end in "_". */
+  private static boolean isPlain(UTF8String value, int surelyFits) {
+    return value.numBytes() <= surelyFits && !value.endsWith(UNDERSCORE) && !value.contains(NUL);
+  }
+
+  private static void check(NamedTerm partition, String value) throws Rejection {
+    String problem;
+    if (length(folder(partition, value)) > LONGEST_NAME) {
+      problem = "it would have over " + LONGEST_NAME + " bytes";
+    } else if (value.indexOf(0) >= 0) {
+      problem = "it has a NUL";
+    } else if (value.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())) {
+      problem = "readers take that one for null";
+    } else if (value.endsWith("._COPYING_")) {
+      problem = "readers skip it as unfinished";
+    } else {
+      return;
+    }
+    byte[] shown = value.getBytes(UTF_8);
+    throw Rejection.wrongType("cannot be a folder's name: " + problem)
+        .in(partition.term().toString(), shown, 0, shown.length);
+  }
+
+  private static String folder(NamedTerm partition, String value) {
+    return ExternalCatalogUtils.getPartitionPathString(partition.name(), value);
+  }
+
+  private static int length(String name) {
+    return name.getBytes(UTF_8).length;
+  }
+}
