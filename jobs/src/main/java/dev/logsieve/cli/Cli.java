@@ -2,8 +2,8 @@ package dev.logsieve.cli;
 
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.pipeline.error.Secrets;
 import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.settings.Secrets;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.run.Console;
 import dev.logsieve.run.Versions;
@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.config.Configurator;
 import picocli.CommandLine;
@@ -43,10 +44,10 @@ public final class Cli {
     } catch (Throwable thrown) {
       failure = Failure.of(thrown);
       if (cli.verbose && failure.status() == ExitStatus.UNEXPECTED) {
-        thrown.printStackTrace(console.err());
+        console.err().print(Secrets.mask(ExceptionUtils.getStackTrace(thrown)));
       }
     }
-    failure = new Failure(failure.status(), Secrets.maskInText(failure.message()));
+
     console.err().println("logsieve: " + failure.message());
     return Optional.of(failure);
   }

@@ -1,6 +1,7 @@
 package dev.logsieve.compare;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.error.Secrets;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.run.TextTable;
 import java.util.ArrayList;
@@ -20,7 +21,11 @@ public record Report(
     List<String> problems,
     ObjectNode json) {
   /** A name and its text. */
-  public record Item(String name, String text) {}
+  public record Item(String name, String text) {
+    public Item {
+      text = Secrets.mask(text);
+    }
+  }
 
   /** How two arms' rows differ. */
   public record Mismatch(String summary, List<String> extra, List<String> missing) {}

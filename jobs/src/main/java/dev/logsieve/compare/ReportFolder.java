@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.mustachejava.DefaultMustacheFactory;
 import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.storage.Storage;
@@ -12,7 +13,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.StringReader;
 import java.io.StringWriter;
-import java.util.Map;
 import org.apache.commons.io.IOUtils;
 
 /** Publishes compare.json and report.html as any other output is: whole, and over nothing else. */
@@ -22,7 +22,7 @@ public final class ReportFolder {
   public static Destination at(Storage storage, String typed, Destination.Replace replace)
       throws IOException {
     return new Destination(
-        storage, Destination.locate(storage, typed), "report", Map.of(), replace);
+        storage, Destination.locate(storage, typed), "report", Identity.NONE, replace);
   }
 
   public static void publish(Publication publication, Report report, PrintStream out)

@@ -9,6 +9,7 @@ import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.when;
 
+import dev.logsieve.pipeline.error.Secrets;
 import dev.logsieve.pipeline.expression.Schemas;
 import dev.logsieve.pipeline.output.ResultWriter;
 import java.util.ArrayList;
@@ -146,7 +147,8 @@ final class RowCheck {
         .limit(EXAMPLES)
         .collectAsList()
         .stream()
-        .map(row -> row.isNullAt(0) ? "null" : new String(row.<byte[]>getAs(0), UTF_8))
+        .map(
+            row -> row.isNullAt(0) ? "null" : Secrets.mask(new String(row.<byte[]>getAs(0), UTF_8)))
         .toList();
   }
 }

@@ -2,7 +2,6 @@ package dev.logsieve.compare;
 
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.pipeline.settings.Secrets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,6 +46,6 @@ public final class Standing {
   }
 
   String failureMessage() {
-    return failure == null ? "" : Secrets.maskInText(Failure.of(failure).message());
+    return failure == null ? "" : Failure.of(failure).message();
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.settings.Settings;
@@ -16,7 +17,6 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.Locale;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
@@ -67,7 +67,7 @@ public final class Generate {
             storage,
             Destination.locate(storage, output),
             "generate",
-            Map.of(),
+            Identity.NONE,
             Destination.Replace.SAME_JOB);
     destination.checkReplaceable();
     try (Publication publication = Publication.begin(destination)) {

@@ -2,6 +2,7 @@ package dev.logsieve.intersect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.pipeline.error.Secrets;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.json.Rejection;
@@ -70,7 +71,7 @@ final class CandidateReader implements RowShape.Reader {
     if (key.isEmpty()) {
       keyless++;
     } else if (example == null) {
-      example = Words.printable(key.toString());
+      example = Words.printable(Secrets.quotable(key.toString()));
     }
     Lines current = requireNonNull(line);
     boolean waits = current.end() - current.start() <= TestQueue.LONGEST_LINE;

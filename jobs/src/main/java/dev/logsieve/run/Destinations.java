@@ -2,6 +2,7 @@ package dev.logsieve.run;
 
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
@@ -61,7 +62,7 @@ final class Destinations {
       identity.put(job.name() + ".list.path", inputs.lists().get(index).roots());
       identity.values().removeIf(String::isEmpty);
       Destination destination =
-          new Destination(storage, folders.get(index), job.name(), identity, replace);
+          new Destination(storage, folders.get(index), job.name(), new Identity(identity), replace);
       inputs.checkApartFrom(destination);
       for (Destination other : destinations) {
         destination.checkApartFrom(other);

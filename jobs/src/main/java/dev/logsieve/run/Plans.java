@@ -1,6 +1,6 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.settings.Secrets;
+import dev.logsieve.pipeline.error.Secrets;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -18,7 +18,7 @@ public final class Plans {
     while (node instanceof UnaryNode unary) {
       node = (LogicalPlan) unary.child();
     }
-    return Secrets.maskInText(
+    return Secrets.mask(
         node instanceof LogicalRDD source ? plan + "\n\n" + source.rdd().toDebugString() : plan);
   }
 }

@@ -17,7 +17,7 @@ public final class TextTable {
       int index = column;
       List<String> cells =
           rows.stream()
-              .map(row -> StringUtils.abbreviate(Words.printable(row.get(index)), 60))
+              .map(row -> StringUtils.abbreviate(Words.plain(row.get(index)), 60))
               .toList();
       int width = cells.stream().mapToInt(String::length).max().orElse(0);
       boolean numeric =

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.storage.Storage;
@@ -88,7 +89,7 @@ class PublishingIT {
         storage,
         Destination.locate(storage, folder + "/out"),
         "test",
-        Map.of(),
+        Identity.NONE,
         Destination.Replace.RERUN);
   }
 

@@ -9,6 +9,10 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Any throwable, as the user and the scheduler are told of it. */
 public record Failure(ExitStatus status, String message) {
+  public Failure {
+    message = Secrets.mask(message);
+  }
+
   public static Failure of(Throwable thrown) {
     return UserException.behind(thrown)
         .map(problem -> new Failure(problem.status(), String.valueOf(problem.getMessage())))

@@ -54,8 +54,13 @@ public final class Words {
     return items.size() > most ? shown + " and " + number(items.size() - most) + " more" : shown;
   }
 
-  /** Text from the data, made short and safe for a terminal. */
+  /** Text from the data, made short, masked and safe for a terminal. */
   public static String printable(String text) {
+    return plain(Secrets.mask(StringUtils.left(text, 4000)));
+  }
+
+  /** The same for a result's own values, which are shown as they are stored. */
+  public static String plain(String text) {
     return StringUtils.abbreviate(text, 200).replaceAll("\\p{Cc}", "?");
   }
 

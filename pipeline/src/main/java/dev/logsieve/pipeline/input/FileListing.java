@@ -64,7 +64,7 @@ public final class FileListing {
   }
 
   private boolean addRoot(Path path) throws IOException {
-    roots.add(Storage.display(path));
+    roots.add(Storage.unmasked(path));
     Optional<Entry> literal = storage.entry(path);
     if (literal.isPresent()) {
       add(literal.get(), storage.place(path));
@@ -138,7 +138,7 @@ public final class FileListing {
     return files.stream().mapToLong(InputFile::weight).sum();
   }
 
-  /** The typed paths made absolute, in an order that does not depend on the typing. */
+  /** The typed paths made absolute, in an order that does not depend on the typing. Not masked. */
   public String roots() {
     return String.join(", ", new TreeSet<>(roots));
   }

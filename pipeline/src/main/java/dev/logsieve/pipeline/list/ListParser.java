@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.list;
 
+import dev.logsieve.pipeline.error.Secrets;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.json.RejectReason;
@@ -84,7 +85,7 @@ final class ListParser implements SplitFormat.Parser {
     Slice url = cells.get(layout.column());
     if (!exampleTaken) {
       exampleTaken = true;
-      account.observations().exampleKey(Words.printable(url.toString()));
+      account.observations().exampleKey(Words.printable(Secrets.quotable(url.toString())));
     }
     Slice probe = probes.of(url);
     values[0] = probe == null ? UTF8String.EMPTY_UTF8 : TextViews.of(probe);

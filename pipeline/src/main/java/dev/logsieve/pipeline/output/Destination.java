@@ -8,7 +8,6 @@ import dev.logsieve.pipeline.storage.Entry;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
@@ -18,10 +17,9 @@ import org.apache.hadoop.fs.Path;
  * A folder to publish to, and the rule for what may be replaced there.
  *
  * @param folder the real path, behind any links and viewfs mounts
- * @param identity all that shapes the result; a run replaces an output that has the same
  */
 public record Destination(
-    Storage storage, Path folder, String job, Map<String, String> identity, Replace replace) {
+    Storage storage, Path folder, String job, Identity identity, Replace replace) {
   static final String WORK_FOLDER = ".logsieve";
 
   private static final Set<String> SCHEMES = Set.of("file", "hdfs");
@@ -120,8 +118,10 @@ public record Destination(
     if (replace != Replace.ANY && !earlier.job().equals(job)) {
       throw different("the output of " + earlier.job());
     }
-    if (replace == Replace.RERUN && !earlier.differences(identity).isEmpty()) {
-      throw different("a run with another " + String.join(", ", earlier.differences(identity)));
+    Set<String> differences =
+        replace == Replace.RERUN ? identity.differences(earlier.json()) : Set.of();
+    if (!differences.isEmpty()) {
+      throw different("a run with another " + String.join(", ", differences));
     }
   }
 

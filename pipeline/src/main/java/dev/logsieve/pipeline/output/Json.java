@@ -7,9 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.logsieve.pipeline.error.Secrets;
 import java.io.IOException;
+import java.util.stream.IntStream;
 
 /** The JSON that logsieve stores about its runs: indented, with snake_case names. */
 public final class Json {
@@ -33,7 +37,18 @@ public final class Json {
     return MAPPER.readTree(json);
   }
 
+  /** With every URL in it masked. */
   public static byte[] bytes(Object value) throws IOException {
-    return (MAPPER.writeValueAsString(value) + "\n").getBytes(UTF_8);
+    return (MAPPER.writeValueAsString(masked(tree(value))) + "\n").getBytes(UTF_8);
+  }
+
+  /** Masks a tree in place. */
+  private static JsonNode masked(JsonNode json) {
+    if (json instanceof ObjectNode object) {
+      object.properties().forEach(field -> field.setValue(masked(field.getValue())));
+    } else if (json instanceof ArrayNode array) {
+      IntStream.range(0, array.size()).forEach(index -> array.set(index, masked(array.get(index))));
+    }
+    return json.isTextual() ? TextNode.valueOf(Secrets.mask(json.asText())) : json;
   }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.settings.Secrets;
 import dev.logsieve.pipeline.storage.Entry;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.FileNotFoundException;
@@ -143,7 +142,7 @@ public final class Publication implements AutoCloseable {
         (name.startsWith(RunFile.REJECTED + "/") ? rejected : files).add(name);
       }
     }
-    destination.identity().forEach(json.putObject("identity")::put);
+    destination.identity().storeIn(json);
     storage.write(staged(RunFile.NAME), Json.bytes(json));
     manifest = new RunFile(json).files();
   }
@@ -178,9 +177,7 @@ public final class Publication implements AutoCloseable {
   /** Leaves a report of why the run failed, as far as the storage still allows. */
   public void reportFailure(Failure failure, ObjectNode details) {
     ObjectNode json = Json.object().put("format", RunFile.FORMAT).put("job", destination.job());
-    json.put("status", failure.status().code())
-        .put("message", Secrets.maskInText(failure.message()))
-        .setAll(details);
+    json.put("status", failure.status().code()).put("message", failure.message()).setAll(details);
     quietly(() -> storage.write(failureReport(), Json.bytes(json)));
   }
 

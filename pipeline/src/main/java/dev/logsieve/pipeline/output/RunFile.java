@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.fs.Path;
@@ -45,14 +44,5 @@ public record RunFile(JsonNode json) {
     json.path("output").path("files").forEach(name -> files.add(name.asText()));
     json.path("output").path("rejected_files").forEach(name -> files.add(name.asText()));
     return files;
-  }
-
-  /** The keys on which the run's identity differs from another. */
-  Set<String> differences(Map<String, String> identity) {
-    Set<String> keys = new TreeSet<>(identity.keySet());
-    json.path("identity").fieldNames().forEachRemaining(keys::add);
-    keys.removeIf(
-        key -> json.path("identity").path(key).asText().equals(identity.getOrDefault(key, "")));
-    return keys;
   }
 }

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.settings;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.logsieve.pipeline.error.Secrets;
 import dev.logsieve.pipeline.error.UserException;
 import java.time.DateTimeException;
 import java.util.Collection;
@@ -106,9 +107,7 @@ public final class Settings {
   public void check() {
     if (!mistakes.isEmpty()) {
       throw UserException.usage(
-          mistakes.stream()
-              .map(Secrets::maskInText)
-              .collect(joining("\n  ", "The settings are wrong:\n  ", "")),
+          mistakes.stream().collect(joining("\n  ", "The settings are wrong:\n  ", "")),
           "See --help for the flags, and docs/settings.md for every key.");
     }
   }
@@ -135,9 +134,16 @@ public final class Settings {
     values.forEach(
         (key, value) -> {
           if (!value.isEmpty()) {
-            shown.put(key, Secrets.mask(key, String.join(", ", value)));
+            shown.put(key, shown(key, String.join(", ", value)));
           }
         });
     return shown;
+  }
+
+  private static String shown(String key, String value) {
+    String name = key.replaceFirst("^compare\\.arms\\.[^.]+\\.", "");
+    return name.startsWith("spark.") && !SparkValues.isHarmless(name, value)
+        ? Secrets.MASK
+        : Secrets.mask(value);
   }
 }

@@ -73,7 +73,9 @@ public final class SettingsLoader {
     for (String assignment : assignments) {
       int equals = assignment.indexOf('=');
       if (equals < 1) {
-        mistakes.add("--set: " + Secrets.mask(assignment, assignment) + " is not KEY=VALUE");
+        // What follows the key may be a secret.
+        mistakes.add(
+            "--set: " + assignment.replaceFirst("(?s)[^\\w.-].*", "...") + " is not KEY=VALUE");
       } else {
         set.put(assignment.substring(0, equals).strip(), List.of(assignment.substring(equals + 1)));
       }

@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.storage;
 
+import dev.logsieve.pipeline.error.Secrets;
 import dev.logsieve.pipeline.error.UserException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -75,11 +76,13 @@ public class Storage {
     return new Path(uri.getScheme(), uri.getAuthority(), path);
   }
 
-  /** A path as users write it: no scheme on a local one, and no password on any. */
+  /** A path as messages and records show it: no scheme on a local one, and no secret in any. */
   public static String display(Path path) {
-    return isLocal(path)
-        ? path.toUri().getPath()
-        : path.toString().replaceFirst("://[^/@:]*:[^/@]*@", "://");
+    return Secrets.mask(unmasked(path));
+  }
+
+  public static String unmasked(Path path) {
+    return isLocal(path) ? path.toUri().getPath() : path.toString();
   }
 
   public FileSystem fileSystem(Path path) throws IOException {

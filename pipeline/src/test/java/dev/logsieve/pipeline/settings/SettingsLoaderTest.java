@@ -102,7 +102,7 @@ class SettingsLoaderTest {
             "input.path=ftp://ann:s3same@host/logs");
     assertThat(load("", set, Map.of()).shown().toString())
         .doesNotContain("s3same")
-        .contains("-Dx=1", "@host/logs");
+        .contains("***@host/logs");
     assertThatThrownBy(() -> load("\nspark.password = s3same!@", List.of(), Map.of()))
         .hasMessageContaining("job.conf:2")
         .hasMessageNotContaining("s3same");
