@@ -1,11 +1,14 @@
 package dev.logsieve.run;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.Meter;
 import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.FailureReport;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.Swaps;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.storage.Storage;
@@ -18,13 +21,17 @@ import org.apache.hadoop.fs.Path;
 /** A run from end to end: settings, files, scan, strategy, staging, gate, publishing, summary. */
 public final class Pipeline {
   private final Request request;
-  private final Inputs inputs;
+  private final Storage storage;
+  private final List<Path> folders;
+  private final RunRecord record;
   private final Console console;
   private final List<Publication> publications = new ArrayList<>();
 
-  private Pipeline(Request request, Inputs inputs, Console console) {
+  private Pipeline(Request request, Storage storage, List<Path> folders, Console console) {
     this.request = request;
-    this.inputs = inputs;
+    this.storage = storage;
+    this.folders = folders;
+    this.record = new RunRecord(request);
     this.console = console;
   }
 
@@ -50,35 +57,55 @@ public final class Pipeline {
 
     Storage storage = Storage.configured(request.spark());
     List<Path> folders = Destinations.locate(storage, request);
-    Inputs inputs = Inputs.of(storage, request);
-    List<Destination> destinations = Destinations.of(storage, request, inputs, folders);
     if (dryRun) {
-      DryRun.print(request, inputs, destinations, console.out());
+      Inputs inputs = Inputs.of(storage, request);
+      DryRun.print(
+          request, inputs, Destinations.of(storage, request, inputs, folders), console.out());
     } else {
-      // Spark starts first, as YARN allows only so long for that and a lock may take a minute.
-      try (Engine engine = request.startEngine()) {
-        new Pipeline(request, inputs, console).publishTo(engine, destinations);
-      }
+      new Pipeline(request, storage, folders, console).run();
     }
   }
 
-  private void publishTo(Engine engine, List<Destination> destinations) throws IOException {
-    RunRecord record = new RunRecord(request);
+  private void run() throws IOException {
+    try {
+      for (Path folder : folders) {
+        Swaps.recoverIfKilled(storage, folder);
+      }
+      Inputs inputs = Inputs.of(storage, request);
+      List<Destination> destinations = Destinations.of(storage, request, inputs, folders);
+      // Spark starts first, as YARN allows only so long for that and a lock may take a minute.
+      try (Engine engine = request.startEngine()) {
+        publishTo(engine, inputs, destinations);
+      }
+    } catch (Throwable thrown) {
+      report(Failure.of(thrown));
+      throw thrown;
+    }
+  }
+
+  private void publishTo(Engine engine, Inputs inputs, List<Destination> destinations)
+      throws IOException {
     try {
       for (Destination destination : destinations) {
         publications.add(Publication.begin(destination));
       }
-      produce(engine, record);
-    } catch (Throwable thrown) {
-      Failure failure = Failure.of(thrown);
-      publications.forEach(publication -> publication.reportFailure(failure, record.common()));
-      throw thrown;
+      produce(engine, inputs);
     } finally {
-      publications.forEach(Publication::close);
+      engine.awaitTasks();
+      Publication.close(publications);
     }
   }
 
-  private void produce(Engine engine, RunRecord record) throws IOException {
+  /** An output that was refused may be somebody else's place, so nothing is written beside it. */
+  private void report(Failure failure) {
+    int reported = failure.status() == ExitStatus.USAGE ? publications.size() : folders.size();
+    for (int index = 0; index < reported; index++) {
+      FailureReport.write(
+          storage, folders.get(index), request.jobs().get(index).name(), failure, record.common());
+    }
+  }
+
+  private void produce(Engine engine, Inputs inputs) throws IOException {
     List<Path> workFolders = publications.stream().map(Publication::workFolder).toList();
     List<Outcome> outcomes;
     Measurements measurements;

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
@@ -18,6 +19,9 @@ import org.apache.hadoop.yarn.server.MiniYARNCluster;
 public final class MiniCluster {
   private static final List<String> NODES = List.of("127.0.0.1", "127.0.0.2");
 
+  /** The fewest that erasure coding can use. */
+  private static final int DATA_NODES = 3;
+
   private MiniCluster() {}
 
   /** Takes a folder to work in, and writes conf/ there when up. */
@@ -25,8 +29,12 @@ public final class MiniCluster {
     Path folder = Path.of(arguments[0]);
     Configuration settings = settings(folder);
     MiniDFSCluster hdfs =
-        new MiniDFSCluster.Builder(settings, new File(arguments[0], "hdfs")).build();
+        new MiniDFSCluster.Builder(settings, new File(arguments[0], "hdfs"))
+            .numDataNodes(DATA_NODES)
+            .build();
     hdfs.waitActive();
+    hdfs.getNamesystem().getProvider().createKey("test", KeyProvider.options(settings));
+    hdfs.getNamesystem().getProvider().flush();
     MiniYARNCluster yarn = new MiniYARNCluster("yarn", NODES.size(), 1, 1);
     yarn.init(new YarnConfiguration(settings));
     for (int node = 0; node < NODES.size(); node++) {
@@ -40,6 +48,9 @@ public final class MiniCluster {
     Configuration client = new Configuration(false);
     client.set("fs.defaultFS", hdfs.getURI().toString());
     client.set("dfs.replication", "1");
+    // Or closing a small file often waits 400 ms.
+    client.set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "5");
+    client.set("dfs.client.block.write.locateFollowingBlock.retries", "12");
     for (String key :
         List.of(
             YarnConfiguration.RM_ADDRESS,
@@ -67,6 +78,9 @@ public final class MiniCluster {
             Map.entry("hadoop.tmp.dir", folder.resolve("tmp").toString()),
             Map.entry("hadoop.proxyuser." + user + ".hosts", "127.0.0.1"),
             Map.entry("hadoop.proxyuser." + user + ".groups", "*"),
+            Map.entry("dfs.namenode.acls.enabled", "true"),
+            Map.entry(
+                "hadoop.security.key.provider.path", "jceks://file" + folder.resolve("keys.jceks")),
             Map.entry("yarn.resourcemanager.hostname", "127.0.0.1"),
             Map.entry("yarn.nodemanager.hostname", "127.0.0.1"),
             // Or a full disk marks every node unhealthy, and submissions wait for ever.

@@ -1,14 +1,14 @@
 package dev.logsieve.integration;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logsieve.generate.Generate;
+import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.Swaps;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.net.URI;
@@ -33,7 +33,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ValueSource(strings = {"local", "hdfs"})
 class PublishingIT {
   private static final Storage STORAGE = Cluster.STORAGE;
-  private static final List<String> NAMES = List.of("a/part-1", "part-2");
 
   @Parameter private String where;
   private String folder;
@@ -78,29 +77,20 @@ class PublishingIT {
     @Override
     public void delete(org.apache.hadoop.fs.Path path) throws IOException {
       step();
-      super.delete(child(path, "old/part-2"));
+      if (exists(child(path, "old/part-2"))) {
+        super.delete(child(path, "old/part-2"));
+      }
       step();
       super.delete(path);
     }
   }
 
   private Destination destination(Storage storage) throws IOException {
-    return new Destination(
-        storage,
-        Destination.locate(storage, folder + "/out"),
-        "test",
-        Identity.NONE,
-        Destination.Replace.RERUN);
+    return Outputs.at(storage, folder + "/out");
   }
 
   private void publish(Storage storage, String content) throws IOException {
-    try (Publication publication = Publication.begin(destination(storage))) {
-      for (String name : NAMES) {
-        storage.write(publication.staged(name), content.getBytes(UTF_8));
-      }
-      publication.seal(Json.object());
-      publication.publish();
-    }
+    Outputs.publish(storage, content, folder + "/out");
   }
 
   private List<String> rows() throws IOException {
@@ -127,8 +117,8 @@ class PublishingIT {
       dying = new Dying(steps);
       try {
         publish(dying, "new");
-      } catch (IOException killed) {
-        assertThat(killed).hasMessage("killed");
+      } catch (IOException | UserException killed) {
+        assertThat(killed).hasMessageContaining("killed");
       }
       boolean halfway = !exists("out");
       Publication.begin(destination(STORAGE)).close();
@@ -141,14 +131,85 @@ class PublishingIT {
   }
 
   @Test
+  void afterAKillAtAnyStepTheNextRunOnAnyOutputMakesThemAllOldOrAllNew() throws IOException {
+    List<String> seen = new ArrayList<>();
+    Dying dying = new Dying(-1);
+    for (int steps = 0; dying.stepsLeft < 0; steps++) {
+      String[] outputs = {
+        folder + "/" + steps + "/a", folder + "/" + steps + "/first", folder + "/" + steps + "/x/c"
+      };
+      Outputs.publish(STORAGE, "old", outputs[0], outputs[2]);
+      dying = new Dying(steps);
+      try {
+        Outputs.publish(dying, "new", outputs);
+      } catch (IOException | UserException killed) {
+        assertThat(killed).hasMessageContaining("killed");
+      }
+      boolean mixed = !Outputs.content(outputs[0]).equals(Outputs.content(outputs[2]));
+      org.apache.hadoop.fs.Path next = Destination.locate(STORAGE, outputs[steps % 3]);
+      try {
+        // The recovery may be killed too.
+        Swaps.recoverIfKilled(new Dying(steps % 4), next);
+      } catch (IOException killed) {
+        assertThat(killed).hasMessage("killed");
+      }
+      Swaps.recoverIfKilled(STORAGE, next);
+      String state =
+          Outputs.content(outputs[0])
+              + " "
+              + Outputs.content(outputs[1])
+              + " "
+              + Outputs.content(outputs[2]);
+      seen.add((mixed ? "mixed, then " : "") + state);
+    }
+    assertThat(seen).containsOnly("old absent old", "mixed, then old absent old", "new new new");
+  }
+
+  @Test
+  void aSwapThatFailsUndoesThoseBeforeIt() throws IOException {
+    Outputs.publish(STORAGE, "old", folder + "/first", folder + "/second");
+    Storage refusing =
+        new Storage(Cluster.SETTINGS) {
+          @Override
+          public void rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to)
+              throws IOException {
+            if (from.getName().equals("staged") && to.getName().equals("second")) {
+              throw new IOException("read-only");
+            }
+            super.rename(from, to);
+          }
+        };
+    assertThatThrownBy(
+            () -> Outputs.publish(refusing, "new", folder + "/first", folder + "/second"))
+        .hasMessageContainingAll("second: read-only", "Every output is as it was");
+    assertThat(List.of(Outputs.content(folder + "/first"), Outputs.content(folder + "/second")))
+        .containsOnly("old");
+  }
+
+  @Test
+  void workInProgressIsItsOwnersAlone() throws IOException {
+    try (Publication publication = Publication.begin(destination(STORAGE))) {
+      assertThat(STORAGE.entry(publication.workFolder().getParent()).orElseThrow().mode())
+          .isEqualTo(0700);
+      assertThat(publication.staged("part-1").toString())
+          .startsWith(publication.workFolder() + "/");
+    }
+  }
+
+  @Test
   void aRunThatLostItsLockOrAFileCannotPublish() throws IOException {
     publish(STORAGE, "old");
-    for (String lost : List.of("../owner", "part-2")) {
+    for (String lost : List.of("lock", "file")) {
       try (Publication publication = Publication.begin(destination(STORAGE))) {
         assertThatThrownBy(() -> publish(STORAGE, "second")).hasMessageContaining("Another run");
         STORAGE.write(publication.staged("part-2"), new byte[1]);
         publication.seal(Json.object());
-        STORAGE.delete(publication.staged(lost));
+        String attempt =
+            leftovers().stream().filter(name -> name.startsWith("run-")).findAny().orElseThrow();
+        STORAGE.delete(
+            lost.equals("file")
+                ? publication.staged("part-2")
+                : STORAGE.resolve(folder + "/.logsieve/out/" + attempt));
         assertThatThrownBy(publication::publish)
             .hasMessageMatching(".*(taken over|not those that were written).*");
       }

@@ -3,6 +3,7 @@ package dev.logsieve.integration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
@@ -17,6 +18,8 @@ final class Release {
   private static Path unpack() {
     try {
       Path folder = Files.createTempDirectory("logsieve release");
+      // Some tests run it as another user.
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
       Runtime.getRuntime()
           .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(folder.toFile())));
       String name = "logsieve-" + System.getProperty("project.version");

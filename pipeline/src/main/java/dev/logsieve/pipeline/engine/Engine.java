@@ -25,16 +25,19 @@ public final class Engine implements AutoCloseable {
   private final JavaSparkContext context;
   private final Broadcast<SerializableConfiguration> hadoop;
   private final Map<String, String> chosen;
+  private final RunningTasks tasks;
   private final Runnable stop;
 
   private Engine(
       SparkSession base,
       Map<String, String> settings,
       Broadcast<SerializableConfiguration> hadoop,
+      RunningTasks tasks,
       Runnable stop) {
     this.spark = base.newSession();
     this.context = JavaSparkContext.fromSparkContext(base.sparkContext());
     this.hadoop = hadoop;
+    this.tasks = tasks;
     this.stop = stop;
     this.chosen = Map.copyOf(settings);
     settings.forEach(
@@ -77,10 +80,13 @@ public final class Engine implements AutoCloseable {
       stop = base::stop;
     }
     JavaSparkContext context = JavaSparkContext.fromSparkContext(base.sparkContext());
+    RunningTasks tasks = new RunningTasks();
+    context.sc().addSparkListener(tasks);
     return new Engine(
         base,
         own,
         context.broadcast(new SerializableConfiguration(context.hadoopConfiguration())),
+        tasks,
         stop);
   }
 
@@ -88,7 +94,7 @@ public final class Engine implements AutoCloseable {
   public Engine session(Map<String, String> overrides) {
     Map<String, String> settings = new TreeMap<>(chosen);
     settings.putAll(overrides);
-    return new Engine(spark, settings, hadoop, () -> {});
+    return new Engine(spark, settings, hadoop, tasks, () -> {});
   }
 
   /** Runs work under SQL settings, each of which yields to one that the user chose. */
@@ -134,8 +140,8 @@ public final class Engine implements AutoCloseable {
 
   /** A task's share of what Spark does not reserve for itself. */
   public long heapPerTask() {
-    int tasks = context.isLocal() ? cores() : context.getConf().getInt("spark.executor.cores", 1);
-    return (executorHeap() - RESERVED_HEAP) / tasks;
+    int slots = context.isLocal() ? cores() : context.getConf().getInt("spark.executor.cores", 1);
+    return (executorHeap() - RESERVED_HEAP) / slots;
   }
 
   private long executorHeap() {
@@ -163,6 +169,13 @@ public final class Engine implements AutoCloseable {
 
   public Storage storage() {
     return new Storage(context.hadoopConfiguration());
+  }
+
+  /** Waits for stray tasks, which would make a work folder anew after it is deleted. */
+  public void awaitTasks() {
+    if (!context.sc().isStopped()) {
+      tasks.await();
+    }
   }
 
   /** Stops Spark if this engine started it. */

@@ -24,6 +24,11 @@ public final class UserException extends RuntimeException {
     return new UserException(ExitStatus.DATA, problem, remedy);
   }
 
+  /** The machine or the storage let the run down. */
+  public static UserException environment(String problem, String remedy) {
+    return new UserException(ExitStatus.UNEXPECTED, problem, remedy);
+  }
+
   /** The user's problem behind a failure, however deeply Spark has wrapped it. */
   public static Optional<UserException> behind(Throwable failure) {
     return Optional.ofNullable(ExceptionUtils.throwableOfType(failure, UserException.class));

@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.output;
 
+import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.FileListing;
@@ -7,6 +8,7 @@ import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.storage.Entry;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -91,9 +93,14 @@ public record Destination(
   /** Throws unless the folder is absent, empty, or holds only an output that may be replaced. */
   public void checkReplaceable() throws IOException {
     Optional<Entry> status = storage.entry(folder);
-    if (status.filter(entry -> !entry.isFolder()).isPresent()) {
-      throw UserException.usage("The output " + this + " is a file.", "Name a folder.");
+    if (status.filter(entry -> entry.kind() == Entry.Kind.DENIED).isPresent()) {
+      throw notWritable(folder, new AccessDeniedException(toString()));
     }
+    if (status.filter(entry -> !entry.isFolder()).isPresent()) {
+      throw UserException.usage(
+          "The output " + this + " is a file, or a link to nothing.", "Name a folder.");
+    }
+    Replacement.of(storage, folder).checkRemovable();
     Set<String> files = status.isEmpty() ? Set.of() : Contents.of(storage, folder).files();
     if (files.isEmpty()) {
       return;
@@ -116,20 +123,22 @@ public record Destination(
 
   private void checkRule(RunFile earlier) {
     if (replace != Replace.ANY && !earlier.job().equals(job)) {
-      throw different("the output of " + earlier.job());
+      throw different(earlier, "the output of " + earlier.job());
     }
     Set<String> differences =
         replace == Replace.RERUN ? identity.differences(earlier.json()) : Set.of();
     if (!differences.isEmpty()) {
-      throw different("a run with another " + String.join(", ", differences));
+      throw different(earlier, "a run with another " + String.join(", ", differences));
     }
   }
 
-  private UserException different(String what) {
+  private UserException different(RunFile earlier, String what) {
     return UserException.usage(
         this + " holds " + what + ".",
         replace == Replace.RERUN
-            ? "Add --overwrite to replace it, or choose another output."
+            ? "Add --overwrite to replace it, and so delete its "
+                + earlier.extent()
+                + ", or choose another output."
             : "Choose another folder.");
   }
 
@@ -139,9 +148,18 @@ public record Destination(
         "It never deletes those. Move them away, or choose a new or empty folder.");
   }
 
-  /** Where this output's lock, work in progress and failure report live. */
-  Path workFolder() {
-    return Storage.child(folder.getParent(), WORK_FOLDER + "/" + folder.getName());
+  /** Where an output's lock, work in progress and failure report live. */
+  static Path workFolder(Path output) {
+    return Storage.child(output.getParent(), WORK_FOLDER + "/" + output.getName());
+  }
+
+  static UserException notWritable(Path output, IOException refused) {
+    return UserException.usage(
+        "Cannot write beside the output "
+            + Storage.display(output)
+            + ": "
+            + Failure.reason(refused),
+        "Choose an output in a folder that you may write to.");
   }
 
   @Override

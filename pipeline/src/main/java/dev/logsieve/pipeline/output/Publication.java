@@ -2,20 +2,14 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.storage.Entry;
 import dev.logsieve.pipeline.storage.Storage;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.commons.io.function.IORunnable;
-import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 import org.slf4j.LoggerFactory;
@@ -25,7 +19,6 @@ import org.slf4j.LoggerFactory;
  * output changes.
  */
 public final class Publication implements AutoCloseable {
-  private static final String FAILURE_REPORT = "failed.json";
 
   private final Destination destination;
   private final Storage storage;
@@ -37,15 +30,16 @@ public final class Publication implements AutoCloseable {
     this.destination = destination;
     this.storage = destination.storage();
     this.lock = lock;
-    this.attempt =
-        attempt(Storage.child(destination.workFolder(), Attempt.PREFIX + UUID.randomUUID()));
+    this.attempt = new Attempt(storage, destination.folder(), UUID.randomUUID().toString());
   }
 
   /** Takes the lock, and puts right whatever a killed run left behind. */
   public static Publication begin(Destination destination) throws IOException {
-    Publication publication = new Publication(destination, lock(destination));
+    Publication publication =
+        new Publication(
+            destination, OutputLock.acquire(destination.storage(), destination.folder()));
     try {
-      publication.recover();
+      publication.open();
       return publication;
     } catch (IOException | RuntimeException failure) {
       publication.close();
@@ -53,56 +47,37 @@ public final class Publication implements AutoCloseable {
     }
   }
 
-  private static OutputLock lock(Destination destination) throws IOException {
-    Storage storage = destination.storage();
-    Path work = destination.workFolder();
-    try {
-      if (!storage.fileSystem(work).mkdirs(work)) {
-        throw new AccessDeniedException(Storage.display(work));
-      }
-      return OutputLock.acquire(storage, Storage.child(work, "lock"))
-          .orElseThrow(
-              () ->
-                  UserException.usage(
-                      "Another run is writing " + destination + ".",
-                      "Wait for it to end, then run this one again."));
-    } catch (FileSystemException
-        | FileNotFoundException
-        | ParentNotDirectoryException
-        | org.apache.hadoop.fs.FileAlreadyExistsException
-        | AccessControlException refused) {
-      throw UserException.usage(
-          "Cannot write beside the output " + destination + ": " + refused.getMessage(),
-          "Choose an output in a folder that you may write to.");
-    }
-  }
-
-  private Attempt attempt(Path folder) {
-    return new Attempt(storage, folder, destination.folder());
-  }
-
-  private void recover() throws IOException {
-    for (Entry entry : storage.list(destination.workFolder())) {
-      if (entry.name().startsWith(Attempt.PREFIX)) {
-        attempt(entry.path()).settle();
-      }
-    }
+  private void open() throws IOException {
+    Path output = destination.folder();
+    Swaps.recover(storage, output);
     destination.checkReplaceable();
+    try {
+      storage.createFolder(attempt.folder());
+    } catch (java.nio.file.FileSystemException | AccessControlException refused) {
+      throw Destination.notWritable(output, refused);
+    }
     storage.write(attempt.marker(), new byte[0]);
-    if (storage.exists(destination.folder())) {
-      // The work in progress is as private as the result that it will replace.
-      storage.copyAccess(destination.folder(), attempt.folder());
+    OutputFileSystem.of(storage, output).createPrivateFolder(attempt.privateFolder());
+    storage.createFolder(workFolder());
+    if (storage.exists(output)) {
+      Replacement.of(storage, output).prepare(workFolder());
     }
   }
 
-  /** A place for anything temporary. It is deleted when the run ends. */
+  /**
+   * A place for anything temporary, which only this user can read. It is deleted when the run ends.
+   */
   public Path workFolder() {
-    return Storage.child(attempt.folder(), "work");
+    return Storage.child(attempt.privateFolder(), "work");
   }
 
   /** A file of the result, before it is published. */
   public Path staged(String name) {
-    return Storage.child(attempt.staged(), name);
+    return Storage.child(staged(), name);
+  }
+
+  private Path staged() {
+    return Storage.child(workFolder(), "staged");
   }
 
   /**
@@ -110,7 +85,7 @@ public final class Publication implements AutoCloseable {
    * still running can add nothing to it.
    */
   public void stageFolder(Path written) throws IOException {
-    storage.rename(written, attempt.staged());
+    storage.rename(written, staged());
     storage.delete(staged("_temporary"));
   }
 
@@ -120,7 +95,7 @@ public final class Publication implements AutoCloseable {
       String name = String.format(Locale.ROOT, "%s/%s-%05d.jsonl", RunFile.REJECTED, source, index);
       Path file = files.get(index);
       if (file.toString().startsWith(workFolder() + "/")) {
-        storage.fileSystem(file).mkdirs(staged(RunFile.REJECTED));
+        storage.createFolder(staged(RunFile.REJECTED));
         storage.rename(file, staged(name));
       } else {
         storage.copy(file, staged(name));
@@ -137,7 +112,7 @@ public final class Publication implements AutoCloseable {
         json.has("output") ? (ObjectNode) json.get("output") : json.putObject("output");
     ArrayNode files = output.putArray("files");
     ArrayNode rejected = output.putArray("rejected_files");
-    for (String name : Contents.of(storage, attempt.staged()).files()) {
+    for (String name : Contents.of(storage, staged()).files()) {
       if (!name.equals(RunFile.SUCCESS)) {
         (name.startsWith(RunFile.REJECTED + "/") ? rejected : files).add(name);
       }
@@ -147,42 +122,38 @@ public final class Publication implements AutoCloseable {
     manifest = new RunFile(json).files();
   }
 
-  private void verify() throws IOException {
+  /** Checks the result and the output once more, and gives the one the access of the other. */
+  private void finish() throws IOException {
     if (!storage.exists(attempt.marker())) {
       throw new IOException(
           "another run has taken over " + destination + "; nothing was published");
     }
-    if (!Contents.of(storage, attempt.staged()).files().equals(manifest)) {
+    if (!Contents.of(storage, staged()).files().equals(manifest)) {
       throw new IOException(
           "the staged files of " + destination + " are not those that were written");
     }
     destination.checkReplaceable();
+    if (storage.exists(destination.folder())) {
+      Replacement.of(storage, destination.folder()).finish(staged());
+    }
   }
 
   public void publish() throws IOException {
     publish(List.of(this));
   }
 
-  /** Publishes none unless all are fit to be. */
+  /** Publishes all, or none. */
   public static void publish(List<Publication> publications) throws IOException {
     for (Publication publication : publications) {
-      publication.verify();
+      publication.finish();
     }
     for (Publication publication : publications) {
-      publication.attempt.swap();
-      quietly(() -> publication.storage.delete(publication.failureReport()));
+      publication.storage.rename(publication.staged(), publication.attempt.staged());
     }
-  }
-
-  /** Leaves a report of why the run failed, as far as the storage still allows. */
-  public void reportFailure(Failure failure, ObjectNode details) {
-    ObjectNode json = Json.object().put("format", RunFile.FORMAT).put("job", destination.job());
-    json.put("status", failure.status().code()).put("message", failure.message()).setAll(details);
-    quietly(() -> storage.write(failureReport(), Json.bytes(json)));
-  }
-
-  private Path failureReport() {
-    return Storage.child(destination.workFolder(), FAILURE_REPORT);
+    Swaps.commit(publications.stream().map(publication -> publication.attempt).toList());
+    for (Publication publication : publications) {
+      quietly(() -> FailureReport.remove(publication.storage, publication.destination.folder()));
+    }
   }
 
   public Destination destination() {
@@ -192,10 +163,15 @@ public final class Publication implements AutoCloseable {
   /** Clears up and unlocks. What cannot be cleared now, the next run clears. */
   @Override
   public void close() {
+    close(List.of(this));
+  }
+
+  /** Those that were published together keep all their locks until each is settled. */
+  public static void close(List<Publication> publications) {
     try {
-      quietly(attempt::settle);
+      publications.forEach(publication -> quietly(() -> Swaps.settleOwn(publication.attempt)));
     } finally {
-      quietly(lock::close);
+      publications.forEach(publication -> quietly(publication.lock::close));
     }
   }
 
@@ -203,7 +179,7 @@ public final class Publication implements AutoCloseable {
   private static void quietly(IORunnable step) {
     try {
       step.run();
-    } catch (IOException failure) {
+    } catch (IOException | UserException failure) {
       LoggerFactory.getLogger(Publication.class).warn("Could not clear up", failure);
     }
   }

@@ -2,11 +2,14 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.hadoop.fs.Path;
 
 /** The {@code _run.json} of a published folder, as far as it says whose the folder is. */
@@ -44,5 +47,18 @@ public record RunFile(JsonNode json) {
     json.path("output").path("files").forEach(name -> files.add(name.asText()));
     json.path("output").path("rejected_files").forEach(name -> files.add(name.asText()));
     return files;
+  }
+
+  /** How much it holds, in words: "731 rows in 3 partitions". */
+  String extent() {
+    JsonNode output = json.path("output");
+    if (!output.has("rows")) {
+      return Words.count(output.path("files").size(), "file");
+    }
+    Set<String> partitions = new HashSet<>();
+    output.path("files").forEach(name -> partitions.add(FilenameUtils.getPath(name.asText())));
+    partitions.remove("");
+    return Words.count(output.path("rows").asLong(), "row")
+        + (partitions.isEmpty() ? "" : " in " + Words.count(partitions.size(), "partition"));
   }
 }

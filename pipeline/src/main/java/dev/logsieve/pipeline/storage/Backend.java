@@ -27,4 +27,6 @@ sealed interface Backend permits LocalBackend, HadoopBackend {
   void rename(Path from, Path to) throws IOException;
 
   void delete(Path path) throws IOException;
+
+  void createFolder(Path folder) throws IOException;
 }

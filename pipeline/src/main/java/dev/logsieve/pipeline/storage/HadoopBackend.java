@@ -11,11 +11,11 @@ import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.InvalidPathException;
 import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
@@ -23,6 +23,7 @@ import org.apache.hadoop.fs.viewfs.ViewFileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.hdfs.protocol.HdfsLocatedFileStatus;
+import org.apache.hadoop.security.AccessControlException;
 
 /** HDFS, viewfs, or any other file system that Hadoop can open. */
 record HadoopBackend(FileSystem fileSystem) implements Backend {
@@ -33,6 +34,10 @@ record HadoopBackend(FileSystem fileSystem) implements Backend {
       status = fileSystem.getFileStatus(path);
     } catch (FileNotFoundException | ParentNotDirectoryException | InvalidPathException absent) {
       return Optional.empty();
+    } catch (AccessControlException denied) {
+      // HDFS says this too of a path that leads through a file.
+      boolean belowAFile = String.valueOf(denied.getMessage()).contains("is not a directory");
+      return belowAFile ? Optional.empty() : Optional.of(Entry.unreadable(path, Entry.Kind.DENIED));
     } catch (IllegalArgumentException notAName) {
       // HDFS says this of a name that it could never hold, such as one with a colon.
       return Optional.empty();
@@ -123,13 +128,20 @@ record HadoopBackend(FileSystem fileSystem) implements Backend {
 
   @Override
   public void rename(Path from, Path to) throws IOException {
-    FileContext.getFileContext(from.toUri(), fileSystem.getConf()).rename(from, to);
+    ((DistributedFileSystem) fileSystem).rename(from, to, Options.Rename.NONE);
   }
 
   @Override
   public void delete(Path path) throws IOException {
     if (!fileSystem.delete(path, true) && fileSystem.exists(path)) {
       throw new IOException("could not delete " + Storage.display(path));
+    }
+  }
+
+  @Override
+  public void createFolder(Path folder) throws IOException {
+    if (!fileSystem.mkdirs(folder)) {
+      throw new IOException("could not create " + Storage.display(folder));
     }
   }
 }

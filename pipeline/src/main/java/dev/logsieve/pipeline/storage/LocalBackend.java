@@ -122,4 +122,9 @@ record LocalBackend(LocalFiles fileSystem) implements Backend {
     }
     Files.deleteIfExists(path);
   }
+
+  @Override
+  public void createFolder(Path folder) throws IOException {
+    Files.createDirectories(Storage.local(folder));
+  }
 }

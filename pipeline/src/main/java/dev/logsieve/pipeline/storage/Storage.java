@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Comparator;
@@ -20,7 +19,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
-import org.apache.hadoop.security.AccessControlException;
 
 /**
  * Opens Hadoop file systems, and works out which place a path really names. Tests subclass it to
@@ -194,7 +192,10 @@ public class Storage {
     }
   }
 
-  /** Renames in one step, or throws. Hadoop's two-argument rename does neither reliably. */
+  /**
+   * Renames in one step on the local disk or HDFS, or throws. Hadoop's two-argument rename does
+   * neither reliably.
+   */
   public void rename(Path from, Path to) throws IOException {
     backend(from).rename(from, to);
   }
@@ -204,21 +205,14 @@ public class Storage {
     backend(path).delete(path);
   }
 
-  /** Gives one folder the permissions of another, and its group where the user may. */
-  public void copyAccess(Path from, Path to) throws IOException {
-    if (isLocal(from)) {
-      Files.setAttribute(local(to), "unix:mode", Files.getAttribute(local(from), "unix:mode"));
-    } else {
-      fileSystem(to).setPermission(to, fileSystem(from).getFileStatus(from).getPermission());
-    }
-    try {
-      if (isLocal(from)) {
-        Files.setAttribute(local(to), "unix:gid", Files.getAttribute(local(from), "unix:gid"));
-      } else {
-        fileSystem(to).setOwner(to, null, fileSystem(from).getFileStatus(from).getGroup());
-      }
-    } catch (FileSystemException | AccessControlException notAMember) {
-      // Only a member can give a folder to a group; it keeps the one that new folders get here.
-    }
+  /** Makes a folder, and any above it. */
+  public void createFolder(Path folder) throws IOException {
+    backend(folder).createFolder(folder);
+  }
+
+  /** Whether an entry is a folder, and not a link to one. */
+  public boolean isRealFolder(Entry entry) {
+    return entry.isFolder()
+        && !(isLocal(entry.path()) && Files.isSymbolicLink(local(entry.path())));
   }
 }

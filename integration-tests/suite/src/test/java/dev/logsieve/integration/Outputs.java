@@ -1,0 +1,57 @@
+package dev.logsieve.integration;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.Identity;
+import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Publishes small results through the product's own steps, with no Spark. */
+final class Outputs {
+  private static final List<String> NAMES = List.of("a/part-1", "part-2");
+
+  private Outputs() {}
+
+  static Destination at(Storage storage, String folder) throws IOException {
+    return new Destination(
+        storage,
+        Destination.locate(storage, folder),
+        "test",
+        Identity.NONE,
+        Destination.Replace.RERUN);
+  }
+
+  /** As one run, which writes {@code content} into two files of each folder. */
+  static void publish(Storage storage, String content, String... folders) throws IOException {
+    List<Publication> publications = new ArrayList<>();
+    try {
+      for (String folder : folders) {
+        Publication publication = Publication.begin(at(storage, folder));
+        publications.add(publication);
+        for (String name : NAMES) {
+          storage.write(publication.staged(name), content.getBytes(UTF_8));
+        }
+        publication.seal(Json.object());
+      }
+      Publication.publish(publications);
+    } finally {
+      Publication.close(publications);
+    }
+  }
+
+  /** What {@link #publish} last wrote there, whole, or "absent". */
+  static String content(String folder) throws IOException {
+    if (!Cluster.STORAGE.exists(Cluster.STORAGE.resolve(folder))) {
+      return "absent";
+    }
+    List<String> rows = Published.at(Cluster.STORAGE, folder).rows();
+    assertThat(rows).containsExactly("a/" + rows.get(1), rows.get(1));
+    return rows.get(1);
+  }
+}
