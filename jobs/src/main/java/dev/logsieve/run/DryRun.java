@@ -38,6 +38,7 @@ public final class DryRun {
           .forEach(entry -> out.println("  " + entry.getKey() + " = " + entry.getValue()));
 
       for (int index = 0; index < destinations.size(); index++) {
+        execution.checkTable(index, destinations.get(index)).ifPresent(out::println);
         JobRun run = execution.runs().get(index);
         Scan scan = execution.scan(run.shape());
         if (index == 0) {

@@ -8,9 +8,12 @@ import dev.logsieve.pipeline.job.Review;
 import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.ledger.Observations;
 import dev.logsieve.pipeline.metrics.Watch;
+import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.output.TableSiblings;
 import dev.logsieve.pipeline.record.FieldCheck;
 import dev.logsieve.pipeline.record.JsonFormat;
 import dev.logsieve.pipeline.record.RowShape;
@@ -21,6 +24,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -71,6 +75,16 @@ public final class Execution implements AutoCloseable {
         new Scan.Source(
             "input", inputs.json(), new JsonFormat(shape), largestTask, OptionalLong.empty());
     return new Scan(engine, source, request.input(), workFolders.get(0));
+  }
+
+  /** Refuses a job's output if it would make its table unreadable. No data has been read yet. */
+  Optional<String> checkTable(int job, Destination destination) throws IOException {
+    TableSiblings siblings = TableSiblings.of(destination);
+    if (siblings.isEmpty()) {
+      return Optional.empty();
+    }
+    Result planned = runs.get(job).result(request.strategy(), scan(runs.get(job).shape()));
+    return planned.format() == OutputFormat.PARQUET ? siblings.check(planned) : Optional.empty();
   }
 
   public List<Outcome> run() throws IOException {

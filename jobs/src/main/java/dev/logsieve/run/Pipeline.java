@@ -15,6 +15,7 @@ import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
@@ -112,7 +113,14 @@ public final class Pipeline {
     try (Meter meter = Meter.start(engine);
         Execution execution =
             new Execution(engine, request, inputs, workFolders, console.terminal())) {
+      List<Optional<String>> warnings = new ArrayList<>();
+      for (int index = 0; index < publications.size(); index++) {
+        warnings.add(execution.checkTable(index, publications.get(index).destination()));
+      }
       outcomes = execution.run();
+      for (int index = 0; index < outcomes.size(); index++) {
+        warnings.get(index).ifPresent(outcomes.get(index).review().notes()::add);
+      }
       measurements = meter.read();
     }
     // The first job's work folder has the input's rejects, so it takes them last.

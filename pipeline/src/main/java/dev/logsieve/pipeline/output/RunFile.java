@@ -61,4 +61,13 @@ public record RunFile(JsonNode json) {
     return Words.count(output.path("rows").asLong(), "row")
         + (partitions.isEmpty() ? "" : " in " + Words.count(partitions.size(), "partition"));
   }
+
+  boolean isParquet() {
+    return json.path("identity").path(job() + ".format").asText().equals("parquet");
+  }
+
+  /** Its columns, as DDL. */
+  String schema() {
+    return json.path("output").path("schema").asText();
+  }
 }
