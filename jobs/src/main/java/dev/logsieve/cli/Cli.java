@@ -1,5 +1,6 @@
 package dev.logsieve.cli;
 
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.Secrets;
@@ -48,7 +49,8 @@ public final class Cli {
       }
     }
 
-    console.err().println("logsieve: " + failure.message());
+    String message = failure.message();
+    Abort.unlessAborted(() -> console.err().println("logsieve: " + message));
     return Optional.of(failure);
   }
 

@@ -17,9 +17,12 @@ public final class Main {
     boolean watched = Boolean.getBoolean("logsieve.terminal");
     Console console =
         new Console(new PrintStream(System.out, true, UTF_8), err, watched ? err : null);
+    Exit exit = Exit.install(err, !isClusterMode());
     Optional<Failure> failure = Cli.run(console, arguments);
+    ExitStatus status = failure.map(Failure::status).orElse(ExitStatus.DONE);
+    exit.ended(status);
     if (!isClusterMode()) {
-      System.exit(failure.map(Failure::status).orElse(ExitStatus.DONE).code());
+      System.exit(status.code());
     }
     // YARN takes any System.exit for a crash, and shows the submitter only an exception's message.
     if (failure.isPresent()) {

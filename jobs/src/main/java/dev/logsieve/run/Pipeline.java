@@ -1,6 +1,7 @@
 package dev.logsieve.run;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.metrics.Measurements;
@@ -68,7 +69,8 @@ public final class Pipeline {
   }
 
   private void run() throws IOException {
-    try {
+    Abort.Registration reporting = Abort.then(this::report);
+    try (reporting) {
       for (Path folder : folders) {
         Swaps.recoverIfKilled(storage, folder);
       }
@@ -79,7 +81,7 @@ public final class Pipeline {
         publishTo(engine, inputs, destinations);
       }
     } catch (Throwable thrown) {
-      report(Failure.of(thrown));
+      Abort.unlessAborted(() -> report(Failure.of(thrown)));
       throw thrown;
     }
   }

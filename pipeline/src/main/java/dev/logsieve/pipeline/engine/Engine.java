@@ -1,12 +1,9 @@
 package dev.logsieve.pipeline.engine;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.logsieve.pipeline.storage.Storage;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -25,19 +22,18 @@ public final class Engine implements AutoCloseable {
   private final JavaSparkContext context;
   private final Broadcast<SerializableConfiguration> hadoop;
   private final Map<String, String> chosen;
-  private final RunningTasks tasks;
+  private final Application application;
   private final Runnable stop;
 
   private Engine(
-      SparkSession base,
+      Application application,
       Map<String, String> settings,
       Broadcast<SerializableConfiguration> hadoop,
-      RunningTasks tasks,
       Runnable stop) {
-    this.spark = base.newSession();
-    this.context = JavaSparkContext.fromSparkContext(base.sparkContext());
+    this.spark = application.spark().newSession();
+    this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     this.hadoop = hadoop;
-    this.tasks = tasks;
+    this.application = application;
     this.stop = stop;
     this.chosen = Map.copyOf(settings);
     settings.forEach(
@@ -55,46 +51,23 @@ public final class Engine implements AutoCloseable {
    * {@code settings}.
    */
   public static Engine start(Map<String, String> settings, List<Class<?>> shuffledClasses) {
-    SparkConf submitted = new SparkConf();
     Map<String, String> own = new TreeMap<>(settings);
-    own.keySet().removeIf(submitted::contains);
-
-    SparkSession base;
-    Runnable stop = () -> {};
-    if (SparkSession.getDefaultSession().isDefined()) {
-      base = SparkSession.getDefaultSession().get();
-    } else {
-      SparkConf conf = submitted.clone();
-      own.forEach(conf::set);
-      if (conf.get("spark.master", "local").startsWith("local")
-          && !submitted.contains("spark.master")) {
-        SparkSettings.EMBEDDED.forEach(conf::setIfMissing);
-      }
-      SparkSettings.PRESET.forEach(conf::setIfMissing);
-      conf.setIfMissing(
-          "spark.kryo.classesToRegister",
-          shuffledClasses.stream().map(Class::getName).collect(joining(",")));
-      // logsieve has no tables. The default would make a folder where the user stands.
-      conf.setIfMissing("spark.sql.warehouse.dir", FileUtils.getTempDirectory().toURI().toString());
-      base = SparkSession.builder().config(conf).getOrCreate();
-      stop = base::stop;
-    }
-    JavaSparkContext context = JavaSparkContext.fromSparkContext(base.sparkContext());
-    RunningTasks tasks = new RunningTasks();
-    context.sc().addSparkListener(tasks);
+    own.keySet().removeIf(new SparkConf()::contains);
+    Application application = Application.startOrJoin(own, shuffledClasses);
+    JavaSparkContext context =
+        JavaSparkContext.fromSparkContext(application.spark().sparkContext());
     return new Engine(
-        base,
+        application,
         own,
         context.broadcast(new SerializableConfiguration(context.hadoopConfiguration())),
-        tasks,
-        stop);
+        application::close);
   }
 
   /** A fresh session in the same application, in which {@code overrides} win over all else. */
   public Engine session(Map<String, String> overrides) {
     Map<String, String> settings = new TreeMap<>(chosen);
     settings.putAll(overrides);
-    return new Engine(spark, settings, hadoop, tasks, () -> {});
+    return new Engine(application, settings, hadoop, () -> {});
   }
 
   /** Runs work under SQL settings, each of which yields to one that the user chose. */
@@ -173,9 +146,7 @@ public final class Engine implements AutoCloseable {
 
   /** Waits for stray tasks, which would make a work folder anew after it is deleted. */
   public void awaitTasks() {
-    if (!context.sc().isStopped()) {
-      tasks.await();
-    }
+    application.awaitTasks();
   }
 
   /** Stops Spark if this engine started it. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Any throwable, as the user and the scheduler are told of it. */
@@ -26,10 +27,18 @@ public record Failure(ExitStatus status, String message) {
             .takeWhile(line -> !line.strip().startsWith("at "))
             .limit(5)
             .collect(joining("\n"));
-    return cause
-        + (cause.contains("OutOfMemoryError")
-            ? "\nGive it more memory: LOGSIEVE_HEAP, or spark-submit's memory options."
-            : "\nRun again with --verbose for Spark's log and the stack trace.");
+    // Of an executor that ran out, the driver hears only its exit code or YARN's reason.
+    boolean memory =
+        ExceptionUtils.getThrowableList(thrown).stream()
+            .anyMatch(
+                link ->
+                    StringUtils.containsAny(
+                        link.toString(), "OutOfMemoryError", "Exit status: 52", "memory limits"));
+    return memory
+        ? "Ran out of memory. "
+            + cause
+            + "\nGive it more memory: LOGSIEVE_HEAP, or spark-submit's memory options."
+        : cause + "\nRun again with --verbose for Spark's log and the stack trace.";
   }
 
   /** What an exception says. Those of java.nio often give the reason only in their class's name. */

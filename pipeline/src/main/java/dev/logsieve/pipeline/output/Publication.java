@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
@@ -24,6 +25,7 @@ public final class Publication implements AutoCloseable {
   private final Storage storage;
   private final OutputLock lock;
   private final Attempt attempt;
+  private final Abort.Registration onAbort;
   private Set<String> manifest = Set.of();
 
   private Publication(Destination destination, OutputLock lock) {
@@ -31,6 +33,7 @@ public final class Publication implements AutoCloseable {
     this.storage = destination.storage();
     this.lock = lock;
     this.attempt = new Attempt(storage, destination.folder(), UUID.randomUUID().toString());
+    this.onAbort = Abort.then(failure -> settle());
   }
 
   /** Takes the lock, and puts right whatever a killed run left behind. */
@@ -147,6 +150,10 @@ public final class Publication implements AutoCloseable {
     for (Publication publication : publications) {
       publication.finish();
     }
+    Abort.publishing(() -> swap(publications));
+  }
+
+  private static void swap(List<Publication> publications) throws IOException {
     for (Publication publication : publications) {
       publication.storage.rename(publication.staged(), publication.attempt.staged());
     }
@@ -169,10 +176,15 @@ public final class Publication implements AutoCloseable {
   /** Those that were published together keep all their locks until each is settled. */
   public static void close(List<Publication> publications) {
     try {
-      publications.forEach(publication -> quietly(() -> Swaps.settleOwn(publication.attempt)));
+      publications.forEach(Publication::settle);
     } finally {
+      publications.forEach(publication -> publication.onAbort.close());
       publications.forEach(publication -> quietly(publication.lock::close));
     }
+  }
+
+  private void settle() {
+    Abort.unlessAborted(() -> quietly(() -> Swaps.settleOwn(attempt)));
   }
 
   /** For steps whose failure must not hide the run's own outcome. */

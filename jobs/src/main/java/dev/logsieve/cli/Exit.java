@@ -1,0 +1,72 @@
+package dev.logsieve.cli;
+
+import dev.logsieve.pipeline.error.Abort;
+import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.error.Failure;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.util.ShutdownHookManager;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gives the process one message and a documented status however it ends, short of {@code kill -9}.
+ * Hadoop runs its shutdown hooks in order, so one of these comes before Spark's and one after all.
+ */
+final class Exit {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private final PrintStream err;
+  private final CompletableFuture<ExitStatus> status = new CompletableFuture<>();
+  private volatile Failure cause =
+      new Failure(ExitStatus.UNEXPECTED, "stopped before it published anything.");
+
+  private Exit(PrintStream err) {
+    this.err = err;
+  }
+
+  /** In cluster mode the JVM is the application master's, which chooses the status. */
+  static Exit install(PrintStream err, boolean ownsJvm) {
+    Exit exit = new Exit(err);
+    ShutdownHookManager hooks = ShutdownHookManager.get();
+    hooks.addShutdownHook(exit::abort, Integer.MAX_VALUE, PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    if (ownsJvm) {
+      hooks.addShutdownHook(exit::halt, 0, PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      Thread.setDefaultUncaughtExceptionHandler(exit::uncaught);
+    }
+    return exit;
+  }
+
+  /** The command has ended by itself. */
+  void ended(ExitStatus outcome) {
+    Abort.unlessAborted(() -> status.complete(outcome));
+  }
+
+  /** Without the thread that died, Spark might wait for ever. */
+  private void uncaught(Thread thread, Throwable thrown) {
+    if (ExceptionUtils.indexOfType(thrown, VirtualMachineError.class) < 0) {
+      LoggerFactory.getLogger(Exit.class).error("Uncaught in {}", thread.getName(), thrown);
+    } else if (!ShutdownHookManager.get().isShutdownInProgress()) {
+      cause = Failure.of(thrown);
+      System.exit(cause.status().code());
+    }
+  }
+
+  private void abort() {
+    if (status.isDone()) {
+      return;
+    }
+    if (!Abort.now(cause)) {
+      // Only the summary and the clearing up are left.
+      status.completeOnTimeout(ExitStatus.DONE, PATIENCE.toSeconds() / 2, TimeUnit.SECONDS).join();
+    } else if (status.complete(cause.status())) {
+      err.println("logsieve: " + cause.message());
+    }
+  }
+
+  private void halt() {
+    Runtime.getRuntime().halt(status.getNow(ExitStatus.UNEXPECTED).code());
+  }
+}

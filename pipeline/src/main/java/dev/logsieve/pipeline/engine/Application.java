@@ -1,0 +1,111 @@
+package dev.logsieve.pipeline.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.logsieve.pipeline.error.Abort;
+import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.pipeline.error.UserException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.SparkSession;
+
+/** The Spark application in this JVM, from its start to its stop. */
+final class Application implements AutoCloseable {
+  private final SparkSession spark;
+  private final RunningTasks tasks = new RunningTasks();
+  private final Runnable stop;
+  private final Abort.Registration onAbort;
+
+  private Application(SparkSession spark, Runnable stop) {
+    this.spark = spark;
+    this.stop = stop;
+    spark.sparkContext().addSparkListener(tasks);
+    this.onAbort = Abort.first(failure -> abort());
+  }
+
+  /** One that was only joined is left running. */
+  static Application startOrJoin(Map<String, String> settings, List<Class<?>> shuffledClasses) {
+    if (SparkSession.getDefaultSession().isDefined()) {
+      return new Application(SparkSession.getDefaultSession().get(), () -> {});
+    }
+    SparkConf conf = conf(settings, shuffledClasses);
+    if (!conf.get("spark.master").startsWith("local")) {
+      SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
+      return new Application(spark, spark::stop);
+    }
+    // The executor is this JVM, which Spark would end at once when a task runs out of memory.
+    conf.setIfMissing("spark.executor.killOnFatalError.depth", "0");
+    ScratchFolders scratch = scratch(conf.get("spark.local.dir", FileUtils.getTempDirectoryPath()));
+    SparkSession spark;
+    Abort.Registration starting = Abort.then(failure -> scratch.close());
+    try (starting) {
+      spark =
+          SparkSession.builder().config(conf.set("spark.local.dir", scratch.paths())).getOrCreate();
+    } catch (Throwable failure) {
+      scratch.close();
+      throw failure;
+    }
+    return new Application(
+        spark,
+        () -> {
+          try (scratch) {
+            spark.stop();
+          }
+        });
+  }
+
+  private static SparkConf conf(Map<String, String> settings, List<Class<?>> shuffledClasses) {
+    SparkConf conf = new SparkConf();
+    boolean submitted = conf.contains("spark.master");
+    settings.forEach(conf::set);
+    if (!submitted && conf.get("spark.master", "local").startsWith("local")) {
+      SparkSettings.EMBEDDED.forEach(conf::setIfMissing);
+    }
+    SparkSettings.PRESET.forEach(conf::setIfMissing);
+    conf.setIfMissing(
+        "spark.kryo.classesToRegister",
+        shuffledClasses.stream().map(Class::getName).collect(joining(",")));
+    // logsieve has no tables. The default would make a folder where the user stands.
+    return conf.setIfMissing(
+        "spark.sql.warehouse.dir", FileUtils.getTempDirectory().toURI().toString());
+  }
+
+  private static ScratchFolders scratch(String parents) {
+    try {
+      return new ScratchFolders(parents);
+    } catch (IOException failure) {
+      throw UserException.usage(
+          "Cannot make a folder for Spark's shuffle files: " + Failure.reason(failure),
+          "Name another with --set spark.local.dir=DIR.");
+    }
+  }
+
+  SparkSession spark() {
+    return spark;
+  }
+
+  void awaitTasks() {
+    if (!spark.sparkContext().isStopped()) {
+      tasks.await();
+    }
+  }
+
+  private void abort() {
+    if (!spark.sparkContext().isStopped()) {
+      spark.sparkContext().cancelAllJobs();
+    }
+    awaitTasks();
+    stop.run();
+  }
+
+  @Override
+  public void close() {
+    try (onAbort) {
+      spark.sparkContext().removeSparkListener(tasks);
+      stop.run();
+    }
+  }
+}
