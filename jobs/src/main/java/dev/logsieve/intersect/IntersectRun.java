@@ -4,7 +4,6 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.job.JobContext;
@@ -114,7 +113,13 @@ final class IntersectRun implements JobRun {
                   ? intersection.recordsByAnyProbe(emit)
                   : intersection.records(emit);
         };
-    return new Result(rows.toDF(emit.column()), job.storedAs(), List.of(), 0, joinSettings());
+    boolean lookedUp = !emit.isEntries() && !(emit.isRecords() && job.match() == Match.DOMAIN);
+    return new Result(
+        rows.toDF(emit.column()),
+        job.storedAs(),
+        List.of(),
+        0,
+        JoinSettings.of(context.engine(), list.ledger().total(), emit, lookedUp));
   }
 
   /** In a text file a key must stay one line, so a break inside it is written as a URL would. */
@@ -124,22 +129,6 @@ final class IntersectRun implements JobRun {
     }
     Column key = functions.replace(col(keys.columns()[0]), lit("\n"), lit("%0A"));
     return keys.select(functions.replace(key, lit("\r"), lit("%0D")));
-  }
-
-  /** Fits the join to text keys that are nearly all distinct. */
-  private Map<String, String> joinSettings() {
-    Engine engine = context.engine();
-    long hashable = Math.min(64L << 20, engine.heapPerTask() / 24);
-    long even = Math.max(4L << 20, context.list().weight() / (5L * engine.cores()));
-    return Map.of(
-        // Hash a partition that is small enough, where Spark would sort both sides. URLs share
-        // long beginnings, so they sort slowly.
-        "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", String.valueOf(hashable),
-        // Several small tables for each core miss the cache less than one large one.
-        "spark.sql.adaptive.advisoryPartitionSizeInBytes",
-            String.valueOf(job.emit().isRecords() ? hashable : Math.min(hashable, even)),
-        // Spark's small first-level aggregation map only helps where there are few groups.
-        "spark.sql.codegen.aggregate.map.twolevel.enabled", "false");
   }
 
   @Override

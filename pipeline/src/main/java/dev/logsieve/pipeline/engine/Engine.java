@@ -1,8 +1,10 @@
 package dev.logsieve.pipeline.engine;
 
 import dev.logsieve.pipeline.storage.Storage;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -13,10 +15,10 @@ import org.apache.spark.util.SerializableConfiguration;
 
 /** A Spark session with logsieve's settings, and what its tasks need to reach the files. */
 public final class Engine implements AutoCloseable {
-  private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
+  public static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
   private static final long INPUT_BYTES_PER_REDUCER = 512L << 20;
   private static final long RESERVED_HEAP = 300L << 20;
-  private static final int MOST_REDUCERS = 10_000;
+  public static final int MOST_REDUCERS = 10_000;
 
   private final SparkSession spark;
   private final JavaSparkContext context;
@@ -72,16 +74,26 @@ public final class Engine implements AutoCloseable {
 
   /** Runs work under SQL settings, each of which yields to one that the user chose. */
   public void withSettings(Map<String, String> settings, Runnable work) {
-    List<String> keys = settings.keySet().stream().filter(key -> !isChosen(key)).toList();
-    keys.forEach(key -> spark.conf().set(key, settings.get(key)));
+    Map<String, Optional<String>> before = new HashMap<>();
+    settings.forEach(
+        (key, value) -> {
+          if (!isChosen(key)) {
+            before.put(key, Optional.ofNullable(spark.conf().get(key, null)));
+            spark.conf().set(key, value);
+          }
+        });
     try {
       work.run();
     } finally {
-      keys.forEach(spark.conf()::unset);
+      before.forEach(
+          (key, value) ->
+              value.ifPresentOrElse(
+                  old -> spark.conf().set(key, old), () -> spark.conf().unset(key)));
     }
   }
 
-  private boolean isChosen(String key) {
+  /** Whether the user gave this setting a value. */
+  public boolean isChosen(String key) {
     return chosen.containsKey(key) || context.getConf().contains(key);
   }
 

@@ -24,6 +24,9 @@ public record ListFormat(
   /** The tally of rows whose URL cell is empty. */
   public static final String EMPTY_URLS = "empty_urls";
 
+  /** The tally of the bytes of all keys. */
+  public static final String KEY_BYTES = "key_bytes";
+
   /** Which columns the rows have. */
   public enum Wanted {
     PROBES,

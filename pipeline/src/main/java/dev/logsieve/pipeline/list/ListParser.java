@@ -29,6 +29,7 @@ final class ListParser implements SplitFormat.Parser {
   private final Object[] values;
   private final InternalRow row;
   private long emptyUrls;
+  private long keyBytes;
   private boolean exampleTaken;
 
   ListParser(ListFormat format, ListLayout layout, Lines lines, SplitAccount account) {
@@ -87,6 +88,7 @@ final class ListParser implements SplitFormat.Parser {
       exampleTaken = true;
       account.observations().exampleKey(Words.printable(Secrets.quotable(url.toString())));
     }
+    keyBytes += url.length();
     Slice probe = probes.of(url);
     values[0] = probe == null ? UTF8String.EMPTY_UTF8 : TextViews.of(probe);
     return probe != null || withEntries ? row : null;
@@ -122,5 +124,6 @@ final class ListParser implements SplitFormat.Parser {
   @Override
   public void finish() {
     account.tally(ListFormat.EMPTY_URLS, emptyUrls);
+    account.tally(ListFormat.KEY_BYTES, keyBytes);
   }
 }
