@@ -1,8 +1,10 @@
 package dev.logsieve.integration;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.output.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +13,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class YarnIT {
   private static String inputs;
@@ -107,5 +110,45 @@ class YarnIT {
     assertThat(ended.status()).isNotZero();
     assertThat(ended.said()).contains("logsieve failed with " + status, message);
     assertThat(Cluster.fate(ended)).isEqualTo("FAILED after 1 attempt");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"spark3", "spark4"})
+  void argumentsReachTheDriverUnchanged(String line) throws Exception {
+    String text = "it's \"$HOME\" $(id) `id` \\ {{PWD}} <LOG_DIR> 河";
+    ObjectNode record = Json.object().put("user agent", text);
+    String input = "/arguments/" + line + "/in";
+    Cluster.STORAGE.write(
+        Cluster.STORAGE.resolve(input),
+        (record + "\n" + Json.object().put("user agent", "other") + "\n").getBytes(UTF_8));
+    Cluster.submit(
+            line,
+            "",
+            "aggregate",
+            "--input",
+            input,
+            "--output",
+            input + "-out",
+            "--format",
+            "jsonl",
+            "--schema",
+            "`user agent` STRING",
+            "--group-by",
+            "`user agent`",
+            "--metrics",
+            "count(*) AS `n`",
+            "--where",
+            "`user agent` = '" + text.replace("'", "''") + "'",
+            "--set",
+            "spark.sql.shuffle.partitions=2")
+        .succeeded();
+    assertThat(Published.at(Cluster.STORAGE, input + "-out").rows())
+        .containsExactly(record.put("n", 1).toString());
+    assertThat(
+            Published.record(Cluster.STORAGE, input + "-out")
+                .get("settings")
+                .get("spark.sql.shuffle.partitions")
+                .asText())
+        .isEqualTo("2");
   }
 }
