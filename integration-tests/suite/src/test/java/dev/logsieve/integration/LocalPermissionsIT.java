@@ -91,5 +91,14 @@ class LocalPermissionsIT {
     shell("run").succeeded();
     assertThat(shell("getfacl first").said()).isEqualTo(acl);
     assertThat(shell("getfacl first/part-*").said()).contains("user:root:r--");
+    String fileAcl =
+        shell(
+                "setfacl -b tables/second/part-* && setfacl -m u:root:r,g::-,o::-"
+                    + " tables/second/part-* && getfacl -c tables/second/part-*")
+            .said();
+    shell("run").succeeded();
+    assertThat(shell("getfacl -c tables/second/part-*").said())
+        .isEqualTo(fileAcl)
+        .contains("group::---");
   }
 }

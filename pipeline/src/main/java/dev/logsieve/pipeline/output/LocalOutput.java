@@ -1,5 +1,7 @@
 package dev.logsieve.pipeline.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,12 +15,23 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Publishing on the local disk. */
 final class LocalOutput implements OutputFileSystem {
+  private static final Pattern WITH_ACL = Pattern.compile("(?m)^-.{9}\\+");
+
+  private final Path output;
+  private @Nullable Boolean hasAcls;
+
+  LocalOutput(Path output) {
+    this.output = output;
+  }
+
   @Override
   public @Nullable Closeable lock(Path file) throws IOException {
     FileChannel channel =
@@ -90,7 +103,8 @@ final class LocalOutput implements OutputFileSystem {
 
   /**
    * Java has no call for a POSIX ACL, but its copy of a folder takes along every extended
-   * attribute, and so the ACL. The target's entries then move into that copy.
+   * attribute, and so the ACL. The target's entries then move into that copy. A file's copy would
+   * have its content too, so there cp does it.
    */
   @Override
   public void copyPermissions(Path model, Path target) throws IOException {
@@ -104,8 +118,34 @@ final class LocalOutput implements OutputFileSystem {
         }
       }
       Files.move(copy, path, StandardCopyOption.ATOMIC_MOVE);
+    } else if (hasAcls()) {
+      run(
+          "cp",
+          "--attributes-only",
+          "--preserve=mode",
+          Storage.local(model).toString(),
+          path.toString());
     }
     Files.setAttribute(path, "unix:mode", ownership(model).mode());
+  }
+
+  /**
+   * Whether any file of the output has an ACL. Few have, and this saves a process for each file.
+   */
+  private boolean hasAcls() throws IOException {
+    if (hasAcls == null) {
+      hasAcls = WITH_ACL.matcher(run("ls", "-nR", Storage.local(output).toString())).find();
+    }
+    return hasAcls;
+  }
+
+  private static String run(String... command) throws IOException {
+    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    String said = new String(process.getInputStream().readAllBytes(), UTF_8);
+    if (process.onExit().join().exitValue() != 0) {
+      throw new IOException("could not copy the output's ACLs: " + StringUtils.right(said, 200));
+    }
+    return said;
   }
 
   /** A local quota is a user's or a file system's, and not a folder's. */

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * What publishing needs of a file system besides reading and writing: locks, and access control.
  */
 sealed interface OutputFileSystem permits LocalOutput, HdfsOutput {
-  static OutputFileSystem of(Storage storage, Path path) throws IOException {
-    return Storage.isLocal(path)
-        ? new LocalOutput()
-        : new HdfsOutput((DistributedFileSystem) storage.fileSystem(path));
+  static OutputFileSystem of(Storage storage, Path output) throws IOException {
+    return Storage.isLocal(output)
+        ? new LocalOutput(output)
+        : new HdfsOutput((DistributedFileSystem) storage.fileSystem(output));
   }
 
   /** A lock that ends with its process. Null if another has it. */
