@@ -76,7 +76,8 @@ public final class FileBytes extends BlockStream {
               + Words.label(compression)
               + ": "
               + Objects.toString(failure.getMessage(), "it ends too early"),
-          "Copy the file again, or move it out of the input.");
+          "Check that the ending names its format. If it does, copy the file again, or move it out"
+              + " of the input.");
     }
   }
 

@@ -15,10 +15,14 @@ final class HadoopBlocks extends BlockStream {
   /** Hadoop's chunks have 256 KiB by default. A far larger length is not one. */
   private static final int LARGEST_CHUNK = 64 << 20;
 
+  /** Hadoop ends a stream with one at most. A crash leaves pages of zeros, which read as many. */
+  private static final int MOST_EMPTY_BLOCKS = 16;
+
   private final PushbackInputStream source;
   private final Codec codec;
   private InputStream chunk = nullInputStream();
   private int leftInBlock;
+  private int emptyBlocks;
 
   /** Unpacks one chunk, which gives at most {@code room} bytes. */
   interface Codec {
@@ -42,6 +46,10 @@ final class HadoopBlocks extends BlockStream {
         }
         source.unread(next);
         leftInBlock = readLength(Integer.MAX_VALUE);
+        emptyBlocks = leftInBlock == 0 ? emptyBlocks + 1 : 0;
+        if (emptyBlocks > MOST_EMPTY_BLOCKS) {
+          throw new IOException("it has zeros in place of blocks");
+        }
       }
     }
     return chunk.read(target, offset, length);
@@ -58,7 +66,7 @@ final class HadoopBlocks extends BlockStream {
   private int readLength(int most) throws IOException {
     int length = new DataInputStream(source).readInt();
     if (length < 0 || length > most) {
-      throw new IOException("it is not in Hadoop's block format");
+      throw new IOException("it is in another format");
     }
     return length;
   }

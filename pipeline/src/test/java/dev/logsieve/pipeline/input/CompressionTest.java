@@ -109,9 +109,12 @@ class CompressionTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"gz", "bz2", "zst", "xz", "lz4", "deflate", "snappy"})
-  void plainTextUnderAnEndingIsRefusedByName(String ending, @TempDir Path folder) throws Exception {
+  void plainTextOrZerosUnderAnEndingAreRefusedByName(String ending, @TempDir Path folder)
+      throws Exception {
     Path file = Files.writeString(folder.resolve("a." + ending), "{\"n\":1}\n".repeat(50));
     assertThatThrownBy(() -> read(file))
         .hasMessageContaining("a." + ending + " is cut short or corrupt");
+    Files.write(file, new byte[4096]);
+    assertThatThrownBy(() -> read(file)).hasMessageContaining("cut short or corrupt");
   }
 }
