@@ -65,7 +65,9 @@ class NoSecretIsKeptTest extends Sandbox {
     Ran ran = as("SECRET1", "ingest", "--schema=url INT", "--output=~/out");
     ran.failed(3, "box://***@host/in:1");
     assertNoSecret(ran, ".logsieve/out/failed.json");
-    assertNoSecret(run("ingest", "--set=spark.pw:SECRET"));
+    ran = run("ingest", "--set=spark.pw:SECRET", "--set=spark.sql.shuffle.partitions=SECRET");
+    ran.failed(2, "is not KEY=VALUE", "spark.sql.shuffle.partitions: Spark does not take");
+    assertNoSecret(ran);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.engine;
 
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.settings.SparkValues;
 import java.util.Map;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -63,6 +64,12 @@ public final class SparkSettings {
   /** The user's Spark settings. One that contradicts a fixed setting is a mistake. */
   public static Map<String, String> read(Settings settings) {
     Map<String, String> spark = settings.spark();
+    spark.forEach(
+        (key, value) -> {
+          if (!SparkValues.isValid(key, value)) {
+            settings.mistake(key, "Spark does not take this value; see its documentation");
+          }
+        });
     FIXED.forEach(
         (key, fixed) -> {
           if (!spark.getOrDefault(key, fixed).equalsIgnoreCase(fixed)) {

@@ -32,12 +32,17 @@ public final class Secrets {
               + SLASHES
               + "[^\\s?\"]{0,2000}+\\?)[^\\s/=\"]{1,200}+=[^\\s\"]*");
 
+  /** A quoted value that was cut before its host may have been cut inside its password. */
+  private static final Pattern CUT_SHORT =
+      Pattern.compile("(" + SLASHES + ")[^/\\s\"]{1,200}(?=\\.\\.\\. )");
+
   private Secrets() {}
 
   /** Text in which every URL is masked. */
   public static String mask(String text) {
+    String withoutUsers = USER.matcher(text).replaceAll("$1" + MASK + "@");
     return QUERY
-        .matcher(USER.matcher(text).replaceAll("$1" + MASK + "@"))
+        .matcher(CUT_SHORT.matcher(withoutUsers).replaceAll("$1" + MASK))
         .replaceAll("$1$2" + MASK);
   }
 

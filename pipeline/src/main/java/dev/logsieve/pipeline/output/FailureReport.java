@@ -8,9 +8,11 @@ import java.io.OutputStream;
 import org.apache.hadoop.fs.Path;
 import org.slf4j.LoggerFactory;
 
-/** The {@code failed.json} beside an output, which says why its last run failed. */
+/**
+ * The {@code failed.json} beside an output, which says why its last run failed. It may quote the
+ * data, so it is its owner's alone.
+ */
 public final class FailureReport {
-  private static final int OPEN_TO_ALL = 05;
 
   private FailureReport() {}
 
@@ -23,16 +25,7 @@ public final class FailureReport {
     try {
       storage.createFolder(file.getParent());
       storage.delete(file);
-      // The message may quote the data, so it is private unless the output is open to all.
-      boolean open =
-          storage
-              .entry(output)
-              .map(entry -> (entry.mode() & OPEN_TO_ALL) == OPEN_TO_ALL)
-              .orElse(true);
-      try (OutputStream stream =
-          open
-              ? storage.fileSystem(file).create(file)
-              : OutputFileSystem.of(storage, file).createPrivateFile(file)) {
+      try (OutputStream stream = OutputFileSystem.of(storage, output).createPrivateFile(file)) {
         stream.write(Json.bytes(json));
       }
     } catch (IOException unwritable) {

@@ -20,6 +20,7 @@ class SecretsTest {
           hdfs://nn:8020/logs/a@b/day?.log | hdfs://nn:8020/logs/a@b/day?.log
           hdfs:///logs/h?/dt=1 | hdfs:///logs/h?/dt=1
           Did you mean a@b? | Did you mean a@b?
+          n: https://ci:T0KEN... is not a number | n: https://***... is not a number
           """)
   void masksTheUserAndTheQueryOfAnyUrl(String text, String masked) {
     assertThat(Secrets.mask(text)).isEqualTo(masked);
