@@ -23,6 +23,8 @@ final class Exit {
   private volatile Failure cause =
       new Failure(ExitStatus.UNEXPECTED, "stopped before it published anything.");
 
+  private volatile boolean aborted;
+
   private Exit(PrintStream err) {
     this.err = err;
   }
@@ -58,6 +60,7 @@ final class Exit {
     if (status.isDone()) {
       return;
     }
+    aborted = true;
     if (!Abort.now(cause)) {
       // Only the summary and the clearing up are left.
       status.completeOnTimeout(ExitStatus.DONE, PATIENCE.toSeconds() / 2, TimeUnit.SECONDS).join();
@@ -66,7 +69,10 @@ final class Exit {
     }
   }
 
+  /** Only after an abort, since halting skips the deletion of unpacked native libraries. */
   private void halt() {
-    Runtime.getRuntime().halt(status.getNow(ExitStatus.UNEXPECTED).code());
+    if (aborted) {
+      Runtime.getRuntime().halt(status.getNow(ExitStatus.UNEXPECTED).code());
+    }
   }
 }
