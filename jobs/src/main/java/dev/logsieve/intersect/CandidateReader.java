@@ -2,6 +2,9 @@ package dev.logsieve.intersect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.intersect.keys.KeyReader;
+import dev.logsieve.intersect.keys.Match;
+import dev.logsieve.intersect.keys.Probes;
 import dev.logsieve.pipeline.error.Secrets;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.Lines;
@@ -10,8 +13,6 @@ import dev.logsieve.pipeline.json.Slice;
 import dev.logsieve.pipeline.ledger.SplitAccount;
 import dev.logsieve.pipeline.record.RowShape;
 import dev.logsieve.pipeline.scan.TextViews;
-import dev.logsieve.pipeline.url.Match;
-import dev.logsieve.pipeline.url.Probes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

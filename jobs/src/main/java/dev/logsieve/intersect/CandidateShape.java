@@ -1,9 +1,10 @@
 package dev.logsieve.intersect;
 
+import dev.logsieve.intersect.keys.KeyReader;
+import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.json.LineScanner;
 import dev.logsieve.pipeline.record.RowShape;
-import dev.logsieve.pipeline.url.Match;
 import java.io.Reader;
 import java.util.List;
 import org.apache.spark.broadcast.Broadcast;

@@ -2,16 +2,16 @@ package dev.logsieve.intersect;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.logsieve.intersect.keys.Match;
+import dev.logsieve.intersect.list.ListSettings;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.expression.Expressions;
 import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
-import dev.logsieve.pipeline.list.ListSettings;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.url.Match;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package dev.logsieve.intersect;
 
+import dev.logsieve.intersect.list.ListFormat;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.ledger.Counts;
-import dev.logsieve.pipeline.list.ListFormat;
 import java.util.HashMap;
 import java.util.Map;
 

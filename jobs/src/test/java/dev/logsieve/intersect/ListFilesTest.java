@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,5 +116,31 @@ class ListFilesTest extends Sandbox {
     intersect().failed(3, "UTF-8", "intersect.list.encoding");
     intersect("--set=intersect.list.encoding=" + encoding).succeeded();
     assertKeys("表");
+  }
+
+  @Test
+  void rowsAndRejectsDoNotDependOnWhereSplitsEnd() throws IOException {
+    Random random = new Random(2);
+    List<String> rows =
+        List.of("名\t%", "\"open\t %", "short", "", "a\tb\tc", "none\t", "x".repeat(400));
+    StringBuilder text = new StringBuilder("a title\nname\turl\n");
+    for (int row = 0; row < 150; row++) {
+      text.append(rows.get(random.nextInt(rows.size())).replace("%", url("x" + row)));
+      text.append(List.of("\n", "\r\n", "\r").get(random.nextInt(3)));
+    }
+    write("list", text.toString());
+    Set<List<Object>> readings = new HashSet<>();
+    for (String size : List.of("1m", "97", "301")) {
+      intersect(
+              ANY,
+              "--emit=unmatched-entries",
+              "--set=input.max-line=150",
+              "--set=input.split-size=" + size)
+          .succeeded();
+      assertThat(lines("out")).hasSize(StringUtils.countMatches(text, "https"));
+      readings.add(
+          List.of(Set.copyOf(lines("out")), rejects("offset"), read("out/_run.json").get("list")));
+    }
+    assertThat(readings).hasSize(1);
   }
 }

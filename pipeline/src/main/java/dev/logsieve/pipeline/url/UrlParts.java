@@ -52,7 +52,7 @@ public final class UrlParts {
   }
 
   /** The URL less all that loose matching ignores. */
-  Slice loose(Slice url) {
+  public Slice loose(Slice url) {
     locate(url);
     byte[] bytes = url.bytes();
     buffer.clear();
@@ -86,7 +86,7 @@ public final class UrlParts {
   }
 
   /** Steps over a leading "www.", unless only a top-level domain would be left. */
-  static int afterWww(Slice text, int start, int end) {
+  public static int afterWww(Slice text, int start, int end) {
     boolean prefixed = start + 4 < end && text.hasAt(start, "www.");
     return prefixed && Bytes.find(text.bytes(), start + 4, end, '.') < end - 1 ? start + 4 : start;
   }

@@ -1,7 +1,6 @@
 package dev.logsieve.pipeline.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.pipeline.expression.Term;
@@ -12,15 +11,10 @@ import dev.logsieve.pipeline.json.TimeFormat;
 import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.pipeline.ledger.SplitAccount;
-import dev.logsieve.pipeline.list.ListEncoding;
-import dev.logsieve.pipeline.list.ListFormat;
-import dev.logsieve.pipeline.list.ListLayout;
-import dev.logsieve.pipeline.list.Separator;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.record.JsonFormat;
 import dev.logsieve.pipeline.record.TermShape;
 import dev.logsieve.pipeline.storage.Storage;
-import dev.logsieve.pipeline.url.Match;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -32,13 +26,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntSupplier;
-import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.types.DataTypes;
 
@@ -85,36 +77,6 @@ class SplitBoundariesTest {
     for (String reject : whole.rejects) {
       assertThat(starts).contains(Json.parse(reject.getBytes(UTF_8)).get("offset").asInt());
     }
-  }
-
-  @Property(seed = "2", tries = 150)
-  void tabLists(@ForAll long seed) throws IOException {
-    Random random = new Random(seed);
-    List<String> rows =
-        List.of(
-            "名\thttps://a.test/",
-            "\"open\t https://b.test/",
-            "short",
-            "",
-            "a\tb\tc",
-            "none\t",
-            "x".repeat(400));
-    String text =
-        Stream.generate(
-                () ->
-                    rows.get(random.nextInt(rows.size()))
-                        + List.of("\n", "\r\n", "\r").get(random.nextInt(3)))
-            .limit(40)
-            .collect(joining("", "title\nname\turl\n", ""));
-    ListLayout layout = new ListLayout("list", Separator.TAB, 1, "url", 2, 2, 7);
-    ListFormat format =
-        new ListFormat(
-            List.of(layout),
-            new ListEncoding("UTF-8", true),
-            Match.EXACT,
-            ListFormat.Wanted.ENTRIES);
-    assertThat(assertIndependent(format, text.getBytes(UTF_8), random).rows)
-        .hasSize(StringUtils.countMatches(text, "https"));
   }
 
   private Reading assertIndependent(SplitFormat format, byte[] file, Random random)

@@ -1,5 +1,6 @@
-package dev.logsieve.pipeline.list;
+package dev.logsieve.intersect.list;
 
+import dev.logsieve.intersect.keys.Probes;
 import dev.logsieve.pipeline.error.Secrets;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.Lines;
@@ -10,7 +11,6 @@ import dev.logsieve.pipeline.json.TextBuffer;
 import dev.logsieve.pipeline.ledger.SplitAccount;
 import dev.logsieve.pipeline.scan.SplitFormat;
 import dev.logsieve.pipeline.scan.TextViews;
-import dev.logsieve.pipeline.url.Probes;
 import java.io.IOException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;

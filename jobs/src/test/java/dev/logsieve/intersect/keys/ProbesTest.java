@@ -1,8 +1,9 @@
-package dev.logsieve.pipeline.url;
+package dev.logsieve.intersect.keys;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.pipeline.url.UrlParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.url;
+package dev.logsieve.intersect.keys;
 
 /** When two URLs count as the same. */
 public enum Match {

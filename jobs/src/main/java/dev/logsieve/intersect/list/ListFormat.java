@@ -1,12 +1,12 @@
-package dev.logsieve.pipeline.list;
+package dev.logsieve.intersect.list;
 
+import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.input.Split;
 import dev.logsieve.pipeline.ledger.SplitAccount;
 import dev.logsieve.pipeline.scan.SplitFormat;
 import dev.logsieve.pipeline.storage.Storage;
-import dev.logsieve.pipeline.url.Match;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.list;
+package dev.logsieve.intersect.list;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

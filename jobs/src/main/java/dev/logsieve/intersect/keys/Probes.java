@@ -1,7 +1,8 @@
-package dev.logsieve.pipeline.url;
+package dev.logsieve.intersect.keys;
 
 import dev.logsieve.pipeline.json.Bytes;
 import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.pipeline.url.UrlParts;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,4 +1,4 @@
-package dev.logsieve.intersect;
+package dev.logsieve.intersect.keys;
 
 import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.json.Field;
@@ -10,19 +10,19 @@ import dev.logsieve.pipeline.json.TextBuffer;
 import java.util.List;
 
 /** Reads a record's key: its fields decoded, joined and trimmed. */
-final class KeyReader {
+public final class KeyReader {
   private final Field[] parts;
   private final JsonText text = new JsonText();
   private final TextBuffer joined = new TextBuffer();
   private final Slice key = new Slice();
 
-  KeyReader(List<FieldPath> fields, LineScanner scanner) {
+  public KeyReader(List<FieldPath> fields, LineScanner scanner) {
     parts =
         fields.stream().map(path -> scanner.root().descendant(path.keys())).toArray(Field[]::new);
   }
 
   /** Empty for a record with no key. It holds until the next call. */
-  Slice read(byte[] bytes) throws Rejection {
+  public Slice read(byte[] bytes) throws Rejection {
     if (parts.length == 1) {
       return part(parts[0], bytes).trim();
     }

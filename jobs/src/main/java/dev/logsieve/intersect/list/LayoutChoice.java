@@ -1,5 +1,7 @@
-package dev.logsieve.pipeline.list;
+package dev.logsieve.intersect.list;
 
+import dev.logsieve.intersect.list.Sample.Look;
+import dev.logsieve.intersect.list.Sample.SampleRow;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.ByteSample;
@@ -7,8 +9,6 @@ import dev.logsieve.pipeline.input.FileBytes;
 import dev.logsieve.pipeline.input.InputFile;
 import dev.logsieve.pipeline.input.UsualCauses;
 import dev.logsieve.pipeline.json.Slice;
-import dev.logsieve.pipeline.list.Sample.Look;
-import dev.logsieve.pipeline.list.Sample.SampleRow;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
-package dev.logsieve.pipeline.list;
+package dev.logsieve.intersect.list;
 
+import dev.logsieve.intersect.list.Sample.SampleRow;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.list.Sample.SampleRow;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;

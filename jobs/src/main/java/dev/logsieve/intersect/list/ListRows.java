@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.list;
+package dev.logsieve.intersect.list;
 
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.input.Lines;
