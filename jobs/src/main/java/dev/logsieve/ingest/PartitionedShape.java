@@ -1,7 +1,6 @@
 package dev.logsieve.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.expression.NamedTerm;
@@ -12,13 +11,13 @@ import dev.logsieve.pipeline.record.RowShape;
 import dev.logsieve.pipeline.record.TermShape;
 import java.io.Reader;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Typed rows whose last columns become folders. It rejects a value that cannot be a folder's name.
@@ -44,8 +43,9 @@ record PartitionedShape(TermShape columns, List<NamedTerm> partitions) implement
   }
 
   @Override
-  public Reader bind(LineScanner scanner, int split) {
-    Reader typed = columns.bind(scanner, split);
+  public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
+    InternalRow[] typedRow = new InternalRow[1];
+    Reader typed = columns.bind(scanner, split, row -> typedRow[0] = row);
     int first = columns.terms().size() - partitions.size();
     int[] texts =
         IntStream.range(0, partitions.size())
@@ -56,24 +56,22 @@ record PartitionedShape(TermShape columns, List<NamedTerm> partitions) implement
             .mapToInt(partition -> (LONGEST_NAME - length(folder(partition, "x"))) / ESCAPE_BYTES)
             .toArray();
     return new Reader() {
-      private @Nullable InternalRow row;
 
       @Override
       public void read(Lines line) throws Rejection {
         typed.read(line);
-        InternalRow values = requireNonNull(typed.accept());
+        typed.accept();
         for (int index : texts) {
-          UTF8String value = values.getUTF8String(first + index);
+          UTF8String value = typedRow[0].getUTF8String(first + index);
           if (value != null && !isPlain(value, surelyFits[index])) {
             check(partitions.get(index), value.toString());
           }
         }
-        row = values;
       }
 
       @Override
-      public @Nullable InternalRow accept() {
-        return row;
+      public void accept() {
+        rows.accept(typedRow[0]);
       }
     };
   }

@@ -16,6 +16,8 @@ import dev.logsieve.pipeline.scan.TextViews;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -29,6 +31,7 @@ final class CandidateReader implements RowShape.Reader {
 
   private final CandidateShape shape;
   private final KeyReader keys;
+  private final Consumer<InternalRow> rows;
   private final Probes probes;
   private final @Nullable BloomFilter filter;
   private final long firstId;
@@ -52,7 +55,8 @@ final class CandidateReader implements RowShape.Reader {
   private long passedCount;
   private @Nullable String example;
 
-  CandidateReader(CandidateShape shape, KeyReader keys, int split) {
+  CandidateReader(CandidateShape shape, KeyReader keys, int split, Consumer<InternalRow> rows) {
+    this.rows = rows;
     this.shape = shape;
     this.keys = keys;
     this.probes = new Probes(shape.match());
@@ -68,7 +72,11 @@ final class CandidateReader implements RowShape.Reader {
   }
 
   @Override
-  public @Nullable InternalRow accept() {
+  public void accept() {
+    Optional.ofNullable(next()).ifPresent(rows);
+  }
+
+  private @Nullable InternalRow next() {
     if (key.isEmpty()) {
       keyless++;
     } else if (example == null) {
@@ -92,8 +100,7 @@ final class CandidateReader implements RowShape.Reader {
     return queue.hasTested() ? row(queue.remove()) : null;
   }
 
-  @Override
-  public @Nullable InternalRow drain() {
+  private @Nullable InternalRow drain() {
     queue.test();
     InternalRow next = null;
     while (next == null && queue.hasTested()) {
@@ -160,6 +167,9 @@ final class CandidateReader implements RowShape.Reader {
 
   @Override
   public void finish(SplitAccount account) {
+    for (InternalRow held = drain(); held != null; held = drain()) {
+      rows.accept(held.copy());
+    }
     account.tally(CandidateShape.KEYLESS, keyless);
     account.tally(CandidateShape.PASSED, passedCount);
     if (example != null) {

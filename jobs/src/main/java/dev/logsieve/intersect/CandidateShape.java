@@ -7,7 +7,9 @@ import dev.logsieve.pipeline.json.LineScanner;
 import dev.logsieve.pipeline.record.RowShape;
 import java.io.Reader;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +48,7 @@ record CandidateShape(
   }
 
   @Override
-  public Reader bind(LineScanner scanner, int split) {
-    return new CandidateReader(this, new KeyReader(fields, scanner), split);
+  public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
+    return new CandidateReader(this, new KeyReader(fields, scanner), split, rows);
   }
 }

@@ -8,9 +8,12 @@ import dev.logsieve.pipeline.ledger.SplitAccount;
 import dev.logsieve.pipeline.record.RowShape;
 import dev.logsieve.pipeline.record.TermShape;
 import java.io.Reader;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -18,7 +21,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Several jobs' rows, side by side in one. Each job's columns follow one that says whether it has a
@@ -46,11 +48,15 @@ record CombinedShape(List<RowShape> shapes) implements RowShape {
   }
 
   @Override
-  public Reader bind(LineScanner scanner, int split) {
-    List<Reader> readers = shapes.stream().map(shape -> shape.bind(scanner, split)).toList();
+  public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
+    List<Queue<InternalRow>> emitted =
+        shapes.stream().<Queue<InternalRow>>map(shape -> new ArrayDeque<>()).toList();
+    List<Reader> readers =
+        IntStream.range(0, shapes.size())
+            .mapToObj(job -> shapes.get(job).bind(scanner, split, emitted.get(job)::add))
+            .toList();
     List<StructField[]> columns = shapes.stream().map(shape -> shape.schema().fields()).toList();
-    Object[] values = new Object[schema().size()];
-    InternalRow combined = new GenericInternalRow(values);
+    int width = schema().size();
     return new Reader() {
       @Override
       public void read(Lines line) throws Rejection {
@@ -60,33 +66,37 @@ record CombinedShape(List<RowShape> shapes) implements RowShape {
       }
 
       @Override
-      public @Nullable InternalRow accept() {
-        return combine(Reader::accept);
-      }
-
-      @Override
-      public @Nullable InternalRow drain() {
-        return combine(Reader::drain);
-      }
-
-      private @Nullable InternalRow combine(Function<Reader, @Nullable InternalRow> step) {
-        boolean any = false;
-        int next = 0;
-        for (int job = 0; job < readers.size(); job++) {
-          InternalRow row = step.apply(readers.get(job));
-          StructField[] fields = columns.get(job);
-          any |= row != null;
-          values[next++] = row != null;
-          for (int index = 0; index < fields.length; index++) {
-            values[next++] = row == null ? null : row.get(index, fields[index].dataType());
-          }
-        }
-        return any ? combined : null;
+      public void accept() {
+        readers.forEach(Reader::accept);
+        combine();
       }
 
       @Override
       public void finish(SplitAccount account) {
         readers.forEach(reader -> reader.finish(account));
+        combine();
+      }
+
+      private void combine() {
+        for (int job = 0; job < emitted.size(); job++) {
+          while (!emitted.get(job).isEmpty()) {
+            rows.accept(nextOfEach());
+          }
+        }
+      }
+
+      private InternalRow nextOfEach() {
+        Object[] values = new Object[width];
+        int next = 0;
+        for (int job = 0; job < emitted.size(); job++) {
+          InternalRow row = emitted.get(job).poll();
+          StructField[] fields = columns.get(job);
+          values[next++] = row != null;
+          for (int index = 0; index < fields.length; index++) {
+            values[next++] = row == null ? null : row.get(index, fields[index].dataType());
+          }
+        }
+        return new GenericInternalRow(values);
       }
     };
   }

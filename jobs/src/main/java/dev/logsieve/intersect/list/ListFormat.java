@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -65,7 +67,7 @@ public record ListFormat(
   }
 
   @Override
-  public Parser open(Split split, Lines lines, SplitAccount account) {
-    return new ListParser(this, layouts.get(split.file()), lines, account);
+  public Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
+    return new ListParser(this, layouts.get(split.file()), lines, account, rows);
   }
 }

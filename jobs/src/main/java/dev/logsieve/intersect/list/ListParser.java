@@ -12,16 +12,19 @@ import dev.logsieve.pipeline.ledger.SplitAccount;
 import dev.logsieve.pipeline.scan.SplitFormat;
 import dev.logsieve.pipeline.scan.TextViews;
 import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one split of a URL list. Rows with an empty URL cell are counted as blank, and tallied. */
-final class ListParser implements SplitFormat.Parser {
+final class ListParser implements SplitFormat.Decoder {
   private final ListLayout layout;
   private final SplitAccount account;
   private final ListRows rows;
+  private final Consumer<InternalRow> out;
   private final Probes probes;
   private final boolean withEntries;
   private final TextBuffer entry = new TextBuffer();
@@ -32,7 +35,13 @@ final class ListParser implements SplitFormat.Parser {
   private long keyBytes;
   private boolean exampleTaken;
 
-  ListParser(ListFormat format, ListLayout layout, Lines lines, SplitAccount account) {
+  ListParser(
+      ListFormat format,
+      ListLayout layout,
+      Lines lines,
+      SplitAccount account,
+      Consumer<InternalRow> out) {
+    this.out = out;
     this.layout = layout;
     this.account = account;
     this.rows = new ListRows(layout.file(), lines, layout.separator(), format.encoding());
@@ -43,7 +52,11 @@ final class ListParser implements SplitFormat.Parser {
   }
 
   @Override
-  public @Nullable InternalRow parse() throws IOException {
+  public void decode() throws IOException {
+    Optional.ofNullable(parse()).ifPresent(out);
+  }
+
+  private @Nullable InternalRow parse() throws IOException {
     account.line();
     try {
       rows.read();

@@ -18,7 +18,7 @@ public final class FieldCheck {
 
   public FieldCheck(RowShape shape, Set<String> seen) {
     LineScanner scanner = new LineScanner();
-    shape.bind(scanner, 0);
+    shape.bind(scanner, 0, row -> {});
     this.shape = shape;
     this.seen = seen;
     this.wanted = scanner.root().wantedPaths();

@@ -11,9 +11,9 @@ import dev.logsieve.pipeline.scan.SplitFormat;
 import java.io.IOException;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /** JSON lines. Each line is blank, or is accepted and offered to the shape, or is rejected. */
 public record JsonFormat(RowShape shape) implements SplitFormat {
@@ -23,23 +23,23 @@ public record JsonFormat(RowShape shape) implements SplitFormat {
   }
 
   @Override
-  public Parser open(Split split, Lines lines, SplitAccount account) {
+  public Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
     LineScanner scanner = new LineScanner();
-    return new LineParser(lines, account, scanner, shape.bind(scanner, split.index()));
+    return new LineDecoder(lines, account, scanner, shape.bind(scanner, split.index(), rows));
   }
 
-  private record LineParser(
+  private record LineDecoder(
       Lines lines, SplitAccount account, LineScanner scanner, RowShape.Reader reader)
-      implements Parser {
+      implements Decoder {
 
     @Override
-    public @Nullable InternalRow parse() throws IOException {
+    public void decode() throws IOException {
       account.line();
       byte[] bytes = lines.bytes();
       try {
         if (LineScanner.isBlank(bytes, lines.start()) && !lines.isTooLong()) {
           account.blank();
-          return null;
+          return;
         }
         lines.endAt(scanner.scan(bytes, lines.start()));
         if (lines.isTooLong()) {
@@ -47,10 +47,9 @@ public record JsonFormat(RowShape shape) implements SplitFormat {
         }
         reader.read(lines);
         account.accept();
-        return reader.accept();
+        reader.accept();
       } catch (Rejection rejection) {
         reject(rejection);
-        return null;
       }
     }
 
@@ -63,11 +62,6 @@ public record JsonFormat(RowShape shape) implements SplitFormat {
           rejection,
           raw,
           () -> UsualCauses.ofJson(raw, rejection.reason()));
-    }
-
-    @Override
-    public @Nullable InternalRow drain() {
-      return reader.drain();
     }
 
     @Override

@@ -7,9 +7,9 @@ import dev.logsieve.pipeline.json.Rejection;
 import dev.logsieve.pipeline.ledger.SplitAccount;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /** What a job wants from each JSON line. It travels to the executors. */
 public interface RowShape extends Serializable {
@@ -19,25 +19,20 @@ public interface RowShape extends Serializable {
   List<FieldPath> fields();
 
   /** Asks the scanner for those fields, and gives the reader for one split. */
-  Reader bind(LineScanner scanner, int split);
+  Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows);
 
-  /** Makes rows from the lines of one split. A row may point into the line, and is reused. */
+  /**
+   * Makes rows from the lines of one split. A row may point into the line, and be reused for the
+   * next.
+   */
   interface Reader {
     /** Takes what it needs from the line that was just scanned. */
     void read(Lines line) throws Rejection;
 
-    /**
-     * The line that was last read is accepted: no other job of the run has rejected it. Returns its
-     * row, or that of an earlier line which was held back, or null.
-     */
-    @Nullable InternalRow accept();
+    /** The line that was last read is accepted: no other job of the run has rejected it. */
+    void accept();
 
-    /** After the last line: the rows that are still held back, one a call, and then null. */
-    default @Nullable InternalRow drain() {
-      return null;
-    }
-
-    /** The split has ended. */
+    /** The split has ended. Any rows that were held back are emitted now. */
     default void finish(SplitAccount account) {}
   }
 }

@@ -8,6 +8,7 @@ import dev.logsieve.pipeline.json.Rejection;
 import dev.logsieve.pipeline.json.TimeFormat;
 import java.io.Reader;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
@@ -49,7 +50,7 @@ public record TermShape(List<Term> terms, TimeFormat times, Zeros zeros) impleme
   }
 
   @Override
-  public Reader bind(LineScanner scanner, int split) {
+  public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
     TermReader[] readers =
         terms.stream().map(term -> new TermReader(term, scanner, times)).toArray(TermReader[]::new);
     InternalRow row = new SpecificInternalRow(schema());
@@ -64,7 +65,7 @@ public record TermShape(List<Term> terms, TimeFormat times, Zeros zeros) impleme
       }
 
       @Override
-      public InternalRow accept() {
+      public void accept() {
         for (int column : doubles) {
           if (!row.isNullAt(column) && row.getDouble(column) == 0) {
             row.setDouble(column, 0);
@@ -75,7 +76,7 @@ public record TermShape(List<Term> terms, TimeFormat times, Zeros zeros) impleme
             row.setFloat(column, 0);
           }
         }
-        return row;
+        rows.accept(row);
       }
     };
   }

@@ -6,9 +6,9 @@ import dev.logsieve.pipeline.ledger.SplitAccount;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /** How the lines of a file become rows: JSON lines, or a URL list. It travels to the executors. */
 public interface SplitFormat extends Serializable {
@@ -24,22 +24,19 @@ public interface SplitFormat extends Serializable {
     return bytes;
   }
 
-  Parser open(Split split, Lines lines, SplitAccount account);
+  /**
+   * Starts on a split.
+   *
+   * @param rows takes each row. It, and the bytes behind it, must hold until the next line.
+   */
+  Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows);
 
-  /** Reads one split. */
-  interface Parser {
-    /**
-     * Accounts for the current line, and returns a row if one is ready. The row, and the bytes
-     * behind it, hold only until the next line.
-     */
-    @Nullable InternalRow parse() throws IOException;
+  /** Turns the lines of one split into rows. */
+  interface Decoder {
+    /** Accounts for the current line, and emits any number of rows. */
+    void decode() throws IOException;
 
-    /** After the last line: the rows that are still held back, one a call, and then null. */
-    default @Nullable InternalRow drain() {
-      return null;
-    }
-
-    /** Adds what was noticed along the way to the account. */
+    /** Emits any rows that it held back, and adds what it noticed to the account. */
     void finish();
   }
 }

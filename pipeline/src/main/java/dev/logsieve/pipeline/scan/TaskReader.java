@@ -11,7 +11,9 @@ import dev.logsieve.pipeline.ledger.SplitAccount;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
 import java.util.Iterator;
+import java.util.Queue;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ final class TaskReader implements PartitionReader<InternalRow> {
   private final ReaderFactory factory;
   private final Storage storage;
   private final Iterator<Split> splits;
+  private final Queue<InternalRow> rows = new ArrayDeque<>();
   private @Nullable OpenSplit open;
   private @Nullable InternalRow row;
   private long rejectedBefore;
@@ -38,7 +41,7 @@ final class TaskReader implements PartitionReader<InternalRow> {
       Split split,
       InputStream stream,
       Lines lines,
-      SplitFormat.Parser parser,
+      SplitFormat.Decoder decoder,
       SplitAccount account) {}
 
   TaskReader(ReaderFactory factory, ScanTask task) {
@@ -49,38 +52,33 @@ final class TaskReader implements PartitionReader<InternalRow> {
 
   @Override
   public boolean next() throws IOException {
-    while (open != null || (grace > 0 && splits.hasNext())) {
+    while (rows.isEmpty() && (open != null || (grace > 0 && splits.hasNext()))) {
       if (open == null) {
         open = open(splits.next());
-      } else if (advance(open)) {
-        return true;
-      } else {
+      } else if (!advance(open)) {
         OpenSplit done = open;
-        done.parser.finish();
+        done.decoder.finish();
         close();
         rejectedBefore += done.account.rejected();
         factory.ledger().add(done.account);
       }
     }
-    return false;
+    row = rows.poll();
+    return row != null;
   }
 
+  /** Reads lines until there is a row. Says false at the end of the split. */
   private boolean advance(OpenSplit current) throws IOException {
     try {
       while (grace > 0 && current.lines.next()) {
-        row = current.parser.parse();
+        current.decoder.decode();
         if (rejectedBefore + current.account.rejected() > factory.hopeless()) {
           grace--;
         }
-        if (row != null) {
+        if (!rows.isEmpty()) {
           return true;
         }
       }
-      row = current.parser.drain();
-      if (row != null) {
-        return true;
-      }
-
     } catch (UserException fatal) {
       giveUp(current.account, fatal);
     }
@@ -103,7 +101,7 @@ final class TaskReader implements PartitionReader<InternalRow> {
     int buffer = (int) Math.min(Lines.BUFFER_BYTES, 4 * split.bytes() + 4096);
     Lines lines = new Lines(stream, split.start(), split.end(), factory.maxLine(), buffer);
     return new OpenSplit(
-        split, stream, lines, factory.format().open(split, lines, account), account);
+        split, stream, lines, factory.format().open(split, lines, account, rows::add), account);
   }
 
   private void giveUp(SplitAccount account, UserException fatal) {

@@ -23,7 +23,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntSupplier;
 import net.jqwik.api.ForAll;
@@ -113,9 +112,10 @@ class SplitBoundariesTest {
           };
       Lines lines = new Lines(format.prepare(stream), start, end, MAX_LINE, buffer);
       try (SplitAccount account = new SplitAccount(split, STORAGE, Storage.of(folder))) {
-        SplitFormat.Parser parser = format.open(split, lines, account);
+        SplitFormat.Decoder decoder =
+            format.open(split, lines, account, row -> rows.add(row.copy().toString()));
         while (lines.next()) {
-          Optional.ofNullable(parser.parse()).ifPresent(row -> rows.add(row.copy().toString()));
+          decoder.decode();
         }
 
         // A split that reports twice counts once.
