@@ -34,6 +34,11 @@
       <version>0.9.14</version>
     </dependency>
     <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>78.3</version>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>
@@ -72,6 +77,19 @@
                     <exclude>META-INF/native-image/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- International host names need a few of ICU's tables, and none of its locales. -->
+                  <artifact>com.ibm.icu:icu4j</artifact>
+                  <includes>
+                    <include>**/*.class</include>
+                    <include>**/*.properties</include>
+                    <include>**/uts46.nrm</include>
+                    <include>**/nfc.nrm</include>
+                    <include>**/ubidi.icu</include>
+                    <include>**/uprops.icu</include>
+                    <include>LICENSE</include>
+                  </includes>
+                </filter>
               </filters>
               <relocations>
                 <relocation>
@@ -93,6 +111,10 @@
                 <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.logsieve.shaded.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.ibm.icu</pattern>
+                  <shadedPattern>dev.logsieve.shaded.icu</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

@@ -54,7 +54,8 @@ record Flag(String name, List<String> keys, String label, String help) {
         "--format",
         keys,
         "NAME",
-        "parquet, jsonl or csv. intersect defaults to text, the others to parquet.");
+        "parquet, jsonl or csv. The default is parquet, or text where intersect writes one"
+            + " column.");
   }
 
   /** The flags that say what a job does, wherever its result goes. */
@@ -66,7 +67,8 @@ record Flag(String name, List<String> keys, String label, String help) {
                   "--list",
                   "intersect.list.path",
                   "PATH",
-                  "A TSV, CSV or one-column list of URLs. Repeats."),
+                  "A TSV, CSV or one-column list of URLs, a hosts file or an Adblock list."
+                      + " Repeats."),
               of(
                   "--list-column",
                   "intersect.list.column",
@@ -76,13 +78,18 @@ record Flag(String name, List<String> keys, String label, String help) {
                   "--key",
                   "intersect.key",
                   "FIELD",
-                  "The field to match, such as page.url or host+path. Default: url."),
-              of("--match", "intersect.match", "HOW", "exact (default), loose, host or domain."),
+                  "The field to match, such as page.url, host+path or links[].url. Default: url."),
+              of(
+                  "--match",
+                  "intersect.match",
+                  "HOW",
+                  "exact (default), loose, prefix, host or domain."),
               of(
                   "--emit",
                   "intersect.emit",
                   "WHAT",
-                  "keys (default), records, entries, unmatched-records or unmatched-entries."));
+                  "keys (default), records, entries, unmatched-records, unmatched-entries, matches"
+                      + " or entry-counts."));
       case INGEST ->
           List.of(
               SCHEMA,

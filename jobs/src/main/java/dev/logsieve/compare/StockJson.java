@@ -50,7 +50,7 @@ record StockJson(Engine engine, FileListing files, Schema schema) {
     return files.files().stream().map(file -> file.path().toString()).toArray(String[]::new);
   }
 
-  static Column field(FieldPath path) {
+  private static Column field(FieldPath path) {
     return col(path.keys().stream().map(Schemas::quote).collect(joining(".")));
   }
 

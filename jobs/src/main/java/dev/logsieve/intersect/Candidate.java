@@ -3,12 +3,12 @@ package dev.logsieve.intersect;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** One probe of one record, as an object. Spark's bean encoder needs a class with setters. */
+/** One join key of one record, as an object. Spark's bean encoder needs a class with setters. */
 public final class Candidate implements Serializable {
   private static final long serialVersionUID = 1;
 
   private @Nullable Long id;
-  private String probe = "";
+  private String joinKey = "";
   private @Nullable String key;
   private byte @Nullable [] line;
 
@@ -20,12 +20,12 @@ public final class Candidate implements Serializable {
     this.id = id;
   }
 
-  public String getProbe() {
-    return probe;
+  public String getJoinKey() {
+    return joinKey;
   }
 
-  public void setProbe(String probe) {
-    this.probe = probe;
+  public void setJoinKey(String joinKey) {
+    this.joinKey = joinKey;
   }
 
   public @Nullable String getKey() {

@@ -1,11 +1,12 @@
 package dev.logsieve.intersect;
 
+import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.KeyReader;
-import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.json.LineScanner;
 import dev.logsieve.pipeline.record.RowShape;
 import java.io.Reader;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.broadcast.Broadcast;
@@ -15,11 +16,19 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records that the join has to see. The filter drops most lines inside the scan, before any row
- * is made for them. A column that the emit mode does not need is null.
+ * The records that the join has to see, as a row for each join key that may be listed. The filter
+ * drops most lines inside the scan, before any row is made for them. A column that the emit mode
+ * does not need is null.
+ *
+ * @param lengths those of the list's join keys. No other is even hashed, so a key of a million path
+ *     segments costs no more than reading it.
+ * @param profile gathers a key to quote if nothing matches
  */
 record CandidateShape(
-    List<FieldPath> fields, Match match, Emit emit, @Nullable Broadcast<BloomFilter> filter)
+    IntersectJob.Matching matching,
+    BitSet lengths,
+    @Nullable Broadcast<BloomFilter> filter,
+    KeyProfile profile)
     implements RowShape {
   /** The tally of records whose key is missing, null or empty. */
   static final String KEYLESS = "keyless";
@@ -30,25 +39,29 @@ record CandidateShape(
   /** Tells apart records that have the same text. */
   static final int ID = 0;
 
-  /**
-   * What to look for in the list: one text, or under domain matching one for each parent domain.
-   */
-  static final int PROBES = 1;
-
+  static final int JOIN_KEY = 1;
   static final int KEY = 2;
+
+  /** Where whole records are written, only the first row of each has it. */
   static final int LINE = 3;
 
   @Override
   public StructType schema() {
     return new StructType()
         .add("id", DataTypes.LongType)
-        .add("probes", DataTypes.createArrayType(DataTypes.StringType))
+        .add("join_key", DataTypes.StringType, false)
         .add("key", DataTypes.StringType)
         .add("line", DataTypes.BinaryType);
   }
 
   @Override
+  public List<FieldPath> fields() {
+    return matching.key().fields();
+  }
+
+  @Override
   public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
-    return new CandidateReader(this, new KeyReader(fields, scanner), split, rows);
+    return new CandidateReader(
+        this, new KeyReader(matching.key(), scanner), new CandidateRows(matching, split, rows));
   }
 }

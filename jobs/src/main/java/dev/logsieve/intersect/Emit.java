@@ -6,25 +6,29 @@ public enum Emit {
   RECORDS("record"),
   UNMATCHED_RECORDS("record"),
   ENTRIES("entry"),
-  UNMATCHED_ENTRIES("entry");
+  UNMATCHED_ENTRIES("entry"),
+  MATCHES("key", "list", "entry", "record"),
+  ENTRY_COUNTS("list", "entry", "records");
 
-  private final String column;
+  private final String columns;
 
-  Emit(String column) {
-    this.column = column;
+  Emit(String... columns) {
+    this.columns = String.join(" ", columns);
   }
 
-  /** The name of the result's one column. */
-  public String column() {
-    return column;
+  /** The names of the result's columns. */
+  public String[] columns() {
+    return columns.split(" ", -1);
   }
 
+  /** Whether its rows are lines, byte for byte. */
   public boolean isRecords() {
     return this == RECORDS || this == UNMATCHED_RECORDS;
   }
 
-  public boolean isEntries() {
-    return this == ENTRIES || this == UNMATCHED_ENTRIES;
+  /** Whether it shows the list's rows. */
+  public boolean hasEntries() {
+    return columns.contains("entry");
   }
 
   /** Whether it keeps what matched, or what did not. */

@@ -1,6 +1,7 @@
 package dev.logsieve.intersect;
 
 import dev.logsieve.intersect.BloomFilter.Size;
+import dev.logsieve.intersect.list.ListFormat;
 import dev.logsieve.pipeline.job.Batches;
 import dev.logsieve.pipeline.scan.Scan;
 import java.util.Arrays;
@@ -39,7 +40,7 @@ final class FilterBuilder {
         Size.of(guess, heapBytes, SHARD_WORDS)
             .filter(size -> size.shards == 1)
             .map(size -> build(hashes, size));
-    long keys = list.finish().accepted();
+    long keys = list.finish().tally(ListFormat.ENTRIES);
     return guessed
         .filter(filter -> keys <= guess)
         .or(() -> Size.of(keys, heapBytes, SHARD_WORDS).map(size -> build(hashes, size)));

@@ -1,47 +1,61 @@
 package dev.logsieve.intersect;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.logsieve.intersect.keys.Key;
 import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.ListSettings;
 import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.expression.Expressions;
-import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.settings.Values;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
 /** The URLs that JSON lines share with a list, or the records or list rows on either side. */
 public record IntersectJob(
-    List<FieldPath> key,
-    Match match,
-    Emit emit,
-    ListSettings list,
-    boolean filtered,
-    OutputFormat format)
-    implements Job {
+    Matching matching, ListSettings list, boolean filtered, OutputFormat format) implements Job {
+
+  /** What is matched, how, and what is written of it. It travels to the executors. */
+  public record Matching(Key key, Match match, Emit emit) implements Serializable {
+    /** Whether a record may have several join keys, and so several rows in the join. */
+    public boolean hasSeveralJoinKeys() {
+      return match.isHierarchical() || !key.arrays().isEmpty();
+    }
+  }
 
   public static IntersectJob read(Settings settings) {
-    IntersectJob job =
-        new IntersectJob(
-            settings.parse("intersect.key", Expressions::key).orElse(List.of()),
+    Matching matching =
+        new Matching(
+            settings.parse("intersect.key", Key::parse).orElse(Key.NONE),
             settings.choice("intersect.match", Match.class),
-            settings.choice("intersect.emit", Emit.class),
-            ListSettings.read(settings, "intersect.list"),
-            settings.isOn("intersect.filter"),
-            settings.choice("intersect.format", OutputFormat.class));
-    if (job.emit.isRecords() && job.format == OutputFormat.CSV) {
-      settings.mistake(
-          "intersect.format",
-          "csv cannot keep records byte for byte; choose text, jsonl or parquet");
+            settings.choice("intersect.emit", Emit.class));
+    return new IntersectJob(
+        matching,
+        ListSettings.read(settings, "intersect.list"),
+        settings.isOn("intersect.filter"),
+        format(settings, matching.emit));
+  }
+
+  private static OutputFormat format(Settings settings, Emit emit) {
+    String key = "intersect.format";
+    if (emit.columns().length > 1) {
+      return settings.text(key).isPresent()
+          ? OutputFormat.forTable(settings, key)
+          : OutputFormat.PARQUET;
     }
-    return job;
+    OutputFormat format =
+        settings
+            .parse(key, text -> Values.choice(text, OutputFormat.class))
+            .orElse(OutputFormat.TEXT);
+    if (emit.isRecords() && format == OutputFormat.CSV) {
+      settings.mistake(key, "csv cannot keep records byte for byte; choose text, jsonl or parquet");
+    }
+    return format;
   }
 
   @Override
@@ -52,9 +66,9 @@ public record IntersectJob(
   @Override
   public Map<String, String> resultSettings() {
     return Map.of(
-        "intersect.key", keyText(),
-        "intersect.match", Words.label(match),
-        "intersect.emit", Words.label(emit),
+        "intersect.key", matching.key.toString(),
+        "intersect.match", Words.label(matching.match),
+        "intersect.emit", Words.label(matching.emit),
         "intersect.format", Words.label(format),
         "intersect.list.column", list.column().orElse("").toLowerCase(Locale.ROOT),
         "intersect.list.separator", list.separator().map(Words::label).orElse(""),
@@ -62,13 +76,9 @@ public record IntersectJob(
         "intersect.list.encoding", list.encoding().name());
   }
 
-  String keyText() {
-    return key.stream().map(FieldPath::toString).collect(joining("+"));
-  }
-
   /** How the rows are stored. Records are JSON lines already. */
   public OutputFormat storedAs() {
-    return emit.isRecords() && format == OutputFormat.JSONL ? OutputFormat.TEXT : format;
+    return matching.emit.isRecords() && format == OutputFormat.JSONL ? OutputFormat.TEXT : format;
   }
 
   @Override

@@ -3,64 +3,83 @@ package dev.logsieve.intersect;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.ListFormat;
-import dev.logsieve.intersect.list.ListLayout;
+import dev.logsieve.intersect.list.ListSummary;
+import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.FileListing;
+import dev.logsieve.pipeline.input.RejectLimit;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.Review;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.metrics.Watch;
+import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.record.RowShape;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /** One intersection: read the list, build the filter from it, then join what passes the filter. */
 final class IntersectRun implements JobRun {
   private final IntersectJob job;
+  private final Emit emit;
   private final JobContext context;
-  private final List<ListLayout> layouts;
+  private final ListFormat format;
   private final Scan list;
+  private final KeyProfile recordKeys;
+  private final LongAccumulator matchedEntries;
   private @Nullable Broadcast<BloomFilter> filter;
 
   IntersectRun(IntersectJob job, JobContext context) throws IOException {
-    this.job = job;
-    this.context = context;
+    Engine engine = context.engine();
     FileListing files = context.list();
-    this.layouts = ListFormat.layouts(context.engine().storage(), files, job.list());
-    ListFormat format =
+    Match match = job.matching().match();
+    this.job = job;
+    this.emit = job.matching().emit();
+    this.context = context;
+    this.recordKeys = KeyProfile.registeredWith(engine.context());
+    this.matchedEntries = new LongAccumulator();
+    engine.context().sc().register(matchedEntries);
+    this.format =
         new ListFormat(
-            layouts,
+            ListFormat.layouts(engine.storage(), files, job.list(), match),
             job.list().encoding(),
-            job.match(),
-            job.emit().isEntries() ? ListFormat.Wanted.ENTRIES : ListFormat.Wanted.PROBES);
+            match,
+            emit.hasEntries(),
+            KeyProfile.registeredWith(engine.context()));
     // Spark may broadcast a small list. How large a compressed one is, nobody knows.
     OptionalLong size =
         files.weight() == files.bytes() ? OptionalLong.of(2 * files.bytes()) : OptionalLong.empty();
+    RejectLimit limit = job.list().rejectLimit().orElse(context.input().rejectLimit());
     this.list =
         new Scan(
-            context.engine(),
-            new Scan.Source("list", files, format, context.engine().taskBytes(), size),
+            engine,
+            new Scan.Source(
+                "list",
+                files,
+                format,
+                engine.taskBytes(),
+                size,
+                limit,
+                "--set intersect.list.max-rejected=N"),
             context.input(),
             context.workFolder());
   }
@@ -87,39 +106,46 @@ final class IntersectRun implements JobRun {
 
   @Override
   public RowShape shape() {
-    return new CandidateShape(job.key(), job.match(), job.emit(), filter);
+    return new CandidateShape(job.matching(), format.profile().lengths(), filter, recordKeys);
   }
 
   @Override
   public Result result(Strategy strategy, Rows candidates) {
-    SparkSession spark = context.engine().spark();
+    Engine engine = context.engine();
     Intersection intersection =
         switch (strategy) {
           case RDD ->
-              new RddIntersect(spark, candidates.rdd(), list.rdd(), context.engine().reducers());
+              new RddIntersect(engine.spark(), candidates.rdd(), list.rdd(), engine.reducers());
           case DATAFRAME -> new DataFrameIntersect(candidates.dataFrame(), list.dataFrame());
           case DATASET -> new DatasetIntersect(candidates.dataFrame(), list.dataFrame());
           case SQL -> new SqlIntersect(candidates.dataFrame(), list.dataFrame());
         };
-    Emit emit = job.emit();
+    boolean several = job.matching().hasSeveralJoinKeys();
     Dataset<Row> rows =
         switch (emit) {
           case KEYS ->
               oneLineEach(
-                  job.match() == Match.EXACT ? intersection.sharedProbes() : intersection.keys());
-          case ENTRIES, UNMATCHED_ENTRIES -> intersection.entries(emit);
+                  job.matching().match() == Match.EXACT
+                      ? intersection.sharedJoinKeys()
+                      : intersection.keys());
           case RECORDS, UNMATCHED_RECORDS ->
-              job.match() == Match.DOMAIN
-                  ? intersection.recordsByAnyProbe(emit)
-                  : intersection.records(emit);
+              several ? intersection.recordsByAnyKey(emit) : intersection.records(emit);
+          case ENTRIES -> intersection.entries();
+          case UNMATCHED_ENTRIES -> unmatched(intersection.markedEntries());
+          case MATCHES ->
+              intersection
+                  .matches()
+                  .toDF(emit.columns())
+                  .withColumn("record", col("record").cast(DataTypes.StringType));
+          case ENTRY_COUNTS -> intersection.entryCounts();
         };
-    boolean lookedUp = !emit.isEntries() && !(emit.isRecords() && job.match() == Match.DOMAIN);
+    boolean lookedUp = emit == Emit.KEYS || (emit.isRecords() && !several);
     return new Result(
-        rows.toDF(emit.column()),
+        rows.toDF(emit.columns()),
         job.storedAs(),
         List.of(),
         0,
-        JoinSettings.of(context.engine(), list.ledger().total(), emit, lookedUp));
+        JoinSettings.of(engine, list.ledger().total(), emit, lookedUp));
   }
 
   /** In a text file a key must stay one line, so a break inside it is written as a URL would. */
@@ -131,79 +157,71 @@ final class IntersectRun implements JobRun {
     return keys.select(functions.replace(key, lit("\r"), lit("%0D")));
   }
 
+  /** The list may have repeats, so only the entries that are dropped here show that any matched. */
+  private Dataset<Row> unmatched(Dataset<Row> marked) {
+    LongAccumulator matched = matchedEntries;
+    UDF1<Boolean, Boolean> keep =
+        isMatched -> {
+          matched.add(isMatched ? 1 : 0);
+          return !isMatched;
+        };
+    return marked
+        .where(
+            functions.udf(keep, DataTypes.BooleanType).asNondeterministic().apply(col("matched")))
+        .select("entry");
+  }
+
   @Override
   public void review(Review review) {
     Counts input = review.input();
     long keyless = input.tally(CandidateShape.KEYLESS);
     if (keyless > 0 && keyless == input.accepted()) {
-      throw review.fields().failure("No record has a value for the key " + job.keyText() + ".");
+      throw review
+          .fields()
+          .failure("No record has a value for the key " + job.matching().key() + ".");
     }
     if (keyless > 0) {
       review.notes().add("Records with no key, which match nothing: " + Words.number(keyless));
     }
-    describeList(review);
-    ObjectNode details = review.details().putObject("intersect");
-    details.put("records_without_key", keyless);
-    details.put("candidates", input.tally(CandidateShape.PASSED));
-    details.put("filter_bytes", filter == null ? 0 : filter.value().bytes());
-    details.put(
-        "filter_bits_per_key",
-        filter == null
-            ? 0
-            : 8.0 * filter.value().bytes() / Math.max(1, list.ledger().total().accepted()));
-
-    long matchless =
-        switch (job.emit()) {
-          case UNMATCHED_RECORDS -> input.accepted();
-          case UNMATCHED_ENTRIES -> list.ledger().total().accepted();
-          default -> 0;
-        };
-    if (job.match() == Match.EXACT && review.outputRows() == matchless) {
-      review.observations().exampleKey().ifPresent(key -> suggestLoose(key, review.notes()));
-    }
-  }
-
-  private void describeList(Review review) {
-    Counts counts = list.finish();
-    long empty = counts.tally(ListFormat.EMPTY_URLS);
-    ObjectNode details = review.details().putObject("list");
-    details.put("rows", counts.accepted() + counts.rejected() + empty);
-    details
-        .put("accepted", counts.accepted())
-        .put("rejected", counts.rejected())
-        .put("empty", empty);
-    details.put("files", layouts.size()).put("bytes", counts.bytes());
+    ListSummary summary = ListSummary.of(list.finish(), format.layouts().size());
+    review.details().set("list", Json.tree(summary));
+    review.notes().addAll(summary.notes(format.layouts()));
+    long filterBytes = filter == null ? 0 : filter.value().bytes();
     review
-        .notes()
-        .add(
-            "List: "
-                + Words.count(counts.accepted(), "URL")
-                + ", "
-                + Words.count(empty, "empty cell")
-                + ", "
-                + Words.count(counts.rejected(), "rejected row"));
-    Map<String, List<String>> filesByLayout = new LinkedHashMap<>();
-    for (ListLayout layout : layouts) {
-      filesByLayout
-          .computeIfAbsent(layout.describe(), text -> new ArrayList<>())
-          .add(layout.file());
+        .details()
+        .putObject("intersect")
+        .put("records_without_key", keyless)
+        .put("candidates", input.tally(CandidateShape.PASSED))
+        .put("filter_bytes", filterBytes)
+        .put("filter_bits_per_key", 8.0 * filterBytes / Math.max(1, summary.entries()));
+    long matched =
+        switch (emit) {
+          case UNMATCHED_RECORDS -> input.accepted() - review.outputRows();
+          case UNMATCHED_ENTRIES -> matchedEntries.sum();
+          default -> review.outputRows();
+        };
+    if (matched == 0) {
+      review.notes().add(nothingMatched());
     }
-    filesByLayout.forEach(
-        (layout, files) -> review.notes().add(Words.some(files, 3) + ": " + layout));
   }
 
-  private void suggestLoose(String key, List<String> notes) {
-    list.ledger()
-        .observations()
-        .exampleKey()
-        .ifPresent(
-            listed ->
-                notes.add(
-                    "Nothing matched. A key in the JSON is \""
-                        + key
-                        + "\", and one in the list is \""
-                        + listed
-                        + "\". --match loose ignores the scheme, www. and trailing slashes."));
+  private String nothingMatched() {
+    String key = recordKeys.example();
+    String listed = format.profile().example();
+    if (key.isEmpty() || listed.isEmpty()) {
+      return "Nothing matched, as the " + (key.isEmpty() ? "input" : "list") + " is empty.";
+    }
+    return "Nothing matched. A key in the JSON is \""
+        + key
+        + "\", and one in the list is \""
+        + listed
+        + "\"."
+        + switch (job.matching().match()) {
+          case EXACT -> " --match loose ignores the scheme, www. and trailing slashes.";
+          case LOOSE -> " --match prefix, host or domain lets an entry cover more.";
+          case HOST -> " --match domain also covers subdomains.";
+          case PREFIX, DOMAIN -> "";
+        };
   }
 
   @Override

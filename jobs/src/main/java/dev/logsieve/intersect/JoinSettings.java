@@ -34,7 +34,8 @@ final class JoinSettings {
     // Spark's small first-level aggregation map only helps where there are few groups.
     settings.put("spark.sql.codegen.aggregate.map.twolevel.enabled", "false");
     long room = engine.heapPerTask() / 4;
-    long table = 2 * list.tally(ListFormat.KEY_BYTES) + ROW_OVERHEAD_BYTES * list.accepted();
+    long table =
+        2 * list.tally(ListFormat.KEY_BYTES) + ROW_OVERHEAD_BYTES * list.tally(ListFormat.ENTRIES);
     long partitions = table / Math.max(1, Math.min(room, LARGEST_TABLE)) + 1;
     long merged = Math.min(64L << 20, engine.heapPerTask() / 24);
     long even = Math.max(4L << 20, list.bytes() / (5L * engine.cores()));

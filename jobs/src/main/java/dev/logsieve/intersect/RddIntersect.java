@@ -1,144 +1,132 @@
 package dev.logsieve.intersect;
 
-import dev.logsieve.pipeline.job.Batches;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
-import java.util.List;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** The join in RDD operators. Nothing optimizes it, so both sides are always shuffled. */
-final class RddIntersect implements Intersection {
-  private final SparkSession spark;
-  private final JavaRDD<Row> candidates;
-  private final JavaRDD<Row> list;
-  private final int reducers;
-
-  RddIntersect(SparkSession spark, JavaRDD<Row> candidates, JavaRDD<Row> list, int reducers) {
-    this.spark = spark;
-    this.candidates = candidates;
-    this.list = list;
-    this.reducers = reducers;
-  }
-
+record RddIntersect(SparkSession spark, JavaRDD<Row> candidates, JavaRDD<Row> list, int reducers)
+    implements Intersection {
   @Override
   public Dataset<Row> keys() {
-    JavaPairRDD<String, String> keys = byProbe(row -> row.getString(CandidateShape.KEY));
-    return column(kept(mark(keys, listed()), Emit.KEYS).distinct(reducers), DataTypes.StringType);
+    JavaPairRDD<String, String> keys = found(row -> row.getString(CandidateShape.KEY));
+    return column(
+        kept(mark(keys, listed(row -> true)), Emit.KEYS).distinct(reducers), "key STRING");
   }
 
   @Override
-  public Dataset<Row> sharedProbes() {
-    // intersection would gather every repeat of a probe in memory. A bit for each side is enough.
+  public Dataset<Row> sharedJoinKeys() {
+    // intersection would gather every repeat of a key in memory. A bit for each side is enough.
     JavaPairRDD<String, Integer> sides =
-        byProbe(row -> 1)
-            .union(listed().mapToPair(probe -> new Tuple2<>(probe, 2)))
+        found(row -> 1)
+            .union(listed(row -> 2))
             .reduceByKey((left, right) -> left | right, reducers);
-    return column(sides.filter(probe -> probe._2() == 3).keys(), DataTypes.StringType);
+    return column(sides.filter(joinKey -> joinKey._2() == 3).keys(), "key STRING");
   }
 
   @Override
-  public Dataset<Row> entries(Emit emit) {
-    JavaPairRDD<String, String> entries =
-        list.mapToPair(row -> new Tuple2<>(row.getString(0), row.getString(1)));
-    JavaRDD<String> probed = byProbe(row -> true).keys();
-    return column(kept(mark(entries, probed), emit).distinct(reducers), DataTypes.StringType);
+  public Dataset<Row> entries() {
+    return column(
+        kept(mark(listed(row -> row.getString(1)), found(row -> true)), Emit.ENTRIES)
+            .distinct(reducers),
+        "entry STRING");
+  }
+
+  @Override
+  public Dataset<Row> markedEntries() {
+    JavaRDD<Tuple2<String, Boolean>> marked =
+        mark(listed(row -> row.getString(1)), found(row -> true)).distinct(reducers);
+    return table(
+        marked.map(entry -> RowFactory.create(entry._1(), entry._2())),
+        "entry STRING, matched BOOLEAN");
   }
 
   @Override
   public Dataset<Row> records(Emit emit) {
-    JavaPairRDD<String, byte[]> lines = byProbe(row -> row.getAs(CandidateShape.LINE));
-    return column(kept(mark(lines, listed()), emit), DataTypes.BinaryType);
+    JavaPairRDD<String, byte[]> lines = found(row -> row.getAs(CandidateShape.LINE));
+    return column(kept(mark(lines, listed(row -> true)), emit), "line BINARY");
   }
 
   @Override
-  public Dataset<Row> recordsByAnyProbe(Emit emit) {
+  public Dataset<Row> recordsByAnyKey(Emit emit) {
     JavaPairRDD<String, Tuple2<Long, byte[]>> lines =
-        byProbe(
-            row -> new Tuple2<>(row.getLong(CandidateShape.ID), row.getAs(CandidateShape.LINE)));
+        found(row -> new Tuple2<>(row.getLong(CandidateShape.ID), row.getAs(CandidateShape.LINE)));
     JavaRDD<Tuple2<byte[], Boolean>> once =
-        mark(lines, listed())
+        mark(lines, listed(row -> true))
             .mapToPair(
                 marked ->
                     new Tuple2<>(marked._1()._1(), new Tuple2<>(marked._1()._2(), marked._2())))
-            .reduceByKey((left, right) -> left._2() ? left : right, reducers)
+            .reduceByKey(
+                (left, right) ->
+                    new Tuple2<>(
+                        left._1() == null ? right._1() : left._1(), left._2() || right._2()),
+                reducers)
             .values();
-    return column(kept(once, emit), DataTypes.BinaryType);
+    return column(kept(once, emit), "line BINARY");
   }
 
-  private <V> JavaPairRDD<String, V> byProbe(
-      org.apache.spark.api.java.function.Function<Row, V> value) {
-    return candidates.flatMapToPair(
-        row -> {
-          List<Tuple2<String, V>> pairs = new ArrayList<>();
-          for (String probe : row.<String>getList(CandidateShape.PROBES)) {
-            pairs.add(new Tuple2<>(probe, value.call(row)));
-          }
-          return pairs.iterator();
-        });
+  @Override
+  public Dataset<Row> matches() {
+    JavaPairRDD<String, Tuple2<String, byte[]>> lines =
+        found(
+            row -> new Tuple2<>(row.getString(CandidateShape.KEY), row.getAs(CandidateShape.LINE)));
+    return table(
+        SortedJoin.join(lines, listed(RddIntersect::entry), reducers)
+            .map(
+                pair ->
+                    RowFactory.create(
+                        pair._1()._1(), pair._2()._1(), pair._2()._2(), pair._1()._2())),
+        "key STRING, list STRING, entry STRING, line BINARY");
   }
 
-  private JavaRDD<String> listed() {
-    return list.map(row -> row.getString(0));
+  /** Counting first leaves one row of a popular key to join. */
+  @Override
+  public Dataset<Row> entryCounts() {
+    JavaPairRDD<String, Long> counts = found(row -> 1L).reduceByKey(Long::sum, reducers);
+    return table(
+        SortedJoin.lookUp(listed(RddIntersect::entry), counts, reducers)
+            .filter(pair -> pair._2() != null)
+            .distinct(reducers)
+            .map(pair -> RowFactory.create(pair._1()._1(), pair._1()._2(), pair._2())),
+        "list STRING, entry STRING, records BIGINT");
   }
 
-  /**
-   * Marks each value with whether its probe is among {@code others}.
-   *
-   * <p>join would repeat a value for each repeat of its probe, and cogroup would hold all values of
-   * one probe in memory. So both sides are sorted together, with the other side first, and
-   * streamed.
-   */
+  /** Its list, and its text. */
+  private static Tuple2<String, String> entry(Row row) {
+    return new Tuple2<>(row.getString(2), row.getString(1));
+  }
+
+  private <V> JavaPairRDD<String, V> found(Function<Row, V> value) {
+    return candidates.mapToPair(
+        row -> new Tuple2<>(row.getString(CandidateShape.JOIN_KEY), value.call(row)));
+  }
+
+  private <V> JavaPairRDD<String, V> listed(Function<Row, V> value) {
+    return list.mapToPair(row -> new Tuple2<>(row.getString(0), value.call(row)));
+  }
+
+  /** Marks each value with whether its join key is among the others'. */
   private <V> JavaRDD<Tuple2<V, Boolean>> mark(
-      JavaPairRDD<String, V> values, JavaRDD<String> others) {
-    JavaPairRDD<Tagged, V> tagged =
-        values.mapToPair(pair -> new Tuple2<>(new Tagged(pair._1(), Tagged.VALUE), pair._2()));
-    return others
-        .mapToPair(probe -> new Tuple2<Tagged, V>(new Tagged(probe, Tagged.OTHER), null))
-        .union(tagged)
-        .repartitionAndSortWithinPartitions(new Tagged.ByProbe(reducers))
-        .mapPartitions(SortedMarker::new);
+      JavaPairRDD<String, V> values, JavaPairRDD<String, Boolean> others) {
+    return SortedJoin.lookUp(values, others, reducers)
+        .map(pair -> new Tuple2<>(pair._1(), pair._2() != null));
   }
 
   private static <V> JavaRDD<V> kept(JavaRDD<Tuple2<V, Boolean>> marked, Emit emit) {
     return marked.filter(pair -> pair._2() == emit.keepsMatches()).map(Tuple2::_1);
   }
 
-  private <V> Dataset<Row> column(JavaRDD<V> values, DataType type) {
-    return spark.createDataFrame(
-        values.map(value -> RowFactory.create((Object) value)),
-        new StructType().add("value", type));
+  private <V> Dataset<Row> column(JavaRDD<V> values, String ddl) {
+    return table(values.map(value -> RowFactory.create((Object) value)), ddl);
   }
 
-  /** Walks one sorted partition, remembering only the other side's latest probe. */
-  private static final class SortedMarker<V> extends Batches<Tuple2<V, Boolean>> {
-    private final Iterator<Tuple2<Tagged, V>> sorted;
-    private @Nullable String lastOther;
-
-    SortedMarker(Iterator<Tuple2<Tagged, V>> sorted) {
-      this.sorted = sorted;
-    }
-
-    @Override
-    protected Iterator<Tuple2<V, Boolean>> nextBatch() {
-      while (sorted.hasNext()) {
-        Tuple2<Tagged, V> next = sorted.next();
-        if (next._1().side() == Tagged.VALUE) {
-          return List.of(new Tuple2<>(next._2(), next._1().probe().equals(lastOther))).iterator();
-        }
-        lastOther = next._1().probe();
-      }
-      return Collections.emptyIterator();
-    }
+  private Dataset<Row> table(JavaRDD<Row> rows, String ddl) {
+    return spark.createDataFrame(rows, StructType.fromDDL(ddl));
   }
 }

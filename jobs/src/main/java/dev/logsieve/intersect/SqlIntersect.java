@@ -14,8 +14,7 @@ final class SqlIntersect implements Intersection {
   SqlIntersect(Dataset<Row> candidates, Dataset<Row> list) {
     spark = candidates.sparkSession();
     candidates.createOrReplaceTempView("candidates");
-    list.createOrReplaceTempView("list");
-    query("probes", Map.of()).createOrReplaceTempView("probes");
+    list.createOrReplaceTempView("listed");
   }
 
   @Override
@@ -24,13 +23,28 @@ final class SqlIntersect implements Intersection {
   }
 
   @Override
-  public Dataset<Row> sharedProbes() {
-    return query("shared-probes", Map.of());
+  public Dataset<Row> sharedJoinKeys() {
+    return query("shared-join-keys", Map.of());
   }
 
   @Override
-  public Dataset<Row> entries(Emit emit) {
-    return query(Words.label(emit), Map.of());
+  public Dataset<Row> entries() {
+    return query("entries", Map.of());
+  }
+
+  @Override
+  public Dataset<Row> markedEntries() {
+    return query("marked-entries", Map.of());
+  }
+
+  @Override
+  public Dataset<Row> matches() {
+    return query("matches", Map.of());
+  }
+
+  @Override
+  public Dataset<Row> entryCounts() {
+    return query("entry-counts", Map.of());
   }
 
   @Override
@@ -39,8 +53,8 @@ final class SqlIntersect implements Intersection {
   }
 
   @Override
-  public Dataset<Row> recordsByAnyProbe(Emit emit) {
-    return query("records-by-any-probe", Map.of("matched", emit.keepsMatches()));
+  public Dataset<Row> recordsByAnyKey(Emit emit) {
+    return query("records-by-any-key", Map.of("matched", emit.keepsMatches()));
   }
 
   private Dataset<Row> query(String name, Map<String, Object> parameters) {

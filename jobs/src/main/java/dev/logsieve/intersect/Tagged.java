@@ -3,44 +3,45 @@ package dev.logsieve.intersect;
 import java.io.Serializable;
 import org.apache.spark.Partitioner;
 
-/** The shuffle key of the RDD join: a probe, and the side it came from. Kryo takes no record. */
+/**
+ * The shuffle key of the RDD join: a join key, and the side it came from, which orders its rows.
+ * Kryo takes no record.
+ */
 final class Tagged implements Comparable<Tagged>, Serializable {
-  static final int OTHER = 0;
-  static final int VALUE = 1;
 
   private static final long serialVersionUID = 1;
 
-  private final String probe;
+  private final String joinKey;
   private final int side;
 
-  Tagged(String probe, int side) {
-    this.probe = probe;
+  Tagged(String joinKey, int side) {
+    this.joinKey = joinKey;
     this.side = side;
   }
 
-  String probe() {
-    return probe;
+  String joinKey() {
+    return joinKey;
   }
 
   int side() {
     return side;
   }
 
-  /** Any order that keeps equal probes together will do, and URLs share long beginnings. */
+  /** Any order that keeps equal join keys together will do, and URLs share long beginnings. */
   @Override
   public int compareTo(Tagged other) {
-    int order = Integer.compare(probe.hashCode(), other.probe.hashCode());
-    order = order != 0 ? order : probe.compareTo(other.probe);
+    int order = Integer.compare(joinKey.hashCode(), other.joinKey.hashCode());
+    order = order != 0 ? order : joinKey.compareTo(other.joinKey);
     return order != 0 ? order : Integer.compare(side, other.side);
   }
 
-  /** Sends both sides of a probe to one reducer. */
-  static final class ByProbe extends Partitioner {
+  /** Sends both sides of a join key to one reducer. */
+  static final class ByJoinKey extends Partitioner {
     private static final long serialVersionUID = 1;
 
     private final int reducers;
 
-    ByProbe(int reducers) {
+    ByJoinKey(int reducers) {
       this.reducers = reducers;
     }
 
@@ -51,7 +52,7 @@ final class Tagged implements Comparable<Tagged>, Serializable {
 
     @Override
     public int getPartition(Object key) {
-      return Math.floorMod(((Tagged) key).probe.hashCode(), reducers);
+      return Math.floorMod(((Tagged) key).joinKey.hashCode(), reducers);
     }
   }
 }

@@ -73,7 +73,13 @@ public final class Execution implements AutoCloseable {
             .orElseThrow();
     Scan.Source source =
         new Scan.Source(
-            "input", inputs.json(), new JsonFormat(shape), largestTask, OptionalLong.empty());
+            "input",
+            inputs.json(),
+            new JsonFormat(shape),
+            largestTask,
+            OptionalLong.empty(),
+            request.input().rejectLimit(),
+            "--max-rejected");
     return new Scan(engine, source, request.input(), workFolders.get(0));
   }
 
@@ -128,7 +134,7 @@ public final class Execution implements AutoCloseable {
 
     Counts counts = check(scan, shape);
     Observations observations = scan.ledger().observations();
-    FieldCheck fields = new FieldCheck(run.shape(), observations.fields());
+    FieldCheck fields = new FieldCheck(run.shape(), observations);
     Review review =
         new Review(counts, observations, fields, written.rows(), new ArrayList<>(), Json.object());
     run.review(review);
@@ -143,7 +149,7 @@ public final class Execution implements AutoCloseable {
   private static Counts check(Scan scan, RowShape shape) {
     Counts counts = scan.finish();
     if (counts.accepted() > 0) {
-      new FieldCheck(shape, scan.ledger().observations().fields()).check();
+      new FieldCheck(shape, scan.ledger().observations()).check();
     }
     return counts;
   }

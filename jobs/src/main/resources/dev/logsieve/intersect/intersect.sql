@@ -1,38 +1,43 @@
 -- The sql strategy of intersect, over two views:
---   candidates (id, probes, key, line)   the records that passed the filter
---   list       (probe, entry)            the list, with repeats
+--   candidates (id, join_key, key, line)   the join keys of records that passed the filter
+--   listed     (join_key, entry, list)     the list, with repeats
 -- Semi and anti joins never repeat a row, as an inner join would for a URL that is listed twice.
-
--- name: probes
-SELECT id, explode(probes) AS probe, key, line
-FROM candidates
 
 -- name: keys
 SELECT DISTINCT key
-FROM probes LEFT SEMI JOIN list USING (probe)
+FROM candidates LEFT SEMI JOIN listed USING (join_key)
 
--- name: shared-probes
-SELECT DISTINCT probe
-FROM probes LEFT SEMI JOIN list USING (probe)
+-- name: shared-join-keys
+SELECT DISTINCT join_key
+FROM candidates LEFT SEMI JOIN listed USING (join_key)
 
 -- name: entries
 SELECT DISTINCT entry
-FROM list LEFT SEMI JOIN probes USING (probe)
+FROM listed LEFT SEMI JOIN candidates USING (join_key)
 
--- name: unmatched-entries
-SELECT DISTINCT entry
-FROM list LEFT ANTI JOIN probes USING (probe)
+-- name: marked-entries
+SELECT DISTINCT entry, found IS NOT NULL AS matched
+FROM listed LEFT JOIN (SELECT DISTINCT join_key, true AS found FROM candidates) USING (join_key)
 
 -- name: records
 SELECT line
-FROM probes LEFT SEMI JOIN list USING (probe)
+FROM candidates LEFT SEMI JOIN listed USING (join_key)
 
 -- name: unmatched-records
 SELECT line
-FROM probes LEFT ANTI JOIN list USING (probe)
+FROM candidates LEFT ANTI JOIN listed USING (join_key)
 
--- name: records-by-any-probe
-SELECT line
-FROM probes LEFT JOIN (SELECT DISTINCT probe, true AS listed FROM list) USING (probe)
-GROUP BY id, line
-HAVING bool_or(listed IS NOT NULL) = :matched
+-- name: records-by-any-key
+SELECT first(line) IGNORE NULLS AS line
+FROM candidates LEFT JOIN (SELECT DISTINCT join_key, true AS found FROM listed) USING (join_key)
+GROUP BY id
+HAVING bool_or(found IS NOT NULL) = :matched
+
+-- name: matches
+SELECT key, list, entry, line
+FROM candidates JOIN (SELECT DISTINCT * FROM listed) USING (join_key)
+
+-- name: entry-counts
+-- Counting first leaves one row of a popular key to join.
+SELECT DISTINCT list, entry, records
+FROM listed JOIN (SELECT join_key, count(*) AS records FROM candidates GROUP BY join_key) USING (join_key)

@@ -56,6 +56,8 @@ class CompareTest extends Sandbox {
       delimiter = '|',
       value = {
         "intersect | --emit=records | --match=domain",
+        "intersect | --emit=matches | --match=prefix",
+        "intersect | --emit=entry-counts | --match=host",
         "intersect | --emit=unmatched-entries | --format=csv",
         "ingest | --partition-by=hour(t) | --format=csv",
         "aggregate | --group-by=hour(t), host(url) | --metrics=sum(n), avg(n), count_if(n > 3)"
@@ -117,5 +119,13 @@ class CompareTest extends Sandbox {
             "--runs=0")
         .failed(2, "cannot change", "no effect", "'rrd' is not one of", "compare.runs");
     compare("ingest", "--report=~").failed(2, "overlaps");
+  }
+
+  @Test
+  void theBaselineReadsKeysInArraysToo() throws IOException {
+    writeJson(
+        "in", "{'a':{'b':[{'u':['" + url(1) + "','x']},{'u':['" + url(2) + "']}]}}", "{'a':{}}");
+    compare("intersect", "--key=a.b[].u[]", "--emit=records", "--arms=sql,stock").succeeded();
+    assertThat(results()).containsExactly("equal", "equal");
   }
 }

@@ -105,7 +105,7 @@ class IntersectTest extends EveryStrategy {
                         "{'url':'"
                             + number
                             + "','text':'"
-                            + "x".repeat(number % 7 == 0 ? TestQueue.LONGEST_LINE : 1)
+                            + "x".repeat(number % 7 == 0 ? FilterBatch.LONGEST_LINE : 1)
                             + "'}"))
             .toList();
     write("in", String.join("\n", records));
@@ -220,5 +220,68 @@ class IntersectTest extends EveryStrategy {
     }
     assertThat(read("out/_run.json").at("/intersect/candidates").asInt())
         .isLessThan(records.size() / 10);
+  }
+
+  @Test
+  void aKeyMayLieInArrays() throws IOException {
+    writeJson(
+        "in",
+        "{'links':[{'host':'a.test','path':['/1','/2']},null,{'host':'b.test','path':['/3']}]}",
+        "{'links':[{'host':'b.test','path':[null,'/4']},{'host':'a.test','path':'-'}]}",
+        "{'links':[]}");
+    write("list", "a.test/2\na.test/3\na.test/4\nb.test\n");
+    intersect("--key=links[].host+links[].path[]").succeeded();
+    assertThat(lines("out")).containsExactlyInAnyOrder("a.test/2", "b.test");
+    intersect("--key=links.host").failed(3, "in:1: wrong_type", "--key 'links[].host'");
+    intersect("--key=links.host", ANY).failed(3, "--key 'links[].host'");
+    intersect("--key=links[].path").failed(3, "--key 'links[].path[]'");
+    intersect("--key=links[].host[]").failed(3, "\"a.test\" is not an array");
+    intersect("--key=links[].host+tags[]").failed(2, "one inside another");
+  }
+
+  @Test
+  void hitsAreExplainedInParquetWithTheLineAsText() throws Exception {
+    write("in", json("{'url':'" + url(1) + "','title':'thé'}\n").getBytes(ISO_8859_1));
+    write("list", listOf(1, 2));
+    String table = " FROM '" + folder + "/out/*.parquet'";
+    intersect("--emit=matches").succeeded();
+    assertThat(duckDb("SELECT record" + table))
+        .containsExactly(json("{'url':'" + url(1) + "','title':'th\ufffd'}"));
+    intersect("--emit=entry-counts").succeeded();
+    assertThat(duckDb("SELECT concat_ws(' ', list, entry, records, typeof(records))" + table))
+        .containsExactly(folder + "/list page\t" + url(1) + " 1 BIGINT");
+    intersect("--emit=matches", "--format=text").failed(2, "one column only");
+  }
+
+  /** Done the plain way, each of these would take hours. */
+  @ParameterizedTest
+  @ValueSource(strings = {"prefix", "domain"})
+  void aKeyOfVeryManyPartsIsNoHarderThanItsLength(String match) throws IOException {
+    String deep = "https://site.test" + "/a".repeat(2_000_000);
+    writeJson(
+        "in",
+        "{'url':'" + deep + "'}",
+        "{'url':'https://" + "a.".repeat(2_000_000) + "site.test'}");
+    write("list", "site.test/a/a\nother.test\n" + deep);
+    intersect(
+            "--match=" + match,
+            "--emit=entry-counts",
+            "--format=jsonl",
+            "--set=intersect.filter=off")
+        .succeeded();
+    assertThat(lines("out")).hasSize(2).allMatch(row -> row.endsWith(":1}"));
+  }
+
+  @Test
+  void saysSoUnderEveryEmitIfNothingMatched() throws IOException {
+    write("in", pages(1));
+    write("list", "other.test\nother.test\n");
+    for (String emit : List.of("unmatched-records", "unmatched-entries")) {
+      assertThat(intersect("--match=host", "--emit=" + emit).succeeded().out())
+          .contains("Nothing matched", url(1), "other.test");
+    }
+    write("list", "other.test\nsite.test\n");
+    assertThat(intersect("--match=host", "--emit=unmatched-entries").succeeded().out())
+        .doesNotContain("Nothing matched");
   }
 }

@@ -58,8 +58,8 @@ class ListFilesTest extends Sandbox {
     write("list/empty.csv", "");
     assertThat(intersect().succeeded().out())
         .contains(
-            "a.tsv.gz: tab-separated, URLs in column 2, 0 rows",
-            "b.csv: semicolon-separated, URLs in column 1 (url), 2 rows");
+            "a.tsv.gz: tab-separated, URLs in column 2\n",
+            "b.csv: semicolon-separated, URLs in column 1 (url); skipped at the top: \"title\"");
     assertKeys(1, 2);
   }
 

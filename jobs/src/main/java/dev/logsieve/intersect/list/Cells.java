@@ -24,6 +24,7 @@ final class Cells {
   private byte[] bytes = new byte[0];
   private int[] ends = new int[16];
   private int start;
+  private int rowEnd;
   private int count;
 
   Cells(Separator separator) {
@@ -33,18 +34,35 @@ final class Cells {
   Outcome split(Slice row) {
     bytes = row.bytes();
     start = row.start();
+    rowEnd = row.end();
+    return split(true);
+  }
+
+  /** For a row of a tab file that came out too short: its quotes are text that happens to pair. */
+  void splitAtEveryTab() {
+    if (!separator.isCsv()) {
+      split(false);
+    }
+  }
+
+  private Outcome split(boolean quoting) {
     count = 0;
     Outcome outcome = Outcome.WHOLE;
-    for (int position = start; position <= row.end(); ) {
-      int end = Bytes.find(bytes, position, row.end(), separator.symbol());
-      if (separator.isCsv() && cell.set(bytes, position, end).trim().hasAt(cell.start(), "\"")) {
-        int closing = closingQuote(cell.start(), row.end());
-        if (closing == row.end()) {
-          return Outcome.OPEN_QUOTE;
-        }
-        end = Bytes.find(bytes, closing, row.end(), separator.symbol());
-        if (!cell.set(bytes, closing + 1, end).trim().isEmpty()) {
-          outcome = Outcome.TEXT_AFTER_QUOTE;
+    for (int position = start; position <= rowEnd; ) {
+      int end = Bytes.find(bytes, position, rowEnd, separator.symbol());
+      if (quoting && cell.set(bytes, position, end).trim().hasAt(cell.start(), "\"")) {
+        int closing = closingQuote(cell.start(), rowEnd);
+        int next = Bytes.find(bytes, closing, rowEnd, separator.symbol());
+        Outcome quoted =
+            closing == rowEnd
+                ? Outcome.OPEN_QUOTE
+                : cell.set(bytes, closing + 1, next).trim().isEmpty()
+                    ? Outcome.WHOLE
+                    : Outcome.TEXT_AFTER_QUOTE;
+        // In a tab file, any quote that does not enclose a whole cell is text.
+        if (quoted == Outcome.WHOLE || separator.isCsv()) {
+          end = next;
+          outcome = quoted == Outcome.WHOLE ? outcome : quoted;
         }
       }
       if (count == ends.length) {

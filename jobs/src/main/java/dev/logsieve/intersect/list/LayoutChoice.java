@@ -1,7 +1,8 @@
 package dev.logsieve.intersect.list;
 
-import dev.logsieve.intersect.list.Sample.Look;
+import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.Sample.SampleRow;
+import dev.logsieve.pipeline.error.Secrets;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.ByteSample;
@@ -14,26 +15,28 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
 
-/** Works out a list file's header and URL column from its first rows, or says why it cannot. */
-final class LayoutChoice {
-  private static final int HEAD_BYTES = 256 << 10;
+/**
+ * Works out from a list file's first rows its URL column, whether that holds addresses, and where
+ * the data starts; or says why it cannot. In doubt a row is data, since a title that is taken for
+ * an entry matches nothing, and an entry that is taken for a title is a missed hit.
+ */
+record LayoutChoice(String file, Sample sample, ListSettings settings, Match match) {
+  private static final int HEAD_BYTES = 1 << 20;
+  private static final int USUAL_TITLES = 4;
+  private static final Pattern COLUMN_NAME =
+      Pattern.compile("(?i)(host|domain)_?name|[a-z_]+_(url|host|domain)");
+  private static final Pattern USUAL_HEADER =
+      Pattern.compile("(?i)(url|domain|host|link|site|website)s?|address(es)?");
 
-  private final String file;
-  private final Sample sample;
-  private final ListSettings settings;
-
-  private LayoutChoice(String file, Sample sample, ListSettings settings) {
-    this.file = file;
-    this.sample = sample;
-    this.settings = settings;
-  }
-
-  static ListLayout of(Storage storage, InputFile listed, ListSettings settings)
+  static ListLayout of(Storage storage, InputFile listed, ListSettings settings, Match match)
       throws IOException {
     String file = Storage.display(listed.path());
     byte[] head;
@@ -56,80 +59,153 @@ final class LayoutChoice {
     if (head.length == HEAD_BYTES) {
       head = Arrays.copyOf(head, ArrayUtils.lastIndexOf(head, (byte) '\n') + 1);
     }
-    return new LayoutChoice(file, new SeparatorChoice(file, head, settings).choose(), settings)
-        .choose();
+    return new LayoutChoice(
+            file, new SeparatorChoice(file, head, settings).choose(), settings, match)
+        .choose(listed.argument());
   }
 
-  private ListLayout choose() {
-    if (sample.rows().isEmpty()) {
-      return new ListLayout(
-          file, sample.separator(), settings.columnIndex().orElse(0), "", 1, 0, 0);
-    }
-    boolean mayHaveHeader = settings.header().orElse(true);
-    OptionalInt named = mayHaveHeader ? sample.header(settings.headerName()) : OptionalInt.empty();
-    int column = settings.columnIndex().orElseGet(() -> column(named));
-    int skipped = 0;
-    if (named.isPresent()) {
-      skipped = named.getAsInt() + 1;
-    } else if (mayHaveHeader) {
-      int least = settings.header().isPresent() ? 1 : 0;
-      skipped = Math.max(least, firstRowOfData(column));
-    }
-    List<String> header = skipped == 0 ? List.of() : sample.rows().get(skipped - 1).cells();
-    boolean isHeader = named.isPresent() || (column < header.size() && header.size() > 1);
-    int usual = sample.separator() == Separator.NONE ? 1 : Sample.usualWidth(sample.from(skipped));
+  private ListLayout choose(String argument) {
+    Optional<SampleRow> header =
+        looksForHeader() ? sample.header(settings.headerName()) : Optional.empty();
+    Sample data = header.map(sample::below).orElse(sample);
+    int column = settings.columnIndex().orElseGet(() -> column(header));
+    int usual = isOneColumn() ? 1 : header.map(row -> row.cells().size()).orElse(data.usualWidth());
+    boolean addresses = match.needsHost() || holdsAddresses(data, column);
+    List<SampleRow> skipped =
+        header.isPresent()
+            ? sample.rows().subList(0, sample.rows().indexOf(header.get()) + 1)
+            : top(column, usual, addresses);
+    Optional<SampleRow> last = skipped.stream().reduce((above, below) -> below);
+    Optional<SampleRow> heading =
+        header.or(
+            () ->
+                last.filter(
+                    row -> isOneColumn() ? isUsualHeader(row, 0) : row.cells().size() >= usual));
     int width =
-        named.isPresent() ? header.size() : isHeader ? Math.max(header.size(), usual) : usual;
-    if (column >= width) {
+        isOneColumn() ? 1 : Math.max(usual, heading.map(row -> row.cells().size()).orElse(0));
+    if (column >= width && !sample.rows().isEmpty()) {
       throw doubt("has no column " + (column + 1));
     }
     return new ListLayout(
         file,
-        sample.separator(),
-        column,
-        isHeader && column < header.size() ? header.get(column) : "",
-        width,
-        skipped,
-        skipped == 0 ? 0 : sample.rows().get(skipped - 1).offset() + 1);
+        Secrets.mask(argument),
+        new ListLayout.Columns(
+            sample.separator(), column, heading.map(row -> row.cell(column)).orElse(""), width),
+        !addresses
+            ? ListLayout.Content.TEXT
+            : isAdblock(data) ? ListLayout.Content.ADBLOCK : ListLayout.Content.ADDRESSES,
+        skipped.stream()
+            .filter(row -> !row.marked() && !heading.equals(Optional.of(row)))
+            .map(SampleRow::whole)
+            .toList(),
+        last.map(row -> row.offset() + 1).orElse(0L));
   }
 
-  /** Titles and headers are skipped only above a column of addresses; any other row is a key. */
-  private int firstRowOfData(int column) {
-    int first = sample.first(row -> row.look(column).isAddress());
-    return Sample.mostly(sample.from(first), column, Look::isAddress) ? first : 0;
+  private boolean isOneColumn() {
+    return sample.separator() == Separator.NONE;
   }
 
-  private int column(OptionalInt header) {
+  /** In one column, "url" is a header only at the top, like the other usual ones. */
+  private boolean looksForHeader() {
+    return settings.header().orElse(true)
+        && (!isOneColumn() || (settings.column().isPresent() && settings.columnIndex().isEmpty()));
+  }
+
+  private int column(Optional<SampleRow> header) {
     if (header.isPresent()) {
-      List<Integer> named =
-          sample.rows().get(header.getAsInt()).columnsNamed(settings.headerName());
+      List<Integer> named = header.get().columnsNamed(settings.headerName());
       if (named.size() > 1) {
         throw doubt("has several columns headed " + settings.headerName());
       }
       return named.get(0);
     }
-    if (settings.column().isPresent()) {
+    if (settings.column().isPresent() && !sample.rows().isEmpty()) {
       throw doubt("has no column headed " + settings.headerName());
     }
-    if (sample.separator() == Separator.NONE) {
+    if (isOneColumn() || sample.rows().isEmpty()) {
       return 0;
     }
-    List<Integer> columns = columnsOf(look -> look == Look.URL);
-    if (columns.isEmpty()) {
-      columns = columnsOf(Look::isAddress);
-    }
-    if (columns.size() != 1) {
-      throw doubt(columns.isEmpty() ? "has no column of URLs" : "has several columns of URLs");
+    List<SampleRow> body = sample.body().stream().dropWhile(row -> !row.isWide()).toList();
+    List<Integer> columns =
+        Stream.<IntPredicate>of(
+                column -> Sample.mostly(body, column, look -> look == Look.URL),
+                column -> Sample.mostly(body, column, Look::isAddress),
+                column -> isUsualHeader(sample.unmarked().get(0), column))
+            .map(rule -> IntStream.range(0, sample.usualWidth()).filter(rule).boxed().toList())
+            .filter(found -> !found.isEmpty())
+            .findFirst()
+            .orElseThrow(() -> doubt("has no column of URLs"));
+    if (columns.size() > 1) {
+      throw doubt("has several columns of URLs");
     }
     return columns.get(0);
   }
 
-  private List<Integer> columnsOf(Predicate<Look> test) {
-    List<SampleRow> body = sample.from(sample.first(row -> row.isWide() && row.hasAddress()));
-    return IntStream.range(0, Sample.usualWidth(body))
-        .filter(column -> Sample.mostly(body, column, test))
-        .boxed()
-        .toList();
+  /** Most rows must be addresses. A few at the top may be titles, and a #tag counts against. */
+  private boolean holdsAddresses(Sample data, int column) {
+    int found = 0;
+    int others = 0;
+    int titles = 0;
+    for (SampleRow row : data.rows()) {
+      if (row.marked() && !row.look(column).isAddress()) {
+        others += row.whole().matches("[#!][\\p{L}\\p{N}_]+") ? 1 : 0;
+      } else if (row.single() || row.look(column).isAddress()) {
+        found++;
+      } else if (row.look(column) != Look.EMPTY && (found > 0 || ++titles > USUAL_TITLES)) {
+        others++;
+      }
+    }
+    return found > others;
+  }
+
+  private static boolean isAdblock(Sample data) {
+    return data.rows().stream().anyMatch(row -> row.whole().startsWith("||"));
+  }
+
+  /** The titles, the comments among them, and at most one usual header. */
+  private List<SampleRow> top(int column, int width, boolean addresses) {
+    int end = 0;
+    boolean headed = false;
+    List<SampleRow> rows = sample.rows();
+    for (int index = 0; index < rows.size() && settings.header().orElse(true); index++) {
+      SampleRow row = rows.get(index);
+      if (row.marked() && addresses && (isOneColumn() || !row.look(column).isAddress())) {
+        continue;
+      }
+      boolean header = !headed && isUsualHeader(row, column);
+      boolean promised = end == 0 && settings.header().isPresent();
+      if (!header && !promised && !(addresses && isTitle(row, column, width))) {
+        break;
+      }
+      headed |= header;
+      end = index + 1;
+    }
+    return rows.subList(0, end);
+  }
+
+  private static boolean isUsualHeader(SampleRow row, int column) {
+    return USUAL_HEADER.matcher(row.cell(column)).matches() && !row.looks().contains(Look.URL);
+  }
+
+  private boolean isTitle(SampleRow row, int column, int width) {
+    if (row.look(column).isAddress() || (isOneColumn() && row.single())) {
+      return false;
+    }
+    if (isOneColumn()) {
+      return StringUtils.containsAny(row.whole(), " \u00a0\u3000");
+    }
+    // With columns: a row that is too short, names its column, or has words where the rest have
+    // URLs or numbers.
+    List<SampleRow> below = sample.below(row).body();
+    IntPredicate isLabel =
+        index ->
+            row.cell(index).matches("\\p{L}[\\p{L}_ ]*")
+                && Sample.mostly(below, index, look -> look == Look.URL || look == Look.NUMBER);
+    return row.cells().size() <= column
+        || COLUMN_NAME.matcher(row.cell(column)).matches()
+        || row.cell(column).contains(" ")
+        || (row.cell(column).isEmpty() && row.cells().stream().skip(1).allMatch(String::isEmpty))
+        || IntStream.range(0, width).anyMatch(isLabel);
   }
 
   private UserException doubt(String problem) {
@@ -141,6 +217,7 @@ final class LayoutChoice {
             .toList();
     return UserException.data(
         "The list " + file + " " + problem + ". Its columns are " + Words.some(numbered, 50) + ".",
-        "Choose one with --list-column NAME or --list-column NUMBER.");
+        "Choose one with --list-column NAME or NUMBER, or take whole rows with --set"
+            + " intersect.list.separator=none.");
   }
 }

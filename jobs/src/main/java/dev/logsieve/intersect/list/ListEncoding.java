@@ -11,8 +11,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Serializable;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import org.apache.commons.io.input.ReaderInputStream;
 
@@ -22,6 +20,8 @@ import org.apache.commons.io.input.ReaderInputStream;
  */
 public record ListEncoding(String name, boolean splittable) implements Serializable {
   static final ListEncoding DEFAULT = new ListEncoding(UTF_8.name(), true);
+
+  private static final int REPLACEMENT = 0xfffd;
 
   static ListEncoding named(String text) {
     if (!text.matches("\\w[\\w.:+-]*") || !Charset.isSupported(text)) {
@@ -43,24 +43,26 @@ public record ListEncoding(String name, boolean splittable) implements Serializa
     return new LineFeeds(narrow);
   }
 
-  /** Makes a line of that stream UTF-8, and says whether that moved it. */
-  boolean convert(Slice line) throws Rejection {
-    if (!splittable || equals(DEFAULT)) {
-      if (!Bytes.isUtf8(line.bytes(), line.start(), line.end())) {
-        throw invalid();
-      }
+  /** Makes a line of that stream UTF-8 where it is valid, and says whether that moved it. */
+  boolean convert(Slice line) {
+    if (isReadAsUtf8()) {
       return false;
     }
-    try {
-      ByteBuffer encoded = ByteBuffer.wrap(line.bytes(), line.start(), line.length());
-      line.set(Charset.forName(name).newDecoder().decode(encoded).toString());
-      return true;
-    } catch (CharacterCodingException undecodable) {
-      throw invalid();
-    }
+    line.set(new String(line.bytes(), line.start(), line.length(), Charset.forName(name)));
+    return true;
   }
 
-  private Rejection invalid() {
-    return new Rejection(RejectReason.NOT_UTF8, "the row is not " + name);
+  /** A cell of a converted line, unless it was not valid in this encoding. */
+  Slice checked(Slice cell) throws Rejection {
+    if (isReadAsUtf8()
+        ? !Bytes.isUtf8(cell.bytes(), cell.start(), cell.end())
+        : cell.toString().indexOf(REPLACEMENT) >= 0) {
+      throw new Rejection(RejectReason.NOT_UTF8, "a cell that is read is not " + name);
+    }
+    return cell;
+  }
+
+  private boolean isReadAsUtf8() {
+    return !splittable || name.equals(DEFAULT.name);
   }
 }

@@ -1,5 +1,6 @@
 package dev.logsieve.intersect.list;
 
+import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.input.Lines;
@@ -9,56 +10,55 @@ import dev.logsieve.pipeline.scan.SplitFormat;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * URL lists as rows of {@code probe} and, if asked for, {@code entry}: the row's cells joined by
- * tabs. The probe is empty for a URL that can match nothing.
+ * URL lists as a row for each entry: its {@code join_key} and, if asked for, the {@code entry} as
+ * it is written and the {@code list} that it is in.
  */
 public record ListFormat(
-    List<ListLayout> layouts, ListEncoding encoding, Match match, Wanted wanted)
+    List<ListLayout> layouts,
+    ListEncoding encoding,
+    Match match,
+    boolean withEntries,
+    KeyProfile profile)
     implements SplitFormat {
   /** The tally of rows whose URL cell is empty. */
   public static final String EMPTY_URLS = "empty_urls";
 
-  /** The tally of the bytes of all keys. */
-  public static final String KEY_BYTES = "key_bytes";
+  /** The tally of headers, titles, comments, and the system's own lines of a hosts file. */
+  public static final String SKIPPED = "skipped";
 
-  /** Which columns the rows have. */
-  public enum Wanted {
-    PROBES,
-    ENTRIES
-  }
+  /** The tally of entries. A line of a hosts file is one row, and may have several. */
+  public static final String ENTRIES = "entries";
+
+  /** The tally of the bytes of all join keys. */
+  public static final String KEY_BYTES = "key_bytes";
 
   /** Judges each file from its start. */
   public static List<ListLayout> layouts(
-      Storage storage, FileListing files, ListSettings settings) {
+      Storage storage, FileListing files, ListSettings settings, Match match) {
     return files.files().parallelStream()
-        .map(
-            file -> {
-              try {
-                return LayoutChoice.of(storage, file, settings);
-              } catch (IOException failure) {
-                throw new UncheckedIOException(failure);
-              }
-            })
+        .map(file -> Uncheck.get(() -> LayoutChoice.of(storage, file, settings, match)))
         .toList();
   }
 
   @Override
   public StructType schema() {
-    StructType probes = new StructType().add("probe", DataTypes.StringType);
-    return wanted == Wanted.ENTRIES ? probes.add("entry", DataTypes.StringType) : probes;
+    StructType keys = new StructType().add("join_key", DataTypes.StringType, false);
+    return withEntries
+        ? keys.add("entry", DataTypes.StringType).add("list", DataTypes.StringType)
+        : keys;
   }
 
   @Override
   public boolean isSplittable(int file) {
-    return encoding.splittable() && !layouts.get(file).separator().isCsv();
+    return encoding.splittable() && !layouts.get(file).columns().separator().isCsv();
   }
 
   @Override
@@ -68,6 +68,6 @@ public record ListFormat(
 
   @Override
   public Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
-    return new ListParser(this, layouts.get(split.file()), lines, account, rows);
+    return new ListDecoder(this, layouts.get(split.file()), lines, account, rows);
   }
 }

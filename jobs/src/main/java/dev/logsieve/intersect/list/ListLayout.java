@@ -2,33 +2,50 @@ package dev.logsieve.intersect.list;
 
 import dev.logsieve.pipeline.error.Words;
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * How one list file is read.
  *
- * @param column the URL's cell, counting from 0
- * @param heading that column's header, or empty
- * @param width how many columns there are
+ * @param list the --list argument that reached it
+ * @param titles the rows at its top that are skipped, and are neither its header nor comments
  * @param dataOffset where the first row after the titles and the header starts
  */
 public record ListLayout(
     String file,
-    Separator separator,
-    int column,
-    String heading,
-    int width,
-    int rowsSkipped,
+    String list,
+    Columns columns,
+    Content content,
+    List<String> titles,
     long dataOffset)
     implements Serializable {
 
+  /**
+   * How its rows are cut.
+   *
+   * @param url the URL's cell, counting from 0
+   * @param heading that column's header, or empty
+   */
+  public record Columns(Separator separator, int url, String heading, int width)
+      implements Serializable {}
+
+  /** What its entries are. Comments and the forms of block lists do not exist in other text. */
+  public enum Content {
+    TEXT,
+    ADDRESSES,
+    /** Addresses among Adblock's rules, where one with a path and no scheme is a pattern. */
+    ADBLOCK
+  }
+
   /** The layout in words, for the summary. */
   public String describe() {
-    return (separator == Separator.NONE ? "one column" : Words.label(separator) + "-separated")
-        + ", URLs in column "
-        + (column + 1)
-        + (heading.isEmpty() ? "" : " (" + Words.printable(heading) + ")")
-        + ", "
-        + Words.count(rowsSkipped, "row")
-        + " skipped at the top";
+    return (columns.separator == Separator.NONE
+            ? "one column"
+            : Words.label(columns.separator) + "-separated, URLs in column " + (columns.url + 1))
+        + (columns.heading.isEmpty() ? "" : " (" + Words.printable(columns.heading) + ")")
+        + (titles.isEmpty()
+            ? ""
+            : "; skipped at the top: "
+                + Words.some(titles.stream().map(title -> '"' + title + '"').toList(), 5));
   }
 }

@@ -19,6 +19,7 @@ final class ListRows {
   private final ListEncoding encoding;
   private final Cells cells;
   private final Slice text = new Slice();
+  private final Slice trimmed = new Slice();
   private final TextBuffer joined = new TextBuffer();
   private long offset;
   private long number;
@@ -38,14 +39,21 @@ final class ListRows {
     severalLines = false;
     text.set(lines.bytes(), lines.start(), lines.end());
     Cells.Outcome outcome = cells.split(text);
-    if (outcome == Cells.Outcome.OPEN_QUOTE) {
+    // A quote in a comment must not swallow the rows below it.
+    if (outcome == Cells.Outcome.OPEN_QUOTE
+        && !text.hasAt(text.start(), "# ")
+        && !text.hasAt(text.start(), "! ")) {
       outcome = readOn();
     }
     if (lines.isTooLong()) {
       throw lines.tooLong();
     }
-    if (outcome == Cells.Outcome.TEXT_AFTER_QUOTE) {
-      throw new Rejection(RejectReason.MALFORMED, "text follows a cell's closing quote");
+    if (outcome != Cells.Outcome.WHOLE) {
+      throw new Rejection(
+          RejectReason.MALFORMED,
+          outcome == Cells.Outcome.OPEN_QUOTE
+              ? "a cell's quote never closes"
+              : "text follows a cell's closing quote");
     }
     if (encoding.convert(text)) {
       cells.split(text);
@@ -77,6 +85,11 @@ final class ListRows {
           "Close the quote, or double it if it is part of the text.");
     }
     return outcome;
+  }
+
+  /** The row as UTF-8, trimmed. It holds until the next call. */
+  Slice text() {
+    return trimmed.set(text.bytes(), text.start(), text.end()).trim();
   }
 
   Cells cells() {

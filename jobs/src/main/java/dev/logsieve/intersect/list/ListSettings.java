@@ -1,5 +1,6 @@
 package dev.logsieve.intersect.list;
 
+import dev.logsieve.pipeline.input.RejectLimit;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.Values;
 import java.util.List;
@@ -11,7 +12,8 @@ public record ListSettings(
     Optional<String> column,
     Optional<Separator> separator,
     Optional<Boolean> header,
-    ListEncoding encoding) {
+    ListEncoding encoding,
+    Optional<RejectLimit> rejectLimit) {
 
   /** Reads the keys below {@code prefix}. */
   public static ListSettings read(Settings settings, String prefix) {
@@ -20,7 +22,8 @@ public record ListSettings(
         settings.parse(prefix + ".column", ListSettings::column),
         settings.parse(prefix + ".separator", Separator::parse),
         settings.parse(prefix + ".header", Values::isOn),
-        settings.parse(prefix + ".encoding", ListEncoding::named).orElse(ListEncoding.DEFAULT));
+        settings.parse(prefix + ".encoding", ListEncoding::named).orElse(ListEncoding.DEFAULT),
+        settings.parse(prefix + ".max-rejected", RejectLimit::parse));
   }
 
   private static String column(String text) {

@@ -4,59 +4,62 @@ import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.input.Split;
 import dev.logsieve.pipeline.json.Rejection;
+import dev.logsieve.pipeline.json.Slice;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.URL;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 
 /** The first rows of a list file that are not empty, as one separator would cut them. */
 record Sample(Separator separator, List<SampleRow> rows) {
   private static final int MOST_ROWS = 500;
-  private static final int MOST_TITLE_ROWS = 50;
-  private static final int MOST_LINKS_IN_TITLES = 2;
-  private static final Pattern URL = Pattern.compile("(?i)(?:[a-z][a-z0-9+.-]*:)?//\\S[^\t]*");
-  private static final Pattern HOST_OR_PATH =
-      Pattern.compile(
-          "(?:\\*?\\.)?(?:(?:[\\p{L}\\p{N}_-]{1,63}\\.){1,20}(?:\\p{L}{2,}|xn--[\\w-]+)\\.?"
-              + "|\\d{1,3}(?:\\.\\d{1,3}){3})(?::\\d+)?(?:[/?#][^\t]*)?|/[^\t]*");
+  private static final int MOST_ROWS_ABOVE_HEADER = 50;
 
-  /** What a cell looks like. */
-  enum Look {
-    EMPTY,
-    URL,
-    HOST_OR_PATH,
-    OTHER;
-
-    boolean isAddress() {
-      return this == URL || this == HOST_OR_PATH;
-    }
-  }
-
-  /** One row. */
-  record SampleRow(long offset, List<String> cells, List<Look> looks, boolean startsQuoted) {
+  /**
+   * One row.
+   *
+   * @param whole the line as one entry, less any comment after it
+   * @param marked whether it starts as a comment does
+   * @param single whether it is one entry in a block list's form, whatever separators it has
+   */
+  record SampleRow(
+      long offset,
+      String whole,
+      List<String> cells,
+      List<Look> looks,
+      boolean startsQuoted,
+      boolean marked,
+      boolean single) {
     Look look(int column) {
       return column < looks.size() ? looks.get(column) : Look.EMPTY;
     }
 
+    String cell(int column) {
+      return column < cells.size() ? cells.get(column) : "";
+    }
+
     boolean hasAddress() {
-      return looks.stream().anyMatch(Look::isAddress);
+      return single || looks.stream().anyMatch(Look::isAddress);
     }
 
     boolean isWide() {
       return cells.size() > 1;
     }
 
+    /** Some feeds write their header as a comment. */
     List<Integer> columnsNamed(String name) {
       return IntStream.range(0, cells.size())
-          .filter(column -> cells.get(column).equalsIgnoreCase(name))
+          .filter(
+              column ->
+                  cells.get(column).equalsIgnoreCase(name)
+                      || (isWide()
+                          && cells.get(column).replaceFirst("^#\\s*", "").equalsIgnoreCase(name)))
           .boxed()
           .toList();
     }
@@ -67,7 +70,7 @@ record Sample(Separator separator, List<SampleRow> rows) {
         new Lines(new ByteArrayInputStream(head), 0, Split.TO_THE_END, head.length + 1, 4096);
     ListRows reader = new ListRows("", lines, separator, encoding);
     List<SampleRow> rows = new ArrayList<>();
-    while (rows.size() < MOST_ROWS && lines.next()) {
+    for (int unmarked = 0; unmarked < MOST_ROWS && lines.next(); ) {
       try {
         reader.read();
       } catch (Rejection forTheScanToReport) {
@@ -75,73 +78,82 @@ record Sample(Separator separator, List<SampleRow> rows) {
       } catch (UserException openQuote) {
         break;
       }
-      Cells cells = reader.cells();
-      if (cells.filled() > 0) {
-        List<String> texts =
-            IntStream.range(0, cells.count())
-                .mapToObj(index -> cells.get(index).toString())
-                .toList();
-        List<Look> looks = texts.stream().map(Sample::look).toList();
-        rows.add(new SampleRow(reader.offset(), texts, looks, cells.isQuoted(0)));
+      if (reader.cells().filled() > 0) {
+        rows.add(row(reader));
+        unmarked += rows.get(rows.size() - 1).marked ? 0 : 1;
       }
     }
     return new Sample(separator, rows);
   }
 
-  private static Look look(String cell) {
-    if (cell.isEmpty()) {
-      return Look.EMPTY;
-    }
-    if (URL.matcher(cell).matches()) {
-      return Look.URL;
-    }
-    return HOST_OR_PATH.matcher(cell).matches() ? Look.HOST_OR_PATH : Look.OTHER;
+  private static SampleRow row(ListRows reader) {
+    Cells cells = reader.cells();
+    List<String> texts =
+        IntStream.range(0, cells.count()).mapToObj(index -> cells.get(index).toString()).toList();
+    Slice line = reader.text();
+    int comment = BlockListSyntax.commentStart(line);
+    String whole = new Slice().set(line.bytes(), line.start(), comment).trim().toString();
+    boolean single =
+        BlockListSyntax.hosts(whole).isPresent()
+            || (BlockListSyntax.isAdblockRule(whole) && whole.matches("[|@].*|[^\\s,;]+#.*"))
+            || (comment < line.end()
+                && Look.of(whole).isAddress()
+                && !StringUtils.containsAny(whole, "\t,;"));
+    return new SampleRow(
+        reader.offset(),
+        whole,
+        texts,
+        texts.stream().map(Look::of).toList(),
+        cells.isQuoted(0),
+        BlockListSyntax.startsLikeComment(line),
+        single);
   }
 
-  /** The first row that passes a test, or 0 if none does. */
-  int first(Predicate<SampleRow> test) {
-    return IntStream.range(0, rows.size())
-        .filter(row -> test.test(rows.get(row)))
-        .findFirst()
-        .orElse(0);
-  }
-
-  List<SampleRow> from(int row) {
-    return rows.subList(Math.min(row, rows.size()), rows.size());
-  }
-
-  /** The rows from the first one that has an address. */
+  /** The rows that say something of the layout: from the first with an address, less comments. */
   List<SampleRow> body() {
-    return from(first(SampleRow::hasAddress));
+    List<SampleRow> plain = unmarked();
+    List<SampleRow> body = plain.stream().dropWhile(row -> !row.hasAddress()).toList();
+    return body.isEmpty() ? plain : body;
   }
 
-  /** The row just above the body. */
+  /** Where every row starts like a comment, they are the data. */
+  List<SampleRow> unmarked() {
+    List<SampleRow> plain = rows.stream().filter(row -> !row.marked).toList();
+    return plain.isEmpty() ? rows : plain;
+  }
+
   Optional<SampleRow> aboveBody() {
-    int body = first(SampleRow::hasAddress);
-    return body == 0 ? Optional.empty() : Optional.of(rows.get(body - 1));
+    int above = unmarked().size() - body().size();
+    return above == 0 ? Optional.empty() : Optional.of(unmarked().get(above - 1));
   }
 
-  /** The header row that has a cell with this name. */
-  OptionalInt header(String name) {
-    OptionalInt found = OptionalInt.empty();
-    int links = 0;
-    for (int index = 0;
-        index < Math.min(MOST_TITLE_ROWS, rows.size()) && links <= MOST_LINKS_IN_TITLES;
-        index++) {
+  Sample below(SampleRow row) {
+    return new Sample(separator, rows.subList(rows.indexOf(row) + 1, rows.size()));
+  }
+
+  /**
+   * The header with a cell of this name. No row of data is above it, though a title may have a
+   * link.
+   */
+  Optional<SampleRow> header(String name) {
+    SampleRow found = null;
+    List<SampleRow> above = new ArrayList<>();
+    for (int index = 0; index < rows.size() && above.size() < MOST_ROWS_ABOVE_HEADER; index++) {
       SampleRow row = rows.get(index);
       List<Integer> named = row.looks.contains(Look.URL) ? List.of() : row.columnsNamed(name);
-      if (!named.isEmpty() && (links == 0 || isHeaderBelowLink(index, named.get(0)))) {
-        found = OptionalInt.of(index);
+      if (!named.isEmpty()
+          && above.stream().noneMatch(title -> title.look(named.get(0)).isAddress())) {
+        boolean first =
+            above.isEmpty() && !(row.marked && below(row).usualWidth() != row.cells.size());
+        if (first || mostly(below(row).unmarked(), named.get(0), Look::isAddress)) {
+          found = row;
+        }
       }
-      links += row.hasAddress() ? 1 : 0;
+      if (!row.marked) {
+        above.add(row);
+      }
     }
-    return found;
-  }
-
-  /** A title may hold a link. A row of data may also happen to be named "url". */
-  private boolean isHeaderBelowLink(int index, int column) {
-    return rows.subList(0, index).stream().noneMatch(row -> row.look(column).isAddress())
-        && mostly(from(index + 1), column, Look::isAddress);
+    return Optional.ofNullable(found);
   }
 
   /** Whether most filled cells of a column look a certain way. */
@@ -151,10 +163,10 @@ record Sample(Separator separator, List<SampleRow> rows) {
     return 2 * filled.stream().filter(test).count() > filled.size();
   }
 
-  /** The most usual number of cells; of equally usual ones, the first. */
-  static int usualWidth(List<SampleRow> rows) {
+  /** The most usual number of cells in the body; of equally usual ones, the first. */
+  int usualWidth() {
     Map<Integer, Integer> counts = new LinkedHashMap<>();
-    rows.forEach(row -> counts.merge(row.cells.size(), 1, Integer::sum));
+    body().forEach(row -> counts.merge(row.cells.size(), 1, Integer::sum));
     return counts.entrySet().stream()
         .max(Map.Entry.comparingByValue())
         .map(Map.Entry::getKey)

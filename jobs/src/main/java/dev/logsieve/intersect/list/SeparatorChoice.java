@@ -5,79 +5,71 @@ import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import java.io.IOException;
 import java.util.Comparator;
-import java.util.List;
-import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Works out a list file's separator from its first rows, or says why it cannot. */
-final class SeparatorChoice {
-  private final String file;
-  private final byte[] head;
-  private final ListSettings settings;
-
-  SeparatorChoice(String file, byte[] head, ListSettings settings) {
-    this.file = file;
-    this.head = head;
-    this.settings = settings;
-  }
-
+/**
+ * Works out a list file's separator: the one that the header has, or else most rows. A tab comes
+ * first, as commas and semicolons also occur in text.
+ */
+record SeparatorChoice(String file, byte[] head, ListSettings settings) {
   /** The rows, cut by the separator that fits them. */
   Sample choose() throws IOException {
     if (settings.separator().isPresent()) {
       return sample(settings.separator().get());
     }
     Sample tabs = sample(Separator.TAB);
-    if (hasWideHeader(tabs) || (wideRows(tabs) > 0 && 2 * wideRows(tabs) >= tabs.body().size())) {
+    long tabbed = count(tabs, this::hasColumns);
+    if (hasWideHeader(tabs) || (tabbed > 0 && 2 * tabbed >= tabs.body().size())) {
       return tabs;
     }
-    Optional<Sample> best =
-        Stream.of(sample(Separator.COMMA), sample(Separator.SEMICOLON))
-            .filter(sample -> hasWideHeader(sample) || 2 * wideRows(sample) > sample.body().size())
-            .max(
-                Comparator.comparing(this::hasWideHeader)
-                    .thenComparing(SeparatorChoice::rowAboveFits)
-                    .thenComparingLong(SeparatorChoice::wideRowsWithAddress));
-    if (best.isEmpty() || isOneColumn(best.get())) {
-      return new Sample(Separator.NONE, tabs.rows());
-    }
-    return best.get();
+    return Stream.of(sample(Separator.COMMA), sample(Separator.SEMICOLON))
+        .filter(
+            sample -> hasWideHeader(sample) || (most(sample, this::hasColumns) && !isProse(sample)))
+        .max(
+            Comparator.comparing(this::hasWideHeader)
+                .thenComparing(SeparatorChoice::rowAboveFits)
+                .thenComparingLong(
+                    sample -> count(sample, row -> row.isWide() && row.hasAddress())))
+        .filter(sample -> !isInsideUrls(sample))
+        .orElse(new Sample(Separator.NONE, tabs.rows()));
   }
 
   private Sample sample(Separator separator) throws IOException {
     return Sample.of(head, separator, settings.encoding());
   }
 
+  private boolean hasColumns(SampleRow row) {
+    return row.isWide() && (!row.single() || settings.columnIndex().orElse(0) > 0);
+  }
+
   /** Whether a header names the column among others, and is not just a title with a comma. */
   private boolean hasWideHeader(Sample sample) {
-    OptionalInt header = sample.header(settings.headerName());
-    if (header.isEmpty() || !sample.rows().get(header.getAsInt()).isWide()) {
-      return false;
-    }
-    List<SampleRow> below = sample.from(header.getAsInt() + 1);
-    return below.isEmpty() || below.stream().anyMatch(SampleRow::isWide);
+    return sample
+        .header(settings.headerName())
+        .filter(SampleRow::isWide)
+        .map(header -> sample.below(header).rows())
+        .filter(below -> below.isEmpty() || below.stream().anyMatch(SampleRow::isWide))
+        .isPresent();
   }
 
-  private static long wideRows(Sample sample) {
-    return sample.body().stream().filter(SampleRow::isWide).count();
-  }
-
-  private static long wideRowsWithAddress(Sample sample) {
-    return sample.body().stream().filter(row -> row.isWide() && row.hasAddress()).count();
+  /** Such as user agents: there is no address, and a space follows the separator. */
+  private boolean isProse(Sample sample) {
+    return settings.column().isEmpty()
+        && !most(sample, SampleRow::hasAddress)
+        && most(sample, row -> row.whole().contains(sample.separator().symbol() + " "));
   }
 
   private static boolean rowAboveFits(Sample sample) {
-    int width = Sample.usualWidth(sample.body());
-    return sample.aboveBody().filter(row -> row.cells().size() == width).isPresent();
+    return sample.aboveBody().filter(row -> row.cells().size() == sample.usualWidth()).isPresent();
   }
 
   /** Rows that read "URL,more" may be two cells, or one URL with a comma. Only a header tells. */
-  private boolean isOneColumn(Sample sample) {
-    if (hasWideHeader(sample) || rowAboveFits(sample) || settings.columnIndex().isPresent()) {
-      return false;
-    }
-    List<SampleRow> body = sample.body();
-    if (2 * body.stream().filter(SeparatorChoice::couldBeOneUrl).count() <= body.size()) {
+  private boolean isInsideUrls(Sample sample) {
+    if (hasWideHeader(sample)
+        || rowAboveFits(sample)
+        || settings.columnIndex().isPresent()
+        || !most(sample, SeparatorChoice::couldBeOneUrl)) {
       return false;
     }
     if (sample.header(settings.headerName()).isPresent() || settings.header().orElse(false)) {
@@ -87,7 +79,7 @@ final class SeparatorChoice {
     throw UserException.data(
         file
             + " has no header, and most rows read like \""
-            + Words.printable(String.join("" + sample.separator().symbol(), body.get(0).cells()))
+            + Words.printable(sample.body().get(0).whole())
             + "\": the "
             + name
             + " may separate columns, or be part of the URL.",
@@ -99,7 +91,15 @@ final class SeparatorChoice {
   private static boolean couldBeOneUrl(SampleRow row) {
     return !row.startsQuoted()
         && row.look(0).isAddress()
-        && row.cells().get(0).contains("/")
+        && row.cell(0).contains("/")
         && row.cells().stream().skip(1).anyMatch(cell -> !cell.isEmpty());
+  }
+
+  private static long count(Sample sample, Predicate<SampleRow> test) {
+    return sample.body().stream().filter(test).count();
+  }
+
+  private static boolean most(Sample sample, Predicate<SampleRow> test) {
+    return 2 * count(sample, test) > sample.body().size();
   }
 }

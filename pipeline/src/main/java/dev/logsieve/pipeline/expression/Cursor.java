@@ -1,20 +1,22 @@
 package dev.logsieve.pipeline.expression;
 
 import dev.logsieve.pipeline.json.Field;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A position in an expression's text, and the tokens that can be taken there. */
-final class Cursor {
+public final class Cursor {
   private final String text;
   private int position;
 
-  Cursor(String text) {
+  public Cursor(String text) {
     this.text = text;
   }
 
-  boolean atEnd() {
+  public boolean atEnd() {
     while (position < text.length() && isSpace(text.charAt(position))) {
       position++;
     }
@@ -29,13 +31,13 @@ final class Cursor {
     return !atEnd() && text.startsWith(symbol, position);
   }
 
-  boolean take(String symbol) {
+  public boolean take(String symbol) {
     boolean there = sees(symbol);
     position += there ? symbol.length() : 0;
     return there;
   }
 
-  void expect(String symbol) {
+  public void expect(String symbol) {
     if (!take(symbol)) {
       throw expected("'" + symbol + "'");
     }
@@ -52,6 +54,15 @@ final class Cursor {
     }
     position = matcher.end();
     return Optional.of(matcher.group(1));
+  }
+
+  /** Names joined by dots. */
+  public FieldPath field() {
+    List<String> keys = new ArrayList<>();
+    do {
+      keys.add(name());
+    } while (take("."));
+    return new FieldPath(keys);
   }
 
   /** A bare name, or any text in backticks. */
@@ -87,7 +98,7 @@ final class Cursor {
     }
   }
 
-  IllegalArgumentException expected(String what) {
+  public IllegalArgumentException expected(String what) {
     String where = atEnd() ? "at the end" : "at \"" + text.substring(position) + "\"";
     return new IllegalArgumentException("expected " + what + " " + where + " of \"" + text + "\"");
   }

@@ -17,8 +17,8 @@ import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * The one parser for keys, groups, metrics and conditions. It checks names and types against the
- * schema, and says what is wrong with an IllegalArgumentException.
+ * The one parser for groups, metrics and conditions. It checks names and types against the schema,
+ * and says what is wrong with an IllegalArgumentException.
  */
 public final class Expressions {
   private static final Pattern CALL = Pattern.compile("(\\w+)\\s*\\(");
@@ -36,17 +36,12 @@ public final class Expressions {
     this.zone = zone;
   }
 
-  /** Fields joined by plus signs. A key needs no schema. */
-  public static List<FieldPath> key(String text) {
-    return list(text, "+", Expressions::field);
-  }
-
   public List<NamedTerm> groups(String text) {
-    return text.isBlank() ? List.of() : list(text, ",", this::group);
+    return text.isBlank() ? List.of() : list(text, this::group);
   }
 
   public List<Metric> metrics(String text) {
-    return list(text, ",", this::metric);
+    return list(text, this::metric);
   }
 
   public Condition condition(String text) {
@@ -70,31 +65,23 @@ public final class Expressions {
     return names;
   }
 
-  private static <T> List<T> list(String text, String separator, Function<Cursor, T> item) {
+  private static <T> List<T> list(String text, Function<Cursor, T> item) {
     Cursor cursor = new Cursor(text);
     List<T> items = new ArrayList<>();
     do {
       items.add(item.apply(cursor));
-    } while (cursor.take(separator));
+    } while (cursor.take(","));
     if (!cursor.atEnd()) {
-      throw cursor.expected("'" + separator + "'");
+      throw cursor.expected("','");
     }
     return List.copyOf(items);
-  }
-
-  private static FieldPath field(Cursor cursor) {
-    List<String> keys = new ArrayList<>();
-    do {
-      keys.add(cursor.name());
-    } while (cursor.take("."));
-    return new FieldPath(keys);
   }
 
   private Term term(Cursor cursor) {
     Optional<String> function = cursor.take(CALL);
     List<Term.Kind> functions = List.copyOf(EnumSet.complementOf(EnumSet.of(Term.Kind.VALUE)));
     Term.Kind kind = function.map(name -> function(name, functions)).orElse(Term.Kind.VALUE);
-    FieldPath field = field(cursor);
+    FieldPath field = cursor.field();
     if (function.isPresent()) {
       cursor.expect(")");
     }

@@ -40,6 +40,9 @@ public final class FileListing {
   /** Every folder and file reached, by its real place. */
   private final NavigableMap<String, Path> places = new TreeMap<>();
 
+  /** The typed path that is being listed. */
+  private String argument = "";
+
   private FileListing(Storage storage) {
     this.storage = storage;
   }
@@ -50,6 +53,7 @@ public final class FileListing {
     FileListing listing = new FileListing(storage);
     for (String typed : typedPaths) {
       try {
+        listing.argument = typed;
         if (!listing.addRoot(storage.resolve(typed))) {
           throw UserException.data(
               "No file or folder matches " + typed + ".", "Check the path given to " + flag + ".");
@@ -102,7 +106,7 @@ public final class FileListing {
       return;
     }
     if (entry.isFile()) {
-      files.add(new InputFile(path, entry.length(), entry.blocks()));
+      files.add(new InputFile(argument, path, entry.length(), entry.blocks()));
       return;
     }
     for (Entry child : storage.list(path)) {

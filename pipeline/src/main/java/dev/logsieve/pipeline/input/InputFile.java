@@ -5,8 +5,13 @@ import java.util.List;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.Path;
 
-/** A file to read. {@code blocks} is empty where the file system has no hosts to prefer. */
-public record InputFile(Path path, long length, List<BlockLocation> blocks) {
+/**
+ * A file to read.
+ *
+ * @param argument the typed path that first reached it
+ * @param blocks empty where the file system has no hosts to prefer
+ */
+public record InputFile(String argument, Path path, long length, List<BlockLocation> blocks) {
   /** Roughly how much logs shrink when they are compressed. It only guides the sizing of tasks. */
   private static final int EXPANSION = 6;
 

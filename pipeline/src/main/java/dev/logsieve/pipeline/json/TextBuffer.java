@@ -1,6 +1,9 @@
 package dev.logsieve.pipeline.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
+import java.util.Locale;
 
 /** A reused buffer in which text is put together. It grows to the longest text of a split. */
 public final class TextBuffer {
@@ -28,6 +31,19 @@ public final class TextBuffer {
 
   public void append(Slice text) {
     append(text.bytes(), text.start(), text.end());
+  }
+
+  public void appendLowerCase(byte[] source, int start, int end) {
+    reserve(end - start);
+    for (int position = start; position < end; position++) {
+      byte next = source[position];
+      if (next < 0) {
+        append(
+            Slice.of(new String(source, position, end - position, UTF_8).toLowerCase(Locale.ROOT)));
+        return;
+      }
+      bytes[length++] = next >= 'A' && next <= 'Z' ? (byte) (next | 0x20) : next;
+    }
   }
 
   /** Points {@code target} at the text, which holds until the buffer next changes. */

@@ -1,5 +1,7 @@
 package dev.logsieve.pipeline.ledger;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.logsieve.pipeline.error.UserException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -8,6 +10,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +25,7 @@ public final class Observations implements Serializable {
   private final List<BadLine> badLines = new ArrayList<>();
   private final NavigableSet<String> wantedFields = new TreeSet<>();
   private final NavigableSet<String> otherFields = new TreeSet<>();
-  private @Nullable String exampleKey;
+
   private @Nullable UserException fatal;
 
   boolean wantsBadLines() {
@@ -49,16 +52,6 @@ public final class Observations implements Serializable {
     }
   }
 
-  public void exampleKey(String key) {
-    if (exampleKey == null || key.compareTo(exampleKey) < 0) {
-      exampleKey = key;
-    }
-  }
-
-  public Optional<String> exampleKey() {
-    return Optional.ofNullable(exampleKey);
-  }
-
   /** Something that fails the run whatever the reject limit, such as a truncated file. */
   public void fatal(UserException problem) {
     if (fatal == null) {
@@ -74,12 +67,24 @@ public final class Observations implements Serializable {
     other.badLines.forEach(this::badLine);
     other.wantedFields.forEach(this::wantedField);
     other.otherFields.forEach(this::otherField);
-    other.exampleKey().ifPresent(this::exampleKey);
+
     other.fatal().ifPresent(this::fatal);
   }
 
   public List<BadLine> badLines() {
     return List.copyOf(badLines);
+  }
+
+  /** The first bad lines and their likely cause, each after a line break. */
+  public String describeBadLines() {
+    return Stream.concat(
+            badLines.stream().map(line -> "\n  " + line.text()),
+            badLines.stream()
+                .map(BadLine::cause)
+                .filter(cause -> !cause.isEmpty())
+                .limit(1)
+                .map(cause -> "\n" + cause))
+        .collect(joining());
   }
 
   /** The paths of the fields that appeared. */

@@ -4,6 +4,7 @@ import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.json.LineScanner;
+import dev.logsieve.pipeline.ledger.Observations;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,12 +16,14 @@ public final class FieldCheck {
   private final RowShape shape;
   private final Set<String> seen;
   private final List<String> wanted;
+  private final String badLines;
 
-  public FieldCheck(RowShape shape, Set<String> seen) {
+  public FieldCheck(RowShape shape, Observations observed) {
     LineScanner scanner = new LineScanner();
     shape.bind(scanner, 0, row -> {});
     this.shape = shape;
-    this.seen = seen;
+    this.seen = observed.fields();
+    this.badLines = observed.describeBadLines();
     this.wanted = scanner.root().wantedPaths();
   }
 
@@ -42,7 +45,10 @@ public final class FieldCheck {
   /** A problem with the fields, followed by those that appeared. */
   public UserException failure(String problem) {
     return UserException.data(
-        problem + "\nThe fields seen are: " + (seen.isEmpty() ? "none" : Words.some(seen, 100)),
+        problem
+            + badLines
+            + "\nThe fields seen are: "
+            + (seen.isEmpty() ? "none" : Words.some(seen, 100)),
         "Correct the name in --key or --schema. Letter case matters; a.b is a nested field, and"
             + " `a.b` one key with a dot. logsieve schema --input PATH shows nested fields too.");
   }

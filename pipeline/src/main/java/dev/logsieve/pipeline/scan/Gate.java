@@ -1,17 +1,13 @@
 package dev.logsieve.pipeline.scan;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.InputFile;
 import dev.logsieve.pipeline.input.InputSettings;
-import dev.logsieve.pipeline.ledger.BadLine;
 import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.pipeline.storage.Storage;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Decides whether what a scan found allows the run to be published. */
 final class Gate {
@@ -30,7 +26,7 @@ final class Gate {
         files.stream().anyMatch(InputFile::isCompressed)
             ? Long.MAX_VALUE
             : source.listing().bytes() / 2 + files.size();
-    this.hopeless = settings.rejectLimit().allowedAmong(mostLines);
+    this.hopeless = source.rejectLimit().allowedAmong(mostLines);
   }
 
   /** A number of rejects above which the run fails, however good the rest is. */
@@ -51,7 +47,7 @@ final class Gate {
   /** Judges a scan of which every split has reported. */
   void check(Counts counts) {
     checkFiles();
-    if (counts.rejected() > settings.rejectLimit().allowedAmong(counts.lines() - counts.blank())) {
+    if (counts.rejected() > source.rejectLimit().allowedAmong(counts.lines() - counts.blank())) {
       throw tooManyRejects(counts);
     }
     if (counts.accepted() == 0 && counts.rejected() > 0 && !settings.allowEmpty()) {
@@ -61,7 +57,7 @@ final class Gate {
               + " is rejected ("
               + Words.count(counts.rejected(), "line")
               + ")."
-              + badLines(),
+              + ledger.observations().describeBadLines(),
           "Fix the lines, or the settings that they do not fit.");
     }
     if (counts.accepted() == 0 && !settings.allowEmpty()) {
@@ -87,7 +83,10 @@ final class Gate {
     List<String> binary = ledger.binaryFiles().stream().map(this::name).toList();
     if (!binary.isEmpty()) {
       throw UserException.data(
-          "Not text, and with no record: " + Words.some(binary, 5) + "." + badLines(),
+          "Not text, and with no record: "
+              + Words.some(binary, 5)
+              + "."
+              + ledger.observations().describeBadLines(),
           "Give a compressed file its ending (.gz, .bz2, .zst, .xz, .lz4, .deflate or .snappy), and"
               + " move any other out of the "
               + source.name()
@@ -108,22 +107,12 @@ final class Gate {
             + " of the "
             + Words.number(counts.lines() - counts.blank())
             + " read, and the limit is "
-            + settings.rejectLimit()
+            + source.rejectLimit()
             + "."
-            + badLines(),
-        "Fix them, or allow some with --max-rejected (a count, or a share such as 0.1%);"
+            + ledger.observations().describeBadLines(),
+        "Fix them, or allow some with "
+            + source.limitOption()
+            + " (a count, or a share such as 0.1%);"
             + " they are then kept in _rejected.");
-  }
-
-  private String badLines() {
-    List<BadLine> lines = ledger.observations().badLines();
-    return Stream.concat(
-            lines.stream().map(line -> "\n  " + line.text()),
-            lines.stream()
-                .map(BadLine::cause)
-                .filter(cause -> !cause.isEmpty())
-                .limit(1)
-                .map(cause -> "\n" + cause))
-        .collect(joining());
   }
 }

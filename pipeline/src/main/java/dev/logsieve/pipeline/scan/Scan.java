@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.scan;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.input.InputSettings;
+import dev.logsieve.pipeline.input.RejectLimit;
 import dev.logsieve.pipeline.input.ScanTask;
 import dev.logsieve.pipeline.input.TaskPlanner;
 import dev.logsieve.pipeline.ledger.Counts;
@@ -33,13 +34,16 @@ public final class Scan implements Rows {
    * @param name "input" or "list", for messages and plans
    * @param largestTask the most bytes for a task, unless the settings say otherwise
    * @param rowBytes an upper bound on the size of the rows, if Spark may broadcast them when small
+   * @param limitOption how the user raises the reject limit
    */
   public record Source(
       String name,
       FileListing listing,
       SplitFormat format,
       long largestTask,
-      OptionalLong rowBytes) {}
+      OptionalLong rowBytes,
+      RejectLimit rejectLimit,
+      String limitOption) {}
 
   public Scan(Engine engine, Source source, InputSettings settings, Path workFolder)
       throws IOException {

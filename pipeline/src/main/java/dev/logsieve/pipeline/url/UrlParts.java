@@ -1,19 +1,23 @@
 package dev.logsieve.pipeline.url;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.logsieve.pipeline.json.Bytes;
 import dev.logsieve.pipeline.json.Slice;
 import dev.logsieve.pipeline.json.TextBuffer;
-import java.util.Locale;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the parts of a URL in its bytes. It takes URLs as logs have them: with spaces and pipes,
- * with no scheme, or as a bare path. Results hold until the next call.
+ * Finds the parts of a URL in its bytes, where a browser would. It takes URLs as logs have them:
+ * with spaces and pipes, with no scheme, or as a bare path. Results hold until the next call.
  */
 public final class UrlParts {
+  /** After these, a browser takes any number of slashes, leaning either way. */
+  private static final List<String> WEB_SCHEMES = List.of("https:", "http:", "wss:", "ws:", "ftp:");
+
   private static final boolean[] IN_HOST = new boolean[256];
+
+  /** A browser allows these in a host too. Text with no scheme that has them is rarely one. */
+  private static final String AFTER_SCHEME_IN_HOST = "!\"$&'()+,;=`{}";
 
   static {
     for (int value = 0; value < IN_HOST.length; value++) {
@@ -24,23 +28,19 @@ public final class UrlParts {
 
   private final TextBuffer buffer = new TextBuffer();
   private final Slice result = new Slice();
-
+  private int schemeEnd;
   private int authorityStart;
   private int hostStart;
-
-  /** Equal to {@link #hostStart} if there is no host. */
   private int hostEnd;
-
   private int pathStart;
 
-  /** The host in lower case, with no port; null if there is none. */
+  /** The host as it is spelt but in lower case, with no port; null if there is none. */
   public @Nullable Slice host(Slice url) {
-    locate(url);
-    if (hostStart == hostEnd) {
+    if (!locate(url)) {
       return null;
     }
     buffer.clear();
-    appendLowerCase(url.bytes(), hostStart, hostEnd);
+    buffer.appendLowerCase(url.bytes(), hostStart, hostEnd);
     return buffer.view(result);
   }
 
@@ -51,50 +51,11 @@ public final class UrlParts {
     return result.set(url.bytes(), pathStart, Bytes.find(url.bytes(), pathStart, fragment, '?'));
   }
 
-  /** The URL less all that loose matching ignores. */
-  public Slice loose(Slice url) {
-    locate(url);
-    byte[] bytes = url.bytes();
-    buffer.clear();
-    if (hostStart < hostEnd) {
-      if (!url.hasAt(url.start(), "http://")
-          && !url.hasAt(url.start(), "https://")
-          && !url.hasAt(url.start(), "//")) {
-        appendLowerCase(bytes, url.start(), authorityStart);
-      }
-      buffer.append(bytes, authorityStart, hostStart);
-      appendLowerCase(bytes, afterWww(url, hostStart, hostEnd), hostEnd);
-      Slice port = result.set(bytes, hostEnd, pathStart);
-      if (port.length() > 1 && !port.equalsIgnoreCase(":80") && !port.equalsIgnoreCase(":443")) {
-        buffer.append(port);
-      }
-    } else {
-      buffer.append(bytes, url.start(), pathStart);
-    }
-    int fragment = Bytes.find(bytes, pathStart, url.end(), '#');
-    int query = Bytes.find(bytes, pathStart, fragment, '?');
-    int pathEnd = query;
-    while (pathEnd > pathStart && bytes[pathEnd - 1] == '/') {
-      pathEnd--;
-    }
-    buffer.append(bytes, pathStart, pathEnd);
-    buffer.append(bytes, query, fragment);
-    if (buffer.length() == 0) {
-      buffer.append(bytes, url.start(), fragment == url.start() ? url.end() : url.start() + 1);
-    }
-    return buffer.view(result);
-  }
-
-  /** Steps over a leading "www.", unless only a top-level domain would be left. */
-  public static int afterWww(Slice text, int start, int end) {
-    boolean prefixed = start + 4 < end && text.hasAt(start, "www.");
-    return prefixed && Bytes.find(text.bytes(), start + 4, end, '.') < end - 1 ? start + 4 : start;
-  }
-
-  private void locate(Slice url) {
+  /** Finds the positions below, and says whether there is a host. */
+  public boolean locate(Slice url) {
     byte[] bytes = url.bytes();
     int end = url.end();
-    authorityStart = afterScheme(url);
+    locateAuthority(url);
     boolean bare = authorityStart == url.start();
     hostStart = authorityStart;
     int other = -1;
@@ -102,12 +63,12 @@ public final class UrlParts {
     for (; position < end; position++) {
       byte next = bytes[position];
       if (!IN_HOST[next & 0xff]) {
-        if (next == '/' || next == '?' || next == '#') {
+        if (isSlash(next) || next == '?' || next == '#') {
           break;
         } else if (next == '@' && !bare) {
           hostStart = position + 1;
           other = -1;
-        } else if (other < 0) {
+        } else if (other < 0 && (bare || AFTER_SCHEME_IN_HOST.indexOf(next) < 0)) {
           other = position;
         }
       }
@@ -117,21 +78,87 @@ public final class UrlParts {
     if (other == hostStart && bytes[other] == '[') {
       int bracket = Bytes.find(bytes, other, position, ']');
       hostEnd = bracket < position ? bracket + 1 : hostStart;
+    } else if (bare && other >= 0 && position == end && isBareIpv6(bytes, hostStart, end)) {
+      hostEnd = end;
     }
-    if (!isPort(bytes, hostEnd, position) || !hasLetterOrDigit(bytes, hostStart, hostEnd)) {
+    if (!isPort(bytes, hostEnd, position) || !hasName(bytes, hostStart, hostEnd)) {
       hostEnd = hostStart;
       pathStart = bare ? url.start() : pathStart;
     }
+    return hostStart < hostEnd;
   }
 
-  private static int afterScheme(Slice url) {
+  /** At the scheme's colon, or at the URL's start if it has none. */
+  public int schemeEnd() {
+    return schemeEnd;
+  }
+
+  /** Where any user part starts, which runs up to the host. */
+  public int authorityStart() {
+    return authorityStart;
+  }
+
+  public int hostStart() {
+    return hostStart;
+  }
+
+  /** Where any port starts, which runs up to the path. */
+  public int hostEnd() {
+    return hostEnd;
+  }
+
+  public int pathStart() {
+    return pathStart;
+  }
+
+  private void locateAuthority(Slice url) {
     byte[] bytes = url.bytes();
     int position = url.start();
     while (position < url.end() && (IN_HOST[bytes[position] & 0xff] || bytes[position] == '+')) {
       position++;
     }
+    schemeEnd = position;
+    if (position < url.end() && bytes[position] == ':' && isWebScheme(url, position + 1)) {
+      do {
+        position++;
+      } while (position < url.end() && isSlash(bytes[position]));
+      authorityStart = position;
+      return;
+    }
     String separator = position == url.start() ? "//" : "://";
-    return url.hasAt(position, separator) ? position + separator.length() : url.start();
+    boolean found = url.hasAt(position, separator);
+    authorityStart = found ? position + separator.length() : url.start();
+    schemeEnd = found ? position : url.start();
+  }
+
+  /** But ftp:21 is a host and its port. */
+  private static boolean isWebScheme(Slice url, int afterColon) {
+    for (int index = 0; index < WEB_SCHEMES.size(); index++) {
+      String scheme = WEB_SCHEMES.get(index);
+      if (afterColon - url.start() == scheme.length() && url.hasAt(url.start(), scheme)) {
+        return !isPort(url.bytes(), afterColon - 1, url.end());
+      }
+    }
+    return false;
+  }
+
+  private static boolean isSlash(byte value) {
+    return value == '/' || value == '\\';
+  }
+
+  /** As logs write a client's address: it has "::" or all eight groups, unlike a time or a MAC. */
+  private static boolean isBareIpv6(byte[] bytes, int start, int end) {
+    int colons = 0;
+    boolean shortened = false;
+    for (int position = start; position < end; position++) {
+      if (bytes[position] == ':') {
+        colons++;
+        shortened |= position > start && bytes[position - 1] == ':';
+      } else if (bytes[position] != '.' && Character.digit(bytes[position], 16) < 0) {
+        return false;
+      }
+    }
+    return shortened || colons == 7;
   }
 
   private static boolean isPort(byte[] bytes, int start, int end) {
@@ -144,24 +171,15 @@ public final class UrlParts {
     return true;
   }
 
-  private static boolean hasLetterOrDigit(byte[] bytes, int start, int end) {
+  /** Logs write "-" for no host. A colon is here only in an IPv6 address. */
+  private static boolean hasName(byte[] bytes, int start, int end) {
     for (int position = start; position < end; position++) {
-      if (bytes[position] < 0 || Character.isLetterOrDigit(bytes[position])) {
+      if (bytes[position] < 0
+          || Character.isLetterOrDigit(bytes[position])
+          || bytes[position] == ':') {
         return true;
       }
     }
     return false;
-  }
-
-  private void appendLowerCase(byte[] bytes, int start, int end) {
-    for (int position = start; position < end; position++) {
-      byte next = bytes[position];
-      if (next < 0) {
-        String rest = new String(bytes, position, end - position, UTF_8);
-        buffer.append(Slice.of(rest.toLowerCase(Locale.ROOT)));
-        return;
-      }
-      buffer.append(next >= 'A' && next <= 'Z' ? next | 0x20 : next);
-    }
   }
 }

@@ -28,7 +28,6 @@ class ExpressionsTest {
         .hasToString(
             "[count(*) AS count, count_distinct(url) AS count_distinct_url, count_if(url = 'a,'')')"
                 + " AS odd, percentile(@x-y, 0.95) AS percentile_@x-y]");
-    assertThat(Expressions.key("req.host + `req.path`")).hasToString("[req.host, `req.path`]");
   }
 
   @Test

@@ -1,0 +1,86 @@
+package dev.logsieve.intersect.keys;
+
+import dev.logsieve.pipeline.error.Secrets;
+import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.json.Slice;
+import java.util.BitSet;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.util.AccumulatorV2;
+
+/**
+ * What a scan tells the driver of its keys besides counts: the lengths that they have, and one to
+ * quote. Neither depends on timing, or changes when a split is read twice.
+ */
+public final class KeyProfile extends AccumulatorV2<KeyProfile, KeyProfile> {
+  private static final long serialVersionUID = 1;
+
+  // A heartbeat may serialize a task's copy while the task adds to it, so both are only replaced.
+  private volatile BitSet lengths = new BitSet();
+  private volatile String example = "";
+
+  public static KeyProfile registeredWith(JavaSparkContext context) {
+    KeyProfile profile = new KeyProfile();
+    context.sc().register(profile);
+    return profile;
+  }
+
+  /** A key as a note may quote it. */
+  public static String quote(Slice key) {
+    return Words.printable(Secrets.quotable(key.toString()));
+  }
+
+  public void addLengths(BitSet more) {
+    BitSet both = (BitSet) more.clone();
+    both.or(lengths);
+    lengths = both;
+  }
+
+  /** An empty text is none. */
+  public void addExample(String another) {
+    if (example.isEmpty() || (!another.isEmpty() && another.compareTo(example) < 0)) {
+      example = another;
+    }
+  }
+
+  public BitSet lengths() {
+    return lengths;
+  }
+
+  public String example() {
+    return example;
+  }
+
+  @Override
+  public void add(KeyProfile other) {
+    addLengths(other.lengths);
+    addExample(other.example);
+  }
+
+  @Override
+  public void merge(AccumulatorV2<KeyProfile, KeyProfile> other) {
+    add(other.value());
+  }
+
+  @Override
+  public boolean isZero() {
+    return lengths.isEmpty() && example.isEmpty();
+  }
+
+  @Override
+  public KeyProfile copy() {
+    KeyProfile copy = new KeyProfile();
+    copy.add(this);
+    return copy;
+  }
+
+  @Override
+  public void reset() {
+    lengths = new BitSet();
+    example = "";
+  }
+
+  @Override
+  public KeyProfile value() {
+    return this;
+  }
+}
