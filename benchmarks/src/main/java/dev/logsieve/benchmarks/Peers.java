@@ -1,23 +1,14 @@
 package dev.logsieve.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import dev.logsieve.benchmarks.bench.BareRead;
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.run.TextTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.apache.commons.io.FileUtils;
-import org.apache.commons.math3.stat.StatUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,46 +48,27 @@ final class Peers implements Callable<Integer> {
               + ", "
               + Words.count(runs, "round")
               + "\n"
-              + TextTable.of(race(job)));
+              + race(job));
     }
     return 0;
   }
 
-  private List<List<String>> race(Workload job) throws Exception {
-    Map<String, List<Double>> times = new HashMap<>();
-    Map<String, Long> sizes = new HashMap<>();
+  private String race(Workload job) throws Exception {
+    Timings timings = new Timings(arms);
     List<Object> expected = null;
-    List<String> order = new ArrayList<>(arms);
     for (int round = 0; round < runs; round++) {
-      for (String arm : order) {
+      for (String arm : timings.order(round)) {
         Path output = bench.fresh("output");
-        Path data = bench.data(job.data);
-        times
-            .computeIfAbsent(arm, name -> new ArrayList<>())
-            .add(bench.seconds(command(job, arm, data, output), Map.of()));
+        timings.add(
+            arm, bench.seconds(command(job, arm, bench.data(job.data), output), Map.of()), output);
         if (round == 0 && !arm.equals(READ)) {
           List<Object> digest = DuckDb.cells(job.digest(output));
           expected = expected == null ? digest : expected;
           DuckDb.checkEqual(arm, expected, digest);
-          sizes.put(arm, FileUtils.sizeOfDirectory(output.toFile()));
         }
       }
-      Collections.rotate(order, -1);
     }
-    List<List<String>> table = new ArrayList<>();
-    table.add(List.of("arm", "median s", "each round", "over " + arms.get(0), "output"));
-    double first = median(requireNonNull(times.get(arms.get(0))));
-    for (String arm : arms) {
-      List<Double> own = requireNonNull(times.get(arm));
-      table.add(
-          List.of(
-              arm,
-              Words.decimal(median(own), 1),
-              own.stream().map(time -> Words.decimal(time, 1)).collect(joining(" ")),
-              Words.decimal(median(own) / first, 2),
-              Words.size(sizes.getOrDefault(arm, 0L))));
-    }
-    return table;
+    return timings.table();
   }
 
   private static List<String> command(Workload job, String arm, Path data, Path output)
@@ -112,9 +84,5 @@ final class Peers implements Callable<Integer> {
               "--output=" + output,
               "--strategy=" + arm);
     };
-  }
-
-  private static double median(List<Double> times) {
-    return StatUtils.percentile(times.stream().mapToDouble(Double::doubleValue).toArray(), 50);
   }
 }

@@ -36,11 +36,11 @@ import picocli.CommandLine.Parameters;
     name = "scale",
     description = "Growth, large lists, many groups, many splits, gzip and HDFS.")
 final class Scale implements Callable<Integer> {
-  private static final List<String> STRATEGIES = List.of("dataframe", "sql", "rdd", "dataset");
 
   enum Case {
     GROWTH,
     LIST,
+    HITS,
     GROUPS,
     INGEST,
     SPLITS,
@@ -54,6 +54,12 @@ final class Scale implements Callable<Integer> {
   @Parameters(description = "Of ${COMPLETION-CANDIDATES}. Default: all.")
   private List<Case> cases = List.of(Case.values());
 
+  @CommandLine.Option(
+      names = "--strategies",
+      split = ",",
+      description = "Where a case runs in several. Default: all.")
+  private List<String> strategies = List.of("dataframe", "sql", "rdd", "dataset");
+
   private String heap = "1g";
 
   @Override
@@ -63,6 +69,7 @@ final class Scale implements Callable<Integer> {
       switch (each) {
         case GROWTH -> growth();
         case LIST -> largeList();
+        case HITS -> hits();
         case GROUPS -> manyGroups();
         case INGEST -> ingest();
         case SPLITS ->
@@ -136,7 +143,7 @@ final class Scale implements Callable<Integer> {
   private void inEveryStrategy(
       String label, List<Object> expected, Function<Path, String> digest, List<String> arguments)
       throws Exception {
-    for (String strategy : STRATEGIES) {
+    for (String strategy : strategies) {
       DuckDb.checkEqual(
           strategy,
           expected,
@@ -145,9 +152,8 @@ final class Scale implements Callable<Integer> {
     }
   }
 
-  /** The generated list, padded to a fifth of the JSON's size with URLs that were never crawled. */
-  private void largeList() throws Exception {
-    Path data = bench.data("crawl");
+  /** A list of URLs that were never crawled, a fifth of the JSON's size. */
+  private Path padding(Path data) throws IOException {
     Path padding = Files.createDirectories(bench.fresh("list")).resolve("padding.tsv");
     try (Writer rows = Files.newBufferedWriter(padding)) {
       long bytes = FileUtils.sizeOf(data.resolve("logs").toFile()) / 5;
@@ -164,11 +170,60 @@ final class Scale implements Callable<Integer> {
         bytes -= text.length();
       }
     }
+    return padding;
+  }
+
+  private void largeList() throws Exception {
+    Path data = bench.data("crawl");
+    Path padding = padding(data);
     List<String> small = new ArrayList<>(Workload.INTERSECT.logsieve(data.resolve("list.tsv")));
     small.add("--input=" + data.resolve("logs"));
     List<Object> expected = DuckDb.cells(Workload.INTERSECT.digest(run("usual list", small)));
     small.add("--list=" + padding);
     inEveryStrategy("large list", expected, Workload.INTERSECT::digest, small);
+  }
+
+  /** Explains hits with the large list: of the crawl, and of lines of which 90% have one URL. */
+  private void hits() throws Exception {
+    Path crawl = bench.data("crawl");
+    Path skewed =
+        bench.kept(
+            "skewed-" + bench.size(),
+            output ->
+                Bench.inThisJvm(
+                    "generate",
+                    "access",
+                    "--skew=90%",
+                    "--size=" + FileUtils.sizeOf(crawl.toFile()) / 5,
+                    "--output=" + output));
+    Path padding = padding(crawl);
+    Path popular =
+        Files.writeString(padding.resolveSibling("popular.tsv"), "popular\thttps://river.test/\n");
+    for (Path data : List.of(crawl, skewed)) {
+      Path list = data.equals(crawl) ? crawl.resolve("list.tsv") : popular;
+      List<Object> expected =
+          DuckDb.cells(
+              "SELECT count(*) FROM read_json("
+                  + DuckDb.quote(data + "/logs/*")
+                  + ", columns = {url: 'VARCHAR'}) JOIN (SELECT DISTINCT * FROM read_csv("
+                  + DuckDb.quote(list.toString())
+                  + ", delim = '\t', header = false, columns = {name: 'VARCHAR', url: 'VARCHAR'}))"
+                  + " USING (url)");
+      for (String emit : List.of("matches", "entry-counts")) {
+        String total = emit.equals("matches") ? "count(*)" : "sum(records)::BIGINT";
+        inEveryStrategy(
+            emit + (data.equals(crawl) ? "" : ", skewed"),
+            expected,
+            output ->
+                "SELECT " + total + " FROM read_parquet(" + DuckDb.quote(output + "/part-*") + ")",
+            List.of(
+                "intersect",
+                "--input=" + data.resolve("logs"),
+                "--list=" + list,
+                "--list=" + padding,
+                "--emit=" + emit));
+      }
+    }
   }
 
   private void manyGroups() throws Exception {

@@ -17,7 +17,7 @@ public final class BareRead {
     readAll(Path.of(arguments[0]));
   }
 
-  static void readAll(Path folder) throws IOException {
+  public static void readAll(Path folder) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
       files.toList().parallelStream().forEach(BareRead::read);
     }
