@@ -78,8 +78,7 @@ final class Hosts {
   /** UTS 46 as browsers use it. The JDK's IDN is older, and takes faß.test for fass.test. */
   private static final class International {
     private static final IDNA UTS46 =
-        IDNA.getUTS46Instance(
-            IDNA.NONTRANSITIONAL_TO_ASCII | IDNA.CHECK_BIDI | IDNA.CHECK_CONTEXTJ);
+        IDNA.getUTS46Instance(IDNA.NONTRANSITIONAL_TO_ASCII | IDNA.CHECK_CONTEXTJ);
     private static final Set<IDNA.Error> TOLERATED =
         EnumSet.of(
             IDNA.Error.EMPTY_LABEL,
