@@ -5,13 +5,12 @@ import dev.logsieve.compare.History;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.input.InputSettings;
+import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.storage.Storage;
 import dev.logsieve.run.Console;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Pipeline;
-import dev.logsieve.schema.SchemaProposal;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -127,7 +126,7 @@ final class Commands {
       throws IOException {
     InputSettings input = InputSettings.read(settings);
     settings.check();
-    console.out().println(SchemaProposal.of(Storage.configured(settings.spark()), input));
+    console.out().println(input.proposeSchema(Storage.configured(settings.spark())));
   }
 
   private static List<Flag> all(List<Flag> some, List<Flag> more) {

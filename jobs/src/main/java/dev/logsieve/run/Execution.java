@@ -134,7 +134,8 @@ public final class Execution implements AutoCloseable {
 
     Counts counts = check(scan, shape);
     Observations observations = scan.ledger().observations();
-    FieldCheck fields = new FieldCheck(run.shape(), observations);
+    FieldCheck fields =
+        new FieldCheck(run.shape(), observations.fields(), observations.describeBadLines());
     Review review =
         new Review(counts, observations, fields, written.rows(), new ArrayList<>(), Json.object());
     run.review(review);
@@ -149,7 +150,8 @@ public final class Execution implements AutoCloseable {
   private static Counts check(Scan scan, RowShape shape) {
     Counts counts = scan.finish();
     if (counts.accepted() > 0) {
-      new FieldCheck(shape, scan.ledger().observations()).check();
+      Observations observed = scan.ledger().observations();
+      new FieldCheck(shape, observed.fields(), observed.describeBadLines()).check();
     }
     return counts;
   }

@@ -4,12 +4,11 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.SparkSettings;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.expression.Schemas;
-import dev.logsieve.pipeline.input.InputSettings;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.storage.Storage;
-import dev.logsieve.schema.SchemaProposal;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +43,7 @@ public record Request(
     }
     String proposal;
     try {
-      String proposed = SchemaProposal.of(Storage.configured(settings.spark()), input);
+      String proposed = input.proposeSchema(Storage.configured(settings.spark()));
       proposal =
           " A sample of the input suggests:\n    --schema '" + proposed.replace("'", "'\\''") + "'";
     } catch (IOException | UserException noSample) {

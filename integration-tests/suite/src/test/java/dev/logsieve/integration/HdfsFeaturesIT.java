@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.storage.Storage;
@@ -58,7 +59,8 @@ class HdfsFeaturesIT {
     assertThatThrownBy(() -> publishAsAnn("refused"))
         .hasMessageContainingAll(words)
         .isInstanceOfSatisfying(
-            UserException.class, refusal -> assertThat(refusal.status().code()).isEqualTo(2));
+            UserException.class,
+            refusal -> assertThat(Failure.of(refusal).status().code()).isEqualTo(2));
   }
 
   private Shell.Ended count(Object input) throws Exception {

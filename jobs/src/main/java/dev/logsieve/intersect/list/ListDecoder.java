@@ -9,7 +9,7 @@ import dev.logsieve.pipeline.json.RejectReason;
 import dev.logsieve.pipeline.json.Rejection;
 import dev.logsieve.pipeline.json.Slice;
 import dev.logsieve.pipeline.json.TextBuffer;
-import dev.logsieve.pipeline.ledger.SplitAccount;
+import dev.logsieve.pipeline.scan.SplitAccount;
 import dev.logsieve.pipeline.scan.SplitFormat;
 import dev.logsieve.pipeline.scan.TextViews;
 import java.io.IOException;

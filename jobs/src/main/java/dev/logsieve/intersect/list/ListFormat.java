@@ -5,7 +5,7 @@ import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.input.Split;
-import dev.logsieve.pipeline.ledger.SplitAccount;
+import dev.logsieve.pipeline.scan.SplitAccount;
 import dev.logsieve.pipeline.scan.SplitFormat;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.logsieve.intersect.list;
 
-import dev.logsieve.pipeline.input.RejectLimit;
+import dev.logsieve.pipeline.scan.RejectLimit;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.Values;
 import java.util.List;

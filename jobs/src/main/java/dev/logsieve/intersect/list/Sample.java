@@ -1,6 +1,7 @@
 package dev.logsieve.intersect.list;
 
 import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.input.LineLimit;
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.input.Split;
 import dev.logsieve.pipeline.json.Rejection;
@@ -67,7 +68,12 @@ record Sample(Separator separator, List<SampleRow> rows) {
 
   static Sample of(byte[] head, Separator separator, ListEncoding encoding) throws IOException {
     Lines lines =
-        new Lines(new ByteArrayInputStream(head), 0, Split.TO_THE_END, head.length + 1, 4096);
+        new Lines(
+            new ByteArrayInputStream(head),
+            0,
+            Split.TO_THE_END,
+            new LineLimit(head.length + 1, "the sample"),
+            4096);
     ListRows reader = new ListRows("", lines, separator, encoding);
     List<SampleRow> rows = new ArrayList<>();
     for (int unmarked = 0; unmarked < MOST_ROWS && lines.next(); ) {

@@ -2,9 +2,6 @@ package dev.logsieve.pipeline.error;
 
 import static java.util.stream.Collectors.joining;
 
-import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -16,8 +13,16 @@ public record Failure(ExitStatus status, String message) {
 
   public static Failure of(Throwable thrown) {
     return UserException.behind(thrown)
-        .map(problem -> new Failure(problem.status(), String.valueOf(problem.getMessage())))
+        .map(problem -> new Failure(status(problem), String.valueOf(problem.getMessage())))
         .orElseGet(() -> new Failure(ExitStatus.UNEXPECTED, unexpected(thrown)));
+  }
+
+  private static ExitStatus status(UserException problem) {
+    return switch (problem.kind()) {
+      case USAGE -> ExitStatus.USAGE;
+      case DATA -> ExitStatus.DATA;
+      case ENVIRONMENT -> ExitStatus.UNEXPECTED;
+    };
   }
 
   private static String unexpected(Throwable thrown) {
@@ -39,14 +44,5 @@ public record Failure(ExitStatus status, String message) {
             + cause
             + "\nGive it more memory: LOGSIEVE_HEAP, or spark-submit's memory options."
         : cause + "\nRun again with --verbose for Spark's log and the stack trace.";
-  }
-
-  /** What an exception says. Those of java.nio often give the reason only in their class's name. */
-  public static String reason(IOException failure) {
-    String reason =
-        failure instanceof AccessDeniedException
-            ? " (permission denied)"
-            : failure instanceof NoSuchFileException ? " (no such file)" : "";
-    return String.valueOf(failure.getMessage()).lines().findFirst().orElse("") + reason;
   }
 }

@@ -7,26 +7,33 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 public final class UserException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private final ExitStatus status;
+  private final Kind kind;
 
-  private UserException(ExitStatus status, String problem, String remedy) {
+  /** Whose problem it is. */
+  public enum Kind {
+    USAGE,
+    DATA,
+    ENVIRONMENT
+  }
+
+  private UserException(Kind kind, String problem, String remedy) {
     super(problem + "\n" + remedy);
-    this.status = status;
+    this.kind = kind;
   }
 
   /** The command, the settings or the output location is wrong. */
   public static UserException usage(String problem, String remedy) {
-    return new UserException(ExitStatus.USAGE, problem, remedy);
+    return new UserException(Kind.USAGE, problem, remedy);
   }
 
   /** The data is missing or unusable. */
   public static UserException data(String problem, String remedy) {
-    return new UserException(ExitStatus.DATA, problem, remedy);
+    return new UserException(Kind.DATA, problem, remedy);
   }
 
   /** The machine or the storage let the run down. */
   public static UserException environment(String problem, String remedy) {
-    return new UserException(ExitStatus.UNEXPECTED, problem, remedy);
+    return new UserException(Kind.ENVIRONMENT, problem, remedy);
   }
 
   /** The user's problem behind a failure, however deeply Spark has wrapped it. */
@@ -34,7 +41,7 @@ public final class UserException extends RuntimeException {
     return Optional.ofNullable(ExceptionUtils.throwableOfType(failure, UserException.class));
   }
 
-  public ExitStatus status() {
-    return status;
+  public Kind kind() {
+    return kind;
   }
 }

@@ -2,6 +2,9 @@ package dev.logsieve.pipeline.error;
 
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -81,5 +84,14 @@ public final class Words {
   /** The name that users know an enum constant by: UNMATCHED_RECORDS is unmatched-records. */
   public static String label(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** What an exception says. Those of java.nio often give the reason only in their class's name. */
+  public static String reason(IOException failure) {
+    String reason =
+        failure instanceof AccessDeniedException
+            ? " (permission denied)"
+            : failure instanceof NoSuchFileException ? " (no such file)" : "";
+    return String.valueOf(failure.getMessage()).lines().findFirst().orElse("") + reason;
   }
 }

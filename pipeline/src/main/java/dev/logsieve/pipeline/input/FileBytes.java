@@ -1,6 +1,5 @@
 package dev.logsieve.pipeline.input;
 
-import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.storage.Storage;
@@ -43,7 +42,7 @@ public final class FileBytes extends BlockStream {
       return new FileBytes(file, new Stored(file, storage.open(file, offset), length - offset));
     } catch (FileNotFoundException | FileSystemException | AccessControlException gone) {
       throw UserException.data(
-          "Cannot open " + Storage.display(file) + ": " + Failure.reason(gone),
+          "Cannot open " + Storage.display(file) + ": " + Words.reason(gone),
           "Check its permissions, and that nothing moves the input while the job runs.");
     }
   }

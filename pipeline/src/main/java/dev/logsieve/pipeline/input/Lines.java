@@ -28,6 +28,7 @@ public final class Lines {
 
   private final InputStream stream;
   private final long rangeEnd;
+  private final LineLimit limit;
   private final int maxLength;
   private final boolean fromTheTop;
 
@@ -51,10 +52,12 @@ public final class Lines {
    * Reads the lines that start from {@code rangeStart} up to {@code rangeEnd}. The stream stands at
    * {@link #openingOffset}.
    */
-  public Lines(InputStream stream, long rangeStart, long rangeEnd, int maxLength, int bufferBytes) {
+  public Lines(
+      InputStream stream, long rangeStart, long rangeEnd, LineLimit limit, int bufferBytes) {
+    this.limit = limit;
     this.stream = stream;
     this.rangeEnd = rangeEnd;
-    this.maxLength = maxLength;
+    this.maxLength = limit.bytes();
     this.fromTheTop = rangeStart == 0;
     this.base = openingOffset(rangeStart);
     this.bytes = new byte[bufferBytes + Bytes.PADDING];
@@ -127,7 +130,7 @@ public final class Lines {
 
   public Rejection tooLong() {
     return new Rejection(
-        RejectReason.TOO_LONG, "longer than input.max-line, " + Words.size(maxLength));
+        RejectReason.TOO_LONG, "longer than " + limit.option() + ", " + Words.size(maxLength));
   }
 
   /** The line for a reject file: all of it, or the head of one that is too long. */

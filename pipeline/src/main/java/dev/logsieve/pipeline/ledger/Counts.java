@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public record Counts(
     long bytes, long lines, long accepted, long rejected, long blank, Map<String, Long> tallies)
     implements Serializable {
-  static final Counts NONE = new Counts(0, 0, 0, 0, 0, Map.of());
+  public static final Counts NONE = new Counts(0, 0, 0, 0, 0, Map.of());
 
   public Counts {
     if (lines != accepted + rejected + blank) {
@@ -18,7 +18,7 @@ public record Counts(
     }
   }
 
-  Counts plus(Counts other) {
+  public Counts plus(Counts other) {
     Map<String, Long> both = new TreeMap<>(tallies);
     other.tallies.forEach((name, count) -> both.merge(name, count, Long::sum));
     return new Counts(

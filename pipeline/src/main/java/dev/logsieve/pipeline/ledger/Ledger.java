@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is registered with no name, which keeps its value out of Spark's events and UI.
  */
-public final class Ledger extends AccumulatorV2<SplitAccount, Ledger> {
+public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
   private static final long serialVersionUID = 1;
 
   private record Entry(int file, Counts counts, ByteSample rejectedBytes, @Nullable Path rejectFile)
@@ -36,7 +36,7 @@ public final class Ledger extends AccumulatorV2<SplitAccount, Ledger> {
   private volatile int changedFile = -1;
 
   @Override
-  public void add(SplitAccount account) {
+  public void add(LedgerAccount account) {
     enter(
         account.split().index(),
         new Entry(
@@ -48,7 +48,7 @@ public final class Ledger extends AccumulatorV2<SplitAccount, Ledger> {
   }
 
   @Override
-  public void merge(AccumulatorV2<SplitAccount, Ledger> other) {
+  public void merge(AccumulatorV2<LedgerAccount, Ledger> other) {
     observe(other.value().observations);
     other.value().entries.forEach(this::enter);
     changedFile = Math.max(changedFile, other.value().changedFile);

@@ -1,6 +1,5 @@
 package dev.logsieve.pipeline.output;
 
-import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.FileListing;
@@ -155,10 +154,7 @@ public record Destination(
 
   static UserException notWritable(Path output, IOException refused) {
     return UserException.usage(
-        "Cannot write beside the output "
-            + Storage.display(output)
-            + ": "
-            + Failure.reason(refused),
+        "Cannot write beside the output " + Storage.display(output) + ": " + Words.reason(refused),
         "Choose an output in a folder that you may write to.");
   }
 

@@ -2,8 +2,8 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.storage.Entry;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
@@ -46,7 +46,7 @@ public final class Swaps {
           "Could not publish "
               + Storage.display(current.output())
               + ": "
-              + Failure.reason(failure)
+              + Words.reason(failure)
               + ".");
     }
   }
@@ -136,7 +136,7 @@ public final class Swaps {
           "Cannot put right what an earlier run left at "
               + Storage.display(output)
               + ": "
-              + Failure.reason(refused),
+              + Words.reason(refused),
           "Correct those permissions, and run again.");
     }
   }

@@ -4,7 +4,6 @@ import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.json.LineScanner;
-import dev.logsieve.pipeline.ledger.Observations;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,12 +17,13 @@ public final class FieldCheck {
   private final List<String> wanted;
   private final String badLines;
 
-  public FieldCheck(RowShape shape, Observations observed) {
+  /** {@code badLines} is added to any message, as they may be why a field is missing. */
+  public FieldCheck(RowShape shape, Set<String> seen, String badLines) {
     LineScanner scanner = new LineScanner();
     shape.bind(scanner, 0, row -> {});
     this.shape = shape;
-    this.seen = observed.fields();
-    this.badLines = observed.describeBadLines();
+    this.seen = seen;
+    this.badLines = badLines;
     this.wanted = scanner.root().wantedPaths();
   }
 

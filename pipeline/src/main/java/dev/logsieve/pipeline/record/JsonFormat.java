@@ -6,11 +6,9 @@ import dev.logsieve.pipeline.input.UsualCauses;
 import dev.logsieve.pipeline.json.LineScanner;
 import dev.logsieve.pipeline.json.Rejection;
 import dev.logsieve.pipeline.json.Slice;
-import dev.logsieve.pipeline.ledger.SplitAccount;
+import dev.logsieve.pipeline.scan.SplitAccount;
 import dev.logsieve.pipeline.scan.SplitFormat;
 import java.io.IOException;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -67,15 +65,7 @@ public record JsonFormat(RowShape shape) implements SplitFormat {
     @Override
     public void finish() {
       reader.finish(account);
-      Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-      wanted.addAll(scanner.root().wantedPaths());
-      for (String path : scanner.root().seenPaths()) {
-        if (wanted.contains(path)) {
-          account.observations().wantedField(path);
-        } else {
-          account.observations().otherField(path);
-        }
-      }
+      account.sawFields(scanner.root());
     }
   }
 }

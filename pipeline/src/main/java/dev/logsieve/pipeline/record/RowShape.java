@@ -4,7 +4,7 @@ import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.json.LineScanner;
 import dev.logsieve.pipeline.json.Rejection;
-import dev.logsieve.pipeline.ledger.SplitAccount;
+import dev.logsieve.pipeline.scan.SplitAccount;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;

@@ -3,7 +3,6 @@ package dev.logsieve.pipeline.scan;
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.input.InputFile;
-import dev.logsieve.pipeline.input.InputSettings;
 import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.pipeline.storage.Storage;

@@ -2,12 +2,11 @@ package dev.logsieve.pipeline.scan;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.input.FileListing;
-import dev.logsieve.pipeline.input.InputSettings;
-import dev.logsieve.pipeline.input.RejectLimit;
 import dev.logsieve.pipeline.input.ScanTask;
 import dev.logsieve.pipeline.input.TaskPlanner;
 import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.ledger.Ledger;
+import dev.logsieve.pipeline.ledger.LedgerAccount;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.util.List;
@@ -60,11 +59,10 @@ public final class Scan implements Rows {
     this.readers =
         new ReaderFactory(
             source.format(),
+            new LedgerAccount.Opener(
+                ledger, Storage.child(workFolder, source.name() + "-rejects"), gate.hopeless()),
             engine.hadoop(),
-            ledger,
-            Storage.child(workFolder, source.name() + "-rejects"),
-            settings.maxLine(),
-            gate.hopeless());
+            settings.maxLine());
   }
 
   @Override
@@ -74,7 +72,8 @@ public final class Scan implements Rows {
 
   @Override
   public Dataset<Row> dataFrame() {
-    return ScanTable.load(engine.spark(), source, tasks, readers);
+    return ScanTable.load(
+        engine.spark(), new BatchScan(source.name(), tasks, readers, source.rowBytes()));
   }
 
   @Override

@@ -16,14 +16,15 @@ import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.TaskCompletionListener;
 
 /** A scan as an RDD: one partition a task, one reader a partition, and a streaming iterator. */
-final class ScanRdd {
+public final class ScanRdd {
   private ScanRdd() {}
 
-  static <T> JavaRDD<T> of(
+  public static <T> JavaRDD<T> of(
       JavaSparkContext context,
       List<ScanTask> tasks,
       ReaderFactory readers,
@@ -33,14 +34,14 @@ final class ScanRdd {
   }
 
   /** Copies a row into Java's own types: String, Instant, LocalDate, BigDecimal and so on. */
-  static Function<InternalRow, Row> toRow(StructType schema) {
+  public static Function<InternalRow, Row> toRow(StructType schema) {
     scala.Function1<Object, Object> converter =
         CatalystTypeConverters.createToScalaConverter(schema);
     return row -> (Row) converter.apply(row);
   }
 
   private static final class RowIterator<T> implements Iterator<T> {
-    private final TaskReader reader;
+    private final PartitionReader<InternalRow> reader;
     private final Function<InternalRow, T> mapper;
     private final TaskContext context = TaskContext.get();
     private boolean ready;

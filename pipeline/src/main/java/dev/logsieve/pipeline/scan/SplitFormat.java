@@ -2,7 +2,6 @@ package dev.logsieve.pipeline.scan;
 
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.input.Split;
-import dev.logsieve.pipeline.ledger.SplitAccount;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;

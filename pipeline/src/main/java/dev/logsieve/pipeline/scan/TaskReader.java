@@ -7,7 +7,6 @@ import dev.logsieve.pipeline.input.FileBytes;
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.input.ScanTask;
 import dev.logsieve.pipeline.input.Split;
-import dev.logsieve.pipeline.ledger.SplitAccount;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,48 +18,43 @@ import org.apache.spark.sql.connector.read.PartitionReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the splits of one task, and enters each in the ledger when it is done.
- *
- * <p>Bad data does not fail the task, as Spark would only try it again. The task ends early, the
- * ledger carries the reason to the driver, and the {@link Gate} refuses the run.
+ * Reads the splits of one task, line by line, and has each account report when its split is done.
  */
 final class TaskReader implements PartitionReader<InternalRow> {
-  /** How far to read on when the run is lost, so that the message can show several bad lines. */
-  private static final int LINES_OF_GRACE = 10_000;
+  /** How far to read on once the scan must fail, so that the message can show several bad lines. */
+  private static final int LINES_AFTER_FAILURE = 10_000;
 
   private final ReaderFactory factory;
   private final Storage storage;
   private final Iterator<Split> splits;
+  private final long rejectCeiling;
   private final Queue<InternalRow> rows = new ArrayDeque<>();
   private @Nullable OpenSplit open;
   private @Nullable InternalRow row;
+  private long linesBefore;
   private long rejectedBefore;
-  private int grace = LINES_OF_GRACE;
+  private int linesLeft = LINES_AFTER_FAILURE;
 
   private record OpenSplit(
-      Split split,
-      InputStream stream,
-      Lines lines,
-      SplitFormat.Decoder decoder,
-      SplitAccount account) {}
+      InputStream stream, Lines lines, SplitFormat.Decoder decoder, SplitAccount account) {}
 
   TaskReader(ReaderFactory factory, ScanTask task) {
     this.factory = factory;
     this.storage = new Storage(factory.hadoop().value().value());
     this.splits = task.splits().iterator();
+    this.rejectCeiling = factory.accounting().rejectCeiling();
   }
 
   @Override
   public boolean next() throws IOException {
-    while (rows.isEmpty() && (open != null || (grace > 0 && splits.hasNext()))) {
+    while (rows.isEmpty() && (open != null || (linesLeft > 0 && splits.hasNext()))) {
       if (open == null) {
         open = open(splits.next());
       } else if (!advance(open)) {
         OpenSplit done = open;
         done.decoder.finish();
         close();
-        rejectedBefore += done.account.rejected();
-        factory.ledger().add(done.account);
+        done.account.report();
       }
     }
     row = rows.poll();
@@ -70,43 +64,43 @@ final class TaskReader implements PartitionReader<InternalRow> {
   /** Reads lines until there is a row. Says false at the end of the split. */
   private boolean advance(OpenSplit current) throws IOException {
     try {
-      while (grace > 0 && current.lines.next()) {
+      while (linesLeft > 0 && current.lines.next()) {
         current.decoder.decode();
-        if (rejectedBefore + current.account.rejected() > factory.hopeless()) {
-          grace--;
+        if (rejectedBefore + current.account.rejected() > rejectCeiling) {
+          linesLeft--;
         }
         if (!rows.isEmpty()) {
           return true;
         }
       }
     } catch (UserException fatal) {
-      giveUp(current.account, fatal);
+      abandon(current.account, fatal);
     }
     return false;
   }
 
   private @Nullable OpenSplit open(Split split) throws IOException {
-    SplitAccount account = new SplitAccount(split, storage, factory.rejectFolder());
+    SplitAccount account = factory.accounting().open(split, storage, rows::add);
     InputStream stream;
     try {
       stream =
           FileBytes.open(
               storage, split.path(), split.fileLength(), Lines.openingOffset(split.start()));
     } catch (UserException fatal) {
-      giveUp(account, fatal);
-      factory.ledger().add(account);
+      abandon(account, fatal);
+      account.report();
       return null;
     }
     stream = factory.format().prepare(stream);
     int buffer = (int) Math.min(Lines.BUFFER_BYTES, 4 * split.bytes() + 4096);
     Lines lines = new Lines(stream, split.start(), split.end(), factory.maxLine(), buffer);
     return new OpenSplit(
-        split, stream, lines, factory.format().open(split, lines, account, rows::add), account);
+        stream, lines, factory.format().open(split, lines, account, rows::add), account);
   }
 
-  private void giveUp(SplitAccount account, UserException fatal) {
-    account.observations().fatal(fatal);
-    grace = 0;
+  private void abandon(SplitAccount account, UserException fatal) {
+    linesLeft = 0;
+    account.abandon(fatal);
   }
 
   @Override
@@ -119,6 +113,8 @@ final class TaskReader implements PartitionReader<InternalRow> {
     OpenSplit closing = open;
     open = null;
     if (closing != null) {
+      linesBefore += closing.account.lines();
+      rejectedBefore += closing.account.rejected();
       try {
         closing.stream.close();
       } finally {

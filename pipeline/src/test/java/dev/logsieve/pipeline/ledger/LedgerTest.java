@@ -11,14 +11,17 @@ import org.junit.jupiter.api.Test;
 class LedgerTest {
   private static Ledger reading(int lines) {
     Path file = new Path("file:/list");
-    SplitAccount account =
-        new SplitAccount(
-            new Split(0, 7, file, 9, 0, 9, 9), new Storage(new Configuration(false)), file);
+    Ledger task = new Ledger();
+    LedgerAccount account =
+        new LedgerAccount.Opener(task, file, 0)
+            .open(
+                new Split(0, 7, file, 9, 0, 9, 9),
+                new Storage(new Configuration(false)),
+                row -> {});
     for (int line = 0; line < lines; line++) {
       account.line();
       account.accept();
     }
-    Ledger task = new Ledger();
     task.add(account);
     return task;
   }

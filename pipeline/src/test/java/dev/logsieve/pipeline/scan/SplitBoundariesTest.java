@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.input.LineLimit;
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.input.Split;
 import dev.logsieve.pipeline.json.RandomJson;
 import dev.logsieve.pipeline.json.TimeFormat;
 import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.ledger.Ledger;
-import dev.logsieve.pipeline.ledger.SplitAccount;
+import dev.logsieve.pipeline.ledger.LedgerAccount;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.record.JsonFormat;
 import dev.logsieve.pipeline.record.TermShape;
@@ -110,8 +111,11 @@ class SplitBoundariesTest {
               return super.read(target, offset, Math.min(length, readSize.getAsInt()));
             }
           };
-      Lines lines = new Lines(format.prepare(stream), start, end, MAX_LINE, buffer);
-      try (SplitAccount account = new SplitAccount(split, STORAGE, Storage.of(folder))) {
+      Lines lines =
+          new Lines(
+              format.prepare(stream), start, end, new LineLimit(MAX_LINE, "the limit"), buffer);
+      try (LedgerAccount account =
+          new LedgerAccount.Opener(ledger, Storage.of(folder), 0).open(split, STORAGE, row -> {})) {
         SplitFormat.Decoder decoder =
             format.open(split, lines, account, row -> rows.add(row.copy().toString()));
         while (lines.next()) {

@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.input;
+package dev.logsieve.pipeline.scan;
 
 import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.settings.Values;

@@ -1,12 +1,17 @@
-package dev.logsieve.pipeline.input;
+package dev.logsieve.pipeline.scan;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.input.FileListing;
+import dev.logsieve.pipeline.input.LineLimit;
 import dev.logsieve.pipeline.json.Field;
 import dev.logsieve.pipeline.json.TimeFormat;
+import dev.logsieve.pipeline.record.SchemaProposal;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -24,7 +29,7 @@ public record InputSettings(
     List<String> paths,
     RejectLimit rejectLimit,
     boolean allowEmpty,
-    int maxLine,
+    LineLimit maxLine,
     Optional<Long> splitSize,
     TimeFormat times) {
 
@@ -33,7 +38,9 @@ public record InputSettings(
         settings.required("input.path", "--input"),
         settings.parse("input.max-rejected", RejectLimit::parse).orElse(new RejectLimit.Count(0)),
         settings.isOn("input.allow-empty"),
-        settings.parse("input.max-line", text -> (int) Values.size(text, 16, 1 << 30)).orElse(16),
+        settings
+            .parse("input.max-line", text -> LineLimit.parse(text, "input.max-line"))
+            .orElse(new LineLimit(16, "")),
         settings.parse("input.split-size", text -> Values.size(text, 16, 1L << 40)),
         new TimeFormat(
             settings.parse("input.time-zone", InputSettings::zone).orElse(ZoneOffset.UTC),
@@ -62,5 +69,9 @@ public record InputSettings(
           text,
           "a time zone" + Words.suggestion(text, new TreeSet<>(ZoneId.getAvailableZoneIds())));
     }
+  }
+
+  public String proposeSchema(Storage storage) throws IOException {
+    return SchemaProposal.of(storage, FileListing.of(storage, paths, "--input"), times, maxLine);
   }
 }

@@ -1,15 +1,16 @@
-package dev.logsieve.schema;
+package dev.logsieve.pipeline.record;
 
 import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.input.FileBytes;
 import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.input.InputFile;
-import dev.logsieve.pipeline.input.InputSettings;
+import dev.logsieve.pipeline.input.LineLimit;
 import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.input.UsualCauses;
 import dev.logsieve.pipeline.json.Bytes;
 import dev.logsieve.pipeline.json.LineScanner;
 import dev.logsieve.pipeline.json.Rejection;
+import dev.logsieve.pipeline.json.TimeFormat;
 import dev.logsieve.pipeline.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,22 +23,22 @@ public final class SchemaProposal {
   private static final long SAMPLE_BYTES = 16L << 20;
 
   private final Storage storage;
-  private final InputSettings settings;
+  private final LineLimit maxLine;
   private final Shape records;
   private final LineScanner scanner = new LineScanner();
   private String firstProblem = "";
 
-  private SchemaProposal(Storage storage, InputSettings settings) {
+  private SchemaProposal(Storage storage, TimeFormat times, LineLimit maxLine) {
     this.storage = storage;
-    this.settings = settings;
-    this.records = new Shape("", 0, settings.times().parser());
+    this.maxLine = maxLine;
+    this.records = new Shape("", 0, times.parser());
   }
 
   /** A DDL that takes every record of the sample. */
-  public static String of(Storage storage, InputSettings settings) throws IOException {
-    FileListing listing = FileListing.of(storage, settings.paths(), "--input");
+  public static String of(Storage storage, FileListing listing, TimeFormat times, LineLimit maxLine)
+      throws IOException {
     List<InputFile> files = listing.files().stream().filter(file -> file.length() > 0).toList();
-    SchemaProposal proposal = new SchemaProposal(storage, settings);
+    SchemaProposal proposal = new SchemaProposal(storage, times, maxLine);
     int count = Math.min(MOST_FILES, files.size());
     for (int index = 0; index < count; index++) {
       int spread = (int) ((long) index * (files.size() - 1) / Math.max(1, count - 1));
@@ -66,7 +67,7 @@ public final class SchemaProposal {
   private void read(InputFile file, long start, long end) throws IOException {
     try (InputStream stream =
         FileBytes.open(storage, file.path(), file.length(), Lines.openingOffset(start))) {
-      Lines lines = new Lines(stream, start, end, settings.maxLine(), Lines.BUFFER_BYTES);
+      Lines lines = new Lines(stream, start, end, maxLine, Lines.BUFFER_BYTES);
       while (lines.next()) {
         if (!lines.isTooLong() && !LineScanner.isBlank(lines.bytes(), lines.start())) {
           observe(file, lines);

@@ -1,4 +1,4 @@
-package dev.logsieve.schema;
+package dev.logsieve.pipeline.record;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,0 +1,124 @@
+package dev.logsieve.pipeline.ledger;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.pipeline.input.Split;
+import dev.logsieve.pipeline.json.Bytes;
+import dev.logsieve.pipeline.json.Field;
+import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.pipeline.scan.Accounting;
+import dev.logsieve.pipeline.scan.Reject;
+import dev.logsieve.pipeline.scan.SplitAccount;
+import dev.logsieve.pipeline.storage.Storage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's account of one split: rejects go to a file, and counts to the {@link Ledger}. Bad data
+ * does not fail the task, as Spark would only try it again; the ledger carries it to the driver.
+ */
+public final class LedgerAccount extends SplitAccount {
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private final Opener scan;
+  private final Storage storage;
+  private final Observations observations = new Observations();
+  private @Nullable Path rejectFile;
+  private @Nullable JsonGenerator rejects;
+
+  /** Opens the accounts of one scan. */
+  public record Opener(Ledger ledger, Path rejectFolder, long rejectCeiling) implements Accounting {
+    @Override
+    public LedgerAccount open(Split split, Storage storage, Consumer<InternalRow> rows) {
+      return new LedgerAccount(this, split, storage);
+    }
+  }
+
+  private LedgerAccount(Opener scan, Split split, Storage storage) {
+    super(split);
+    this.scan = scan;
+    this.storage = storage;
+  }
+
+  @Override
+  protected void setAside(Reject reject) throws IOException {
+    if (observations.wantsBadLines()) {
+      observations.badLine(
+          new BadLine(split().index(), reject.offset(), reject.describe(), reject.cause().get()));
+    }
+    Slice raw = reject.raw();
+    JsonGenerator json = rejects();
+    json.writeStartObject();
+    json.writeStringField("file", reject.file());
+    json.writeNumberField("offset", reject.offset());
+    json.writeStringField("reason", reject.rejection().reason().label());
+    json.writeStringField("detail", reject.rejection().detail());
+    if (Bytes.isUtf8(raw.bytes(), raw.start(), raw.end())) {
+      json.writeFieldName("raw");
+      json.writeUTF8String(raw.bytes(), raw.start(), raw.length());
+    } else {
+      json.writeFieldName("raw_base64");
+      json.writeBinary(raw.bytes(), raw.start(), raw.length());
+    }
+    json.writeEndObject();
+    json.writeRaw('\n');
+  }
+
+  private JsonGenerator rejects() throws IOException {
+    if (rejects == null) {
+      // Each attempt has a file of its own; the ledger says which one counts.
+      Path path =
+          Storage.child(scan.rejectFolder, split().index() + "-" + UUID.randomUUID() + ".jsonl");
+      OutputStream stream = storage.fileSystem(path).create(path);
+      rejects = JSON.createGenerator(stream).setRootValueSeparator(null);
+      rejectFile = path;
+    }
+    return rejects;
+  }
+
+  @Override
+  public void sawFields(Field root) {
+    Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    wanted.addAll(root.wantedPaths());
+    for (String path : root.seenPaths()) {
+      if (wanted.contains(path)) {
+        observations.wantedField(path);
+      } else {
+        observations.otherField(path);
+      }
+    }
+  }
+
+  @Override
+  protected void fail(UserException problem) {
+    observations.fatal(problem);
+  }
+
+  @Override
+  protected void report() {
+    scan.ledger.add(this);
+  }
+
+  Observations observations() {
+    return observations;
+  }
+
+  @Nullable Path rejectFile() {
+    return rejectFile;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (rejects != null) {
+      rejects.close();
+    }
+  }
+}
