@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>reader</module>
     <module>pipeline</module>
     <module>jobs</module>
     <module>benchmarks</module>

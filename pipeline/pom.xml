@@ -10,9 +10,14 @@
   </parent>
 
   <artifactId>logsieve-pipeline</artifactId>
-  <description>What every job shares: settings, the scan, the ledger and publishing</description>
+  <description>What every job shares: settings, the session, the ledger and publishing</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.logsieve</groupId>
+      <artifactId>logsieve-reader</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.12</artifactId>
@@ -27,12 +32,6 @@
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

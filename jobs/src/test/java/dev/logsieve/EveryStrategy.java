@@ -1,7 +1,7 @@
 package dev.logsieve;
 
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.reader.error.Words;
 import java.util.List;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;

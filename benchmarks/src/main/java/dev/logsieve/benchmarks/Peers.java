@@ -2,7 +2,7 @@ package dev.logsieve.benchmarks;
 
 import dev.logsieve.benchmarks.bench.BareRead;
 import dev.logsieve.benchmarks.bench.Bench;
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

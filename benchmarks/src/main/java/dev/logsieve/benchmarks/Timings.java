@@ -3,7 +3,7 @@ package dev.logsieve.benchmarks;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.Words;
 import dev.logsieve.run.TextTable;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,6 @@ package dev.logsieve.aggregate;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.expression.Condition;
 import dev.logsieve.pipeline.expression.Expressions;
 import dev.logsieve.pipeline.expression.Metric;
@@ -10,11 +9,12 @@ import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
-import dev.logsieve.pipeline.json.TimeFormat;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.json.TimeFormat;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

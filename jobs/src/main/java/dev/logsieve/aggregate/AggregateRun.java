@@ -1,12 +1,12 @@
 package dev.logsieve.aggregate;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.expression.TermShape;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Result;
-import dev.logsieve.pipeline.record.RowShape;
-import dev.logsieve.pipeline.record.TermShape;
 import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.reader.rows.RowShape;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;

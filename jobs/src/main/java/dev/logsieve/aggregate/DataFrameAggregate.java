@@ -7,7 +7,7 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.shiftright;
 import static org.apache.spark.sql.functions.sum;
 
-import dev.logsieve.pipeline.record.TermShape;
+import dev.logsieve.pipeline.expression.TermShape;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import org.apache.spark.sql.Column;

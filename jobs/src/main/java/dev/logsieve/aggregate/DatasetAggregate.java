@@ -1,6 +1,6 @@
 package dev.logsieve.aggregate;
 
-import dev.logsieve.pipeline.record.TermShape;
+import dev.logsieve.pipeline.expression.TermShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 
-import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.expression.Metric;
-import dev.logsieve.pipeline.expression.Schemas;
-import dev.logsieve.pipeline.record.TermShape;
+import dev.logsieve.pipeline.expression.TermShape;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.rows.Schemas;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;

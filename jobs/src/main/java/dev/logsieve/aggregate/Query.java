@@ -3,7 +3,7 @@ package dev.logsieve.aggregate;
 import dev.logsieve.pipeline.expression.Condition;
 import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.expression.Term;
-import dev.logsieve.pipeline.record.TermShape;
+import dev.logsieve.pipeline.expression.TermShape;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.logsieve.aggregate;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.pipeline.expression.TermShape;
 import dev.logsieve.pipeline.job.SqlText;
-import dev.logsieve.pipeline.record.TermShape;
+import dev.logsieve.reader.error.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.logsieve.aggregate;
 
-import dev.logsieve.pipeline.expression.Schemas;
+import dev.logsieve.reader.rows.Schemas;
 import java.io.Serializable;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;

@@ -1,13 +1,13 @@
 package dev.logsieve.cli;
 
 import dev.logsieve.compare.Compare;
-import dev.logsieve.compare.History;
+import dev.logsieve.compare.history.History;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.error.ExitStatus;
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.Storage;
 import dev.logsieve.run.Console;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Pipeline;

@@ -1,13 +1,14 @@
 package dev.logsieve.compare;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.input.ScanTask;
-import dev.logsieve.pipeline.input.Split;
+import dev.logsieve.compare.report.Advice;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.Measurements.StageTimes;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Storage;
 import dev.logsieve.run.Outcome;
 import java.util.ArrayList;
 import java.util.Comparator;

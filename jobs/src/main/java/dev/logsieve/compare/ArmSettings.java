@@ -2,11 +2,12 @@ package dev.logsieve.compare;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.SparkSettings;
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Words;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;

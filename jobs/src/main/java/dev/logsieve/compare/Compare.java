@@ -1,17 +1,18 @@
 package dev.logsieve.compare;
 
 import dev.logsieve.aggregate.AggregateJob;
+import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.SparkSettings;
 import dev.logsieve.pipeline.error.ExitStatus;
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.expression.Metric;
-import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.settings.Values;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.Storage;
 import dev.logsieve.run.Console;
 import dev.logsieve.run.DryRun;
 import dev.logsieve.run.Inputs;

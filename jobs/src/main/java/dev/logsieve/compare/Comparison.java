@@ -3,8 +3,8 @@ package dev.logsieve.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package dev.logsieve.compare;
 
+import dev.logsieve.compare.report.Ranking;
 import dev.logsieve.pipeline.metrics.Measurements;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -2,9 +2,12 @@ package dev.logsieve.compare;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.compare.report.Chart;
+import dev.logsieve.compare.report.Figures;
+import dev.logsieve.compare.report.Report;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.reader.error.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

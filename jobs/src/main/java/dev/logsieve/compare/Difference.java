@@ -1,6 +1,6 @@
 package dev.logsieve.compare;
 
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.Words;
 import java.util.List;
 
 /**

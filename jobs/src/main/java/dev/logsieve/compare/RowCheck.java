@@ -9,9 +9,9 @@ import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.when;
 
-import dev.logsieve.pipeline.error.Secrets;
-import dev.logsieve.pipeline.expression.Schemas;
 import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.reader.error.Secrets;
+import dev.logsieve.reader.rows.Schemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

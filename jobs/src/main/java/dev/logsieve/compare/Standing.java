@@ -1,5 +1,6 @@
 package dev.logsieve.compare;
 
+import dev.logsieve.compare.report.Advice;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.metrics.Measurements;
 import java.util.ArrayList;

@@ -3,6 +3,8 @@ package dev.logsieve.compare;
 import static org.apache.spark.sql.functions.lit;
 
 import dev.logsieve.aggregate.AggregateJob;
+import dev.logsieve.compare.baseline.StockIntersect;
+import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.ingest.IngestJob;
 import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.engine.Engine;
@@ -11,8 +13,8 @@ import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.job.Job;
-import dev.logsieve.pipeline.json.TimeFormat;
 import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.run.Inputs;
 import java.io.IOException;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.logsieve.compare;
 
+import dev.logsieve.compare.report.Advice;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.Meter;

@@ -2,8 +2,8 @@ package dev.logsieve.generate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.logsieve.pipeline.input.Lines;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.reader.files.Lines;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;

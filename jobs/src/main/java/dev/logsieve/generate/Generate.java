@@ -3,14 +3,14 @@ package dev.logsieve.generate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.settings.Values;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.Storage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

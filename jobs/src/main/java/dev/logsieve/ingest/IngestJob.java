@@ -1,17 +1,17 @@
 package dev.logsieve.ingest;
 
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.expression.Expressions;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
-import dev.logsieve.pipeline.json.TimeFormat;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.json.TimeFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,16 +1,16 @@
 package dev.logsieve.ingest;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.expression.NamedTerm;
+import dev.logsieve.pipeline.expression.TermShape;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.Review;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Result;
-import dev.logsieve.pipeline.record.RowShape;
-import dev.logsieve.pipeline.record.TermShape;
 import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.rows.RowShape;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -2,13 +2,13 @@ package dev.logsieve.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.logsieve.pipeline.expression.FieldPath;
 import dev.logsieve.pipeline.expression.NamedTerm;
-import dev.logsieve.pipeline.input.Lines;
-import dev.logsieve.pipeline.json.LineScanner;
-import dev.logsieve.pipeline.json.Rejection;
-import dev.logsieve.pipeline.record.RowShape;
-import dev.logsieve.pipeline.record.TermShape;
+import dev.logsieve.pipeline.expression.TermShape;
+import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.RowShape;
 import java.io.Reader;
 import java.util.List;
 import java.util.function.Consumer;

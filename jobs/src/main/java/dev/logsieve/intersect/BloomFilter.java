@@ -1,6 +1,6 @@
 package dev.logsieve.intersect;
 
-import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.reader.json.Slice;
 import java.io.Serializable;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.XXH64;

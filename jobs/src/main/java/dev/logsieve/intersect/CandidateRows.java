@@ -3,7 +3,7 @@ package dev.logsieve.intersect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.logsieve.intersect.keys.Match;
-import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.reader.json.Slice;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;

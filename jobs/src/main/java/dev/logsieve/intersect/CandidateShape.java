@@ -2,9 +2,9 @@ package dev.logsieve.intersect;
 
 import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.KeyReader;
-import dev.logsieve.pipeline.expression.FieldPath;
-import dev.logsieve.pipeline.json.LineScanner;
-import dev.logsieve.pipeline.record.RowShape;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.RowShape;
 import java.io.Reader;
 import java.util.BitSet;
 import java.util.List;

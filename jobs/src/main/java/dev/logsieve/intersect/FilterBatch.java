@@ -1,7 +1,7 @@
 package dev.logsieve.intersect;
 
 import dev.logsieve.intersect.keys.Keys;
-import dev.logsieve.pipeline.json.TextBuffer;
+import dev.logsieve.reader.json.TextBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
 

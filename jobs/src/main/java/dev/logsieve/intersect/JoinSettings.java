@@ -2,7 +2,7 @@ package dev.logsieve.intersect;
 
 import dev.logsieve.intersect.list.ListFormat;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.ledger.Counts;
+import dev.logsieve.reader.scan.Counts;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,7 +1,7 @@
 package dev.logsieve.intersect;
 
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.job.SqlText;
+import dev.logsieve.reader.error.Words;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;

@@ -2,7 +2,7 @@ package dev.logsieve.run;
 
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.reader.error.Values;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;

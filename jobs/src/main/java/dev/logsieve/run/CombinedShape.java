@@ -1,12 +1,12 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.expression.FieldPath;
-import dev.logsieve.pipeline.input.Lines;
-import dev.logsieve.pipeline.json.LineScanner;
-import dev.logsieve.pipeline.json.Rejection;
-import dev.logsieve.pipeline.record.RowShape;
-import dev.logsieve.pipeline.record.TermShape;
-import dev.logsieve.pipeline.scan.SplitAccount;
+import dev.logsieve.pipeline.expression.TermShape;
+import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.scan.SplitAccount;
 import java.io.Reader;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Paths;
 import java.util.ArrayList;

@@ -2,13 +2,13 @@ package dev.logsieve.run;
 
 import dev.logsieve.intersect.list.ListFormat;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.input.FileListing;
-import dev.logsieve.pipeline.input.InputFile;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.HashSet;

@@ -1,9 +1,9 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

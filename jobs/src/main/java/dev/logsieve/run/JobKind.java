@@ -3,10 +3,10 @@ package dev.logsieve.run;
 import dev.logsieve.aggregate.AggregateJob;
 import dev.logsieve.ingest.IngestJob;
 import dev.logsieve.intersect.IntersectJob;
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.job.Job;
-import dev.logsieve.pipeline.json.TimeFormat;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.json.TimeFormat;
 import java.util.Optional;
 import org.apache.spark.sql.types.StructType;
 

@@ -12,7 +12,7 @@ import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.output.Swaps;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.error.Secrets;
+import dev.logsieve.reader.error.Secrets;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

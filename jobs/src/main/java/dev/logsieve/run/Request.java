@@ -2,13 +2,13 @@ package dev.logsieve.run;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.SparkSettings;
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.expression.Schemas;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -2,12 +2,12 @@ package dev.logsieve.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.job.Job;
-import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.scan.Counts;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;

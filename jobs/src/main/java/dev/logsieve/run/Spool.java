@@ -3,10 +3,10 @@ package dev.logsieve.run;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.expression.TermShape;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.ResultWriter;
-import dev.logsieve.pipeline.record.TermShape;
 import dev.logsieve.pipeline.scan.Rows;
 import java.io.IOException;
 import java.util.Arrays;

@@ -2,11 +2,11 @@ package dev.logsieve.run;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.scan.Counts;
 import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.math.MathContext;

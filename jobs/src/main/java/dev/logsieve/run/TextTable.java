@@ -2,7 +2,7 @@ package dev.logsieve.run;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.Words;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

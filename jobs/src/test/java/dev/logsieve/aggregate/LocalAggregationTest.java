@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logsieve.pipeline.expression.Expressions;
-import dev.logsieve.pipeline.expression.Schemas;
-import dev.logsieve.pipeline.json.TimeFormat;
 import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.rows.Schemas;
 import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.logsieve.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.logsieve.pipeline.input.ScanTask;
-import dev.logsieve.pipeline.input.Split;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.Measurements.StageTimes;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Storage;
 import java.nio.file.Paths;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import dev.logsieve.run.Defaults;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;

@@ -2,6 +2,7 @@ package dev.logsieve.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.logsieve.compare.report.Ranking;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.logsieve.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
-import dev.logsieve.pipeline.parquet.QuickParquet;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.pipeline.output.parquet.QuickParquet;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

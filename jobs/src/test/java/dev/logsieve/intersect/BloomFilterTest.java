@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import dev.logsieve.intersect.BloomFilter.Size;
-import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.reader.json.Slice;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -3,8 +3,8 @@ package dev.logsieve.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
-import dev.logsieve.pipeline.error.Words;
 import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
 package dev.logsieve.benchmarks.studies;
 
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -3,7 +3,7 @@ package dev.logsieve.benchmarks.studies;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.logsieve.compare.ReportFolder;
+import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.output.Json;
 import java.io.IOException;
 import java.nio.file.Files;

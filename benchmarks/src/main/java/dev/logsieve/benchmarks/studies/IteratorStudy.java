@@ -1,7 +1,7 @@
 package dev.logsieve.benchmarks.studies;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;

@@ -8,7 +8,7 @@ import dev.logsieve.compare.Trial;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.OutputFormat;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Paths;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.security.auth.module.UnixSystem;
-import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.reader.error.UserException;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,13 +1,13 @@
 package dev.logsieve.benchmarks.studies;
 
 import dev.logsieve.benchmarks.bench.Bench;
-import dev.logsieve.compare.ReportFolder;
+import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Publication;
-import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.reader.error.Values;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;

@@ -2,7 +2,7 @@ package dev.logsieve.benchmarks.studies;
 
 import dev.logsieve.compare.Arm;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;

@@ -1,7 +1,7 @@
 package dev.logsieve.integration;
 
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.logsieve.integration;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.time.Duration;
 import org.apache.commons.lang3.SystemUtils;
 import org.apache.hadoop.conf.Configuration;

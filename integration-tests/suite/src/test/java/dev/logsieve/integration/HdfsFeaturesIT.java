@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logsieve.pipeline.error.Failure;
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.input.FileListing;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
 import java.util.List;

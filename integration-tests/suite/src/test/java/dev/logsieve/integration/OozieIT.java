@@ -3,7 +3,7 @@ package dev.logsieve.integration;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -7,7 +7,7 @@ import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

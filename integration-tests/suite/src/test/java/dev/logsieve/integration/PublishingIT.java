@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logsieve.generate.Generate;
-import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.output.Swaps;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.logsieve.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

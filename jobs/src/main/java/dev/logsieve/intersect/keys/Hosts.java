@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.ibm.icu.text.IDNA;
 import com.ibm.icu.util.ICUInputTooLongException;
-import dev.logsieve.pipeline.json.Slice;
-import dev.logsieve.pipeline.json.TextBuffer;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TextBuffer;
 import java.net.InetAddress;
 import java.net.URLDecoder;
 import java.net.UnknownHostException;

@@ -2,12 +2,12 @@ package dev.logsieve.intersect.keys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.logsieve.pipeline.json.Bytes;
-import dev.logsieve.pipeline.json.RejectReason;
-import dev.logsieve.pipeline.json.Rejection;
-import dev.logsieve.pipeline.json.Slice;
-import dev.logsieve.pipeline.json.TextBuffer;
 import dev.logsieve.pipeline.url.UrlParts;
+import dev.logsieve.reader.json.Bytes;
+import dev.logsieve.reader.json.RejectReason;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TextBuffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

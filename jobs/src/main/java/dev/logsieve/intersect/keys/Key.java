@@ -3,7 +3,7 @@ package dev.logsieve.intersect.keys;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.expression.Cursor;
-import dev.logsieve.pipeline.expression.FieldPath;
+import dev.logsieve.reader.rows.FieldPath;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

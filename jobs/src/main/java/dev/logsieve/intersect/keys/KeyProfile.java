@@ -1,8 +1,8 @@
 package dev.logsieve.intersect.keys;
 
-import dev.logsieve.pipeline.error.Secrets;
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.reader.error.Secrets;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.json.Slice;
 import java.util.BitSet;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.AccumulatorV2;

@@ -1,13 +1,13 @@
 package dev.logsieve.intersect.keys;
 
-import dev.logsieve.pipeline.expression.FieldPath;
-import dev.logsieve.pipeline.json.Children;
-import dev.logsieve.pipeline.json.Field;
-import dev.logsieve.pipeline.json.JsonText;
-import dev.logsieve.pipeline.json.LineScanner;
-import dev.logsieve.pipeline.json.Rejection;
-import dev.logsieve.pipeline.json.Slice;
-import dev.logsieve.pipeline.json.TextBuffer;
+import dev.logsieve.reader.json.Children;
+import dev.logsieve.reader.json.Field;
+import dev.logsieve.reader.json.JsonText;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TextBuffer;
+import dev.logsieve.reader.rows.FieldPath;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.logsieve.intersect.keys;
 
-import dev.logsieve.pipeline.json.Slice;
-import dev.logsieve.pipeline.json.TextBuffer;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TextBuffer;
 import java.util.Arrays;
 
 /** The keys of one record, end to end in a reused buffer. */

@@ -1,9 +1,9 @@
 package dev.logsieve.intersect.keys;
 
-import dev.logsieve.pipeline.json.Bytes;
-import dev.logsieve.pipeline.json.Slice;
-import dev.logsieve.pipeline.json.TextBuffer;
 import dev.logsieve.pipeline.url.UrlParts;
+import dev.logsieve.reader.json.Bytes;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TextBuffer;
 import java.util.HexFormat;
 
 /** Writes a URL less all that loose matching ignores. Results hold until the next call. */

@@ -1,7 +1,7 @@
 package dev.logsieve.intersect.list;
 
-import dev.logsieve.pipeline.json.Bytes;
-import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.reader.json.Bytes;
+import dev.logsieve.reader.json.Slice;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.logsieve.intersect.list;
 
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.input.BlockStream;
-import dev.logsieve.pipeline.json.Bytes;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.BlockStream;
+import dev.logsieve.reader.json.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;

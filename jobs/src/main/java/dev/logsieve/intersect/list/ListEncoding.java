@@ -2,11 +2,11 @@ package dev.logsieve.intersect.list;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.logsieve.pipeline.json.Bytes;
-import dev.logsieve.pipeline.json.RejectReason;
-import dev.logsieve.pipeline.json.Rejection;
-import dev.logsieve.pipeline.json.Slice;
-import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.json.Bytes;
+import dev.logsieve.reader.json.RejectReason;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

@@ -2,12 +2,12 @@ package dev.logsieve.intersect.list;
 
 import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.Match;
-import dev.logsieve.pipeline.input.FileListing;
-import dev.logsieve.pipeline.input.Lines;
-import dev.logsieve.pipeline.input.Split;
-import dev.logsieve.pipeline.scan.SplitAccount;
-import dev.logsieve.pipeline.scan.SplitFormat;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.scan.SplitAccount;
+import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.logsieve.intersect.list;
 
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.Words;
 import java.io.Serializable;
 import java.util.List;
 

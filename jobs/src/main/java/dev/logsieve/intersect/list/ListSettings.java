@@ -2,7 +2,7 @@ package dev.logsieve.intersect.list;
 
 import dev.logsieve.pipeline.scan.RejectLimit;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.reader.error.Values;
 import java.util.List;
 import java.util.Optional;
 

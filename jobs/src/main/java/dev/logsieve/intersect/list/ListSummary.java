@@ -1,7 +1,7 @@
 package dev.logsieve.intersect.list;
 
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.ledger.Counts;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.scan.Counts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

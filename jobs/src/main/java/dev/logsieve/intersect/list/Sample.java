@@ -1,11 +1,11 @@
 package dev.logsieve.intersect.list;
 
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.input.LineLimit;
-import dev.logsieve.pipeline.input.Lines;
-import dev.logsieve.pipeline.input.Split;
-import dev.logsieve.pipeline.json.Rejection;
-import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.LineLimit;
+import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.logsieve.intersect.list;
 
-import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.reader.error.Values;
 
 /** What stands between the cells of a list's row. */
 public enum Separator {

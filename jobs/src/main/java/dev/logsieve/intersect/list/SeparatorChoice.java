@@ -1,8 +1,8 @@
 package dev.logsieve.intersect.list;
 
 import dev.logsieve.intersect.list.Sample.SampleRow;
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.function.Predicate;

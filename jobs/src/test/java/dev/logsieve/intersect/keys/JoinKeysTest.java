@@ -3,8 +3,8 @@ package dev.logsieve.intersect.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.logsieve.pipeline.json.Rejection;
-import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

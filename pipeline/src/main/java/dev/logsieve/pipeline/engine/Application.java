@@ -3,8 +3,8 @@ package dev.logsieve.pipeline.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.error.Abort;
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

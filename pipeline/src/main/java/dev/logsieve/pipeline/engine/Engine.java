@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.engine;
 
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

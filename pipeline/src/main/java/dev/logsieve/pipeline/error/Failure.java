@@ -2,6 +2,8 @@ package dev.logsieve.pipeline.error;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.logsieve.reader.error.Secrets;
+import dev.logsieve.reader.error.UserException;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 

@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.expression;
 
-import dev.logsieve.pipeline.json.Field;
+import dev.logsieve.reader.json.Field;
+import dev.logsieve.reader.rows.FieldPath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.expression;
 
-import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.rows.FieldPath;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.EnumSet;

@@ -1,11 +1,11 @@
 package dev.logsieve.pipeline.expression;
 
-import dev.logsieve.pipeline.json.Numbers;
-import dev.logsieve.pipeline.json.Rejection;
-import dev.logsieve.pipeline.json.Slice;
-import dev.logsieve.pipeline.json.TimeFormat;
-import dev.logsieve.pipeline.json.Timestamps;
-import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.json.Numbers;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.json.Timestamps;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;

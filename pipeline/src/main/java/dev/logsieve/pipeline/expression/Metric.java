@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.expression;
 
-import dev.logsieve.pipeline.json.Field;
+import dev.logsieve.reader.json.Field;
+import dev.logsieve.reader.rows.Schemas;
 import java.io.Serializable;
 import java.util.Locale;
 import org.apache.spark.sql.types.DecimalType;

@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.expression;
 
-import dev.logsieve.pipeline.json.Field;
+import dev.logsieve.reader.json.Field;
 import java.io.Serializable;
 
 /** A term and the name of its column. */

@@ -1,6 +1,8 @@
 package dev.logsieve.pipeline.expression;
 
-import dev.logsieve.pipeline.error.Words;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.Schemas;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;

@@ -1,8 +1,8 @@
 package dev.logsieve.pipeline.job;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.reader.files.FileListing;
 import java.io.PrintStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.logsieve.pipeline.job;
 
 import dev.logsieve.pipeline.output.Result;
-import dev.logsieve.pipeline.record.RowShape;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.rows.RowShape;
 import java.io.IOException;
 import java.util.Optional;
 

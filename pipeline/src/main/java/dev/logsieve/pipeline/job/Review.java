@@ -1,9 +1,9 @@
 package dev.logsieve.pipeline.job;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.ledger.Observations;
-import dev.logsieve.pipeline.record.FieldCheck;
+import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 
 /**

@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.ledger;
 
-import dev.logsieve.pipeline.input.ByteSample;
+import dev.logsieve.reader.files.ByteSample;
+import dev.logsieve.reader.scan.Counts;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.logsieve.pipeline.ledger;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.reader.error.UserException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

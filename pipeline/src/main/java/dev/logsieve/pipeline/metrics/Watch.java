@@ -1,9 +1,9 @@
 package dev.logsieve.pipeline.metrics;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.input.FileBytes;
-import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.files.FileBytes;
+import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.text.DecimalFormat;

@@ -1,8 +1,8 @@
 package dev.logsieve.pipeline.output;
 
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.storage.Entry;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Entry;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;

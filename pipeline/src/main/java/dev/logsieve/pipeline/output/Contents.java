@@ -1,7 +1,7 @@
 package dev.logsieve.pipeline.output;
 
-import dev.logsieve.pipeline.storage.Entry;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Entry;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.SortedSet;
 import java.util.TreeSet;

@@ -1,11 +1,11 @@
 package dev.logsieve.pipeline.output;
 
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.input.FileListing;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.storage.Entry;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.Entry;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.error.Failure;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.hadoop.fs.Path;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.error.Secrets;
+import dev.logsieve.reader.error.Secrets;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import java.util.Map;

@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.logsieve.pipeline.error.Secrets;
+import dev.logsieve.reader.error.Secrets;
 import java.io.IOException;
 import java.util.stream.IntStream;
 

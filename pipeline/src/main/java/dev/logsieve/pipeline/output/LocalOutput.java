@@ -2,7 +2,7 @@ package dev.logsieve.pipeline.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;

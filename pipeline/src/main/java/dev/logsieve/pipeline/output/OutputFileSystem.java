@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.output;
 
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package dev.logsieve.pipeline.output;
 
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.logsieve.pipeline.output;
 
-import dev.logsieve.pipeline.error.UserException;
 import dev.logsieve.pipeline.output.OutputFileSystem.Ownership;
-import dev.logsieve.pipeline.storage.Entry;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Entry;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Comparator;

@@ -3,7 +3,7 @@ package dev.logsieve.pipeline.output;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.expression.Schemas;
+import dev.logsieve.reader.rows.Schemas;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;

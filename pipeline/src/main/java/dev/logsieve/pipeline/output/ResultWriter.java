@@ -3,11 +3,11 @@ package dev.logsieve.pipeline.output;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.expression.Schemas;
-import dev.logsieve.pipeline.parquet.QuickParquet;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.pipeline.output.parquet.QuickParquet;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.storage.Entry;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.Entry;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.logsieve.pipeline.output;
 
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.json.Field;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.json.Field;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

@@ -1,11 +1,11 @@
 package dev.logsieve.pipeline.scan;
 
-import dev.logsieve.pipeline.error.UserException;
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.input.InputFile;
-import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.ledger.Ledger;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 
 /** Decides whether what a scan found allows the run to be published. */

@@ -2,15 +2,15 @@ package dev.logsieve.pipeline.scan;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.input.FileListing;
-import dev.logsieve.pipeline.input.LineLimit;
-import dev.logsieve.pipeline.json.Field;
-import dev.logsieve.pipeline.json.TimeFormat;
-import dev.logsieve.pipeline.record.SchemaProposal;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.settings.Values;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.LineLimit;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.json.Field;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.rows.SchemaProposal;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.ZoneId;

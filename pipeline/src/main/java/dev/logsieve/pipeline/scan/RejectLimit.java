@@ -1,7 +1,7 @@
 package dev.logsieve.pipeline.scan;
 
-import dev.logsieve.pipeline.error.Words;
-import dev.logsieve.pipeline.settings.Values;
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.error.Words;
 import java.io.Serializable;
 import java.math.BigDecimal;
 

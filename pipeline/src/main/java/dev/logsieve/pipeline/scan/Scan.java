@@ -1,13 +1,18 @@
 package dev.logsieve.pipeline.scan;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.input.FileListing;
-import dev.logsieve.pipeline.input.ScanTask;
-import dev.logsieve.pipeline.input.TaskPlanner;
-import dev.logsieve.pipeline.ledger.Counts;
 import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.pipeline.ledger.LedgerAccount;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.files.TaskPlanner;
+import dev.logsieve.reader.scan.BatchScan;
+import dev.logsieve.reader.scan.Counts;
+import dev.logsieve.reader.scan.ReaderFactory;
+import dev.logsieve.reader.scan.ScanRdd;
+import dev.logsieve.reader.scan.ScanTable;
+import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;

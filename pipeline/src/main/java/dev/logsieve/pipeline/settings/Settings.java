@@ -2,8 +2,9 @@ package dev.logsieve.pipeline.settings;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.error.Secrets;
-import dev.logsieve.pipeline.error.UserException;
+import dev.logsieve.reader.error.Secrets;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.error.Values;
 import java.time.DateTimeException;
 import java.util.Collection;
 import java.util.LinkedHashSet;

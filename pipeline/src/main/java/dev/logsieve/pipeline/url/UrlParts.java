@@ -1,8 +1,8 @@
 package dev.logsieve.pipeline.url;
 
-import dev.logsieve.pipeline.json.Bytes;
-import dev.logsieve.pipeline.json.Slice;
-import dev.logsieve.pipeline.json.TextBuffer;
+import dev.logsieve.reader.json.Bytes;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TextBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

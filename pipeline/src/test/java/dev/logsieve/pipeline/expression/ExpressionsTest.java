@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.expression;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.logsieve.reader.rows.Schemas;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.junit.jupiter.api.Test;

@@ -2,8 +2,8 @@ package dev.logsieve.pipeline.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.logsieve.pipeline.input.Split;
-import dev.logsieve.pipeline.storage.Storage;
+import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Storage;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.Test;

@@ -2,7 +2,7 @@ package dev.logsieve.pipeline.url;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.logsieve.pipeline.json.Slice;
+import dev.logsieve.reader.json.Slice;
 import java.util.Objects;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,4 +1,0 @@
-package dev.logsieve.compare;
-
-/** Something that the measurements show, and the setting to try about it. */
-public record Advice(String finding, String evidence, String remedy) {}

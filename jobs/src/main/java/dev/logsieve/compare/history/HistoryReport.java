@@ -1,0 +1,161 @@
+package dev.logsieve.compare.history;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.compare.report.Chart;
+import dev.logsieve.compare.report.Figures;
+import dev.logsieve.compare.report.Ranking;
+import dev.logsieve.compare.report.Report;
+import dev.logsieve.compare.report.Timeline;
+import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.reader.error.Words;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import org.apache.commons.lang3.StringUtils;
+
+/** Ranks the strategies of past runs, for each job apart, by their wall time per GB of input. */
+final class HistoryReport {
+  private static final String METHOD =
+      "Figures are per GB of input as stored. The runs read different data, so their rows were not"
+          + " checked against each other; compare does that. A ratio is that of the geometric means"
+          + " of wall time. There is a winner only if every other 95% interval lies above 1. In the"
+          + " charts, a bar is the median and a dot is one run.";
+
+  private final ObjectNode json =
+      Json.object().put("format", 1).put("title", "history").putNull("equal").putNull("winner");
+  private final ArrayNode jobs = json.putArray("jobs");
+  private final ArrayNode arms = json.putArray("arms");
+
+  private HistoryReport() {}
+
+  static Report of(String folder, Collection<PastRun> runs, List<String> skipped) {
+    Map<List<Object>, List<PastRun>> groups = new LinkedHashMap<>();
+    runs.stream()
+        .sorted(Comparator.comparing(PastRun::job).thenComparing(PastRun::time))
+        .forEach(
+            run ->
+                groups
+                    .computeIfAbsent(List.of(run.job(), run.shape()), key -> new ArrayList<>())
+                    .add(run));
+    HistoryReport report = new HistoryReport();
+    List<Report.Section> sections = new ArrayList<>();
+    List<Report.Item> facts = new ArrayList<>(List.of(new Report.Item("folder", folder)));
+    Map<String, Integer> variants = new HashMap<>();
+    for (List<PastRun> group : groups.values()) {
+      int variant = variants.merge(group.get(0).job(), 1, Integer::sum);
+      String heading = group.get(0).job() + (variant == 1 ? "" : " (settings " + variant + ")");
+      sections.add(report.section(heading, group));
+      facts.add(new Report.Item(heading, StringUtils.join(group.get(0).shape().entrySet(), "; ")));
+    }
+    if (sections.size() == 1) {
+      report.json.set("winner", report.jobs.get(0).get("winner"));
+    }
+    report.json.set("skipped", Json.tree(skipped));
+    return new Report("history", METHOD, sections, facts, skipped, report.json);
+  }
+
+  private Report.Section section(String heading, List<PastRun> group) {
+    Map<String, List<PastRun>> runs = new TreeMap<>();
+    group.forEach(
+        run -> runs.computeIfAbsent(run.strategy(), strategy -> new ArrayList<>()).add(run));
+    Map<String, List<Double>> times = new TreeMap<>();
+    runs.forEach((strategy, own) -> times.put(strategy, series(own, "wall_ms")));
+    Ranking ranking = Ranking.of(times, times.keySet(), Ranking.Design.INDEPENDENT);
+    jobs.addObject()
+        .put("job", heading)
+        .put("winner", ranking.winner().orElse(null))
+        .put("verdict", ranking.verdict());
+
+    List<List<String>> table = new ArrayList<>();
+    table.add(
+        List.of(
+            "strategy", "runs", "CPU per GB", "wall per GB", "spread", "ratio", "95% interval"));
+    runs.forEach(
+        (strategy, own) -> {
+          List<String> row =
+              new ArrayList<>(
+                  List.of(
+                      strategy,
+                      Words.number(own.size()),
+                      Words.duration(Chart.median(series(own, "cpu_ms")))));
+          row.addAll(Figures.timing(series(own, "wall_ms"), ranking.ratios().get(strategy)));
+          table.add(row);
+          Figures.putRatio(arm(heading, strategy, own), ranking.ratios().get(strategy));
+        });
+    return new Report.Section(
+        heading,
+        ranking.verdict(),
+        ranking.winner().isPresent() ? "win" : "tie",
+        table,
+        List.of(),
+        List.of(),
+        List.of(
+            timeline("Wall time per GB, by day", runs, run -> run.perGigabyte("wall_ms")),
+            timeline("CPU time per GB, by day", runs, run -> run.perGigabyte("cpu_ms"))),
+        List.of(
+            Figures.chart(
+                "Wall time per GB", runs, run -> run.perGigabyte("wall_ms"), Words::duration),
+            Figures.chart(
+                "CPU time per GB", runs, run -> run.perGigabyte("cpu_ms"), Words::duration),
+            Figures.chart("GC time per GB", runs, run -> run.perGigabyte("gc_ms"), Words::duration),
+            Figures.chart(
+                "Shuffle per GB", runs, run -> run.perGigabyte("shuffle_bytes"), Words::size),
+            Figures.chart(
+                "Spill per GB", runs, run -> run.perGigabyte("spill_bytes"), Words::size)),
+        List.of());
+  }
+
+  private ObjectNode arm(String job, String strategy, List<PastRun> runs) {
+    ObjectNode arm =
+        arms.addObject()
+            .put("name", strategy)
+            .put("job", job)
+            .put("rows", runs.stream().mapToLong(PastRun::rows).sum());
+    arm.set("dates", Json.tree(runs.stream().map(PastRun::day).toList()));
+    arm.set("wall_ms", Json.tree(runs.stream().map(run -> run.metrics().path("wall_ms")).toList()));
+    arm.set("wall_ms_per_gb", Json.tree(series(runs, "wall_ms")));
+    arm.set("cpu_ms_per_gb", Json.tree(series(runs, "cpu_ms")));
+    return arm;
+  }
+
+  private static List<Double> series(List<PastRun> runs, String metric) {
+    return runs.stream().map(run -> run.perGigabyte(metric)).toList();
+  }
+
+  private static Timeline timeline(
+      String title, Map<String, List<PastRun>> runs, ToDoubleFunction<PastRun> millis) {
+    List<PastRun> all =
+        runs.values().stream()
+            .flatMap(List::stream)
+            .sorted(Comparator.comparing(PastRun::time))
+            .toList();
+    double most = Math.max(1e-9, all.stream().mapToDouble(millis).max().orElseThrow());
+    PastRun first = all.get(0);
+    PastRun last = all.get(all.size() - 1);
+    double span = Math.max(1, Duration.between(first.time(), last.time()).toMillis());
+    List<Timeline.Line> lines = new ArrayList<>();
+    runs.forEach(
+        (name, own) -> {
+          List<Timeline.Dot> dots = new ArrayList<>();
+          for (PastRun run : own) {
+            double value = millis.applyAsDouble(run);
+            dots.add(
+                new Timeline.Dot(
+                    Words.decimal(
+                        3 + 94 * (Duration.between(first.time(), run.time()).toMillis() / span), 2),
+                    Words.decimal(100 - 95 * value / most, 2),
+                    name + ", " + run.day() + ": " + Words.duration(value)));
+          }
+          lines.add(new Timeline.Line(name, lines.size() % 6, dots));
+        });
+    return new Timeline(title, Words.duration(most), first.day(), last.day(), lines);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.logsieve.compare.report;
+
+import dev.logsieve.reader.error.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleFunction;
+import org.apache.commons.math3.stat.StatUtils;
+
+/** A bar for each arm's median, with a dot for each of its runs. Positions are percentages. */
+public record Chart(String title, List<Bar> bars) {
+  /** One arm. {@code colour} is a place in the page's palette. */
+  public record Bar(String name, String value, String width, List<String> dots, int colour) {}
+
+  public static Chart of(
+      String title, Map<String, List<Double>> series, DoubleFunction<String> unit) {
+    double most = series.values().stream().flatMap(List::stream).max(Double::compare).orElse(0.0);
+    List<Bar> bars = new ArrayList<>();
+    series.forEach(
+        (name, values) -> {
+          List<String> dots =
+              values.stream()
+                  .filter(value -> value > 0)
+                  .map(value -> percent(value, most))
+                  .toList();
+          bars.add(
+              new Bar(
+                  name,
+                  unit.apply(median(values)),
+                  percent(median(values), most),
+                  dots,
+                  bars.size() % 6));
+        });
+    return new Chart(title, bars);
+  }
+
+  /** Leaves room for a dot at the far end. */
+  private static String percent(double value, double most) {
+    return Words.decimal(most == 0 ? 0 : 97 * value / most, 2);
+  }
+
+  public static double median(List<Double> values) {
+    return StatUtils.percentile(values.stream().mapToDouble(Double::doubleValue).toArray(), 50);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.logsieve.compare.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.github.mustachejava.DefaultMustacheFactory;
+import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.Identity;
+import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.reader.files.Storage;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.StringReader;
+import java.io.StringWriter;
+import org.apache.commons.io.IOUtils;
+
+/** Publishes compare.json and report.html as any other output is: whole, and over nothing else. */
+public final class ReportFolder {
+  private ReportFolder() {}
+
+  public static Destination at(Storage storage, String typed, Destination.Replace replace)
+      throws IOException {
+    return new Destination(
+        storage, Destination.locate(storage, typed), "report", Identity.NONE, replace);
+  }
+
+  public static void publish(Publication publication, Report report, PrintStream out)
+      throws IOException {
+    Storage storage = publication.destination().storage();
+    storage.write(publication.staged("compare.json"), Json.bytes(report.json()));
+    storage.write(
+        publication.staged("report.html"), render(ReportFolder.class, "report.mustache", report));
+    publication.seal(Json.object());
+    publication.publish();
+    out.println(report.text());
+    out.println("Report: " + publication.destination() + "/report.html");
+  }
+
+  /** Fills the template that lies beside {@code owner}. Mustache escapes every value. */
+  public static byte[] render(Class<?> owner, String template, Object model) throws IOException {
+    String text = IOUtils.toString(requireNonNull(owner.getResource(template)), UTF_8);
+    StringWriter page = new StringWriter();
+    new DefaultMustacheFactory().compile(new StringReader(text), template).execute(page, model);
+    return page.toString().getBytes(UTF_8);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.logsieve.pipeline.expression;
+
+import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.RowShape;
+import java.io.Reader;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * A row for every accepted line, with one column for each term. The columns are numbered, so that
+ * no name of the user's ever has to be quoted in a query.
+ */
+public record TermShape(List<Term> terms, TimeFormat times, Zeros zeros) implements RowShape {
+  /** What becomes of -0.0, which Java tells from 0.0 and SQL does not. */
+  public enum Zeros {
+    KEEP_SIGN,
+    DROP_SIGN
+  }
+
+  public static String name(int column) {
+    return "c" + column;
+  }
+
+  /** A schema with columns c0, c1 and so on. */
+  public static StructType numbered(List<DataType> types) {
+    return DataTypes.createStructType(
+        IntStream.range(0, types.size())
+            .mapToObj(column -> DataTypes.createStructField(name(column), types.get(column), true))
+            .toList());
+  }
+
+  @Override
+  public StructType schema() {
+    return numbered(terms.stream().map(Term::type).toList());
+  }
+
+  @Override
+  public List<FieldPath> fields() {
+    return terms.stream().map(Term::field).distinct().toList();
+  }
+
+  @Override
+  public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
+    TermReader[] readers =
+        terms.stream().map(term -> new TermReader(term, scanner, times)).toArray(TermReader[]::new);
+    InternalRow row = new SpecificInternalRow(schema());
+    int[] doubles = unsigned(DataTypes.DoubleType);
+    int[] floats = unsigned(DataTypes.FloatType);
+    return new Reader() {
+      @Override
+      public void read(Lines line) throws Rejection {
+        for (int column = 0; column < readers.length; column++) {
+          readers[column].read(line.bytes(), row, column);
+        }
+      }
+
+      @Override
+      public void accept() {
+        for (int column : doubles) {
+          if (!row.isNullAt(column) && row.getDouble(column) == 0) {
+            row.setDouble(column, 0);
+          }
+        }
+        for (int column : floats) {
+          if (!row.isNullAt(column) && row.getFloat(column) == 0) {
+            row.setFloat(column, 0);
+          }
+        }
+        rows.accept(row);
+      }
+    };
+  }
+
+  /** The columns of a type whose zeros lose their sign. */
+  private int[] unsigned(DataType type) {
+    return IntStream.range(0, terms.size())
+        .filter(column -> zeros == Zeros.DROP_SIGN && terms.get(column).type().equals(type))
+        .toArray();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.logsieve.pipeline.output.parquet;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Values in Parquet's PLAIN encoding, end to end: little-endian numbers, or a length and bytes. */
+final class PlainValues {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** Always has eight spare bytes, so that any value can be read and written as a word. */
+  byte[] bytes = new byte[1024];
+
+  int count;
+
+  /** Value n runs from starts[n] to starts[n + 1]. */
+  int[] starts = new int[128];
+
+  int size() {
+    return starts[count];
+  }
+
+  int length(int value) {
+    return starts[value + 1] - starts[value];
+  }
+
+  /** Adds the low {@code width} bytes of a number. */
+  void addNumber(long bits, int width) {
+    int start = reserve(width);
+    LONGS.set(bytes, start, bits);
+  }
+
+  void addText(UTF8String text) {
+    int start = reserve(Integer.BYTES + text.numBytes());
+    LONGS.set(bytes, start, (long) text.numBytes());
+    if (text.getBaseObject() instanceof byte[] source) {
+      // Much cheaper, for a short text, than the Unsafe copy below.
+      int offset = (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET);
+      System.arraycopy(source, offset, bytes, start + Integer.BYTES, text.numBytes());
+    } else {
+      text.writeToMemory(bytes, Platform.BYTE_ARRAY_OFFSET + (long) start + Integer.BYTES);
+    }
+  }
+
+  void addCopy(PlainValues source, int value) {
+    int start = reserve(source.length(value));
+    System.arraycopy(source.bytes, source.starts[value], bytes, start, source.length(value));
+  }
+
+  /** The first eight bytes of a value, with zeros after a shorter one. */
+  long word(int value) {
+    long word = (long) LONGS.get(bytes, starts[value]);
+    return length(value) >= Long.BYTES ? word : word & ((1L << (8 * length(value))) - 1);
+  }
+
+  private int reserve(int length) {
+    int start = size();
+    if (start + length + Long.BYTES > bytes.length) {
+      bytes =
+          Arrays.copyOf(
+              bytes, Math.max(start + length + Long.BYTES, bytes.length + bytes.length / 2));
+    }
+    if (++count == starts.length) {
+      starts = Arrays.copyOf(starts, 2 * count);
+    }
+    starts[count] = start + length;
+    return start;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.logsieve.reader.error;
+
+import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** A problem that the user can put right. Its message is shown as it is, with no stack trace. */
+public final class UserException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final Kind kind;
+
+  /** Whose problem it is. */
+  public enum Kind {
+    USAGE,
+    DATA,
+    ENVIRONMENT
+  }
+
+  private UserException(Kind kind, String problem, String remedy) {
+    super(problem + "\n" + remedy);
+    this.kind = kind;
+  }
+
+  /** The command, the settings or the output location is wrong. */
+  public static UserException usage(String problem, String remedy) {
+    return new UserException(Kind.USAGE, problem, remedy);
+  }
+
+  /** The data is missing or unusable. */
+  public static UserException data(String problem, String remedy) {
+    return new UserException(Kind.DATA, problem, remedy);
+  }
+
+  /** The machine or the storage let the run down. */
+  public static UserException environment(String problem, String remedy) {
+    return new UserException(Kind.ENVIRONMENT, problem, remedy);
+  }
+
+  /** The user's problem behind a failure, however deeply Spark has wrapped it. */
+  public static Optional<UserException> behind(Throwable failure) {
+    return Optional.ofNullable(ExceptionUtils.throwableOfType(failure, UserException.class));
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+}

@@ -1,0 +1,16 @@
+package dev.logsieve.reader.files;
+
+import java.io.IOException;
+import java.io.InputStream;
+
+/** An input stream that does its work on blocks. */
+public abstract class BlockStream extends InputStream {
+  @Override
+  public final int read() throws IOException {
+    byte[] one = new byte[1];
+    return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xff;
+  }
+
+  @Override
+  public abstract int read(byte[] target, int offset, int length) throws IOException;
+}

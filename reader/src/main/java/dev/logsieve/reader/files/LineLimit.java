@@ -1,0 +1,13 @@
+package dev.logsieve.reader.files;
+
+import dev.logsieve.reader.error.Values;
+import java.io.Serializable;
+
+/** The longest line that is read, and the name by which the user changes that. */
+public record LineLimit(int bytes, String option) implements Serializable {
+  public static final String DEFAULT = "64MiB";
+
+  public static LineLimit parse(String text, String option) {
+    return new LineLimit((int) Values.size(text, 16, 1 << 30), option);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.logsieve.reader.files;
+
+import java.io.Serializable;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The lines of a file that start in a range of its bytes.
+ *
+ * @param index its place among the splits of the scan
+ * @param file its file's place in the listing
+ * @param fileLength the stored length of the whole file, as it was listed
+ * @param end {@link #TO_THE_END} for a file that is read whole
+ * @param bytes the stored bytes that it covers
+ */
+public record Split(
+    int index, int file, Path path, long fileLength, long start, long end, long bytes)
+    implements Serializable {
+  public static final long TO_THE_END = Long.MAX_VALUE;
+}

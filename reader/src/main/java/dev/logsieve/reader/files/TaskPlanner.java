@@ -1,0 +1,78 @@
+package dev.logsieve.reader.files;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** Cuts large files into splits, and packs small ones together, for tasks of about equal size. */
+public final class TaskPlanner {
+  private static final long SMALLEST_TASK = 8L << 20;
+
+  /** Opening a file takes about as long as scanning this many bytes. */
+  private static final long OPENING_COST = 64L << 10;
+
+  private final long target;
+  private final List<ScanTask> tasks = new ArrayList<>();
+  private final List<Split> packed = new ArrayList<>();
+  private List<String> hosts = List.of();
+  private long weight;
+  private int splitCount;
+
+  private TaskPlanner(long target) {
+    this.target = target;
+  }
+
+  public static List<ScanTask> plan(
+      List<InputFile> files, IntPredicate splittable, long largestTask, int cores)
+      throws IOException {
+    long total = files.stream().mapToLong(file -> file.weight() + OPENING_COST).sum();
+    // With only a few tasks for each core, the last round of them should be a full one.
+    long rounds = total / (largestTask * cores) + 1;
+    long even = rounds > 8 ? largestTask : Math.max(SMALLEST_TASK, total / (rounds * cores) + 1);
+    TaskPlanner planner = new TaskPlanner(Math.min(largestTask, even));
+    for (int index = 0; index < files.size(); index++) {
+      InputFile file = files.get(index);
+      if (file.isCompressed() || !splittable.test(index)) {
+        planner.add(index, file, 0, Split.TO_THE_END);
+      } else {
+        planner.cut(index, file);
+      }
+    }
+    planner.endTask();
+    // Even with no input one task runs, so that a total over everything has its row.
+    return planner.tasks.isEmpty()
+        ? List.of(new ScanTask(List.of(), List.of()))
+        : List.copyOf(planner.tasks);
+  }
+
+  /** Splits start at multiples of the target, as HDFS blocks do. A short tail joins the last. */
+  private void cut(int index, InputFile file) throws IOException {
+    for (long start = 0; start < file.length(); ) {
+      long end = file.length() - start <= target + target / 10 ? file.length() : start + target;
+      add(index, file, start, end);
+      start = end;
+    }
+  }
+
+  private void add(int index, InputFile file, long start, long end) throws IOException {
+    long bytes = Math.min(end, file.length()) - start;
+    long cost = OPENING_COST + (file.isCompressed() ? file.weight() : bytes);
+    if (weight + cost > target + target / 10) {
+      endTask();
+    }
+    if (packed.isEmpty()) {
+      hosts = file.hostsAt(start);
+    }
+    packed.add(new Split(splitCount++, index, file.path(), file.length(), start, end, bytes));
+    weight += cost;
+  }
+
+  private void endTask() {
+    if (!packed.isEmpty()) {
+      tasks.add(new ScanTask(List.copyOf(packed), hosts));
+      packed.clear();
+      weight = 0;
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.logsieve.reader.json;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Searches and checks on slices of a byte array, eight bytes at a time. */
+public final class Bytes {
+  /** How many readable bytes must follow the last line of a buffer that is scanned. */
+  public static final int PADDING = 48;
+
+  static final long ONES = 0x0101010101010101L;
+  static final long HIGH_BITS = 0x8080808080808080L;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private Bytes() {}
+
+  static long word(byte[] bytes, int position) {
+    return (long) WORDS.get(bytes, position);
+  }
+
+  /** The position of the first {@code wanted} in the slice, or {@code end}. */
+  public static int find(byte[] bytes, int start, int end, char wanted) {
+    long pattern = ONES * wanted;
+    int position = start;
+    for (; position + 8 <= end; position += 8) {
+      long word = word(bytes, position) ^ pattern;
+      long found = (word - ONES) & ~word & HIGH_BITS;
+      if (found != 0) {
+        return position + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+    while (position < end && bytes[position] != wanted) {
+      position++;
+    }
+    return position;
+  }
+
+  /** Whether the slice is ASCII with no backslash. Eight readable bytes must follow it. */
+  static boolean isPlain(byte[] bytes, int start, int end) {
+    for (int position = start; ; position += 8) {
+      long word = word(bytes, position);
+      long found = (((word ^ (ONES * '\\')) - ONES) | word) & HIGH_BITS;
+      if (found != 0) {
+        return position + (Long.numberOfTrailingZeros(found) >>> 3) >= end;
+      }
+      if (position + 8 >= end) {
+        return true;
+      }
+    }
+  }
+
+  /** Whether the slice is well-formed UTF-8: no overlong form, surrogate or cut sequence. */
+  public static boolean isUtf8(byte[] bytes, int start, int end) {
+    int position = start;
+    while (position < end) {
+      if (position + 8 <= end && (word(bytes, position) & HIGH_BITS) == 0) {
+        position += 8;
+      } else if (bytes[position] >= 0) {
+        position++;
+      } else {
+        int length = sequenceLength(bytes, position, end);
+        if (length == 0) {
+          return false;
+        }
+        position += length;
+      }
+    }
+    return true;
+  }
+
+  private static int sequenceLength(byte[] bytes, int position, int end) {
+    int first = bytes[position] & 0xff;
+    int length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+    if (first < 0xc2 || first > 0xf4 || position + length > end) {
+      return 0;
+    }
+    int second = bytes[position + 1] & 0xff;
+    int lowest = first == 0xe0 ? 0xa0 : first == 0xf0 ? 0x90 : 0x80;
+    int highest = first == 0xed ? 0x9f : first == 0xf4 ? 0x8f : 0xbf;
+    boolean valid =
+        second >= lowest
+            && second <= highest
+            && (length < 3 || (bytes[position + 2] & 0xc0) == 0x80)
+            && (length < 4 || (bytes[position + 3] & 0xc0) == 0x80);
+    return valid ? length : 0;
+  }
+
+  /** The position after a UTF-8 byte order mark at {@code start}, or {@code start}. */
+  public static int afterByteOrderMark(byte[] bytes, int start) {
+    boolean marked =
+        bytes[start] == (byte) 0xef
+            && bytes[start + 1] == (byte) 0xbb
+            && bytes[start + 2] == (byte) 0xbf;
+    return marked ? start + 3 : start;
+  }
+}

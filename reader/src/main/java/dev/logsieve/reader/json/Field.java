@@ -1,0 +1,134 @@
+package dev.logsieve.reader.json;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node in the tree of fields that one scanner knows. Readers ask for the fields that they want;
+ * the scanner fills in where each one's value lies in the current line, and adds the other keys
+ * that it meets beside them.
+ */
+public final class Field {
+  private static final Field[] NONE = {};
+
+  private final String path;
+  private Field[] wantedChildren = NONE;
+  private @Nullable Field element;
+
+  /** Null for a field whose members nobody wants. */
+  @Nullable Members members;
+
+  /** What followed this field's value when it last appeared. */
+  final Prediction following = new Prediction();
+
+  boolean seen;
+  int start = -1;
+  int end;
+
+  Field(String path) {
+    this.path = path;
+  }
+
+  public static Field root() {
+    Field root = new Field("");
+    root.members = new Members(root);
+    return root;
+  }
+
+  /** The path of {@code key} below {@code parent}, as a user would type it. */
+  public static String join(String parent, String key) {
+    boolean bare = !key.isEmpty() && key.chars().allMatch(Field::isBare);
+    String name = bare ? key : "`" + key.replace("`", "``") + "`";
+    return parent.isEmpty() ? name : parent + "." + name;
+  }
+
+  /** Whether a key may have this character with no backticks around it. */
+  public static boolean isBare(int character) {
+    return Character.isLetterOrDigit(character) || "_-@$".indexOf(character) >= 0;
+  }
+
+  /** Asks for a member of this field. All asking comes before the first line is scanned. */
+  public Field child(String key) {
+    if (members == null) {
+      members = new Members(this);
+    }
+    Field child = members.declare(key);
+    if (!Arrays.asList(wantedChildren).contains(child)) {
+      wantedChildren = Arrays.copyOf(wantedChildren, wantedChildren.length + 1);
+      wantedChildren[wantedChildren.length - 1] = child;
+    }
+    return child;
+  }
+
+  public Field descendant(List<String> keys) {
+    Field field = this;
+    for (String key : keys) {
+      field = field.child(key);
+    }
+    return field;
+  }
+
+  /** Stands for each element of this array or map in turn; see {@link LineScanner#place}. */
+  public Field element() {
+    if (element == null) {
+      element = new Field(path);
+    }
+    return element;
+  }
+
+  public String path() {
+    return path;
+  }
+
+  public boolean isPresent() {
+    return start >= 0;
+  }
+
+  /** Where the value starts in the current line, at its quote or bracket if it has one. */
+  public int start() {
+    return start;
+  }
+
+  public int end() {
+    return end;
+  }
+
+  void clearChildren() {
+    for (Field child : wantedChildren) {
+      child.start = -1;
+      if (child.members != null) {
+        child.clearChildren();
+      }
+    }
+  }
+
+  /** The paths that readers asked for, parents first. */
+  public List<String> wantedPaths() {
+    List<String> paths = new ArrayList<>();
+    for (Field child : wantedChildren) {
+      paths.add(child.path);
+      paths.addAll(child.wantedPaths());
+    }
+    if (element != null) {
+      paths.addAll(element.wantedPaths());
+    }
+    return paths;
+  }
+
+  /** The paths that appeared in a well-formed line: wanted ones, and their siblings. */
+  public List<String> seenPaths() {
+    List<String> paths = new ArrayList<>();
+    for (Field child : members == null ? List.<Field>of() : members.all()) {
+      if (child.seen) {
+        paths.add(child.path);
+        paths.addAll(child.seenPaths());
+      }
+    }
+    if (element != null) {
+      paths.addAll(element.seenPaths());
+    }
+    return paths;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.logsieve.reader.json;
+
+/** Turns a value that the scanner has checked into text. The result holds until the next call. */
+public final class JsonText {
+  private static final int REPLACEMENT = 0xfffd;
+
+  private final Slice text = new Slice();
+  private final TextBuffer unescaped = new TextBuffer();
+
+  /** Whether the value is {@code null} or {@code NaN}. */
+  public static boolean isNull(byte[] bytes, int start) {
+    return (bytes[start] | 0x20) == 'n';
+  }
+
+  /** Whether the value is one of the ways in which logs write "no value" in a typed field. */
+  public static boolean isPlaceholder(Slice text) {
+    return text.isEmpty() || (text.length() == 1 && text.bytes()[text.start()] == '-');
+  }
+
+  /** A string's content, or any other value as it is written. */
+  public Slice decode(byte[] bytes, int start, int end) throws Rejection {
+    if (bytes[start] == '"' && Bytes.isPlain(bytes, start + 1, end - 1)) {
+      return text.set(bytes, start + 1, end - 1);
+    }
+    if (!Bytes.isUtf8(bytes, start, end)) {
+      throw new Rejection(RejectReason.NOT_UTF8, "is not UTF-8");
+    }
+    return bytes[start] == '"' ? unescape(bytes, start, end) : text.set(bytes, start, end);
+  }
+
+  /** Like {@link #decode}, for a value that is to stay text. Infinity is not JSON text. */
+  public Slice string(byte[] bytes, int start, int end) throws Rejection {
+    if (bytes[start] == 'I' || (bytes[start] == '-' && bytes[start + 1] == 'I')) {
+      throw Rejection.wrongType("fits only DOUBLE and FLOAT");
+    }
+    return decode(bytes, start, end);
+  }
+
+  /** Like {@link #decode}, for a value that is to be parsed, which checks it further. */
+  public Slice scalar(byte[] bytes, int start, int end) throws Rejection {
+    return bytes[start] == '"' ? decode(bytes, start, end).trim() : text.set(bytes, start, end);
+  }
+
+  /** The content of a string that is given with its quotes. UTF-8 is not checked. */
+  Slice unescape(byte[] bytes, int start, int end) {
+    int last = end - 1;
+    int position = start + 1;
+    int escape = Bytes.find(bytes, position, last, '\\');
+    if (escape == last) {
+      return text.set(bytes, position, last);
+    }
+    unescaped.clear();
+    while (escape < last) {
+      unescaped.append(bytes, position, escape);
+      position = appendEscape(bytes, escape);
+      escape = Bytes.find(bytes, position, last, '\\');
+    }
+    unescaped.append(bytes, position, last);
+    return unescaped.view(text);
+  }
+
+  private int appendEscape(byte[] bytes, int backslash) {
+    byte kind = bytes[backslash + 1];
+    if (kind != 'u') {
+      unescaped.append(
+          switch (kind) {
+            case 'b' -> '\b';
+            case 'f' -> '\f';
+            case 'n' -> '\n';
+            case 'r' -> '\r';
+            case 't' -> '\t';
+            default -> kind;
+          });
+      return backslash + 2;
+    }
+    char unit = (char) JsonSyntax.hexadecimal(bytes, backslash + 2);
+    int next = backslash + 6;
+    if (Character.isHighSurrogate(unit) && bytes[next] == '\\' && bytes[next + 1] == 'u') {
+      char low = (char) JsonSyntax.hexadecimal(bytes, next + 2);
+      if (Character.isLowSurrogate(low)) {
+        appendCodePoint(Character.toCodePoint(unit, low));
+        return next + 6;
+      }
+    }
+    appendCodePoint(Character.isSurrogate(unit) ? REPLACEMENT : unit);
+    return next;
+  }
+
+  private void appendCodePoint(int codePoint) {
+    int continuations = codePoint < 0x80 ? 0 : codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
+    int lead = continuations == 0 ? 0 : 0xff80 >> continuations;
+    unescaped.append(lead | (codePoint >> (6 * continuations)));
+    for (int index = continuations - 1; index >= 0; index--) {
+      unescaped.append(0x80 | ((codePoint >> (6 * index)) & 0x3f));
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package dev.logsieve.reader.json;
+
+import static dev.logsieve.reader.json.JsonSyntax.skipSpace;
+
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Set;
+
+/**
+ * Checks that a line is one JSON object, finds its end, and notes where the wanted fields lie, all
+ * in one pass that allocates nothing.
+ *
+ * <p>Three things make it fast.
+ *
+ * <ul>
+ *   <li><b>The line feed is a sentinel.</b> The caller promises one after the line, and {@link
+ *       Bytes#PADDING} readable bytes after that. JSON on one line allows it nowhere, so no loop
+ *       tests for the end of the data, and nobody searches for the line's end beforehand.
+ *   <li><b>Strings and digits are crossed eight bytes at a time</b>, in {@link JsonSyntax}.
+ *   <li><b>Keys are predicted.</b> A program writes its keys in much the same order on every line.
+ *       So each field remembers the bytes between its value and the next one, such as {@code
+ *       ,"url":}. When they come again, one masked comparison has checked the comma, the key and
+ *       the colon, and has identified the field. When they do not, the key is parsed and looked up,
+ *       and the prediction is replaced. A prediction only ever holds bytes that were checked, so it
+ *       changes the speed and never the result.
+ * </ul>
+ *
+ * <p>One scanner serves one split, on one thread.
+ */
+public final class LineScanner {
+  private final Field root = Field.root();
+
+  /** Fields that are new in this line. They count as seen only if it proves well-formed. */
+  private final Set<Field> newcomers = new HashSet<>();
+
+  /** The second result of {@link #member}. */
+  private Field parsed = root;
+
+  public Field root() {
+    return root;
+  }
+
+  /** Whether the line at {@code start} holds only white space. */
+  public static boolean isBlank(byte[] bytes, int start) {
+    return bytes[skipSpace(bytes, start)] == '\n';
+  }
+
+  /** Scans the line at {@code start}, and returns the position of its line feed. */
+  public int scan(byte[] bytes, int start) throws Rejection {
+    int first = skipSpace(bytes, start);
+    root.clearChildren();
+    int end = value(bytes, first, root, 0);
+    int lineFeed = end < 0 ? end : skipSpace(bytes, end);
+    if (lineFeed < 0 || bytes[lineFeed] != '\n' || bytes[first] != '{') {
+      newcomers.clear();
+      throw explain(bytes, start, lineFeed);
+    }
+    admitNewcomers();
+    return lineFeed;
+  }
+
+  /** Puts {@code element} on a value inside a line that was scanned, and finds its members. */
+  public void place(Field element, byte[] bytes, int start, int end) {
+    element.start = start;
+    element.end = end;
+    if (element.members != null) {
+      element.clearChildren();
+      value(bytes, start, element, 0);
+      admitNewcomers();
+    }
+  }
+
+  private int value(byte[] bytes, int position, Field field, int depth) {
+    Members members = field.members;
+    return members != null && bytes[position] == '{'
+        ? object(bytes, position, members, depth + 1)
+        : JsonSyntax.skipValue(bytes, position, depth);
+  }
+
+  private int object(byte[] bytes, int brace, Members members, int depth) {
+    if (depth > JsonSyntax.MAX_DEPTH) {
+      return JsonSyntax.TOO_DEEP;
+    }
+    Prediction prediction = members.opening;
+    int position = brace + 1;
+    while (true) {
+      Field field = prediction.field;
+      if (field != null && prediction.matches(bytes, position)) {
+        position += prediction.length;
+      } else {
+        int next = skipSpace(bytes, position);
+        if (bytes[next] == '}') {
+          return next + 1;
+        }
+        position = member(bytes, position, members, prediction);
+        if (position < 0) {
+          return position;
+        }
+        field = parsed;
+      }
+      int start = position;
+      if (bytes[start] == '"' && field.members == null) {
+        position = JsonSyntax.skipString(bytes, start);
+      } else {
+        start = skipSpace(bytes, start);
+        if (field.members != null && field.start >= 0) {
+          // A repeated key replaces all that its earlier value held.
+          field.clearChildren();
+        }
+        position = value(bytes, start, field, depth);
+      }
+      if (position < 0) {
+        return position;
+      }
+      field.start = start;
+      field.end = position;
+      prediction = field.following;
+    }
+  }
+
+  /** Steps over a comma, a key and a colon that were not predicted, and sets {@link #parsed}. */
+  private int member(byte[] bytes, int start, Members members, Prediction prediction) {
+    int key = skipSpace(bytes, start);
+    if (prediction != members.opening) {
+      if (bytes[key] != ',') {
+        return ~key;
+      }
+      key = skipSpace(bytes, key + 1);
+    }
+    int keyEnd = bytes[key] == '"' ? JsonSyntax.skipString(bytes, key) : ~key;
+    int value = keyEnd < 0 ? keyEnd : JsonSyntax.skipColon(bytes, keyEnd);
+    if (value < 0) {
+      return value;
+    }
+    parsed = members.find(bytes, key, keyEnd);
+    if (!parsed.seen) {
+      newcomers.add(parsed);
+    } else if (value - start <= Prediction.MAX_LENGTH) {
+      prediction.learn(bytes, start, value, parsed);
+    }
+    return value;
+  }
+
+  private void admitNewcomers() {
+    if (!newcomers.isEmpty()) {
+      newcomers.forEach(field -> field.seen = true);
+      newcomers.clear();
+    }
+  }
+
+  /** Says what is wrong with a line, given where the scan of its first value ended. */
+  private static Rejection explain(byte[] bytes, int start, int result) {
+    if (result == JsonSyntax.TOO_DEEP) {
+      return new Rejection(
+          RejectReason.TOO_DEEP, "nested more than " + JsonSyntax.MAX_DEPTH + " levels deep");
+    }
+    if (result >= 0 && bytes[result] == '\n') {
+      return new Rejection(RejectReason.NOT_AN_OBJECT, "valid JSON, but not an object");
+    }
+    int position = result < 0 ? ~result : result;
+    int found = bytes[position] & 0xff;
+    String problem;
+    if (isBlank(bytes, position)) {
+      problem = "the line ends inside a value";
+    } else if (result >= 0) {
+      problem = "more text follows the value";
+    } else if (found == '\\') {
+      problem = "invalid escape";
+    } else if (found > ' ' && found < 0x7f) {
+      problem = "unexpected '" + (char) found + "'";
+    } else {
+      problem = "unexpected byte 0x" + HexFormat.of().toHexDigits((byte) found);
+    }
+    return new Rejection(RejectReason.MALFORMED, problem + " at byte " + (position - start + 1));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.logsieve.reader.json;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** The keys known in one object field, found by their bytes. Bounded, as keys may be data. */
+final class Members {
+  private static final int MAX_OTHERS = 500;
+  private static final int MAX_KEY_BYTES = 200;
+  private static final int SLOTS = 2048;
+
+  /** What followed the opening brace last time. */
+  final Prediction opening = new Prediction();
+
+  private final Field owner;
+  private final Map<String, Field> byName = new LinkedHashMap<>();
+  private final Set<String> wantedInLowerCase = new HashSet<>();
+  private final Field unremembered = new Field("");
+  private final JsonText text = new JsonText();
+  private final byte[][] spellings = new byte[SLOTS][];
+  private final Field[] fields = new Field[SLOTS];
+  private int spellingCount;
+  private int others;
+
+  Members(Field owner) {
+    this.owner = owner;
+    unremembered.seen = true;
+  }
+
+  Field declare(String key) {
+    wantedInLowerCase.add(key.toLowerCase(Locale.ROOT));
+    return add(key);
+  }
+
+  Collection<Field> all() {
+    return byName.values();
+  }
+
+  /** The field for a key, given with its quotes. */
+  Field find(byte[] bytes, int start, int end) {
+    int tail = Math.max(start, end - 8);
+    long ending = Bytes.word(bytes, tail) << (64 - 8 * (end - tail));
+    long beginning = Bytes.word(bytes, start) << (64 - 8 * (end - tail));
+    int slot =
+        (int) (((beginning * 31 + Long.rotateLeft(ending, 29)) * 0x9e3779b97f4a7c15L) >>> 53);
+    for (; spellings[slot] != null; slot = (slot + 1) % SLOTS) {
+      if (Arrays.equals(spellings[slot], 0, spellings[slot].length, bytes, start, end)) {
+        return fields[slot];
+      }
+    }
+    Field field = findByName(bytes, start, end);
+    if (spellingCount < SLOTS / 2 && end - start <= MAX_KEY_BYTES) {
+      spellings[slot] = Arrays.copyOfRange(bytes, start, end);
+      fields[slot] = field;
+      spellingCount++;
+    }
+    return field;
+  }
+
+  private Field findByName(byte[] bytes, int start, int end) {
+    String key = text.unescape(bytes, start, end).toString();
+    Field known = byName.get(key);
+    if (known != null) {
+      return known;
+    }
+    // A wanted key in the wrong letter case fails the run, so there is always room to note it.
+    boolean nearMiss = wantedInLowerCase.contains(key.toLowerCase(Locale.ROOT));
+    if (others < (nearMiss ? 2 * MAX_OTHERS : MAX_OTHERS) && end - start <= MAX_KEY_BYTES) {
+      others++;
+      return add(key);
+    }
+    return unremembered;
+  }
+
+  private Field add(String key) {
+    return byName.computeIfAbsent(key, name -> new Field(Field.join(owner.path(), name)));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.logsieve.reader.json;
+
+import java.io.Serializable;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a run reads times.
+ *
+ * @param zone the zone of a time that names none, and of every time bucket
+ * @param pattern a {@link DateTimeFormatter} pattern that replaces the built-in forms
+ */
+public record TimeFormat(ZoneId zone, @Nullable String pattern) implements Serializable {
+  public static final TimeFormat UTC = new TimeFormat(ZoneOffset.UTC, null);
+
+  /** A parser for one thread. */
+  public Timestamps parser() {
+    return new Timestamps(
+        zone.normalized(), pattern == null ? null : new TimePattern(pattern, zone));
+  }
+
+  /** Refuses a pattern that is invalid, or whose text does not determine a time. */
+  public static String checkPattern(String pattern) {
+    String sample =
+        TimePattern.formatter(pattern)
+            .format(Instant.ofEpochSecond(1_798_731_906).atZone(UTC.zone));
+    try {
+      new TimeFormat(UTC.zone, pattern).parser().parseMicros(Slice.of(sample));
+    } catch (Rejection rejection) {
+      throw new IllegalArgumentException(
+          "'" + sample + "' would not be a whole date and time; write, say, yyyy-MM-dd HH:mm:ss",
+          rejection);
+    }
+    return pattern;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.logsieve.reader.rows;
+
+import dev.logsieve.reader.json.Children;
+import dev.logsieve.reader.json.Field;
+import dev.logsieve.reader.json.JsonText;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.TimeFormat;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a STRUCT, an ARRAY or a MAP. */
+public final class ContainerReader extends ValueReader {
+  private final DataType type;
+  private final LineScanner scanner;
+
+  /** One for each field of a STRUCT; the one for all elements of an ARRAY or a MAP. */
+  private final ValueReader[] parts;
+
+  private final GenericInternalRow values;
+
+  public ContainerReader(Field field, DataType type, LineScanner scanner, TimeFormat times) {
+    super(field, type);
+    this.type = type;
+    this.scanner = scanner;
+    if (type instanceof StructType struct) {
+      parts =
+          Stream.of(struct.fields())
+              .map(part -> of(field.child(part.name()), part.dataType(), scanner, times))
+              .toArray(ValueReader[]::new);
+    } else {
+      DataType element =
+          type instanceof ArrayType array ? array.elementType() : ((MapType) type).valueType();
+      parts = new ValueReader[] {of(field.element(), element, scanner, times)};
+    }
+    values = new GenericInternalRow(parts.length);
+  }
+
+  @Override
+  public void read(byte[] bytes, InternalRow row, int column) throws Rejection {
+    if (!holdsContainer(bytes)) {
+      row.setNullAt(column);
+    } else if (type instanceof StructType) {
+      for (int index = 0; index < parts.length; index++) {
+        parts[index].read(bytes, values, index);
+      }
+      row.update(column, values);
+    } else {
+      row.update(column, type instanceof ArrayType ? array(bytes) : map(bytes));
+    }
+  }
+
+  /** False for null. Any other value that is not this kind of container is rejected. */
+  public boolean holdsContainer(byte[] bytes) throws Rejection {
+    if (isNull(bytes)) {
+      return false;
+    }
+    boolean array = type instanceof ArrayType;
+    if (bytes[field.start()] == (array ? '[' : '{')) {
+      return true;
+    }
+    try {
+      if (JsonText.isPlaceholder(text.scalar(bytes, field.start(), field.end()))) {
+        return false;
+      }
+      throw Rejection.wrongType(array ? "is not an array" : "is not an object");
+    } catch (Rejection rejection) {
+      throw named(rejection, bytes);
+    }
+  }
+
+  private GenericArrayData array(byte[] bytes) throws Rejection {
+    List<@Nullable Object> elements = new ArrayList<>();
+    for (Children children = new Children(bytes, field.start()); children.next(); ) {
+      elements.add(element(bytes, children.start(), children.end()));
+    }
+    return new GenericArrayData(elements.toArray());
+  }
+
+  private ArrayBasedMapData map(byte[] bytes) throws Rejection {
+    // The last duplicate wins, so no value is judged until all keys are known.
+    Map<UTF8String, int[]> spans = new LinkedHashMap<>();
+    try {
+      for (Children children = new Children(bytes, field.start()); children.next(); ) {
+        UTF8String key = UTF8String.fromBytes(children.key(text).copy());
+        spans.put(key, new int[] {children.start(), children.end()});
+      }
+    } catch (Rejection rejection) {
+      throw named(rejection, bytes);
+    }
+    List<@Nullable Object> elements = new ArrayList<>();
+    for (int[] span : spans.values()) {
+      elements.add(element(bytes, span[0], span[1]));
+    }
+    return new ArrayBasedMapData(
+        new GenericArrayData(spans.keySet().toArray()), new GenericArrayData(elements.toArray()));
+  }
+
+  /** A copy, since the next element reuses the reader's buffers. */
+  private @Nullable Object element(byte[] bytes, int start, int end) throws Rejection {
+    scanner.place(parts[0].field, bytes, start, end);
+    parts[0].read(bytes, values, 0);
+    return InternalRow.copyValue(values.genericGet(0));
+  }
+}

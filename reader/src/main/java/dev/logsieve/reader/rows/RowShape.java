@@ -1,0 +1,37 @@
+package dev.logsieve.reader.rows;
+
+import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.scan.SplitAccount;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+
+/** What a job wants from each JSON line. It travels to the executors. */
+public interface RowShape extends Serializable {
+  StructType schema();
+
+  /** The fields that it reads. */
+  List<FieldPath> fields();
+
+  /** Asks the scanner for those fields, and gives the reader for one split. */
+  Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows);
+
+  /**
+   * Makes rows from the lines of one split. A row may point into the line, and be reused for the
+   * next.
+   */
+  interface Reader {
+    /** Takes what it needs from the line that was just scanned. */
+    void read(Lines line) throws Rejection;
+
+    /** The line that was last read is accepted: no other job of the run has rejected it. */
+    void accept();
+
+    /** The split has ended. Any rows that were held back are emitted now. */
+    default void finish(SplitAccount account) {}
+  }
+}

@@ -1,0 +1,93 @@
+package dev.logsieve.reader.rows;
+
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.FileBytes;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.LineLimit;
+import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.files.UsualCauses;
+import dev.logsieve.reader.json.Bytes;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.TimeFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** Proposes a schema from a bounded sample, spread over the files and over each large file. */
+public final class SchemaProposal {
+  private static final int MOST_FILES = 16;
+  private static final int PLACES_PER_FILE = 4;
+  private static final long SAMPLE_BYTES = 16L << 20;
+
+  private final Storage storage;
+  private final LineLimit maxLine;
+  private final Shape records;
+  private final LineScanner scanner = new LineScanner();
+  private String firstProblem = "";
+
+  private SchemaProposal(Storage storage, TimeFormat times, LineLimit maxLine) {
+    this.storage = storage;
+    this.maxLine = maxLine;
+    this.records = new Shape("", 0, times.parser());
+  }
+
+  /** A DDL that takes every record of the sample. */
+  public static String of(Storage storage, FileListing listing, TimeFormat times, LineLimit maxLine)
+      throws IOException {
+    List<InputFile> files = listing.files().stream().filter(file -> file.length() > 0).toList();
+    SchemaProposal proposal = new SchemaProposal(storage, times, maxLine);
+    int count = Math.min(MOST_FILES, files.size());
+    for (int index = 0; index < count; index++) {
+      int spread = (int) ((long) index * (files.size() - 1) / Math.max(1, count - 1));
+      proposal.sample(files.get(spread), SAMPLE_BYTES / count);
+    }
+    if (!proposal.records.hasMembers()) {
+      throw UserException.data(
+          "Found no record with a field in " + listing.roots() + "." + proposal.firstProblem,
+          "The input must have one JSON object on each line.");
+    }
+    return proposal.records.columns(" ");
+  }
+
+  private void sample(InputFile file, long bytes) throws IOException {
+    if (file.isCompressed() || file.length() <= bytes) {
+      read(file, 0, bytes);
+      return;
+    }
+    long share = bytes / PLACES_PER_FILE;
+    for (int place = 0; place < PLACES_PER_FILE; place++) {
+      long start = (file.length() - share) / (PLACES_PER_FILE - 1) * place;
+      read(file, start, start + share);
+    }
+  }
+
+  private void read(InputFile file, long start, long end) throws IOException {
+    try (InputStream stream =
+        FileBytes.open(storage, file.path(), file.length(), Lines.openingOffset(start))) {
+      Lines lines = new Lines(stream, start, end, maxLine, Lines.BUFFER_BYTES);
+      while (lines.next()) {
+        if (!lines.isTooLong() && !LineScanner.isBlank(lines.bytes(), lines.start())) {
+          observe(file, lines);
+        }
+      }
+    }
+  }
+
+  private void observe(InputFile file, Lines line) {
+    try {
+      scanner.scan(line.bytes(), line.start());
+      records.observe(
+          line.bytes(), Bytes.find(line.bytes(), line.start(), line.end(), '{'), line.end());
+    } catch (Rejection rejection) {
+      if (firstProblem.isEmpty()) {
+        String cause = UsualCauses.ofJson(line.raw(), rejection.reason());
+        firstProblem =
+            ("\n" + Storage.display(file.path()) + ": " + rejection.detail() + ". " + cause)
+                .stripTrailing();
+      }
+    }
+  }
+}

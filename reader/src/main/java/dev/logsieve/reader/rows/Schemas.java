@@ -1,0 +1,95 @@
+package dev.logsieve.reader.rows;
+
+import dev.logsieve.reader.json.Field;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Reads Spark DDL, and refuses the types that the scan cannot decode. */
+public final class Schemas {
+  private static final Set<DataType> SIMPLE =
+      Set.of(
+          DataTypes.StringType,
+          DataTypes.BooleanType,
+          DataTypes.IntegerType,
+          DataTypes.LongType,
+          DataTypes.FloatType,
+          DataTypes.DoubleType,
+          DataTypes.DateType,
+          DataTypes.TimestampType);
+
+  private Schemas() {}
+
+  public static StructType parse(String ddl) {
+    StructType schema;
+    try {
+      schema = StructType.fromDDL(ddl);
+    } catch (Exception invalid) {
+      // Scala throws checked exceptions that Java cannot name in a catch clause.
+      String said = String.valueOf(invalid.getMessage()).strip().lines().findFirst().orElse("");
+      throw new IllegalArgumentException(
+          said
+              + " Write it as \"time TIMESTAMP, status INT\", with backticks around a name such as"
+              + " `user-agent`.",
+          invalid);
+    }
+    List<String> problems = new ArrayList<>();
+    check("", schema, problems);
+    if (!problems.isEmpty()) {
+      throw new IllegalArgumentException(String.join("; ", problems));
+    }
+    return schema;
+  }
+
+  private static void check(String path, DataType type, List<String> problems) {
+    if (type instanceof StructType struct && struct.fields().length > 0) {
+      Set<String> names = new HashSet<>();
+      for (StructField field : struct.fields()) {
+        String child = Field.join(path, field.name());
+        if (!names.add(field.name())) {
+          problems.add(child + " is there twice");
+        }
+        if (!field.nullable()) {
+          problems.add(child + " cannot be NOT NULL, since a missing field is null");
+        }
+        check(child, field.dataType(), problems);
+      }
+    } else if (type instanceof ArrayType array) {
+      check(path, array.elementType(), problems);
+    } else if (type instanceof MapType map && map.keyType().equals(DataTypes.StringType)) {
+      check(path, map.valueType(), problems);
+    } else if (!isScalar(type)) {
+      problems.add(
+          path
+              + " is "
+              + type.sql()
+              + ", but the types are STRING, BOOLEAN, INT, BIGINT, FLOAT, DOUBLE, DECIMAL, DATE,"
+              + " TIMESTAMP, STRUCT with fields, ARRAY, and MAP with STRING keys");
+    }
+  }
+
+  public static boolean isScalar(DataType type) {
+    return SIMPLE.contains(type) || type instanceof DecimalType;
+  }
+
+  public static boolean isWhole(DataType type) {
+    return type.equals(DataTypes.IntegerType) || type.equals(DataTypes.LongType);
+  }
+
+  public static boolean isFloating(DataType type) {
+    return type.equals(DataTypes.FloatType) || type.equals(DataTypes.DoubleType);
+  }
+
+  /** A name as Spark SQL must be given it, whatever characters it has. */
+  public static String quote(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+}

@@ -1,0 +1,74 @@
+package dev.logsieve.reader.rows;
+
+import dev.logsieve.reader.json.Field;
+import dev.logsieve.reader.json.JsonText;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TimeFormat;
+import java.util.Locale;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes one field of the current line into Spark's internal form of its type. It writes into a
+ * row, as returning a number would box it.
+ */
+public abstract class ValueReader {
+  final Field field;
+  final JsonText text = new JsonText();
+  private final DataType type;
+
+  ValueReader(Field field, DataType type) {
+    this.field = field;
+    this.type = type;
+  }
+
+  public static ValueReader of(Field field, DataType type, LineScanner scanner, TimeFormat times) {
+    if (type.equals(DataTypes.StringType)) {
+      return new Text(field);
+    }
+    return Schemas.isScalar(type)
+        ? new ScalarReader(field, type, times)
+        : new ContainerReader(field, type, scanner, times);
+  }
+
+  /** A field that is missing is null. Text points into the line. */
+  public abstract void read(byte[] bytes, InternalRow row, int column) throws Rejection;
+
+  final boolean isNull(byte[] bytes) {
+    return !field.isPresent() || JsonText.isNull(bytes, field.start());
+  }
+
+  final Rejection named(Rejection rejection, byte[] bytes) {
+    String declared =
+        Schemas.isScalar(type) ? type.sql() : type.typeName().toUpperCase(Locale.ROOT);
+    return rejection.in(field.path() + " (" + declared + ")", bytes, field.start(), field.end());
+  }
+
+  /** A STRING. */
+  public static final class Text extends ValueReader {
+    Text(Field field) {
+      super(field, DataTypes.StringType);
+    }
+
+    @Override
+    public void read(byte[] bytes, InternalRow row, int column) throws Rejection {
+      set(row, column, slice(bytes));
+    }
+
+    public static void set(InternalRow row, int column, @Nullable Slice value) {
+      row.update(column, value == null ? null : TextViews.of(value));
+    }
+
+    public @Nullable Slice slice(byte[] bytes) throws Rejection {
+      try {
+        return isNull(bytes) ? null : text.string(bytes, field.start(), field.end());
+      } catch (Rejection rejection) {
+        throw named(rejection, bytes);
+      }
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.logsieve.reader.scan;
+
+import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Storage;
+import java.io.Serializable;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/** How a scan treats rejects and counts. It travels to the executors. */
+public interface Accounting extends Serializable {
+  /** {@code rows} takes any row that stands for a reject. */
+  SplitAccount open(Split split, Storage storage, Consumer<InternalRow> rows);
+
+  /** A task with more rejects than this stops reading, since the scan must fail anyway. */
+  default long rejectCeiling() {
+    return Long.MAX_VALUE;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.logsieve.reader.scan;
+
+import dev.logsieve.reader.json.RejectReason;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** What became of some lines. {@code tallies} are further counts by name, such as by reason. */
+public record Counts(
+    long bytes, long lines, long accepted, long rejected, long blank, Map<String, Long> tallies)
+    implements Serializable {
+  public static final Counts NONE = new Counts(0, 0, 0, 0, 0, Map.of());
+
+  public Counts {
+    if (lines != accepted + rejected + blank) {
+      throw new IllegalStateException("a line is not accounted for");
+    }
+  }
+
+  public Counts plus(Counts other) {
+    Map<String, Long> both = new TreeMap<>(tallies);
+    other.tallies.forEach((name, count) -> both.merge(name, count, Long::sum));
+    return new Counts(
+        bytes + other.bytes,
+        lines + other.lines,
+        accepted + other.accepted,
+        rejected + other.rejected,
+        blank + other.blank,
+        both);
+  }
+
+  public long tally(String name) {
+    return tallies.getOrDefault(name, 0L);
+  }
+
+  /** The rejects by reason. */
+  public Map<String, Long> reasons() {
+    Map<String, Long> reasons = new TreeMap<>(tallies);
+    reasons.keySet().retainAll(Stream.of(RejectReason.values()).map(RejectReason::label).toList());
+    return reasons;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.logsieve.reader.scan;
+
+import dev.logsieve.reader.files.LineLimit;
+import dev.logsieve.reader.files.ScanTask;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.util.SerializableConfiguration;
+
+/** All that a task needs to read its splits. */
+public record ReaderFactory(
+    SplitFormat format,
+    Accounting accounting,
+    Broadcast<SerializableConfiguration> hadoop,
+    LineLimit maxLine)
+    implements PartitionReaderFactory {
+  @Override
+  public PartitionReader<InternalRow> createReader(InputPartition task) {
+    return new TaskReader(this, (ScanTask) task);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.logsieve.reader.scan;
+
+import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.Split;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+
+/** How the lines of a file become rows: JSON lines, or a URL list. It travels to the executors. */
+public interface SplitFormat extends Serializable {
+  StructType schema();
+
+  /** Whether the file at this place in the listing can be read from the middle. */
+  default boolean isSplittable(int file) {
+    return true;
+  }
+
+  /** The bytes as {@link Lines} should see them. */
+  default InputStream prepare(InputStream bytes) throws IOException {
+    return bytes;
+  }
+
+  /**
+   * Starts on a split.
+   *
+   * @param rows takes each row. It, and the bytes behind it, must hold until the next line.
+   */
+  Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows);
+
+  /** Turns the lines of one split into rows. */
+  interface Decoder {
+    /** Accounts for the current line, and emits any number of rows. */
+    void decode() throws IOException;
+
+    /** Emits any rows that it held back, and adds what it noticed to the account. */
+    void finish();
+  }
+}

@@ -1,0 +1,39 @@
+package dev.logsieve.reader.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Paths;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class TaskPlannerTest {
+  private static InputFile file(String name, long length) {
+    return new InputFile("", Storage.of(Paths.get(name)), length, List.of());
+  }
+
+  @Test
+  void tenTerabytesAreEightyThousandSplits() throws IOException {
+    List<ScanTask> tasks =
+        TaskPlanner.plan(List.of(file("big", 10L << 40)), index -> true, 128L << 20, 400);
+    assertThat(tasks).hasSize(81_920);
+    assertThat(tasks.stream().mapToLong(ScanTask::bytes).sum()).isEqualTo(10L << 40);
+  }
+
+  @Test
+  void smallFilesShareTasks() throws IOException {
+    List<InputFile> files =
+        IntStream.range(0, 2000).mapToObj(number -> file("f" + number, 1000)).toList();
+    assertThat(TaskPlanner.plan(files, index -> true, 128L << 20, 2)).hasSize(2);
+  }
+
+  @Test
+  void compressedAndQuotedFilesStayWhole() throws IOException {
+    List<InputFile> files = List.of(file("a.gz", 1L << 32), file("b.csv", 1L << 32));
+    assertThat(TaskPlanner.plan(files, index -> index != 1, 128L << 20, 2))
+        .flatExtracting(ScanTask::splits)
+        .extracting(Split::end)
+        .containsExactly(Split.TO_THE_END, Split.TO_THE_END);
+  }
+}
