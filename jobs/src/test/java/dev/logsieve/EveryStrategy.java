@@ -1,7 +1,7 @@
 package dev.logsieve;
 
 import dev.logsieve.pipeline.job.Strategy;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.util.List;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -15,6 +15,6 @@ public abstract class EveryStrategy extends Sandbox {
 
   @Override
   protected List<String> jobArguments() {
-    return List.of("--strategy=" + Words.label(strategy));
+    return List.of("--strategy=" + Messages.label(strategy));
   }
 }

@@ -2,7 +2,7 @@ package dev.logsieve.benchmarks;
 
 import dev.logsieve.benchmarks.bench.BareRead;
 import dev.logsieve.benchmarks.bench.Bench;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,11 +42,11 @@ final class Peers implements Callable<Integer> {
   public Integer call() throws Exception {
     for (Workload job : jobs) {
       System.out.println(
-          Words.label(job)
+          Messages.label(job)
               + ", "
               + bench.size()
               + ", "
-              + Words.count(runs, "round")
+              + Messages.count(runs, "round")
               + "\n"
               + race(job));
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -101,12 +101,12 @@ final class Scale implements Callable<Integer> {
         label,
         seconds,
         heap,
-        Words.size(record.at("/input/bytes").asLong()),
+        Messages.size(record.at("/input/bytes").asLong()),
         record.at("/input/splits").asLong(),
         record.at("/output/rows").asLong(),
-        Words.duration(record.at("/metrics/cpu_ms").asLong()),
-        Words.size(record.at("/metrics/shuffle_bytes").asLong()),
-        Words.size(record.at("/metrics/spill_bytes").asLong()));
+        Messages.duration(record.at("/metrics/cpu_ms").asLong()),
+        Messages.size(record.at("/metrics/shuffle_bytes").asLong()),
+        Messages.size(record.at("/metrics/spill_bytes").asLong()));
     return output;
   }
 
@@ -133,7 +133,7 @@ final class Scale implements Callable<Integer> {
       Path data = bench.data(job.data);
       for (double share : List.of(0.2, 2.0)) {
         run(
-            "growth: " + Words.label(job),
+            "growth: " + Messages.label(job),
             job.logsieve(data.resolve("list.tsv")),
             "--input=" + linked(data, share));
       }

@@ -3,7 +3,7 @@ package dev.logsieve.benchmarks;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.run.TextTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,10 +45,10 @@ final class Timings {
             table.add(
                 List.of(
                     arm,
-                    Words.decimal(median(own), 1),
-                    own.stream().map(time -> Words.decimal(time, 1)).collect(joining(" ")),
-                    Words.decimal(median(own) / median(first.getValue()), 2),
-                    Words.size(sizes.getOrDefault(arm, 0L)))));
+                    Messages.decimal(median(own), 1),
+                    own.stream().map(time -> Messages.decimal(time, 1)).collect(joining(" ")),
+                    Messages.decimal(median(own) / median(first.getValue()), 2),
+                    Messages.size(sizes.getOrDefault(arm, 0L)))));
     return TextTable.of(table);
   }
 

@@ -12,8 +12,8 @@ import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.json.TimeFormat;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -80,7 +80,7 @@ public record AggregateJob(
   @Override
   public Map<String, String> resultSettings() {
     Map<String, String> settings = InputSettings.typing(schema, times);
-    settings.put("aggregate.format", Words.label(format));
+    settings.put("aggregate.format", Messages.label(format));
     settings.put("aggregate.group-by", StringUtils.join(groups, ", "));
     settings.put("aggregate.metrics", StringUtils.join(metrics, ", "));
     settings.put(
@@ -91,11 +91,12 @@ public record AggregateJob(
 
   @Override
   public List<Class<?>> shuffledClasses() {
-    List<Class<?>> classes = new ArrayList<>(List.of(Accumulator.class.getPermittedSubclasses()));
+    List<Class<?>> classes =
+        new ArrayList<>(List.of(AggregationBuffer.class.getPermittedSubclasses()));
     classes.addAll(
         List.of(
             Partial.class,
-            Accumulator[].class,
+            AggregationBuffer[].class,
             ArrayList.class,
             Instant.class,
             LocalDate.class,

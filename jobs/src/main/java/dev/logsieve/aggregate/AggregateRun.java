@@ -1,12 +1,12 @@
 package dev.logsieve.aggregate;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.expression.TermShape;
+import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.rows.Projection;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
@@ -17,8 +17,8 @@ record AggregateRun(AggregateJob job, Query query, Engine engine) implements Job
   private static final int PREVIEW_ROWS = 20;
 
   @Override
-  public RowShape shape() {
-    return new TermShape(query.terms(), job.times(), TermShape.Zeros.DROP_SIGN);
+  public Projection projection() {
+    return new TermProjection(query.terms(), job.times(), TermProjection.Zeros.DROP_SIGN);
   }
 
   @Override

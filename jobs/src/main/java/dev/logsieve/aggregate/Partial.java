@@ -12,42 +12,42 @@ import org.jspecify.annotations.Nullable;
 public final class Partial implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final Accumulator[] accumulators;
+  private final AggregationBuffer[] buffers;
 
   Partial(List<Total> totals) {
-    accumulators = new Accumulator[totals.size()];
-    Arrays.setAll(accumulators, index -> accumulator(totals.get(index).kind()));
+    buffers = new AggregationBuffer[totals.size()];
+    Arrays.setAll(buffers, index -> buffer(totals.get(index).kind()));
   }
 
-  private static Accumulator accumulator(Total.Kind kind) {
+  private static AggregationBuffer buffer(Total.Kind kind) {
     return switch (kind) {
-      case ROWS, COUNT, COUNT_IF, COUNT_DISTINCT -> new Accumulator.Count();
-      case WHOLE_SUM -> new Accumulator.WholeSum();
-      case DECIMAL_SUM, WIDE_SUM -> new Accumulator.DecimalSum();
-      case FLOATING_SUM -> new Accumulator.FloatingSum();
-      case MIN -> new Accumulator.Extreme(-1);
-      case MAX -> new Accumulator.Extreme(1);
-      case PERCENTILE -> new Accumulator.Percentile();
+      case ROWS, COUNT, COUNT_IF, COUNT_DISTINCT -> new AggregationBuffer.Count();
+      case WHOLE_SUM -> new AggregationBuffer.WholeSum();
+      case DECIMAL_SUM, WIDE_SUM -> new AggregationBuffer.DecimalSum();
+      case FLOATING_SUM -> new AggregationBuffer.FloatingSum();
+      case MIN -> new AggregationBuffer.Extreme(-1);
+      case MAX -> new AggregationBuffer.Extreme(1);
+      case PERCENTILE -> new AggregationBuffer.Percentile();
     };
   }
 
   /** Adds a value to one total, and returns about how many bytes that took. */
   int add(int total, Object value) {
-    return accumulators[total].add(value);
+    return buffers[total].add(value);
   }
 
   /** Takes in {@code other} and returns this, as a reduce function may. */
   Partial merge(Partial other) {
-    for (int index = 0; index < accumulators.length; index++) {
-      accumulators[index].merge(other.accumulators[index]);
+    for (int index = 0; index < buffers.length; index++) {
+      buffers[index].merge(other.buffers[index]);
     }
     return this;
   }
 
   Row toRow(List<?> key, Query query) {
     List<@Nullable Object> values = new ArrayList<>(key.subList(0, query.groups().size()));
-    for (int index = 0; index < accumulators.length; index++) {
-      values.add(accumulators[index].result(query.totals().get(index).fraction()));
+    for (int index = 0; index < buffers.length; index++) {
+      values.add(buffers[index].result(query.totals().get(index).fraction()));
     }
     return RowFactory.create(values.toArray());
   }

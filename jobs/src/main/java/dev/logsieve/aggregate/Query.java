@@ -3,7 +3,7 @@ package dev.logsieve.aggregate;
 import dev.logsieve.pipeline.expression.Condition;
 import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.expression.Term;
-import dev.logsieve.pipeline.expression.TermShape;
+import dev.logsieve.pipeline.expression.TermProjection;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,7 +103,7 @@ record Query(
 
   /** The schema of a strategy's result. */
   StructType resultSchema() {
-    return TermShape.numbered(
+    return TermProjection.numbered(
         Stream.concat(groupTypes().stream(), totals.stream().map(Total::type)).toList());
   }
 }

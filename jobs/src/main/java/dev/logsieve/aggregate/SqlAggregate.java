@@ -2,9 +2,9 @@ package dev.logsieve.aggregate;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.expression.TermShape;
+import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.SqlText;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ final class SqlAggregate {
   }
 
   private String select(Query query) {
-    List<String> groups = query.groups().stream().map(TermShape::name).toList();
+    List<String> groups = query.groups().stream().map(TermProjection::name).toList();
     List<String> tests = query.filters().stream().map(this::test).toList();
     return piece(
         groups.isEmpty() ? "over-everything" : "by-group",
@@ -39,10 +39,10 @@ final class SqlAggregate {
 
   private String total(Total total) {
     return piece(
-        Words.label(total.kind()),
+        Messages.label(total.kind()),
         Map.of(
             "column",
-            TermShape.name(total.column()),
+            TermProjection.name(total.column()),
             "test",
             total.check() == null ? "" : test(total.check()),
             "fraction",
@@ -52,7 +52,7 @@ final class SqlAggregate {
   private String test(Check check) {
     String parameter = "value" + parameters.size();
     parameters.put(parameter, check.condition().value());
-    return TermShape.name(check.column())
+    return TermProjection.name(check.column())
         + " "
         + check.condition().operator().symbol()
         + " :"

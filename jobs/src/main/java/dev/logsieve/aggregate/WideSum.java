@@ -1,6 +1,6 @@
 package dev.logsieve.aggregate;
 
-import dev.logsieve.aggregate.Accumulator.DecimalSum;
+import dev.logsieve.aggregate.AggregationBuffer.DecimalSum;
 import java.math.BigDecimal;
 import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.Encoders;

@@ -6,7 +6,7 @@ import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.run.Console;
 import dev.logsieve.run.JobKind;
@@ -101,8 +101,8 @@ final class Commands {
         .map(
             kind ->
                 new Command(
-                    Words.label(kind),
-                    "Compare ways to run " + Words.label(kind) + ".",
+                    Messages.label(kind),
+                    "Compare ways to run " + Messages.label(kind) + ".",
                     "",
                     all(described(kind), comparing),
                     (operand, settings, console) -> Compare.run(kind, settings, console)))
@@ -111,7 +111,7 @@ final class Commands {
 
   private static Command job(JobKind kind, String help) {
     return new Command(
-        Words.label(kind),
+        Messages.label(kind),
         help,
         "",
         all(all(described(kind), List.of(Flag.output(kind.key("output")))), RUNNING),

@@ -5,7 +5,7 @@ import dev.logsieve.compare.report.Advice;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.Measurements.StageTimes;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
@@ -55,9 +55,9 @@ final class Advisor {
     return Optional.of(
         new Advice(
             "Garbage collection takes much of the time",
-            Words.duration(measured.gcMs())
+            Messages.duration(measured.gcMs())
                 + " of "
-                + Words.duration(measured.taskMs())
+                + Messages.duration(measured.taskMs())
                 + " of task time ("
                 + percent(measured.gcMs(), measured.taskMs())
                 + ")",
@@ -70,9 +70,9 @@ final class Advisor {
         : Optional.of(
             new Advice(
                 "Tasks spill to disk",
-                Words.size(measured.spillBytes())
+                Messages.size(measured.spillBytes())
                     + " spilled; one task held up to "
-                    + Words.size(measured.peakMemoryBytes()),
+                    + Messages.size(measured.peakMemoryBytes()),
                 "Raise spark.sql.shuffle.partitions, or spark.executor.memory."));
   }
 
@@ -89,9 +89,9 @@ final class Advisor {
                     "One task takes far longer than the others",
                     name(stage)
                         + ": the longest task took "
-                        + Words.duration(stage.maxMs())
+                        + Messages.duration(stage.maxMs())
                         + ", the median "
-                        + Words.duration(stage.medianMs()),
+                        + Messages.duration(stage.medianMs()),
                     stage.work().startsWith("scan")
                         ? "Lower input.split-size; on a cluster, set spark.speculation = true."
                         : "Use the dataframe or sql strategy, and lower"
@@ -111,11 +111,11 @@ final class Advisor {
                     "Too few tasks leave cores idle",
                     name(stage)
                         + " ran "
-                        + Words.count(stage.tasks(), "task")
+                        + Messages.count(stage.tasks(), "task")
                         + " on "
-                        + Words.count(measured.cores(), "core")
+                        + Messages.count(measured.cores(), "core")
                         + " for "
-                        + Words.duration(stage.maxMs()),
+                        + Messages.duration(stage.maxMs()),
                     stage.work().startsWith("scan")
                         ? "Lower input.split-size."
                         : "Raise spark.sql.shuffle.partitions."));
@@ -131,9 +131,9 @@ final class Advisor {
                     "Too many tasks cost more to start than to run",
                     name(stage)
                         + " ran "
-                        + Words.count(stage.tasks(), "task")
+                        + Messages.count(stage.tasks(), "task")
                         + " with a median of "
-                        + Words.duration(stage.medianMs()),
+                        + Messages.duration(stage.medianMs()),
                     stage.work().startsWith("scan")
                         ? "Raise input.split-size."
                         : "Lower spark.sql.shuffle.partitions."));
@@ -164,7 +164,7 @@ final class Advisor {
                         + " is "
                         + percent(split.bytes(), total)
                         + " of its scan, whose longest task took "
-                        + Words.duration(longest),
+                        + Messages.duration(longest),
                     "Store it as several files or uncompressed (a list as tab-separated), so that"
                         + " input.split-size applies."));
   }
@@ -174,9 +174,9 @@ final class Advisor {
       return Optional.empty();
     }
     String evidence =
-        Words.number(passed)
+        Messages.number(passed)
             + " of "
-            + Words.number(records)
+            + Messages.number(records)
             + " records ("
             + percent(passed, records)
             + ") reached the join, ";
@@ -192,7 +192,7 @@ final class Advisor {
             evidence
                 + (bitsPerKey == 0
                     ? "with no filter"
-                    : "at " + Words.decimal(bitsPerKey, 1) + " bits a key"),
+                    : "at " + Messages.decimal(bitsPerKey, 1) + " bits a key"),
             remedy));
   }
 

@@ -16,5 +16,5 @@ public interface Arm {
   }
 
   /** Runs once, from nothing, keeping all its files in a new folder. */
-  Trial run(Path folder) throws IOException;
+  ArmRun run(Path folder) throws IOException;
 }

@@ -7,7 +7,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.SparkSettings;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
@@ -39,7 +39,7 @@ record ArmSettings(
   static List<ArmSettings> read(JobKind kind, Settings settings) {
     Map<String, Map<String, List<String>>> known = new LinkedHashMap<>();
     for (Strategy strategy : Strategy.values()) {
-      known.put(Words.label(strategy), Map.of("strategy", List.of(Words.label(strategy))));
+      known.put(Messages.label(strategy), Map.of("strategy", List.of(Messages.label(strategy))));
     }
     known.put("stock", Map.of());
     List<String> defaults = List.copyOf(known.keySet());
@@ -97,7 +97,7 @@ record ArmSettings(
       }
     } else if (key.equals(kind.key("output"))
         || !(key.equals("strategy") || key.startsWith("input.") || key.startsWith(kind.key("")))) {
-      settings.mistake(fullKey, "would have no effect on an arm of " + Words.label(kind));
+      settings.mistake(fullKey, "would have no effect on an arm of " + Messages.label(kind));
     }
   }
 

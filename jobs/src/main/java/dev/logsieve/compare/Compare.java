@@ -9,8 +9,8 @@ import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.run.Console;
@@ -80,9 +80,10 @@ public final class Compare {
         return ExitStatus.DONE;
       }
       try (Publication publication = Publication.begin(destination)) {
-        Contest contest = contest(engine, publication);
-        ReportFolder.publish(publication, ContestReport.of(contest, facts(engine)), console.out());
-        return contest.equal() ? ExitStatus.DONE : ExitStatus.DIFFERENT_RESULTS;
+        ComparisonResult comparison = comparison(engine, publication);
+        ReportFolder.publish(
+            publication, ComparisonReport.of(comparison, facts(engine)), console.out());
+        return comparison.equal() ? ExitStatus.DONE : ExitStatus.DIFFERENT_RESULTS;
       }
     }
   }
@@ -94,9 +95,9 @@ public final class Compare {
     }
   }
 
-  private Contest contest(Engine engine, Publication report) throws IOException {
+  private ComparisonResult comparison(Engine engine, Publication report) throws IOException {
     if (engine.context().isLocal() || !Storage.isLocal(report.workFolder())) {
-      return contest(engine, report.workFolder());
+      return comparison(engine, report.workFolder());
     }
     // Executors cannot write beside a report on the driver's disk. This hold is never published.
     Storage storage = engine.storage();
@@ -104,11 +105,11 @@ public final class Compare {
         "logsieve-compare-" + Integer.toHexString(report.destination().toString().hashCode());
     try (Publication shared =
         Publication.begin(ReportFolder.at(storage, name, Destination.Replace.RERUN))) {
-      return contest(engine, shared.workFolder());
+      return comparison(engine, shared.workFolder());
     }
   }
 
-  private Contest contest(Engine engine, Path workFolder) throws IOException {
+  private ComparisonResult comparison(Engine engine, Path workFolder) throws IOException {
     List<Arm> running =
         IntStream.range(0, arms.size())
             .mapToObj(index -> arms.get(index).arm(engine, inputs.get(index)))
@@ -125,8 +126,8 @@ public final class Compare {
             Optional.ofNullable(console.terminal())
                 .ifPresent(line -> line.print("\r" + StringUtils.rightPad(text, 60) + "\r"));
     try {
-      return new Comparison(engine, running, approximate, workFolder, progress)
-          .run("compare " + Words.label(kind), rounds);
+      return new ComparisonRunner(engine, running, approximate, workFolder, progress)
+          .run("compare " + Messages.label(kind), rounds);
     } finally {
       progress.accept("");
     }
@@ -139,9 +140,9 @@ public final class Compare {
         "input",
         json.roots()
             + " ("
-            + Words.count(json.files().size(), "file")
+            + Messages.count(json.files().size(), "file")
             + ", "
-            + Words.size(json.bytes())
+            + Messages.size(json.bytes())
             + ")");
     facts.putAll(new TreeMap<>(arms.get(0).request().jobs().get(0).resultSettings()));
     settings

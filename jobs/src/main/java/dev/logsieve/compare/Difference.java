@@ -1,6 +1,6 @@
 package dev.logsieve.compare;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.util.List;
 
 /**
@@ -22,11 +22,11 @@ public record Difference(
     }
     return arm
         + " has "
-        + Words.count(extra, "row")
+        + Messages.count(extra, "row")
         + " that "
         + reference
         + " lacks, and lacks "
-        + Words.count(missing, "row")
+        + Messages.count(missing, "row")
         + " that it has.";
   }
 }

@@ -2,7 +2,7 @@ package dev.logsieve.compare;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.pipeline.metrics.Meter;
+import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.ResultReader;
 import dev.logsieve.run.Execution;
 import dev.logsieve.run.Inputs;
@@ -29,13 +29,13 @@ public record JobArm(
     implements Arm {
 
   @Override
-  public Trial run(Path folder) throws IOException {
+  public ArmRun run(Path folder) throws IOException {
     Engine session = engine.session(spark);
-    try (Meter meter = Meter.start(session);
+    try (MetricsListener listener = MetricsListener.start(session);
         Execution execution = new Execution(session, request, inputs, List.of(folder), null)) {
       Outcome outcome = execution.run().get(0);
-      Measurements measured = meter.read();
-      return new Trial(
+      Measurements measured = listener.read();
+      return new ArmRun(
           measured,
           outcome.written().rows(),
           () -> ResultReader.read(engine, outcome.result(), outcome.folder()),

@@ -41,12 +41,12 @@ record StockArm(String name, Engine engine, Job job, Inputs inputs, StockJson.Sc
   }
 
   @Override
-  public Trial run(Path folder) throws IOException {
+  public ArmRun run(Path folder) throws IOException {
     Engine session = engine.session(Map.of());
     // Under ANSI rules one bad URL or cast would fail the whole baseline.
     session.spark().conf().set("spark.sql.ansi.enabled", false);
     StockJson json = new StockJson(session, inputs.json(), schema);
-    return Trial.of(
+    return ArmRun.of(
         session,
         folder,
         () -> {

@@ -8,8 +8,8 @@ import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.files.Storage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -78,14 +78,14 @@ public final class Generate {
                   ? new CrawlGenerator(seed, generate.files)
                   : new AccessGenerator(broken, skew));
       ObjectNode details =
-          Json.object().put("kind", Words.label(kind)).put("size", size).put("seed", seed);
+          Json.object().put("kind", Messages.label(kind)).put("size", size).put("seed", seed);
       publication.seal(details.put("broken", broken).put("skew", skew).put("lines", lines));
       publication.publish();
       out.println(
           "Wrote "
-              + Words.count(lines, "line")
+              + Messages.count(lines, "line")
               + " ("
-              + Words.size(size)
+              + Messages.size(size)
               + ") to "
               + destination
               + "/logs");

@@ -9,8 +9,8 @@ import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.json.TimeFormat;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +89,7 @@ public record IngestJob(
   @Override
   public Map<String, String> resultSettings() {
     Map<String, String> settings = InputSettings.typing(schema, times);
-    settings.put("ingest.format", Words.label(format));
+    settings.put("ingest.format", Messages.label(format));
     settings.put("ingest.partition-by", StringUtils.join(partitions, ", "));
     return settings;
   }

@@ -2,15 +2,15 @@ package dev.logsieve.ingest;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.NamedTerm;
-import dev.logsieve.pipeline.expression.TermShape;
+import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.Review;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
-import dev.logsieve.reader.error.Words;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.rows.Projection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,13 +23,15 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
   private static final int FEWEST_REDUCERS = 200;
 
   @Override
-  public RowShape shape() {
-    TermShape columns =
-        new TermShape(
+  public Projection projection() {
+    TermProjection columns =
+        new TermProjection(
             job.columns().stream().map(NamedTerm::term).toList(),
             job.times(),
-            TermShape.Zeros.KEEP_SIGN);
-    return job.partitions().isEmpty() ? columns : new PartitionedShape(columns, job.partitions());
+            TermProjection.Zeros.KEEP_SIGN);
+    return job.partitions().isEmpty()
+        ? columns
+        : new PartitionedProjection(columns, job.partitions());
   }
 
   @Override
@@ -61,7 +63,7 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
   public void review(Review review) {
     Set<String> unread = review.fields().unread();
     if (!unread.isEmpty()) {
-      review.notes().add("Fields in the data that the schema lacks: " + Words.some(unread, 30));
+      review.notes().add("Fields in the data that the schema lacks: " + Messages.some(unread, 30));
     }
     review.details().set("fields_not_in_schema", Json.tree(unread));
   }

@@ -8,15 +8,15 @@ import dev.logsieve.intersect.keys.KeyReader;
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.util.BitSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tests each record's join keys against the filter, and hands on those that may be listed. */
-final class CandidateReader implements RowShape.Reader {
-  private final CandidateShape shape;
+final class CandidateReader implements Projection.Reader {
+  private final CandidateProjection projection;
   private final KeyReader keys;
   private final CandidateRows rows;
   private final JoinKeys joinKeys;
@@ -32,15 +32,15 @@ final class CandidateReader implements RowShape.Reader {
   private long passed;
   private String example = "";
 
-  CandidateReader(CandidateShape shape, KeyReader keys, CandidateRows rows) {
-    Emit emit = shape.matching().emit();
-    this.shape = shape;
+  CandidateReader(CandidateProjection projection, KeyReader keys, CandidateRows rows) {
+    Emit emit = projection.matching().emit();
+    this.projection = projection;
     this.keys = keys;
     this.rows = rows;
-    this.joinKeys = new JoinKeys(shape.matching().match());
-    this.lengths = shape.lengths();
+    this.joinKeys = new JoinKeys(projection.matching().match());
+    this.lengths = projection.lengths();
     this.keepsLines = emit.isRecords() || emit == Emit.MATCHES;
-    this.filter = shape.filter() == null ? null : shape.filter().value();
+    this.filter = projection.filter() == null ? null : projection.filter().value();
     this.batch = filter == null ? null : new FilterBatch(filter);
   }
 
@@ -108,8 +108,8 @@ final class CandidateReader implements RowShape.Reader {
     if (batch != null) {
       batch.flush(this::handOn);
     }
-    account.tally(CandidateShape.KEYLESS, keyless);
-    account.tally(CandidateShape.PASSED, passed);
-    shape.profile().addExample(example);
+    account.tally(CandidateProjection.KEYLESS, keyless);
+    account.tally(CandidateProjection.PASSED, passed);
+    projection.profile().addExample(example);
   }
 }

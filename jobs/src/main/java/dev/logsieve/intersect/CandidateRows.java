@@ -15,7 +15,8 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the rows of {@link CandidateShape} for one record after another, with no needless repeat.
+ * Makes the rows of {@link CandidateProjection} for one record after another, with no needless
+ * repeat.
  */
 final class CandidateRows {
   private static final int RECENT_ROWS = 4096;
@@ -89,7 +90,7 @@ final class CandidateRows {
 
   private void addUnlessRecent(InternalRow row, Slice key) {
     int slot =
-        (int) (BloomFilter.hash(key) + row.getUTF8String(CandidateShape.JOIN_KEY).numBytes())
+        (int) (BloomFilter.hash(key) + row.getUTF8String(CandidateProjection.JOIN_KEY).numBytes())
             & (RECENT_ROWS - 1);
     if (!row.equals(recent[slot])) {
       out.accept(row);

@@ -8,8 +8,8 @@ import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -67,11 +67,11 @@ public record IntersectJob(
   public Map<String, String> resultSettings() {
     return Map.of(
         "intersect.key", matching.key.toString(),
-        "intersect.match", Words.label(matching.match),
-        "intersect.emit", Words.label(matching.emit),
-        "intersect.format", Words.label(format),
+        "intersect.match", Messages.label(matching.match),
+        "intersect.emit", Messages.label(matching.emit),
+        "intersect.format", Messages.label(format),
         "intersect.list.column", list.column().orElse("").toLowerCase(Locale.ROOT),
-        "intersect.list.separator", list.separator().map(Words::label).orElse(""),
+        "intersect.list.separator", list.separator().map(Messages::label).orElse(""),
         "intersect.list.header", list.header().map(String::valueOf).orElse(""),
         "intersect.list.encoding", list.encoding().name());
   }

@@ -12,16 +12,16 @@ import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.Review;
 import dev.logsieve.pipeline.job.Strategy;
-import dev.logsieve.pipeline.metrics.Watch;
+import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.RejectLimit;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.FileListing;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.util.List;
@@ -92,21 +92,21 @@ final class IntersectRun implements JobRun {
   /** A bad list fails the run here, before any of the JSON is read. */
   @Override
   public void prepare() throws IOException {
-    try (Watch watch = new Watch(context.engine(), list, context.terminal())) {
+    try (ScanMonitor monitor = new ScanMonitor(context.engine(), list, context.terminal())) {
       if (job.filtered()) {
         filter =
-            watch
+            monitor
                 .during(() -> FilterBuilder.build(list, context.engine().smallestHeap()))
                 .map(context.engine().context()::broadcast)
                 .orElse(null);
       }
-      watch.during(list::finish);
+      monitor.during(list::finish);
     }
   }
 
   @Override
-  public RowShape shape() {
-    return new CandidateShape(job.matching(), format.profile().lengths(), filter, recordKeys);
+  public Projection projection() {
+    return new CandidateProjection(job.matching(), format.profile().lengths(), filter, recordKeys);
   }
 
   @Override
@@ -174,14 +174,14 @@ final class IntersectRun implements JobRun {
   @Override
   public void review(Review review) {
     Counts input = review.input();
-    long keyless = input.tally(CandidateShape.KEYLESS);
+    long keyless = input.tally(CandidateProjection.KEYLESS);
     if (keyless > 0 && keyless == input.accepted()) {
       throw review
           .fields()
           .failure("No record has a value for the key " + job.matching().key() + ".");
     }
     if (keyless > 0) {
-      review.notes().add("Records with no key, which match nothing: " + Words.number(keyless));
+      review.notes().add("Records with no key, which match nothing: " + Messages.number(keyless));
     }
     ListSummary summary = ListSummary.of(list.finish(), format.layouts().size());
     review.details().set("list", Json.tree(summary));
@@ -191,7 +191,7 @@ final class IntersectRun implements JobRun {
         .details()
         .putObject("intersect")
         .put("records_without_key", keyless)
-        .put("candidates", input.tally(CandidateShape.PASSED))
+        .put("candidates", input.tally(CandidateProjection.PASSED))
         .put("filter_bytes", filterBytes)
         .put("filter_bits_per_key", 8.0 * filterBytes / Math.max(1, summary.entries()));
     long matched =

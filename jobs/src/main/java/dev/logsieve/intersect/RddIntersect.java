@@ -15,7 +15,7 @@ record RddIntersect(SparkSession spark, JavaRDD<Row> candidates, JavaRDD<Row> li
     implements Intersection {
   @Override
   public Dataset<Row> keys() {
-    JavaPairRDD<String, String> keys = found(row -> row.getString(CandidateShape.KEY));
+    JavaPairRDD<String, String> keys = found(row -> row.getString(CandidateProjection.KEY));
     return column(
         kept(mark(keys, listed(row -> true)), Emit.KEYS).distinct(reducers), "key STRING");
   }
@@ -49,14 +49,17 @@ record RddIntersect(SparkSession spark, JavaRDD<Row> candidates, JavaRDD<Row> li
 
   @Override
   public Dataset<Row> records(Emit emit) {
-    JavaPairRDD<String, byte[]> lines = found(row -> row.getAs(CandidateShape.LINE));
+    JavaPairRDD<String, byte[]> lines = found(row -> row.getAs(CandidateProjection.LINE));
     return column(kept(mark(lines, listed(row -> true)), emit), "line BINARY");
   }
 
   @Override
   public Dataset<Row> recordsByAnyKey(Emit emit) {
     JavaPairRDD<String, Tuple2<Long, byte[]>> lines =
-        found(row -> new Tuple2<>(row.getLong(CandidateShape.ID), row.getAs(CandidateShape.LINE)));
+        found(
+            row ->
+                new Tuple2<>(
+                    row.getLong(CandidateProjection.ID), row.getAs(CandidateProjection.LINE)));
     JavaRDD<Tuple2<byte[], Boolean>> once =
         mark(lines, listed(row -> true))
             .mapToPair(
@@ -75,7 +78,9 @@ record RddIntersect(SparkSession spark, JavaRDD<Row> candidates, JavaRDD<Row> li
   public Dataset<Row> matches() {
     JavaPairRDD<String, Tuple2<String, byte[]>> lines =
         found(
-            row -> new Tuple2<>(row.getString(CandidateShape.KEY), row.getAs(CandidateShape.LINE)));
+            row ->
+                new Tuple2<>(
+                    row.getString(CandidateProjection.KEY), row.getAs(CandidateProjection.LINE)));
     return table(
         SortedJoin.join(lines, listed(RddIntersect::entry), reducers)
             .map(
@@ -104,7 +109,7 @@ record RddIntersect(SparkSession spark, JavaRDD<Row> candidates, JavaRDD<Row> li
 
   private <V> JavaPairRDD<String, V> found(Function<Row, V> value) {
     return candidates.mapToPair(
-        row -> new Tuple2<>(row.getString(CandidateShape.JOIN_KEY), value.call(row)));
+        row -> new Tuple2<>(row.getString(CandidateProjection.JOIN_KEY), value.call(row)));
   }
 
   private <V> JavaPairRDD<String, V> listed(Function<Row, V> value) {

@@ -1,7 +1,7 @@
 package dev.logsieve.intersect;
 
 import dev.logsieve.pipeline.job.SqlText;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -49,7 +49,7 @@ final class SqlIntersect implements Intersection {
 
   @Override
   public Dataset<Row> records(Emit emit) {
-    return query(Words.label(emit), Map.of());
+    return query(Messages.label(emit), Map.of());
   }
 
   @Override

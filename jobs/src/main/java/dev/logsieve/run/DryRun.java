@@ -5,7 +5,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Storage;
@@ -32,7 +32,7 @@ public final class DryRun {
       out.println("Dry run: nothing is written.\n\nSettings");
       Set<String> sections = new HashSet<>(List.of("date", "ab", "overwrite", "input", "spark"));
       request.jobs().forEach(job -> sections.add(job.name()));
-      out.println("  strategy = " + Words.label(request.strategy()));
+      out.println("  strategy = " + Messages.label(request.strategy()));
       request.settings().shown().entrySet().stream()
           .filter(entry -> sections.contains(StringUtils.substringBefore(entry.getKey(), ".")))
           .forEach(entry -> out.println("  " + entry.getKey() + " = " + entry.getValue()));
@@ -40,7 +40,7 @@ public final class DryRun {
       for (int index = 0; index < destinations.size(); index++) {
         execution.checkTable(index, destinations.get(index)).ifPresent(out::println);
         JobRun run = execution.runs().get(index);
-        Scan scan = execution.scan(run.shape());
+        Scan scan = execution.scan(run.projection());
         if (index == 0) {
           files(scan, out);
         }
@@ -63,13 +63,13 @@ public final class DryRun {
         "\nFiles of the "
             + scan.source().name()
             + ": "
-            + Words.count(files.size(), "file")
+            + Messages.count(files.size(), "file")
             + ", "
-            + Words.size(listing.bytes())
+            + Messages.size(listing.bytes())
             + ", "
-            + Words.count(scan.splitCount(), "split")
+            + Messages.count(scan.splitCount(), "split")
             + " in "
-            + Words.count(scan.tasks().size(), "task"));
+            + Messages.count(scan.tasks().size(), "task"));
     for (int index = 0; index < Math.min(FILES_SHOWN, files.size()); index++) {
       String layout =
           scan.source().format() instanceof ListFormat list
@@ -79,12 +79,12 @@ public final class DryRun {
           "  "
               + Storage.display(files.get(index).path())
               + " ("
-              + Words.size(files.get(index).length())
+              + Messages.size(files.get(index).length())
               + layout
               + ")");
     }
     if (files.size() > FILES_SHOWN) {
-      out.println("  and " + Words.number(files.size() - FILES_SHOWN) + " more");
+      out.println("  and " + Messages.number(files.size() - FILES_SHOWN) + " more");
     }
     listing.skippedNote().ifPresent(note -> out.println("  " + note));
   }

@@ -5,7 +5,7 @@ import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.Review;
 import dev.logsieve.pipeline.ledger.Observations;
-import dev.logsieve.pipeline.metrics.Watch;
+import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.OutputFormat;
@@ -14,11 +14,11 @@ import dev.logsieve.pipeline.output.ResultWriter;
 import dev.logsieve.pipeline.output.TableSiblings;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.JsonFormat;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -65,7 +65,7 @@ public final class Execution implements AutoCloseable {
     return runs;
   }
 
-  Scan scan(RowShape shape) throws IOException {
+  Scan scan(Projection projection) throws IOException {
     long largestTask =
         request.jobs().stream()
             .mapToLong(job -> job.largestTask(engine.taskBytes()))
@@ -75,7 +75,7 @@ public final class Execution implements AutoCloseable {
         new Scan.Source(
             "input",
             inputs.json(),
-            new JsonFormat(shape),
+            new JsonFormat(projection),
             largestTask,
             OptionalLong.empty(),
             request.input().rejectLimit(),
@@ -89,7 +89,7 @@ public final class Execution implements AutoCloseable {
     if (siblings.isEmpty()) {
       return Optional.empty();
     }
-    Result planned = runs.get(job).result(request.strategy(), scan(runs.get(job).shape()));
+    Result planned = runs.get(job).result(request.strategy(), scan(runs.get(job).projection()));
     return planned.format() == OutputFormat.PARQUET ? siblings.check(planned) : Optional.empty();
   }
 
@@ -101,57 +101,59 @@ public final class Execution implements AutoCloseable {
   }
 
   private Outcome runAlone() throws IOException {
-    RowShape shape = runs.get(0).shape();
-    Scan scan = scan(shape);
-    try (Watch watch = new Watch(engine, scan, terminal)) {
-      return watch.during(() -> produce(0, scan, scan, shape));
+    Projection projection = runs.get(0).projection();
+    Scan scan = scan(projection);
+    try (ScanMonitor monitor = new ScanMonitor(engine, scan, terminal)) {
+      return monitor.during(() -> produce(0, scan, scan, projection));
     }
   }
 
   private List<Outcome> runTogether() throws IOException {
-    CombinedShape shape = new CombinedShape(runs.stream().map(JobRun::shape).toList());
-    Scan scan = scan(shape);
-    Spool spool = new Spool(engine, shape, Storage.child(workFolders.get(0), "spool"));
-    try (Watch watch = new Watch(engine, scan, terminal)) {
-      watch.during(
+    CombinedProjection projection =
+        new CombinedProjection(runs.stream().map(JobRun::projection).toList());
+    Scan scan = scan(projection);
+    Spool spool = new Spool(engine, projection, Storage.child(workFolders.get(0), "spool"));
+    try (ScanMonitor monitor = new ScanMonitor(engine, scan, terminal)) {
+      monitor.during(
           () -> {
             spool.write(scan);
-            return check(scan, shape);
+            return check(scan, projection);
           });
     }
     List<Outcome> outcomes = new ArrayList<>();
     for (int index = 0; index < runs.size(); index++) {
-      outcomes.add(produce(index, spool.rowsOf(index), scan, shape));
+      outcomes.add(produce(index, spool.rowsOf(index), scan, projection));
     }
     return outcomes;
   }
 
-  private Outcome produce(int index, Rows rows, Scan scan, RowShape shape) throws IOException {
+  private Outcome produce(int index, Rows rows, Scan scan, Projection projection)
+      throws IOException {
     JobRun run = runs.get(index);
     Result result = run.result(request.strategy(), rows);
     Path folder = Storage.child(workFolders.get(index), "written");
     ResultWriter.Written written = ResultWriter.write(engine, result, folder);
 
-    Counts counts = check(scan, shape);
+    Counts counts = check(scan, projection);
     Observations observations = scan.ledger().observations();
     FieldCheck fields =
-        new FieldCheck(run.shape(), observations.fields(), observations.describeBadLines());
+        new FieldCheck(run.projection(), observations.fields(), observations.describeBadLines());
     Review review =
         new Review(counts, observations, fields, written.rows(), new ArrayList<>(), Json.object());
     run.review(review);
     if (counts.accepted() > 0 && !fields.missing().isEmpty()) {
-      review.notes().add("Fields that no record has: " + Words.some(fields.missing(), 30));
+      review.notes().add("Fields that no record has: " + Messages.some(fields.missing(), 30));
     }
     List<Scan> scans = Stream.concat(Stream.of(scan), run.list().stream()).toList();
     scans.forEach(each -> each.source().listing().skippedNote().ifPresent(review.notes()::add));
     return new Outcome(request.jobs().get(index), folder, result, written, review, scans);
   }
 
-  private static Counts check(Scan scan, RowShape shape) {
+  private static Counts check(Scan scan, Projection projection) {
     Counts counts = scan.finish();
     if (counts.accepted() > 0) {
       Observations observed = scan.ledger().observations();
-      new FieldCheck(shape, observed.fields(), observed.describeBadLines()).check();
+      new FieldCheck(projection, observed.fields(), observed.describeBadLines()).check();
     }
     return counts;
   }

@@ -5,7 +5,7 @@ import dev.logsieve.ingest.IngestJob;
 import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.json.TimeFormat;
 import java.util.Optional;
 import org.apache.spark.sql.types.StructType;
@@ -17,7 +17,7 @@ public enum JobKind {
   AGGREGATE;
 
   public String key(String name) {
-    return Words.label(this) + "." + name;
+    return Messages.label(this) + "." + name;
   }
 
   boolean needsSchema() {

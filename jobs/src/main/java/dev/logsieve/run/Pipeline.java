@@ -5,7 +5,7 @@ import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.pipeline.metrics.Meter;
+import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.FailureReport;
 import dev.logsieve.pipeline.output.Publication;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
-/** A run from end to end: settings, files, scan, strategy, staging, gate, publishing, summary. */
+/** A run from end to end: settings, files, scan, strategy, staging, check, publishing, summary. */
 public final class Pipeline {
   private final Request request;
   private final Storage storage;
@@ -112,7 +112,7 @@ public final class Pipeline {
     List<Path> workFolders = publications.stream().map(Publication::workFolder).toList();
     List<Outcome> outcomes;
     Measurements measurements;
-    try (Meter meter = Meter.start(engine);
+    try (MetricsListener listener = MetricsListener.start(engine);
         Execution execution =
             new Execution(engine, request, inputs, workFolders, console.terminal())) {
       List<Optional<String>> warnings = new ArrayList<>();
@@ -123,7 +123,7 @@ public final class Pipeline {
       for (int index = 0; index < outcomes.size(); index++) {
         warnings.get(index).ifPresent(outcomes.get(index).review().notes()::add);
       }
-      measurements = meter.read();
+      measurements = listener.read();
     }
     // The first job's work folder has the input's rejects, so it takes them last.
     for (int index = outcomes.size() - 1; index >= 0; index--) {

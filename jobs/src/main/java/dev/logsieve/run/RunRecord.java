@@ -6,7 +6,7 @@ import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -25,7 +25,7 @@ final class RunRecord {
   /** What is known before anything is read. */
   ObjectNode common() {
     ObjectNode json = Json.object();
-    json.put("strategy", Words.label(request.strategy()));
+    json.put("strategy", Messages.label(request.strategy()));
     json.put("date", request.settings().text("date").orElse(null));
     json.put("run_id", id).put("started", started.toString());
     json.set("jobs_in_run", Json.tree(request.jobs().stream().map(Job::name).toList()));

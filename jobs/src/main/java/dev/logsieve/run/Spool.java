@@ -3,7 +3,7 @@ package dev.logsieve.run;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.expression.TermShape;
+import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.ResultWriter;
@@ -23,7 +23,7 @@ import org.apache.spark.sql.types.StructType;
  * The one reading of the JSON that several jobs share, kept as Parquet. Unlike persist, it survives
  * the loss of an executor, and each job reads only its own columns.
  */
-record Spool(Engine engine, CombinedShape shape, Path folder) {
+record Spool(Engine engine, CombinedProjection projection, Path folder) {
   void write(Rows scan) throws IOException {
     ResultWriter.write(
         engine, new Result(scan.dataFrame(), OutputFormat.PARQUET, List.of(), 0, Map.of()), folder);
@@ -31,17 +31,18 @@ record Spool(Engine engine, CombinedShape shape, Path folder) {
 
   /** The rows that one job's own scan would have given. */
   Rows rowsOf(int job) {
-    StructType schema = shape.shapes().get(job).schema();
-    int flag = shape.flagOf(job);
+    StructType schema = projection.projections().get(job).schema();
+    int flag = projection.flagOf(job);
     Column[] columns = new Column[schema.size()];
     Arrays.setAll(
-        columns, index -> col(TermShape.name(flag + 1 + index)).as(schema.fields()[index].name()));
+        columns,
+        index -> col(TermProjection.name(flag + 1 + index)).as(schema.fields()[index].name()));
     return new Spooled(
         engine
             .reader()
-            .schema(shape.schema())
+            .schema(projection.schema())
             .parquet(folder.toString())
-            .where(col(TermShape.name(flag)))
+            .where(col(TermProjection.name(flag)))
             .select(columns));
   }
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;
 import java.io.PrintStream;
 import java.math.BigDecimal;
@@ -29,19 +29,19 @@ final class Summary {
     Counts counts = outcomes.get(0).review().input();
     out.println(
         "Read "
-            + Words.count(counts.lines(), "line")
+            + Messages.count(counts.lines(), "line")
             + " ("
-            + Words.size(counts.bytes())
+            + Messages.size(counts.bytes())
             + ") in "
-            + Words.duration(measured.wallMs())
+            + Messages.duration(measured.wallMs())
             + " with the "
-            + Words.label(request.strategy())
+            + Messages.label(request.strategy())
             + " strategy: "
-            + Words.number(counts.accepted())
+            + Messages.number(counts.accepted())
             + " accepted, "
-            + Words.number(counts.rejected())
+            + Messages.number(counts.rejected())
             + " rejected, "
-            + Words.number(counts.blank())
+            + Messages.number(counts.blank())
             + " blank.");
     outcomes.stream()
         .flatMap(outcome -> outcome.scans().stream())
@@ -52,7 +52,7 @@ final class Summary {
       out.println(
           outcome.job().name()
               + ": "
-              + Words.count(outcome.written().rows(), "row")
+              + Messages.count(outcome.written().rows(), "row")
               + " in "
               + publications.get(index).destination());
       outcome.review().notes().forEach(note -> out.println("  " + note));
@@ -70,7 +70,7 @@ final class Summary {
                       + scan.source().name()
                       + " are kept in _rejected: "
                       + scan.ledger().total().reasons().entrySet().stream()
-                          .map(reason -> Words.number(reason.getValue()) + " " + reason.getKey())
+                          .map(reason -> Messages.number(reason.getValue()) + " " + reason.getKey())
                           .collect(joining(", ")));
               out.println(
                   ("  The first is " + first.text() + ". " + first.cause()).stripTrailing());
@@ -89,7 +89,7 @@ final class Summary {
     }
     out.println(TextTable.of(table));
     if (outcome.written().rows() > rows.size()) {
-      out.println("  and " + Words.number(outcome.written().rows() - rows.size()) + " more");
+      out.println("  and " + Messages.number(outcome.written().rows() - rows.size()) + " more");
     }
   }
 

@@ -2,7 +2,7 @@ package dev.logsieve.run;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 
@@ -17,7 +17,7 @@ public final class TextTable {
       int index = column;
       List<String> cells =
           rows.stream()
-              .map(row -> StringUtils.abbreviate(Words.plain(row.get(index)), 60))
+              .map(row -> StringUtils.abbreviate(Messages.plain(row.get(index)), 60))
               .toList();
       int width = cells.stream().mapToInt(String::length).max().orElse(0);
       boolean numeric =

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import dev.logsieve.pipeline.job.Strategy;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -134,7 +134,7 @@ class AggregatePropertyTest extends Sandbox {
               "aggregate",
               SCHEMA,
               "--format=parquet",
-              "--strategy=" + Words.label(strategy),
+              "--strategy=" + Messages.label(strategy),
               "--group-by=" + groupBy.apply(0),
               "--metrics=" + metrics,
               "--where=" + where,

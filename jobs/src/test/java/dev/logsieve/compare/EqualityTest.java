@@ -34,15 +34,15 @@ class EqualityTest extends Sandbox {
     }
 
     @Override
-    public Trial run(org.apache.hadoop.fs.Path folder) throws IOException {
-      Trial trial = honest.run(folder);
-      Dataset<Row> rows = trial.rows().get();
+    public ArmRun run(org.apache.hadoop.fs.Path folder) throws IOException {
+      ArmRun run = honest.run(folder);
+      Dataset<Row> rows = run.rows().get();
       Dataset<Row> changed =
           ENGINE
               .spark()
               .createDataFrame(tamper.apply(new ArrayList<>(rows.collectAsList())), rows.schema());
-      return new Trial(
-          trial.measurements(), trial.rowCount(), () -> changed, trial.plan(), trial.advice());
+      return new ArmRun(
+          run.measurements(), run.rowCount(), () -> changed, run.plan(), run.advice());
     }
   }
 
@@ -97,13 +97,14 @@ class EqualityTest extends Sandbox {
             new Tampered("changes", honest, rows -> changeLastColumn(rows, 1 + 1e-8)),
             new Tampered("fails", honest, rows -> rows.subList(-1, 0)));
 
-    Contest contest =
-        new Comparison(ENGINE, arms, Set.of("mean"), Storage.of(folder.resolve("work")), step -> {})
+    ComparisonResult comparison =
+        new ComparisonRunner(
+                ENGINE, arms, Set.of("mean"), Storage.of(folder.resolve("work")), step -> {})
             .run("test", 1);
 
-    assertThat(contest.equal()).isFalse();
-    assertThat(contest.ranking().winner()).isEmpty();
-    assertThat(contest.standings())
+    assertThat(comparison.equal()).isFalse();
+    assertThat(comparison.ranking().winner()).isEmpty();
+    assertThat(comparison.results())
         .extracting(
             arm ->
                 arm.failure != null
@@ -112,6 +113,6 @@ class EqualityTest extends Sandbox {
                         ? "equal"
                         : "+" + arm.difference.extra() + " -" + arm.difference.missing())
         .containsExactly("equal", "equal", "+0 -1", "+1 -0", "+1 -1", "failed");
-    assertThat(contest.standings().get(0).runs).hasSize(1);
+    assertThat(comparison.results().get(0).runs).hasSize(1);
   }
 }

@@ -25,7 +25,7 @@ class RankingTest {
       Ranking.Design design, int rounds, List<Double> speeds, Predicate<String> test) {
     Random random = new Random(1);
     int hits = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (int run = 0; run < TRIALS; run++) {
       double[] drift =
           random.doubles(rounds, 1, design == Ranking.Design.PAIRED ? 1.5 : 1.0001).toArray();
       Map<String, List<Double>> times = new LinkedHashMap<>();
@@ -80,7 +80,7 @@ class RankingTest {
   @Test
   void everyArmGoesFirstInTurn() {
     List<String> arms = List.of("a", "b", "c", "d", "e");
-    assertThat(IntStream.rangeClosed(1, 5).mapToObj(round -> Comparison.order(arms, round)))
+    assertThat(IntStream.rangeClosed(1, 5).mapToObj(round -> ComparisonRunner.order(arms, round)))
         .allSatisfy(order -> assertThat(order).containsExactlyInAnyOrderElementsOf(arms))
         .extracting(order -> order.get(0))
         .containsExactlyInAnyOrderElementsOf(arms);

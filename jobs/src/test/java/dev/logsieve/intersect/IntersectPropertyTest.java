@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.EveryStrategy;
 import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -59,12 +59,12 @@ class IntersectPropertyTest extends EveryStrategy {
               "--list-column=2",
               "--key=" + (arrays ? "links[].url" : "url"),
               "--match=" + match,
-              "--emit=" + Words.label(emit),
+              "--emit=" + Messages.label(emit),
               "--format=jsonl",
               "--set=input.split-size=9k",
               "--set=intersect.filter=" + (random.nextInt(4) > 0))
           .succeeded();
-      List<String> expected = expected(match, Words.label(emit));
+      List<String> expected = expected(match, Messages.label(emit));
       assertThat(expected).isNotEmpty();
       assertThat(lines("out")).as("%s", emit).containsExactlyInAnyOrderElementsOf(expected);
     }

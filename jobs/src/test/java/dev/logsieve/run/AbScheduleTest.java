@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import dev.logsieve.pipeline.job.Strategy;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.io.IOException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -40,7 +40,7 @@ class AbScheduleTest extends Sandbox {
     intersect(arms, "--date=2026-03-01").succeeded();
     Strategy expected =
         AbSchedule.pick(List.of(Strategy.RDD, Strategy.SQL), LocalDate.of(2026, 3, 1));
-    assertThat(read("out/_run.json").get("strategy").asText()).isEqualTo(Words.label(expected));
+    assertThat(read("out/_run.json").get("strategy").asText()).isEqualTo(Messages.label(expected));
     intersect(arms, "--strategy=dataset").succeeded();
     assertThat(read("out/_run.json").get("strategy").asText()).isEqualTo("dataset");
   }

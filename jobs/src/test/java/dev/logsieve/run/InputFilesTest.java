@@ -76,7 +76,7 @@ class InputFilesTest extends EveryStrategy {
   }
 
   @Test
-  void stopsEarlyOnceTheRunIsLost() throws IOException {
+  void stopsEarlyOnceTheRunMustFail() throws IOException {
     write("in", "oops\n".repeat(300_000));
     Ran ran = intersect();
     ran.failed(3, "in:1", "in:5");

@@ -1,7 +1,7 @@
 package dev.logsieve.benchmarks.studies;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.run.Plans;
 import java.io.IOException;
 import java.util.List;
@@ -28,7 +28,8 @@ final class AdaptiveStudy implements Study {
   @Override
   public void run(Lab lab) throws IOException {
     long rows = lab.bytes(1) / BYTES_PER_ROW;
-    lab.notes().fact("input", Words.number(rows) + " rows joined with " + Words.number(rows / 10));
+    lab.notes()
+        .fact("input", Messages.number(rows) + " rows joined with " + Messages.number(rows / 10));
     lab.race(
         "A skewed join",
         lab.arm("on", "the default", engine -> join(engine, rows, Map.of())),

@@ -1,6 +1,6 @@
 package dev.logsieve.benchmarks.studies;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -33,7 +33,8 @@ final class ConnectionStudy implements Study {
     List<Integer> ids = IntStream.rangeClosed(1, count).boxed().toList();
     lab.notes()
         .fact(
-            "input", Words.count(count, "record") + ", and PostgreSQL on loopback with a password");
+            "input",
+            Messages.count(count, "record") + ", and PostgreSQL on loopback with a password");
     try (Postgres server = Postgres.start()) {
       String url = server.url();
       try (Connection connection = DriverManager.getConnection(url);

@@ -1,7 +1,7 @@
 package dev.logsieve.benchmarks.studies;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -42,8 +42,8 @@ final class IteratorStudy implements Study {
             engine -> countFields(engine, logs, IteratorStudy::gathered)));
 
     JavaRDD<String> lines = Rdds.lines(lab.engine(), logs);
-    String streaming = Words.size(heldBytes(lines, IteratorStudy::streaming));
-    String gathered = Words.size(heldBytes(lines, IteratorStudy::gathered));
+    String streaming = Messages.size(heldBytes(lines, IteratorStudy::streaming));
+    String gathered = Messages.size(heldBytes(lines, IteratorStudy::gathered));
     lab.notes()
         .add(
             new Notebook.Finding(

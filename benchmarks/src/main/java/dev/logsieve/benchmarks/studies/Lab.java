@@ -2,11 +2,11 @@ package dev.logsieve.benchmarks.studies;
 
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.compare.Arm;
-import dev.logsieve.compare.Comparison;
+import dev.logsieve.compare.ComparisonRunner;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.OutputFormat;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.run.Versions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ final class Lab {
   /** What `logsieve generate` makes: logs/, and for a crawl list.tsv. */
   Path generated(String kind, double share) throws IOException {
     long mebibytes = bytes(share) >> 20;
-    notes.fact("input", Words.size(mebibytes << 20) + " of JSON from generate " + kind);
+    notes.fact("input", Messages.size(mebibytes << 20) + " of JSON from generate " + kind);
     return bench.data(kind, mebibytes % 1024 == 0 ? mebibytes / 1024 + "g" : mebibytes + "m");
   }
 
@@ -95,7 +95,8 @@ final class Lab {
 
   /** Checks that the arms give the same rows, then times them. */
   void race(String heading, Arm... arms) throws IOException {
-    Comparison comparison = new Comparison(engine, List.of(arms), Set.of(), workFolder, step -> {});
+    ComparisonRunner comparison =
+        new ComparisonRunner(engine, List.of(arms), Set.of(), workFolder, step -> {});
     notes.add(comparison.run(heading, rounds));
   }
 }

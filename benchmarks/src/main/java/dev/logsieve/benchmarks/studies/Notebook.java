@@ -2,9 +2,9 @@ package dev.logsieve.benchmarks.studies;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.compare.Contest;
-import dev.logsieve.compare.ContestReport;
-import dev.logsieve.compare.Standing;
+import dev.logsieve.compare.ArmResult;
+import dev.logsieve.compare.ComparisonReport;
+import dev.logsieve.compare.ComparisonResult;
 import dev.logsieve.compare.report.Report;
 import dev.logsieve.pipeline.output.Json;
 import java.util.ArrayList;
@@ -14,15 +14,15 @@ import java.util.Map;
 
 /** What a study has found so far, and the report that it makes. */
 final class Notebook {
-  private final List<Contest> contests = new ArrayList<>();
+  private final List<ComparisonResult> comparisons = new ArrayList<>();
   private final List<Finding> findings = new ArrayList<>();
   private final Map<String, String> facts = new LinkedHashMap<>();
 
   /** Something that is measured once and not timed. The table's first row is its header. */
   record Finding(String heading, String summary, List<List<String>> table) {}
 
-  void add(Contest contest) {
-    contests.add(contest);
+  void add(ComparisonResult comparison) {
+    comparisons.add(comparison);
   }
 
   void add(Finding finding) {
@@ -34,15 +34,15 @@ final class Notebook {
   }
 
   boolean allAgree() {
-    return contests.stream()
-        .flatMap(contest -> contest.standings().stream())
-        .allMatch(Standing::agrees);
+    return comparisons.stream()
+        .flatMap(comparison -> comparison.results().stream())
+        .allMatch(ArmResult::agrees);
   }
 
   /** The report of compare, with a section for each comparison and each finding. */
   Report report(Study study) {
     List<Report> parts =
-        contests.stream().map(contest -> ContestReport.of(contest, facts)).toList();
+        comparisons.stream().map(comparison -> ComparisonReport.of(comparison, facts)).toList();
     List<Report.Section> sections = new ArrayList<>();
     for (Report part : parts) {
       Report.Section only = part.sections().get(0);
@@ -85,7 +85,7 @@ final class Notebook {
   private ObjectNode json(Study study, List<Report> parts) {
     ObjectNode json = parts.get(0).json().deepCopy();
     json.put("title", "study " + study.name()).put("claim", study.claim());
-    json.put("equal", contests.stream().allMatch(Contest::equal));
+    json.put("equal", comparisons.stream().allMatch(ComparisonResult::equal));
     if (parts.size() > 1) {
       json.putNull("winner").putNull("reference").put("verdict", "See each comparison.");
     }

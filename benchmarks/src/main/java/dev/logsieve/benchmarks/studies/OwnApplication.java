@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.compare.Arm;
-import dev.logsieve.compare.Trial;
+import dev.logsieve.compare.ArmRun;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.OutputFormat;
@@ -40,12 +40,12 @@ record OwnApplication(String name, Class<?> serializer, Class<?> main, String in
   }
 
   @Override
-  public Trial run(Path folder) throws IOException {
+  public ArmRun run(Path folder) throws IOException {
     lab.bench()
         .seconds(Bench.java(main, serializer.getName(), input, Storage.local(folder)), Map.of());
     Outcome outcome =
         JSON.readValue(lab.engine().storage().read(Storage.child(folder, REPORT)), Outcome.class);
-    return new Trial(
+    return new ArmRun(
         outcome.measurements,
         outcome.rows,
         () -> lab.engine().reader().parquet(Storage.child(folder, ROWS).toString()),
@@ -62,8 +62,8 @@ record OwnApplication(String name, Class<?> serializer, Class<?> main, String in
           new StudyArm(
               "", "", engine, OutputFormat.PARQUET, session -> work.apply(session, arguments[1]));
       arm.run(Storage.child(folder, "warm-up"));
-      Trial trial = arm.run(Storage.child(folder, ROWS));
-      Outcome outcome = new Outcome(trial.measurements(), trial.rowCount(), trial.plan().get());
+      ArmRun run = arm.run(Storage.child(folder, ROWS));
+      Outcome outcome = new Outcome(run.measurements(), run.rowCount(), run.plan().get());
       engine.storage().write(Storage.child(folder, REPORT), JSON.writeValueAsBytes(outcome));
     }
   }

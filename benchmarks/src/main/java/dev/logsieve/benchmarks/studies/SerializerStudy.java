@@ -1,7 +1,7 @@
 package dev.logsieve.benchmarks.studies;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -67,7 +67,7 @@ public final class SerializerStudy implements Study {
     bytes.put("Dataset of beans", weigh(engine, visits));
 
     List<List<String>> rows = new ArrayList<>(List.of(List.of("cached as", "bytes a record")));
-    bytes.forEach((name, total) -> rows.add(List.of(name, Words.number(total / records))));
+    bytes.forEach((name, total) -> rows.add(List.of(name, Messages.number(total / records))));
     lab.notes()
         .add(
             new Notebook.Finding(

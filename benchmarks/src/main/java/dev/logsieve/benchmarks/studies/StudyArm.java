@@ -1,7 +1,7 @@
 package dev.logsieve.benchmarks.studies;
 
 import dev.logsieve.compare.Arm;
-import dev.logsieve.compare.Trial;
+import dev.logsieve.compare.ArmRun;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
@@ -21,9 +21,9 @@ record StudyArm(
     Function<Engine, Dataset<Row>> rows)
     implements Arm {
   @Override
-  public Trial run(org.apache.hadoop.fs.Path folder) throws IOException {
+  public ArmRun run(org.apache.hadoop.fs.Path folder) throws IOException {
     Engine session = engine.session(Map.of());
-    return Trial.of(
+    return ArmRun.of(
         session, folder, () -> new Result(rows.apply(session), format, List.of(), 0, Map.of()));
   }
 }

@@ -2,7 +2,7 @@ package dev.logsieve.benchmarks.studies;
 
 import dev.logsieve.compare.Arm;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -47,7 +47,7 @@ final class TpcDsStudy implements Study {
             "TPC-DS at scale "
                 + scale
                 + " as Parquet: "
-                + Words.count(tables.sales(lab.engine()).count(), "sale"));
+                + Messages.count(tables.sales(lab.engine()).count(), "sale"));
     List<List<String>> plans =
         new ArrayList<>(
             List.of(
@@ -59,13 +59,13 @@ final class TpcDsStudy implements Study {
                     "filters pushed down")));
     for (TpcDsQuery query : TpcDsQuery.values()) {
       lab.race(
-          "The " + Words.label(query),
+          "The " + Messages.label(query),
           Stream.of(Api.values())
               .map(
                   api ->
                       lab.arm(
-                          Words.label(api),
-                          "the " + Words.label(query),
+                          Messages.label(api),
+                          "the " + Messages.label(query),
                           engine -> rows(engine, tables, query, api)))
               .toArray(Arm[]::new));
       SparkPlan sql = plan(lab, tables, query, Api.SQL);
@@ -75,8 +75,8 @@ final class TpcDsStudy implements Study {
             (FileSourceScanExec) JavaConverters.seqAsJavaList(plan.collectLeaves()).get(0);
         plans.add(
             List.of(
-                Words.label(query),
-                Words.label(api),
+                Messages.label(query),
+                Messages.label(api),
                 plan.sameResult(sql) ? "yes" : "no",
                 scan.requiredSchema().size() + " of " + scan.relation().schema().size(),
                 scan.metadata().apply("PushedFilters")));

@@ -1,6 +1,6 @@
 package dev.logsieve.integration;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -144,7 +144,8 @@ final class Cluster {
       ApplicationReport report = yarn.getApplicationReport(ApplicationId.fromString(id));
       return report.getFinalApplicationStatus()
           + " after "
-          + Words.count(yarn.getApplicationAttempts(report.getApplicationId()).size(), "attempt");
+          + Messages.count(
+              yarn.getApplicationAttempts(report.getApplicationId()).size(), "attempt");
     }
   }
 }

@@ -39,7 +39,7 @@ final class Day {
             lines.subList(lines.size() * file / 4, lines.size() * (file + 1) / 4));
       }
       Files.writeString(
-          LOCAL.resolve("watch.tsv"), "河\triver.test\nstone\tstone.test\nnone\tabsent.test\n");
+          LOCAL.resolve("monitor.tsv"), "河\triver.test\nstone\tstone.test\nnone\tabsent.test\n");
       Release.logsieve(
               "run", "--config", config(LOCAL.toString(), LOCAL.toString()), "--date", DATE)
           .end()
@@ -57,7 +57,7 @@ final class Day {
         """
         input { path = "IN/logs/dt="${date}, schema = "SCHEMA", max-rejected = "2%", split-size = 1100k }
         ingest { output = "OUT/ingest/dt="${date}, format = jsonl, partition-by = method }
-        intersect { output = "OUT/intersect/dt="${date}, list.path = "IN/watch.tsv", match = domain, emit = records }
+        intersect { output = "OUT/intersect/dt="${date}, list.path = "IN/monitor.tsv", match = domain, emit = records }
         aggregate {
           output = "OUT/aggregate/dt="${date}, format = jsonl, group-by = "hour(time), host(url)", where = "agent != '河'"
           metrics = "count(*), sum(bytes), avg(bytes), count_distinct(client), max(url), percentile(status, 1)"
@@ -78,7 +78,8 @@ final class Day {
           Storage.of(file.toPath()),
           storage.resolve(folder + "/logs/dt=" + date + "/" + file.getName()));
     }
-    storage.copy(Storage.of(LOCAL.resolve("watch.tsv")), storage.resolve(folder + "/watch.tsv"));
+    storage.copy(
+        Storage.of(LOCAL.resolve("monitor.tsv")), storage.resolve(folder + "/monitor.tsv"));
     return folder;
   }
 

@@ -8,7 +8,7 @@ import dev.logsieve.compare.report.Ranking;
 import dev.logsieve.compare.report.Report;
 import dev.logsieve.compare.report.Timeline;
 import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -43,7 +43,7 @@ final class HistoryReport {
         .forEach(
             run ->
                 groups
-                    .computeIfAbsent(List.of(run.job(), run.shape()), key -> new ArrayList<>())
+                    .computeIfAbsent(List.of(run.job(), run.settings()), key -> new ArrayList<>())
                     .add(run));
     HistoryReport report = new HistoryReport();
     List<Report.Section> sections = new ArrayList<>();
@@ -53,7 +53,8 @@ final class HistoryReport {
       int variant = variants.merge(group.get(0).job(), 1, Integer::sum);
       String heading = group.get(0).job() + (variant == 1 ? "" : " (settings " + variant + ")");
       sections.add(report.section(heading, group));
-      facts.add(new Report.Item(heading, StringUtils.join(group.get(0).shape().entrySet(), "; ")));
+      facts.add(
+          new Report.Item(heading, StringUtils.join(group.get(0).settings().entrySet(), "; ")));
     }
     if (sections.size() == 1) {
       report.json.set("winner", report.jobs.get(0).get("winner"));
@@ -84,8 +85,8 @@ final class HistoryReport {
               new ArrayList<>(
                   List.of(
                       strategy,
-                      Words.number(own.size()),
-                      Words.duration(Chart.median(series(own, "cpu_ms")))));
+                      Messages.number(own.size()),
+                      Messages.duration(Chart.median(series(own, "cpu_ms")))));
           row.addAll(Figures.timing(series(own, "wall_ms"), ranking.ratios().get(strategy)));
           table.add(row);
           Figures.putRatio(arm(heading, strategy, own), ranking.ratios().get(strategy));
@@ -102,14 +103,15 @@ final class HistoryReport {
             timeline("CPU time per GB, by day", runs, run -> run.perGigabyte("cpu_ms"))),
         List.of(
             Figures.chart(
-                "Wall time per GB", runs, run -> run.perGigabyte("wall_ms"), Words::duration),
+                "Wall time per GB", runs, run -> run.perGigabyte("wall_ms"), Messages::duration),
             Figures.chart(
-                "CPU time per GB", runs, run -> run.perGigabyte("cpu_ms"), Words::duration),
-            Figures.chart("GC time per GB", runs, run -> run.perGigabyte("gc_ms"), Words::duration),
+                "CPU time per GB", runs, run -> run.perGigabyte("cpu_ms"), Messages::duration),
             Figures.chart(
-                "Shuffle per GB", runs, run -> run.perGigabyte("shuffle_bytes"), Words::size),
+                "GC time per GB", runs, run -> run.perGigabyte("gc_ms"), Messages::duration),
             Figures.chart(
-                "Spill per GB", runs, run -> run.perGigabyte("spill_bytes"), Words::size)),
+                "Shuffle per GB", runs, run -> run.perGigabyte("shuffle_bytes"), Messages::size),
+            Figures.chart(
+                "Spill per GB", runs, run -> run.perGigabyte("spill_bytes"), Messages::size)),
         List.of());
   }
 
@@ -149,13 +151,13 @@ final class HistoryReport {
             double value = millis.applyAsDouble(run);
             dots.add(
                 new Timeline.Dot(
-                    Words.decimal(
+                    Messages.decimal(
                         3 + 94 * (Duration.between(first.time(), run.time()).toMillis() / span), 2),
-                    Words.decimal(100 - 95 * value / most, 2),
-                    name + ", " + run.day() + ": " + Words.duration(value)));
+                    Messages.decimal(100 - 95 * value / most, 2),
+                    name + ", " + run.day() + ": " + Messages.duration(value)));
           }
           lines.add(new Timeline.Line(name, lines.size() % 6, dots));
         });
-    return new Timeline(title, Words.duration(most), first.day(), last.day(), lines);
+    return new Timeline(title, Messages.duration(most), first.day(), last.day(), lines);
   }
 }

@@ -17,13 +17,13 @@ import java.util.TreeMap;
  * What history takes from a published run.
  *
  * @param job the job, or for a run of several their names joined by plus signs
- * @param shape the settings that shape its result; runs that differ in them are not compared
+ * @param settings those that shape its result; runs that differ in them are not compared
  * @param time its --date if it had one, or else when it started
  */
 record PastRun(
     String id,
     String job,
-    Map<String, String> shape,
+    Map<String, String> settings,
     String strategy,
     Instant time,
     long bytes,
@@ -45,15 +45,15 @@ record PastRun(
     }
     List<String> jobs = new ArrayList<>();
     json.path("jobs_in_run").forEach(name -> jobs.add(name.asText()));
-    Map<String, String> shape = new TreeMap<>();
+    Map<String, String> settings = new TreeMap<>();
     json.path("identity")
         .fieldNames()
-        .forEachRemaining(key -> shape.put(key, json.path("identity").path(key).asText()));
-    shape.keySet().removeIf(key -> key.equals("date") || key.endsWith(".path"));
+        .forEachRemaining(key -> settings.put(key, json.path("identity").path(key).asText()));
+    settings.keySet().removeIf(key -> key.equals("date") || key.endsWith(".path"));
     return new PastRun(
         json.path("run_id").asText(file.path().toString()),
         jobs.size() > 1 ? String.join("+", jobs) : record.job(),
-        shape,
+        settings,
         json.path("strategy").asText(),
         time(json, file),
         json.path("input").path("bytes").asLong(),
@@ -76,8 +76,8 @@ record PastRun(
 
   /** The outputs of one run share its measurements, so together they are one past run. */
   PastRun with(PastRun sibling) {
-    Map<String, String> both = new TreeMap<>(shape);
-    both.putAll(sibling.shape);
+    Map<String, String> both = new TreeMap<>(settings);
+    both.putAll(sibling.settings);
     return new PastRun(id, job, both, strategy, time, bytes, rows + sibling.rows, metrics);
   }
 

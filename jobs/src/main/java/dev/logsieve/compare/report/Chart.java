@@ -1,6 +1,6 @@
 package dev.logsieve.compare.report;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ public record Chart(String title, List<Bar> bars) {
 
   /** Leaves room for a dot at the far end. */
   private static String percent(double value, double most) {
-    return Words.decimal(most == 0 ? 0 : 97 * value / most, 2);
+    return Messages.decimal(most == 0 ? 0 : 97 * value / most, 2);
   }
 
   public static double median(List<Double> values) {

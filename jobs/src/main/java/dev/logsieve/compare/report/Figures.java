@@ -2,7 +2,7 @@ package dev.logsieve.compare.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -22,12 +22,14 @@ public final class Figures {
       return List.of("-", "-", "-", "-");
     }
     return List.of(
-        Words.duration(Chart.median(millis)),
-        Words.duration(Collections.min(millis)) + " to " + Words.duration(Collections.max(millis)),
-        ratio == null ? "-" : Words.decimal(ratio.value(), 2),
+        Messages.duration(Chart.median(millis)),
+        Messages.duration(Collections.min(millis))
+            + " to "
+            + Messages.duration(Collections.max(millis)),
+        ratio == null ? "-" : Messages.decimal(ratio.value(), 2),
         ratio == null || ratio.low() == null || ratio.high() == null
             ? "-"
-            : Words.decimal(ratio.low(), 2) + " to " + Words.decimal(ratio.high(), 2));
+            : Messages.decimal(ratio.low(), 2) + " to " + Messages.decimal(ratio.high(), 2));
   }
 
   public static void putRatio(ObjectNode json, Ranking.@Nullable Ratio ratio) {

@@ -1,6 +1,6 @@
 package dev.logsieve.compare.report;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -111,7 +111,7 @@ public record Ranking(
           + " is fastest: "
           + next.getKey()
           + " takes "
-          + Words.decimal(next.getValue().value, 2)
+          + Messages.decimal(next.getValue().value, 2)
           + " times as long.";
     }
     if (ratios.size() < 2) {

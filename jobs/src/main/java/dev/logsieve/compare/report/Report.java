@@ -1,8 +1,8 @@
 package dev.logsieve.compare.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.run.TextTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,8 +83,8 @@ public record Report(
       lines.add(TextTable.of(section.table));
       for (Mismatch mismatch : section.mismatches) {
         lines.add(mismatch.summary);
-        mismatch.extra.forEach(row -> lines.add("  + " + Words.printable(row)));
-        mismatch.missing.forEach(row -> lines.add("  - " + Words.printable(row)));
+        mismatch.extra.forEach(row -> lines.add("  + " + Messages.printable(row)));
+        mismatch.missing.forEach(row -> lines.add("  - " + Messages.printable(row)));
       }
       section.tips.forEach(
           tip ->

@@ -1,7 +1,7 @@
 package dev.logsieve.intersect.keys;
 
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.json.Slice;
 import java.util.BitSet;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -26,7 +26,7 @@ public final class KeyProfile extends AccumulatorV2<KeyProfile, KeyProfile> {
 
   /** A key as a note may quote it. */
   public static String quote(Slice key) {
-    return Words.printable(Secrets.quotable(key.toString()));
+    return Messages.printable(Secrets.quotable(key.toString()));
   }
 
   public void addLengths(BitSet more) {

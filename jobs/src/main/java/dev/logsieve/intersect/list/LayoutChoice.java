@@ -2,9 +2,9 @@ package dev.logsieve.intersect.list;
 
 import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.Sample.SampleRow;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.files.ByteSample;
 import dev.logsieve.reader.files.FileBytes;
 import dev.logsieve.reader.files.InputFile;
@@ -128,8 +128,8 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
     List<SampleRow> body = sample.body().stream().dropWhile(row -> !row.isWide()).toList();
     List<Integer> columns =
         Stream.<IntPredicate>of(
-                column -> Sample.mostly(body, column, look -> look == Look.URL),
-                column -> Sample.mostly(body, column, Look::isAddress),
+                column -> Sample.mostly(body, column, kind -> kind == CellKind.URL),
+                column -> Sample.mostly(body, column, CellKind::isAddress),
                 column -> isUsualHeader(sample.unmarked().get(0), column))
             .map(rule -> IntStream.range(0, sample.usualWidth()).filter(rule).boxed().toList())
             .filter(found -> !found.isEmpty())
@@ -147,11 +147,11 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
     int others = 0;
     int titles = 0;
     for (SampleRow row : data.rows()) {
-      if (row.marked() && !row.look(column).isAddress()) {
+      if (row.marked() && !row.kind(column).isAddress()) {
         others += row.whole().matches("[#!][\\p{L}\\p{N}_]+") ? 1 : 0;
-      } else if (row.single() || row.look(column).isAddress()) {
+      } else if (row.single() || row.kind(column).isAddress()) {
         found++;
-      } else if (row.look(column) != Look.EMPTY && (found > 0 || ++titles > USUAL_TITLES)) {
+      } else if (row.kind(column) != CellKind.EMPTY && (found > 0 || ++titles > USUAL_TITLES)) {
         others++;
       }
     }
@@ -169,7 +169,7 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
     List<SampleRow> rows = sample.rows();
     for (int index = 0; index < rows.size() && settings.header().orElse(true); index++) {
       SampleRow row = rows.get(index);
-      if (row.marked() && addresses && (isOneColumn() || !row.look(column).isAddress())) {
+      if (row.marked() && addresses && (isOneColumn() || !row.kind(column).isAddress())) {
         continue;
       }
       boolean header = !headed && isUsualHeader(row, column);
@@ -184,11 +184,11 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
   }
 
   private static boolean isUsualHeader(SampleRow row, int column) {
-    return USUAL_HEADER.matcher(row.cell(column)).matches() && !row.looks().contains(Look.URL);
+    return USUAL_HEADER.matcher(row.cell(column)).matches() && !row.kinds().contains(CellKind.URL);
   }
 
   private boolean isTitle(SampleRow row, int column, int width) {
-    if (row.look(column).isAddress() || (isOneColumn() && row.single())) {
+    if (row.kind(column).isAddress() || (isOneColumn() && row.single())) {
       return false;
     }
     if (isOneColumn()) {
@@ -200,7 +200,8 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
     IntPredicate isLabel =
         index ->
             row.cell(index).matches("\\p{L}[\\p{L}_ ]*")
-                && Sample.mostly(below, index, look -> look == Look.URL || look == Look.NUMBER);
+                && Sample.mostly(
+                    below, index, kind -> kind == CellKind.URL || kind == CellKind.NUMBER);
     return row.cells().size() <= column
         || COLUMN_NAME.matcher(row.cell(column)).matches()
         || row.cell(column).contains(" ")
@@ -216,7 +217,13 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
             .mapToObj(index -> (index + 1) + ": " + cells.get(index))
             .toList();
     return UserException.data(
-        "The list " + file + " " + problem + ". Its columns are " + Words.some(numbered, 50) + ".",
+        "The list "
+            + file
+            + " "
+            + problem
+            + ". Its columns are "
+            + Messages.some(numbered, 50)
+            + ".",
         "Choose one with --list-column NAME or NUMBER, or take whole rows with --set"
             + " intersect.list.separator=none.");
   }

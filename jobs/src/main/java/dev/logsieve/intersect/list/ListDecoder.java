@@ -2,7 +2,7 @@ package dev.logsieve.intersect.list;
 
 import dev.logsieve.intersect.keys.JoinKeys;
 import dev.logsieve.intersect.keys.KeyProfile;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.RejectReason;
@@ -107,7 +107,7 @@ final class ListDecoder implements SplitFormat.Decoder {
     return layout.content() != ListLayout.Content.TEXT
         && BlockListSyntax.startsLikeComment(rows.text())
         && !(cells.count() >= columns.width()
-            && Look.of(cells.get(columns.url()).toString()).isAddress());
+            && CellKind.of(cells.get(columns.url()).toString()).isAddress());
   }
 
   private boolean decodeCells(Cells cells) throws Rejection {
@@ -141,9 +141,9 @@ final class ListDecoder implements SplitFormat.Decoder {
       throw new Rejection(
           RejectReason.MALFORMED,
           "the row has "
-              + Words.count(cells.filled(), "cell")
+              + Messages.count(cells.filled(), "cell")
               + ", and the file "
-              + Words.count(columns.width(), "column"));
+              + Messages.count(columns.width(), "column"));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.logsieve.intersect.list;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.io.Serializable;
 import java.util.List;
 
@@ -41,11 +41,11 @@ public record ListLayout(
   public String describe() {
     return (columns.separator == Separator.NONE
             ? "one column"
-            : Words.label(columns.separator) + "-separated, URLs in column " + (columns.url + 1))
-        + (columns.heading.isEmpty() ? "" : " (" + Words.printable(columns.heading) + ")")
+            : Messages.label(columns.separator) + "-separated, URLs in column " + (columns.url + 1))
+        + (columns.heading.isEmpty() ? "" : " (" + Messages.printable(columns.heading) + ")")
         + (titles.isEmpty()
             ? ""
             : "; skipped at the top: "
-                + Words.some(titles.stream().map(title -> '"' + title + '"').toList(), 5));
+                + Messages.some(titles.stream().map(title -> '"' + title + '"').toList(), 5));
   }
 }

@@ -1,6 +1,6 @@
 package dev.logsieve.intersect.list;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,15 +50,15 @@ public record ListSummary(
     List<String> notes = new ArrayList<>();
     notes.add(
         "List: "
-            + Words.count(entries, "URL")
+            + Messages.count(entries, "URL")
             + ", "
-            + Words.count(empty, "empty cell")
+            + Messages.count(empty, "empty cell")
             + ", "
-            + Words.count(rejected, "rejected row")
+            + Messages.count(rejected, "rejected row")
             + ", "
-            + Words.number(skipped)
+            + Messages.number(skipped)
             + " skipped as headers, titles or comments");
-    filesByLayout.forEach((layout, names) -> notes.add(Words.some(names, 3) + ": " + layout));
+    filesByLayout.forEach((layout, names) -> notes.add(Messages.some(names, 3) + ": " + layout));
     return notes;
   }
 }

@@ -33,12 +33,12 @@ record Sample(Separator separator, List<SampleRow> rows) {
       long offset,
       String whole,
       List<String> cells,
-      List<Look> looks,
+      List<CellKind> kinds,
       boolean startsQuoted,
       boolean marked,
       boolean single) {
-    Look look(int column) {
-      return column < looks.size() ? looks.get(column) : Look.EMPTY;
+    CellKind kind(int column) {
+      return column < kinds.size() ? kinds.get(column) : CellKind.EMPTY;
     }
 
     String cell(int column) {
@@ -46,7 +46,7 @@ record Sample(Separator separator, List<SampleRow> rows) {
     }
 
     boolean hasAddress() {
-      return single || looks.stream().anyMatch(Look::isAddress);
+      return single || kinds.stream().anyMatch(CellKind::isAddress);
     }
 
     boolean isWide() {
@@ -103,13 +103,13 @@ record Sample(Separator separator, List<SampleRow> rows) {
         BlockListSyntax.hosts(whole).isPresent()
             || (BlockListSyntax.isAdblockRule(whole) && whole.matches("[|@].*|[^\\s,;]+#.*"))
             || (comment < line.end()
-                && Look.of(whole).isAddress()
+                && CellKind.of(whole).isAddress()
                 && !StringUtils.containsAny(whole, "\t,;"));
     return new SampleRow(
         reader.offset(),
         whole,
         texts,
-        texts.stream().map(Look::of).toList(),
+        texts.stream().map(CellKind::of).toList(),
         cells.isQuoted(0),
         BlockListSyntax.startsLikeComment(line),
         single);
@@ -146,12 +146,12 @@ record Sample(Separator separator, List<SampleRow> rows) {
     List<SampleRow> above = new ArrayList<>();
     for (int index = 0; index < rows.size() && above.size() < MOST_ROWS_ABOVE_HEADER; index++) {
       SampleRow row = rows.get(index);
-      List<Integer> named = row.looks.contains(Look.URL) ? List.of() : row.columnsNamed(name);
+      List<Integer> named = row.kinds.contains(CellKind.URL) ? List.of() : row.columnsNamed(name);
       if (!named.isEmpty()
-          && above.stream().noneMatch(title -> title.look(named.get(0)).isAddress())) {
+          && above.stream().noneMatch(title -> title.kind(named.get(0)).isAddress())) {
         boolean first =
             above.isEmpty() && !(row.marked && below(row).usualWidth() != row.cells.size());
-        if (first || mostly(below(row).unmarked(), named.get(0), Look::isAddress)) {
+        if (first || mostly(below(row).unmarked(), named.get(0), CellKind::isAddress)) {
           found = row;
         }
       }
@@ -163,9 +163,9 @@ record Sample(Separator separator, List<SampleRow> rows) {
   }
 
   /** Whether most filled cells of a column look a certain way. */
-  static boolean mostly(List<SampleRow> rows, int column, Predicate<Look> test) {
-    List<Look> filled =
-        rows.stream().map(row -> row.look(column)).filter(look -> look != Look.EMPTY).toList();
+  static boolean mostly(List<SampleRow> rows, int column, Predicate<CellKind> test) {
+    List<CellKind> filled =
+        rows.stream().map(row -> row.kind(column)).filter(kind -> kind != CellKind.EMPTY).toList();
     return 2 * filled.stream().filter(test).count() > filled.size();
   }
 

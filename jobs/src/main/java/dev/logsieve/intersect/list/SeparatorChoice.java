@@ -1,8 +1,8 @@
 package dev.logsieve.intersect.list;
 
 import dev.logsieve.intersect.list.Sample.SampleRow;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.function.Predicate;
@@ -75,11 +75,11 @@ record SeparatorChoice(String file, byte[] head, ListSettings settings) {
     if (sample.header(settings.headerName()).isPresent() || settings.header().orElse(false)) {
       return sample.aboveBody().filter(SampleRow::isWide).isEmpty();
     }
-    String name = Words.label(sample.separator());
+    String name = Messages.label(sample.separator());
     throw UserException.data(
         file
             + " has no header, and most rows read like \""
-            + Words.printable(sample.body().get(0).whole())
+            + Messages.printable(sample.body().get(0).whole())
             + "\": the "
             + name
             + " may separate columns, or be part of the URL.",
@@ -90,7 +90,7 @@ record SeparatorChoice(String file, byte[] head, ListSettings settings) {
 
   private static boolean couldBeOneUrl(SampleRow row) {
     return !row.startsQuoted()
-        && row.look(0).isAddress()
+        && row.kind(0).isAddress()
         && row.cell(0).contains("/")
         && row.cells().stream().skip(1).anyMatch(cell -> !cell.isEmpty());
   }

@@ -3,8 +3,8 @@ package dev.logsieve.pipeline.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.error.Abort;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +78,7 @@ final class Application implements AutoCloseable {
       return new ScratchFolders(parents);
     } catch (IOException failure) {
       throw UserException.usage(
-          "Cannot make a folder for Spark's shuffle files: " + Words.reason(failure),
+          "Cannot make a folder for Spark's shuffle files: " + Messages.reason(failure),
           "Name another with --set spark.local.dir=DIR.");
     }
   }

@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.expression;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Schemas;
 import java.io.Serializable;
@@ -34,7 +34,13 @@ public record Term(Kind kind, FieldPath field, DataType fieldType) implements Se
         };
     if (!needed.isEmpty()) {
       throw new IllegalArgumentException(
-          Words.label(kind) + " needs a " + needed + ", but " + field + " is " + fieldType.sql());
+          Messages.label(kind)
+              + " needs a "
+              + needed
+              + ", but "
+              + field
+              + " is "
+              + fieldType.sql());
     }
   }
 
@@ -47,7 +53,7 @@ public record Term(Kind kind, FieldPath field, DataType fieldType) implements Se
   }
 
   String defaultName() {
-    return kind == Kind.VALUE ? field.lastKey() : Words.label(kind);
+    return kind == Kind.VALUE ? field.lastKey() : Messages.label(kind);
   }
 
   /** Refuses a STRUCT, ARRAY or MAP, which cannot be compared or grouped. */
@@ -61,6 +67,6 @@ public record Term(Kind kind, FieldPath field, DataType fieldType) implements Se
 
   @Override
   public String toString() {
-    return kind == Kind.VALUE ? field.toString() : Words.label(kind) + "(" + field + ")";
+    return kind == Kind.VALUE ? field.toString() : Messages.label(kind) + "(" + field + ")";
   }
 }

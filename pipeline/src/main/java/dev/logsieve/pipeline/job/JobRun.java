@@ -3,7 +3,7 @@ package dev.logsieve.pipeline.job;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.rows.Projection;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -17,9 +17,9 @@ public interface JobRun extends AutoCloseable {
   /** Does the Spark work that must come before the JSON is read. */
   default void prepare() throws IOException {}
 
-  RowShape shape();
+  Projection projection();
 
-  /** The work from the rows of {@link #shape} to the result. It must read them only once. */
+  /** The work from the rows of {@link #projection} to the result. It must read them only once. */
   Result result(Strategy strategy, Rows rows);
 
   /** Adds what the job has to say of the finished run, or throws if it must not be published. */

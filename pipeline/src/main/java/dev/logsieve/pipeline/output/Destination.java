@@ -1,8 +1,8 @@
 package dev.logsieve.pipeline.output;
 
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.files.Entry;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
@@ -105,7 +105,7 @@ public record Destination(
       return;
     }
     if (!files.contains(RunFile.NAME)) {
-      throw foreign(Words.some(files, 5));
+      throw foreign(Messages.some(files, 5));
     }
     RunFile earlier;
     try {
@@ -115,7 +115,7 @@ public record Destination(
     }
     files.removeAll(earlier.files());
     if (!files.isEmpty()) {
-      throw foreign(Words.some(files, 5));
+      throw foreign(Messages.some(files, 5));
     }
     checkRule(earlier);
   }
@@ -154,7 +154,10 @@ public record Destination(
 
   static UserException notWritable(Path output, IOException refused) {
     return UserException.usage(
-        "Cannot write beside the output " + Storage.display(output) + ": " + Words.reason(refused),
+        "Cannot write beside the output "
+            + Storage.display(output)
+            + ": "
+            + Messages.reason(refused),
         "Choose an output in a folder that you may write to.");
   }
 

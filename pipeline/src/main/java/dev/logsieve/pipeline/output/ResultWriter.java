@@ -4,8 +4,8 @@ import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.parquet.QuickParquet;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
@@ -175,7 +175,7 @@ public final class ResultWriter {
     if (!missing.isEmpty()) {
       throw UserException.usage(
           "The driver cannot see the files of "
-              + Words.count(missing.size(), "task")
+              + Messages.count(missing.size(), "task")
               + " in "
               + Storage.display(folder)
               + ".",

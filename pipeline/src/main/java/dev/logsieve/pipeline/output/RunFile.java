@@ -2,7 +2,7 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.HashSet;
@@ -53,13 +53,13 @@ public record RunFile(JsonNode json) {
   String extent() {
     JsonNode output = json.path("output");
     if (!output.has("rows")) {
-      return Words.count(output.path("files").size(), "file");
+      return Messages.count(output.path("files").size(), "file");
     }
     Set<String> partitions = new HashSet<>();
     output.path("files").forEach(name -> partitions.add(FilenameUtils.getPath(name.asText())));
     partitions.remove("");
-    return Words.count(output.path("rows").asLong(), "row")
-        + (partitions.isEmpty() ? "" : " in " + Words.count(partitions.size(), "partition"));
+    return Messages.count(output.path("rows").asLong(), "row")
+        + (partitions.isEmpty() ? "" : " in " + Messages.count(partitions.size(), "partition"));
   }
 
   boolean isParquet() {

@@ -2,8 +2,8 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.files.Entry;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
@@ -46,7 +46,7 @@ public final class Swaps {
           "Could not publish "
               + Storage.display(current.output())
               + ": "
-              + Words.reason(failure)
+              + Messages.reason(failure)
               + ".");
     }
   }
@@ -136,7 +136,7 @@ public final class Swaps {
           "Cannot put right what an earlier run left at "
               + Storage.display(output)
               + ": "
-              + Words.reason(refused),
+              + Messages.reason(refused),
           "Correct those permissions, and run again.");
     }
   }

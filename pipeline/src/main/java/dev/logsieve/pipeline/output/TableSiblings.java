@@ -1,7 +1,7 @@
 package dev.logsieve.pipeline.output;
 
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.json.Field;
 import java.io.FileNotFoundException;
@@ -120,9 +120,9 @@ public final class TableSiblings {
     }
     Collections.sort(stale);
     String redo =
-        Words.count(stale.size(), "other partition")
+        Messages.count(stale.size(), "other partition")
             + " with the new types: "
-            + Words.some(stale, 30);
+            + Messages.some(stale, 30);
     if (destination.replace() == Destination.Replace.ANY) {
       return "The table cannot be read as one until you redo " + redo;
     }
@@ -131,7 +131,7 @@ public final class TableSiblings {
         "Column types would differ from those in "
             + Storage.display(sibling)
             + ", and readers of the table would fail or round: "
-            + Words.some(changes, 10)
+            + Messages.some(changes, 10)
             + ".",
         "Keep the earlier types. Or add --overwrite, which deletes "
             + (storage.exists(record)

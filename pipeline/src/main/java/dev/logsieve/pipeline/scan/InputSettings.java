@@ -3,8 +3,8 @@ package dev.logsieve.pipeline.scan;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.Storage;
@@ -67,7 +67,7 @@ public record InputSettings(
     } catch (DateTimeException unknown) {
       throw Values.wrong(
           text,
-          "a time zone" + Words.suggestion(text, new TreeSet<>(ZoneId.getAvailableZoneIds())));
+          "a time zone" + Messages.suggestion(text, new TreeSet<>(ZoneId.getAvailableZoneIds())));
     }
   }
 

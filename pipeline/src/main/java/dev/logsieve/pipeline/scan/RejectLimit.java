@@ -1,7 +1,7 @@
 package dev.logsieve.pipeline.scan;
 
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.reader.error.Words;
 import java.io.Serializable;
 import java.math.BigDecimal;
 
@@ -33,7 +33,7 @@ public sealed interface RejectLimit extends Serializable {
 
     @Override
     public String toString() {
-      return Words.number(most);
+      return Messages.number(most);
     }
   }
 

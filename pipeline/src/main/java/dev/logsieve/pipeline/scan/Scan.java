@@ -30,7 +30,7 @@ public final class Scan implements Rows {
   private final List<ScanTask> tasks;
   private final Ledger ledger = new Ledger();
   private final ReaderFactory readers;
-  private final Gate gate;
+  private final ScanCheck check;
 
   /**
    * What to read.
@@ -59,13 +59,15 @@ public final class Scan implements Rows {
             source.format()::isSplittable,
             settings.splitSize().orElse(source.largestTask()),
             engine.cores());
-    this.gate = new Gate(source, settings, ledger);
+    this.check = new ScanCheck(source, settings, ledger);
     engine.context().sc().register(ledger);
     this.readers =
         new ReaderFactory(
             source.format(),
             new LedgerAccount.Opener(
-                ledger, Storage.child(workFolder, source.name() + "-rejects"), gate.hopeless()),
+                ledger,
+                Storage.child(workFolder, source.name() + "-rejects"),
+                check.rejectCeiling()),
             engine.hadoop(),
             settings.maxLine());
   }
@@ -96,17 +98,17 @@ public final class Scan implements Rows {
    * empty. Then refuses the data if it is unusable.
    */
   public Counts finish() {
-    gate.checkSoFar();
+    check.checkSoFar();
     List<ScanTask> unread = unread();
     if (!unread.isEmpty()) {
       ScanRdd.of(engine.context(), unread, readers, row -> true).count();
-      gate.checkSoFar();
+      check.checkSoFar();
     }
     if (!unread().isEmpty()) {
       throw new IllegalStateException("some splits of the " + source.name() + " did not report");
     }
     Counts counts = ledger.total();
-    gate.check(counts);
+    check.check(counts);
     return counts;
   }
 
@@ -118,13 +120,13 @@ public final class Scan implements Rows {
   }
 
   /** Whether what has been read so far already fails the run. */
-  public boolean isLost() {
-    return gate.isLost();
+  public boolean mustFail() {
+    return check.mustFail();
   }
 
   /** Throws if what has been read so far already fails the run. */
   public void checkSoFar() {
-    gate.checkSoFar();
+    check.checkSoFar();
   }
 
   public Ledger ledger() {

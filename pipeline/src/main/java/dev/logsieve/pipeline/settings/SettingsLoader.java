@@ -6,8 +6,8 @@ import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.files.Storage;
 import java.util.ArrayList;
 import java.util.List;
@@ -113,7 +113,7 @@ public final class SettingsLoader {
     if (name.startsWith("spark.spark.")) {
       mistakes.add(key + ": inside the spark block, leave out the leading 'spark.'");
     } else if (!name.startsWith("spark.") && !defaults.containsKey(name)) {
-      mistakes.add(key + ": unknown key" + Words.suggestion(name, defaults.keySet()));
+      mistakes.add(key + ": unknown key" + Messages.suggestion(name, defaults.keySet()));
     }
   }
 

@@ -19,11 +19,13 @@ public final class Values {
   public static <E extends Enum<E>> E choice(String text, Class<E> type) {
     List<E> choices = List.of(type.getEnumConstants());
     return choices.stream()
-        .filter(choice -> Words.label(choice).equalsIgnoreCase(text.strip()))
+        .filter(choice -> Messages.label(choice).equalsIgnoreCase(text.strip()))
         .findFirst()
         .orElseThrow(
             () ->
-                wrong(text, "one of " + choices.stream().map(Words::label).collect(joining(", "))));
+                wrong(
+                    text,
+                    "one of " + choices.stream().map(Messages::label).collect(joining(", "))));
   }
 
   public static boolean isOn(String text) {
@@ -37,7 +39,7 @@ public final class Values {
   public static int whole(String text, int least, int most) {
     long value = text.strip().matches("\\d{1,18}") ? Long.parseLong(text.strip()) : Long.MIN_VALUE;
     if (value < least || value > most) {
-      throw wrong(text, "a whole number from " + least + " to " + Words.number(most));
+      throw wrong(text, "a whole number from " + least + " to " + Messages.number(most));
     }
     return (int) value;
   }
@@ -54,7 +56,8 @@ public final class Values {
     }
     if (bytes < least || bytes > most) {
       throw wrong(
-          text, "a size from " + Words.size(least) + " to " + Words.size(most) + ", such as 64MiB");
+          text,
+          "a size from " + Messages.size(least) + " to " + Messages.size(most) + ", such as 64MiB");
     }
     return (long) bytes;
   }

@@ -1,7 +1,7 @@
 package dev.logsieve.reader.files;
 
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,7 +41,7 @@ public final class FileBytes extends BlockStream {
       return new FileBytes(file, new Stored(file, storage.open(file, offset), length - offset));
     } catch (FileNotFoundException | FileSystemException | AccessControlException gone) {
       throw UserException.data(
-          "Cannot open " + Storage.display(file) + ": " + Words.reason(gone),
+          "Cannot open " + Storage.display(file) + ": " + Messages.reason(gone),
           "Check its permissions, and that nothing moves the input while the job runs.");
     }
   }
@@ -71,7 +71,7 @@ public final class FileBytes extends BlockStream {
       throw UserException.data(
           Storage.display(file)
               + " is cut short or corrupt as "
-              + Words.label(compression)
+              + Messages.label(compression)
               + ": "
               + Objects.toString(failure.getMessage(), "it ends too early"),
           "Check that the ending names its format. If it does, copy the file again, or move it out"

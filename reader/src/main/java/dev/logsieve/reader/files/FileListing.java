@@ -1,7 +1,7 @@
 package dev.logsieve.reader.files;
 
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
@@ -154,7 +154,7 @@ public final class FileListing {
   public Optional<String> skippedNote() {
     return skipped.isEmpty()
         ? Optional.empty()
-        : Optional.of("Skipped as hidden or unfinished: " + Words.some(skipped, 10));
+        : Optional.of("Skipped as hidden or unfinished: " + Messages.some(skipped, 10));
   }
 
   /** The input that an output at {@code place} would be, contain, lie inside or be matched by. */

@@ -1,6 +1,6 @@
 package dev.logsieve.reader.files;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.RejectReason;
@@ -130,7 +130,7 @@ public final class Lines {
 
   public Rejection tooLong() {
     return new Rejection(
-        RejectReason.TOO_LONG, "longer than " + limit.option() + ", " + Words.size(maxLength));
+        RejectReason.TOO_LONG, "longer than " + limit.option() + ", " + Messages.size(maxLength));
   }
 
   /** The line for a reject file: all of it, or the head of one that is too long. */

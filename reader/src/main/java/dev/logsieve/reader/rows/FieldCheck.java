@@ -1,7 +1,7 @@
 package dev.logsieve.reader.rows;
 
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.json.LineScanner;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,16 +11,16 @@ import java.util.TreeSet;
 
 /** Compares the fields that a run reads with those that appeared in the data. */
 public final class FieldCheck {
-  private final RowShape shape;
+  private final Projection projection;
   private final Set<String> seen;
   private final List<String> wanted;
   private final String badLines;
 
   /** {@code badLines} is added to any message, as they may be why a field is missing. */
-  public FieldCheck(RowShape shape, Set<String> seen, String badLines) {
+  public FieldCheck(Projection projection, Set<String> seen, String badLines) {
     LineScanner scanner = new LineScanner();
-    shape.bind(scanner, 0, row -> {});
-    this.shape = shape;
+    projection.bind(scanner, 0, row -> {});
+    this.projection = projection;
     this.seen = seen;
     this.badLines = badLines;
     this.wanted = scanner.root().wantedPaths();
@@ -35,9 +35,9 @@ public final class FieldCheck {
         }
       }
     }
-    List<String> read = shape.fields().stream().map(FieldPath::toString).toList();
+    List<String> read = projection.fields().stream().map(FieldPath::toString).toList();
     if (!read.isEmpty() && Collections.disjoint(read, seen)) {
-      throw failure("No record has any field that is read: " + Words.some(read, 20) + ".");
+      throw failure("No record has any field that is read: " + Messages.some(read, 20) + ".");
     }
   }
 
@@ -47,7 +47,7 @@ public final class FieldCheck {
         problem
             + badLines
             + "\nThe fields seen are: "
-            + (seen.isEmpty() ? "none" : Words.some(seen, 100)),
+            + (seen.isEmpty() ? "none" : Messages.some(seen, 100)),
         "Correct the name in --key or --schema. Letter case matters; a.b is a nested field, and"
             + " `a.b` one key with a dot. logsieve schema --input PATH shows nested fields too.");
   }

@@ -1,6 +1,6 @@
 package dev.logsieve.reader.rows;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.json.Field;
 import java.io.Serializable;
 import java.util.List;
@@ -30,7 +30,7 @@ public record FieldPath(List<String> keys) implements Serializable {
                 + " is not in the schema"
                 + (names.isEmpty()
                     ? "; only a STRUCT has fields"
-                    : Words.suggestion(keys.get(0).equals(key) ? toString() : key, spelt)));
+                    : Messages.suggestion(keys.get(0).equals(key) ? toString() : key, spelt)));
       }
       type = ((StructType) type).apply(key).dataType();
     }

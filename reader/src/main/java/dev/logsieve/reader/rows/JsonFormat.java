@@ -13,21 +13,21 @@ import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
-/** JSON lines. Each line is blank, or is accepted and offered to the shape, or is rejected. */
-public record JsonFormat(RowShape shape) implements SplitFormat {
+/** JSON lines. Each line is blank, or is accepted and offered to the projection, or is rejected. */
+public record JsonFormat(Projection projection) implements SplitFormat {
   @Override
   public StructType schema() {
-    return shape.schema();
+    return projection.schema();
   }
 
   @Override
   public Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
     LineScanner scanner = new LineScanner();
-    return new LineDecoder(lines, account, scanner, shape.bind(scanner, split.index(), rows));
+    return new LineDecoder(lines, account, scanner, projection.bind(scanner, split.index(), rows));
   }
 
   private record LineDecoder(
-      Lines lines, SplitAccount account, LineScanner scanner, RowShape.Reader reader)
+      Lines lines, SplitAccount account, LineScanner scanner, Projection.Reader reader)
       implements Decoder {
 
     @Override

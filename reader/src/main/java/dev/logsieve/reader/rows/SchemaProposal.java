@@ -24,14 +24,14 @@ public final class SchemaProposal {
 
   private final Storage storage;
   private final LineLimit maxLine;
-  private final Shape records;
+  private final InferredType records;
   private final LineScanner scanner = new LineScanner();
   private String firstProblem = "";
 
   private SchemaProposal(Storage storage, TimeFormat times, LineLimit maxLine) {
     this.storage = storage;
     this.maxLine = maxLine;
-    this.records = new Shape("", 0, times.parser());
+    this.records = new InferredType("", 0, times.parser());
   }
 
   /** A DDL that takes every record of the sample. */

@@ -1,6 +1,6 @@
 package dev.logsieve.reader.scan;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class BatchScan implements SupportsReportStatistics, Batch, Statist
   @Override
   public String description() {
     return "logsieve: "
-        + Words.count(
+        + Messages.count(
             tasks.stream()
                 .flatMap(task -> task.splits().stream())
                 .mapToInt(Split::file)

@@ -1,6 +1,6 @@
 package dev.logsieve.reader.scan;
 
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import java.util.function.Supplier;
@@ -21,6 +21,6 @@ public record Reject(
         + ": "
         + rejection.reason().label()
         + ": "
-        + Words.printable(rejection.detail());
+        + Messages.printable(rejection.detail());
   }
 }

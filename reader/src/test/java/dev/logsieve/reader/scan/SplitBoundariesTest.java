@@ -14,7 +14,7 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.JsonFormat;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.rows.ValueReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -42,7 +42,7 @@ class SplitBoundariesTest {
 
   private record Reading(List<String> rows, List<String> rejects, List<Long> counts) {}
 
-  private record Urls() implements RowShape {
+  private record Urls() implements Projection {
     @Override
     public StructType schema() {
       return new StructType().add("url", DataTypes.StringType);

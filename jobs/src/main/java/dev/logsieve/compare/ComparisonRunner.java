@@ -3,7 +3,7 @@ package dev.logsieve.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
  * Runs arms against each other: a warm-up whose results are checked equal, then timed rounds in
  * rotating order, so that no arm always follows the same one.
  */
-public final class Comparison {
+public final class ComparisonRunner {
   private final Engine engine;
   private final Path workFolder;
   private final Set<String> approximate;
-  private final Map<Arm, Standing> standings = new LinkedHashMap<>();
+  private final Map<Arm, ArmResult> results = new LinkedHashMap<>();
   private final Consumer<String> progress;
   private @Nullable RowCheck check;
   private String reference = "";
@@ -40,7 +40,7 @@ public final class Comparison {
    * @param approximate the columns that may differ by rounding
    * @param progress is told of each run before it starts
    */
-  public Comparison(
+  public ComparisonRunner(
       Engine engine,
       List<Arm> arms,
       Set<String> approximate,
@@ -51,12 +51,12 @@ public final class Comparison {
     this.approximate = approximate;
     this.progress = progress;
     arms.forEach(
-        arm -> standings.put(arm, new Standing(arm.name(), arm.description(), arm.isBaseline())));
+        arm -> results.put(arm, new ArmResult(arm.name(), arm.description(), arm.isBaseline())));
   }
 
   /** If no arm of logsieve's own can run, this throws what stopped the first. */
-  public Contest run(String title, int rounds) throws IOException {
-    List<Arm> arms = new ArrayList<>(standings.keySet());
+  public ComparisonResult run(String title, int rounds) throws IOException {
+    List<Arm> arms = new ArrayList<>(results.keySet());
     arms.sort(Comparator.comparing(Arm::isBaseline));
     for (Arm arm : arms) {
       if (arm.isBaseline() && !arms.get(0).isBaseline()) {
@@ -67,10 +67,10 @@ public final class Comparison {
     requireReference();
     for (int round = 1; round <= rounds; round++) {
       for (Arm arm : order(arms, round)) {
-        attempt(arm, "round " + round + " of " + rounds, Comparison::record);
+        attempt(arm, "round " + round + " of " + rounds, ComparisonRunner::record);
       }
     }
-    return Contest.of(title, List.copyOf(standings.values()), reference);
+    return ComparisonResult.of(title, List.copyOf(results.values()), reference);
   }
 
   /** Each arm takes each place in turn, and every other round runs backwards. */
@@ -86,17 +86,18 @@ public final class Comparison {
   private void requireReference() {
     if (check == null) {
       ExceptionUtils.rethrow(
-          standings.values().stream()
-              .map(standing -> standing.failure)
+          results.values().stream()
+              .map(result -> result.failure)
               .filter(Objects::nonNull)
               .findFirst()
               .orElseThrow());
     }
   }
 
-  private void attempt(Arm arm, String stage, BiConsumer<Standing, Trial> use) throws IOException {
-    Standing standing = requireNonNull(standings.get(arm));
-    if (standing.failure != null) {
+  private void attempt(Arm arm, String stage, BiConsumer<ArmResult, ArmRun> use)
+      throws IOException {
+    ArmResult result = requireNonNull(results.get(arm));
+    if (result.failure != null) {
       return;
     }
     progress.accept(stage + ": " + arm.name());
@@ -106,9 +107,9 @@ public final class Comparison {
     Path folder = Storage.child(workFolder, UUID.randomUUID().toString());
     RowCheck before = check;
     try {
-      use.accept(standing, arm.run(folder));
+      use.accept(result, arm.run(folder));
     } catch (Exception failure) {
-      standing.failure = failure;
+      result.failure = failure;
     }
     // The reference's rows stay until the comparison ends.
     if (Objects.equals(before, check)) {
@@ -116,28 +117,28 @@ public final class Comparison {
     }
   }
 
-  private void checkRows(Standing standing, Trial trial) {
-    standing.rows = trial.rowCount();
-    standing.plan = trial.plan().get();
+  private void checkRows(ArmResult result, ArmRun run) {
+    result.rows = run.rowCount();
+    result.plan = run.plan().get();
     if (check == null) {
-      check = new RowCheck(trial.rows().get(), approximate);
-      reference = standing.name;
+      check = new RowCheck(run.rows().get(), approximate);
+      reference = result.name;
     } else {
-      standing.difference = check.differenceOf(trial.rows().get()).orElse(null);
+      result.difference = check.differenceOf(run.rows().get()).orElse(null);
     }
   }
 
-  private static void record(Standing standing, Trial trial) {
-    if (trial.rowCount() != standing.rows && standing.difference == null) {
+  private static void record(ArmResult result, ArmRun run) {
+    if (run.rowCount() != result.rows && result.difference == null) {
       String note =
           "it gave "
-              + Words.count(standing.rows, "row")
+              + Messages.count(result.rows, "row")
               + ", and in a later round "
-              + Words.number(trial.rowCount())
+              + Messages.number(run.rowCount())
               + ".";
-      standing.difference = new Difference(0, 0, List.of(), List.of(), note);
+      result.difference = new Difference(0, 0, List.of(), List.of(), note);
     }
-    standing.runs.add(trial.measurements());
-    trial.advice().forEach(advice -> standing.advice.put(advice.finding(), advice));
+    result.runs.add(run.measurements());
+    run.advice().forEach(advice -> result.advice.put(advice.finding(), advice));
   }
 }

@@ -13,10 +13,10 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Numbers, sizes, lists and near matches, as messages show them in every locale. */
-public final class Words {
+public final class Messages {
   private static final List<String> UNITS = List.of("KiB", "MiB", "GiB", "TiB", "PiB");
 
-  private Words() {}
+  private Messages() {}
 
   public static String number(long value) {
     return String.format(Locale.ROOT, "%,d", value);
@@ -53,7 +53,7 @@ public final class Words {
 
   /** The first {@code most} items, and how many more there are. */
   public static String some(Collection<String> items, int most) {
-    String shown = items.stream().limit(most).map(Words::printable).collect(joining(", "));
+    String shown = items.stream().limit(most).map(Messages::printable).collect(joining(", "));
     return items.size() > most ? shown + " and " + number(items.size() - most) + " more" : shown;
   }
 

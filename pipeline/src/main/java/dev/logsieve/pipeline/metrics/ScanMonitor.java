@@ -16,8 +16,10 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a scan while Spark runs it: draws its progress, and stops Spark once the run is lost. */
-public final class Watch implements AutoCloseable {
+/**
+ * Follows a scan while Spark runs it: draws its progress, and stops Spark once the run must fail.
+ */
+public final class ScanMonitor implements AutoCloseable {
   private static final int PERIOD_MILLIS = 250;
   private static final int BAR_WIDTH = 79;
 
@@ -26,11 +28,11 @@ public final class Watch implements AutoCloseable {
   private final @Nullable PrintStream terminal;
   private final @Nullable ProgressBar bar;
   private final long readBefore = FileBytes.readInThisJvm();
-  private final Timer timer = new Timer("logsieve-watch", true);
+  private final Timer timer = new Timer("logsieve-monitor", true);
   private boolean closed;
 
   /** {@code terminal} is null where no bar is wanted. */
-  public Watch(Engine engine, Scan scan, @Nullable PrintStream terminal) {
+  public ScanMonitor(Engine engine, Scan scan, @Nullable PrintStream terminal) {
     this.engine = engine;
     this.scan = scan;
     this.terminal = terminal;
@@ -69,12 +71,12 @@ public final class Watch implements AutoCloseable {
           Math.max(scan.ledger().sum(Counts::bytes), FileBytes.readInThisJvm() - readBefore);
       bar.stepTo(Math.min(read, bar.getMax()));
     }
-    if (scan.isLost()) {
+    if (scan.mustFail()) {
       engine.context().cancelAllJobs();
     }
   }
 
-  /** Runs Spark work. If that fails because the scan was lost, the scan's reason is thrown. */
+  /** Runs Spark work. If that fails because of what the scan found, the scan's reason is thrown. */
   public <T> T during(IOSupplier<T> work) throws IOException {
     try {
       return work.get();

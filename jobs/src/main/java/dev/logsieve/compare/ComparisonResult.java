@@ -14,23 +14,23 @@ import java.util.Set;
  * @param reference the arm whose rows the others were checked against
  * @param equal whether all arms but the baselines gave its rows
  */
-public record Contest(
-    String title, List<Standing> standings, String reference, boolean equal, Ranking ranking) {
-  static Contest of(String title, List<Standing> standings, String reference) {
+public record ComparisonResult(
+    String title, List<ArmResult> results, String reference, boolean equal, Ranking ranking) {
+  static ComparisonResult of(String title, List<ArmResult> results, String reference) {
     boolean equal =
-        standings.stream().allMatch(standing -> standing.baseline || standing.difference == null);
+        results.stream().allMatch(result -> result.baseline || result.difference == null);
     Map<String, List<Double>> times = new LinkedHashMap<>();
     Set<String> eligible = new HashSet<>();
-    for (Standing standing : standings) {
-      if (standing.failure == null) {
-        times.put(standing.name, standing.series(Measurements::wallMs));
+    for (ArmResult result : results) {
+      if (result.failure == null) {
+        times.put(result.name, result.series(Measurements::wallMs));
       }
-      if (equal && standing.agrees()) {
-        eligible.add(standing.name);
+      if (equal && result.agrees()) {
+        eligible.add(result.name);
       }
     }
-    return new Contest(
-        title, standings, reference, equal, Ranking.of(times, eligible, Ranking.Design.PAIRED));
+    return new ComparisonResult(
+        title, results, reference, equal, Ranking.of(times, eligible, Ranking.Design.PAIRED));
   }
 
   public String verdict() {

@@ -1,21 +1,21 @@
 package dev.logsieve.pipeline.scan;
 
 import dev.logsieve.pipeline.ledger.Ledger;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Words;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 
 /** Decides whether what a scan found allows the run to be published. */
-final class Gate {
+final class ScanCheck {
   private final Scan.Source source;
   private final InputSettings settings;
   private final Ledger ledger;
-  private final long hopeless;
+  private final long rejectCeiling;
 
-  Gate(Scan.Source source, InputSettings settings, Ledger ledger) {
+  ScanCheck(Scan.Source source, InputSettings settings, Ledger ledger) {
     this.source = source;
     this.settings = settings;
     this.ledger = ledger;
@@ -25,20 +25,21 @@ final class Gate {
         files.stream().anyMatch(InputFile::isCompressed)
             ? Long.MAX_VALUE
             : source.listing().bytes() / 2 + files.size();
-    this.hopeless = source.rejectLimit().allowedAmong(mostLines);
+    this.rejectCeiling = source.rejectLimit().allowedAmong(mostLines);
   }
 
   /** A number of rejects above which the run fails, however good the rest is. */
-  long hopeless() {
-    return hopeless;
+  long rejectCeiling() {
+    return rejectCeiling;
   }
 
-  boolean isLost() {
-    return ledger.observations().fatal().isPresent() || ledger.sum(Counts::rejected) > hopeless;
+  boolean mustFail() {
+    return ledger.observations().fatal().isPresent()
+        || ledger.sum(Counts::rejected) > rejectCeiling;
   }
 
   void checkSoFar() {
-    if (isLost()) {
+    if (mustFail()) {
       throw ledger.observations().fatal().orElseGet(() -> tooManyRejects(ledger.total()));
     }
   }
@@ -54,7 +55,7 @@ final class Gate {
           "Every line of the "
               + source.name()
               + " is rejected ("
-              + Words.count(counts.rejected(), "line")
+              + Messages.count(counts.rejected(), "line")
               + ")."
               + ledger.observations().describeBadLines(),
           "Fix the lines, or the settings that they do not fit.");
@@ -66,7 +67,7 @@ final class Gate {
               + " has no record: "
               + source.listing().roots()
               + " ("
-              + Words.count(source.listing().files().size(), "file")
+              + Messages.count(source.listing().files().size(), "file")
               + ")."
               + source.listing().skippedNote().map(note -> "\n" + note).orElse(""),
           "Check the path, or add --set input.allow-empty=true if this is expected.");
@@ -83,7 +84,7 @@ final class Gate {
     if (!binary.isEmpty()) {
       throw UserException.data(
           "Not text, and with no record: "
-              + Words.some(binary, 5)
+              + Messages.some(binary, 5)
               + "."
               + ledger.observations().describeBadLines(),
           "Give a compressed file its ending (.gz, .bz2, .zst, .xz, .lz4, .deflate or .snappy), and"
@@ -102,9 +103,9 @@ final class Gate {
         "Too many lines of the "
             + source.name()
             + " are rejected: "
-            + Words.number(counts.rejected())
+            + Messages.number(counts.rejected())
             + " of the "
-            + Words.number(counts.lines() - counts.blank())
+            + Messages.number(counts.lines() - counts.blank())
             + " read, and the limit is "
             + source.rejectLimit()
             + "."

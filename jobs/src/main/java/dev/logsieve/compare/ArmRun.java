@@ -3,7 +3,7 @@ package dev.logsieve.compare;
 import dev.logsieve.compare.report.Advice;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.pipeline.metrics.Meter;
+import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.ResultReader;
 import dev.logsieve.pipeline.output.ResultWriter;
@@ -21,7 +21,7 @@ import org.apache.spark.sql.Row;
  *
  * @param advice what the measurements suggest
  */
-public record Trial(
+public record ArmRun(
     Measurements measurements,
     long rowCount,
     Supplier<Dataset<Row>> rows,
@@ -29,12 +29,12 @@ public record Trial(
     List<Advice> advice) {
 
   /** Times the making and writing of a result. */
-  public static Trial of(Engine engine, Path folder, IOSupplier<Result> work) throws IOException {
-    try (Meter meter = Meter.start(engine)) {
+  public static ArmRun of(Engine engine, Path folder, IOSupplier<Result> work) throws IOException {
+    try (MetricsListener listener = MetricsListener.start(engine)) {
       Result result = work.get();
       long rows = ResultWriter.write(engine, result, folder).rows();
-      Measurements measured = meter.read();
-      return new Trial(
+      Measurements measured = listener.read();
+      return new ArmRun(
           measured,
           rows,
           () -> ResultReader.read(engine, result, folder),

@@ -12,18 +12,18 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The running state of one total of one group. Classes, as Kryo takes no record. */
-public sealed interface Accumulator extends Serializable {
+public sealed interface AggregationBuffer extends Serializable {
   /** Adds a value, and returns about how many bytes that made the state grow. */
   int add(Object value);
 
   /** Takes in the state of the same total from another partition. */
-  void merge(Accumulator other);
+  void merge(AggregationBuffer other);
 
   /** The value for the total's column; {@code fraction} is a percentile's. */
   @Nullable Object result(double fraction);
 
   /** Counts values. */
-  final class Count implements Accumulator {
+  final class Count implements AggregationBuffer {
     private static final long serialVersionUID = 1;
     private long count;
 
@@ -34,7 +34,7 @@ public sealed interface Accumulator extends Serializable {
     }
 
     @Override
-    public void merge(Accumulator other) {
+    public void merge(AggregationBuffer other) {
       count += ((Count) other).count;
     }
 
@@ -45,7 +45,7 @@ public sealed interface Accumulator extends Serializable {
   }
 
   /** Sums in 128 bits, which no number of BIGINTs can overflow. */
-  final class WholeSum implements Accumulator {
+  final class WholeSum implements AggregationBuffer {
     private static final long serialVersionUID = 1;
     private long low;
     private long wraps;
@@ -64,7 +64,7 @@ public sealed interface Accumulator extends Serializable {
     }
 
     @Override
-    public void merge(Accumulator other) {
+    public void merge(AggregationBuffer other) {
       WholeSum more = (WholeSum) other;
       if (more.any) {
         add(more.low);
@@ -81,7 +81,7 @@ public sealed interface Accumulator extends Serializable {
   }
 
   /** Sums with no limit on the digits. */
-  final class DecimalSum implements Accumulator {
+  final class DecimalSum implements AggregationBuffer {
     private static final long serialVersionUID = 1;
     private @Nullable BigDecimal sum;
 
@@ -93,7 +93,7 @@ public sealed interface Accumulator extends Serializable {
     }
 
     @Override
-    public void merge(Accumulator other) {
+    public void merge(AggregationBuffer other) {
       Optional.ofNullable(((DecimalSum) other).sum).ifPresent(this::add);
     }
 
@@ -104,7 +104,7 @@ public sealed interface Accumulator extends Serializable {
   }
 
   /** Sums as a DOUBLE. */
-  final class FloatingSum implements Accumulator {
+  final class FloatingSum implements AggregationBuffer {
     private static final long serialVersionUID = 1;
     private double sum;
     private boolean any;
@@ -117,7 +117,7 @@ public sealed interface Accumulator extends Serializable {
     }
 
     @Override
-    public void merge(Accumulator other) {
+    public void merge(AggregationBuffer other) {
       sum += ((FloatingSum) other).sum;
       any |= ((FloatingSum) other).any;
     }
@@ -129,7 +129,7 @@ public sealed interface Accumulator extends Serializable {
   }
 
   /** Keeps the least value, or with a direction of 1 the greatest. */
-  final class Extreme implements Accumulator {
+  final class Extreme implements AggregationBuffer {
     private static final long serialVersionUID = 1;
     private final int direction;
     private @Nullable Object best;
@@ -149,7 +149,7 @@ public sealed interface Accumulator extends Serializable {
     }
 
     @Override
-    public void merge(Accumulator other) {
+    public void merge(AggregationBuffer other) {
       Optional.ofNullable(((Extreme) other).best).ifPresent(this::add);
     }
 
@@ -160,7 +160,7 @@ public sealed interface Accumulator extends Serializable {
   }
 
   /** Counts each distinct value, and interpolates between two of them as Spark SQL does. */
-  final class Percentile implements Accumulator {
+  final class Percentile implements AggregationBuffer {
     private static final long serialVersionUID = 1;
     private final Map<Double, Long> counts = new HashMap<>();
 
@@ -170,7 +170,7 @@ public sealed interface Accumulator extends Serializable {
     }
 
     @Override
-    public void merge(Accumulator other) {
+    public void merge(AggregationBuffer other) {
       ((Percentile) other).counts.forEach((value, count) -> counts.merge(value, count, Long::sum));
     }
 

@@ -11,7 +11,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
 /** What a job wants from each JSON line. It travels to the executors. */
-public interface RowShape extends Serializable {
+public interface Projection extends Serializable {
   StructType schema();
 
   /** The fields that it reads. */

@@ -11,7 +11,7 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** All that is known of one arm, as the rounds go by. */
-public final class Standing {
+public final class ArmResult {
   final String name;
   final String description;
   final boolean baseline;
@@ -27,7 +27,7 @@ public final class Standing {
   @Nullable Difference difference;
   @Nullable Throwable failure;
 
-  Standing(String name, String description, boolean baseline) {
+  ArmResult(String name, String description, boolean baseline) {
     this.name = name;
     this.description = description;
     this.baseline = baseline;

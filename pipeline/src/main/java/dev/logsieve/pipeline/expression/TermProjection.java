@@ -5,7 +5,7 @@ import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.FieldPath;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.rows.Projection;
 import java.io.Reader;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,7 +20,8 @@ import org.apache.spark.sql.types.StructType;
  * A row for every accepted line, with one column for each term. The columns are numbered, so that
  * no name of the user's ever has to be quoted in a query.
  */
-public record TermShape(List<Term> terms, TimeFormat times, Zeros zeros) implements RowShape {
+public record TermProjection(List<Term> terms, TimeFormat times, Zeros zeros)
+    implements Projection {
   /** What becomes of -0.0, which Java tells from 0.0 and SQL does not. */
   public enum Zeros {
     KEEP_SIGN,

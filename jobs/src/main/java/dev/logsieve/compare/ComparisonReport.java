@@ -7,31 +7,31 @@ import dev.logsieve.compare.report.Figures;
 import dev.logsieve.compare.report.Report;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.reader.error.Words;
+import dev.logsieve.reader.error.Messages;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Turns a comparison's outcome into its report. */
-public final class ContestReport {
+public final class ComparisonReport {
   private static final String METHOD =
       "Each arm ran once to warm up, and those results were checked against each other. Then came"
           + " the timed rounds, in rotating order. A ratio is the geometric mean of an arm's time"
           + " over the fastest arm's in the same round. There is a winner only if every other 95%"
           + " interval lies above 1. In the charts, a bar is the median and a dot is one round.";
 
-  private final Contest contest;
+  private final ComparisonResult comparison;
 
-  private ContestReport(Contest contest) {
-    this.contest = contest;
+  private ComparisonReport(ComparisonResult comparison) {
+    this.comparison = comparison;
   }
 
   /** {@code facts} say what was run, and on what. */
-  public static Report of(Contest contest, Map<String, String> facts) {
-    ContestReport report = new ContestReport(contest);
+  public static Report of(ComparisonResult comparison, Map<String, String> facts) {
+    ComparisonReport report = new ComparisonReport(comparison);
     List<String> failures =
-        contest.standings().stream()
+        comparison.results().stream()
             .filter(arm -> arm.failure != null)
             .map(arm -> arm.name + " failed: " + arm.failureMessage())
             .toList();
@@ -40,7 +40,7 @@ public final class ContestReport {
             .map(fact -> new Report.Item(fact.getKey(), fact.getValue()))
             .toList();
     return new Report(
-        contest.title(), METHOD, List.of(report.section()), items, failures, report.json(facts));
+        comparison.title(), METHOD, List.of(report.section()), items, failures, report.json(facts));
   }
 
   private Report.Section section() {
@@ -48,19 +48,20 @@ public final class ContestReport {
     table.add(List.of("arm", "rows", "result", "median", "spread", "ratio", "95% interval"));
     List<Report.Mismatch> mismatches = new ArrayList<>();
     List<Report.Item> plans = new ArrayList<>();
-    for (Standing arm : contest.standings()) {
+    for (ArmResult arm : comparison.results()) {
       List<String> row =
           new ArrayList<>(
-              List.of(arm.name, arm.failure == null ? Words.number(arm.rows) : "-", result(arm)));
+              List.of(
+                  arm.name, arm.failure == null ? Messages.number(arm.rows) : "-", result(arm)));
       row.addAll(
           Figures.timing(
-              arm.series(Measurements::wallMs), contest.ranking().ratios().get(arm.name)));
+              arm.series(Measurements::wallMs), comparison.ranking().ratios().get(arm.name)));
       table.add(row);
       Difference difference = arm.difference;
       if (difference != null) {
         mismatches.add(
             new Report.Mismatch(
-                difference.describe(arm.name, contest.reference()),
+                difference.describe(arm.name, comparison.reference()),
                 difference.extraExamples(),
                 difference.missingExamples()));
       }
@@ -69,19 +70,19 @@ public final class ContestReport {
       }
     }
     String tone =
-        !contest.equal() ? "differ" : contest.ranking().winner().isPresent() ? "win" : "tie";
+        !comparison.equal() ? "differ" : comparison.ranking().winner().isPresent() ? "win" : "tie";
     return new Report.Section(
-        "", contest.verdict(), tone, table, mismatches, tips(), List.of(), charts(), plans);
+        "", comparison.verdict(), tone, table, mismatches, tips(), List.of(), charts(), plans);
   }
 
-  private static String result(Standing arm) {
+  private static String result(ArmResult arm) {
     return arm.failure != null ? "failed" : arm.difference != null ? "differs" : "equal";
   }
 
   /** Each finding once, with the evidence of the first arm that shows it. */
   private List<Report.Tip> tips() {
     Map<String, Report.Tip> tips = new LinkedHashMap<>();
-    for (Standing arm : contest.standings()) {
+    for (ArmResult arm : comparison.results()) {
       arm.advice.forEach(
           (finding, advice) ->
               tips.merge(
@@ -95,31 +96,35 @@ public final class ContestReport {
 
   private List<Chart> charts() {
     Map<String, List<Measurements>> runs = new LinkedHashMap<>();
-    contest.standings().forEach(arm -> runs.put(arm.name, arm.runs));
+    comparison.results().forEach(arm -> runs.put(arm.name, arm.runs));
     return List.of(
-        Figures.chart("Wall time", runs, Measurements::wallMs, Words::duration),
-        Figures.chart("CPU time", runs, Measurements::cpuMs, Words::duration),
-        Figures.chart("GC time", runs, Measurements::gcMs, Words::duration),
-        Figures.chart("Serialization time", runs, Measurements::serializationMs, Words::duration),
-        Figures.chart("Shuffle", runs, Measurements::shuffleBytes, Words::size),
-        Figures.chart("Spill", runs, Measurements::spillBytes, Words::size),
-        Figures.chart("Peak memory of a task", runs, Measurements::peakMemoryBytes, Words::size),
+        Figures.chart("Wall time", runs, Measurements::wallMs, Messages::duration),
+        Figures.chart("CPU time", runs, Measurements::cpuMs, Messages::duration),
+        Figures.chart("GC time", runs, Measurements::gcMs, Messages::duration),
+        Figures.chart(
+            "Serialization time", runs, Measurements::serializationMs, Messages::duration),
+        Figures.chart("Shuffle", runs, Measurements::shuffleBytes, Messages::size),
+        Figures.chart("Spill", runs, Measurements::spillBytes, Messages::size),
+        Figures.chart("Peak memory of a task", runs, Measurements::peakMemoryBytes, Messages::size),
         Figures.chart(
             "Task skew: longest over median",
             runs,
             Figures::skew,
-            ratio -> Words.decimal(ratio, 1) + "×"));
+            ratio -> Messages.decimal(ratio, 1) + "×"));
   }
 
   private ObjectNode json(Map<String, String> facts) {
     ObjectNode json =
-        Json.object().put("format", 1).put("title", contest.title()).put("equal", contest.equal());
-    json.put("winner", contest.ranking().winner().orElse(null))
-        .put("verdict", contest.verdict())
-        .put("reference", contest.reference());
+        Json.object()
+            .put("format", 1)
+            .put("title", comparison.title())
+            .put("equal", comparison.equal());
+    json.put("winner", comparison.ranking().winner().orElse(null))
+        .put("verdict", comparison.verdict())
+        .put("reference", comparison.reference());
     json.set("facts", Json.tree(facts));
     ArrayNode arms = json.putArray("arms");
-    for (Standing arm : contest.standings()) {
+    for (ArmResult arm : comparison.results()) {
       ObjectNode entry =
           arms.addObject()
               .put("name", arm.name)
@@ -131,7 +136,7 @@ public final class ContestReport {
       entry.put(
           "median_ms",
           arm.runs.isEmpty() ? null : (Double) Chart.median(arm.series(Measurements::wallMs)));
-      Figures.putRatio(entry, contest.ranking().ratios().get(arm.name));
+      Figures.putRatio(entry, comparison.ranking().ratios().get(arm.name));
       entry.set("difference", arm.difference == null ? null : Json.tree(arm.difference));
       entry.set("advice", Json.tree(arm.advice.values()));
       entry.set("metrics", Json.tree(arm.runs));

@@ -3,12 +3,12 @@ package dev.logsieve.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.logsieve.pipeline.expression.NamedTerm;
-import dev.logsieve.pipeline.expression.TermShape;
+import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.rows.FieldPath;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.rows.Projection;
 import java.io.Reader;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,7 +22,8 @@ import org.apache.spark.unsafe.types.UTF8String;
 /**
  * Typed rows whose last columns become folders. It rejects a value that cannot be a folder's name.
  */
-record PartitionedShape(TermShape columns, List<NamedTerm> partitions) implements RowShape {
+record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
+    implements Projection {
   /** The limit of HDFS, and of the usual local file systems. */
   private static final int LONGEST_NAME = 255;
 

@@ -14,7 +14,7 @@ import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.slf4j.LoggerFactory;
 
 /** Listens to Spark from its creation until {@link #close}, and adds up what the tasks report. */
-public final class Meter extends SparkListener implements AutoCloseable {
+public final class MetricsListener extends SparkListener implements AutoCloseable {
   private final Engine engine;
   private final long started;
   private final List<Task> tasks = Collections.synchronizedList(new ArrayList<>());
@@ -33,16 +33,16 @@ public final class Meter extends SparkListener implements AutoCloseable {
       long output,
       long peakMemory) {}
 
-  private Meter(Engine engine) {
+  private MetricsListener(Engine engine) {
     this.engine = engine;
     drain();
     this.started = System.nanoTime();
   }
 
-  public static Meter start(Engine engine) {
-    Meter meter = new Meter(engine);
-    engine.context().sc().addSparkListener(meter);
-    return meter;
+  public static MetricsListener start(Engine engine) {
+    MetricsListener listener = new MetricsListener(engine);
+    engine.context().sc().addSparkListener(listener);
+    return listener;
   }
 
   @Override
@@ -91,7 +91,7 @@ public final class Meter extends SparkListener implements AutoCloseable {
         all.size(),
         (int) all.stream().filter(Task::failed).count(),
         engine.cores(),
-        byStage.values().stream().map(Meter::times).toList());
+        byStage.values().stream().map(MetricsListener::times).toList());
   }
 
   private static Measurements.StageTimes times(List<Task> stage) {
@@ -121,7 +121,7 @@ public final class Meter extends SparkListener implements AutoCloseable {
       engine.context().sc().listenerBus().waitUntilEmpty(60_000);
     } catch (TimeoutException stuck) {
       // Measurements that miss a task are no reason to lose a finished result.
-      LoggerFactory.getLogger(Meter.class).warn("Some task metrics are missing", stuck);
+      LoggerFactory.getLogger(MetricsListener.class).warn("Some task metrics are missing", stuck);
     }
   }
 

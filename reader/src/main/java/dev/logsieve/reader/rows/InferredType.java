@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** All that the sampled values of one field had in common, from which a type is proposed. */
-final class Shape {
+final class InferredType {
   /** An object with more keys than this is taken to use data as keys. */
   private static final int MOST_NESTED_KEYS = 300;
 
@@ -45,12 +45,12 @@ final class Shape {
   private final Timestamps times;
   private final JsonText text = new JsonText();
   private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
-  private final Map<String, Shape> members = new LinkedHashMap<>();
-  private @Nullable Shape element;
+  private final Map<String, InferredType> members = new LinkedHashMap<>();
+  private @Nullable InferredType element;
   private boolean overflowed;
   private boolean allTimes = true;
 
-  Shape(String name, int level, Timestamps times) {
+  InferredType(String name, int level, Timestamps times) {
     this.name = name;
     this.level = level;
     this.times = times;
@@ -78,25 +78,25 @@ final class Shape {
     boolean object = bytes[start] == '{';
     kinds.add(level >= MOST_LEVELS ? Kind.TEXT : object ? Kind.OBJECT : Kind.ARRAY);
     for (Children children = new Children(bytes, start); level < MOST_LEVELS && children.next(); ) {
-      Shape child = object ? member(children.key(text).toString()) : element();
+      InferredType child = object ? member(children.key(text).toString()) : element();
       if (child != null) {
         child.observe(bytes, children.start(), children.end());
       }
     }
   }
 
-  private @Nullable Shape member(String key) {
+  private @Nullable InferredType member(String key) {
     if (!members.containsKey(key)
         && members.size() >= (level == 0 ? MOST_TOP_KEYS : MOST_NESTED_KEYS)) {
       overflowed = true;
       return null;
     }
-    return members.computeIfAbsent(key, added -> new Shape(added, level + 1, times));
+    return members.computeIfAbsent(key, added -> new InferredType(added, level + 1, times));
   }
 
-  private Shape element() {
+  private InferredType element() {
     if (element == null) {
-      element = new Shape("", level + 1, times);
+      element = new InferredType("", level + 1, times);
     }
     return element;
   }

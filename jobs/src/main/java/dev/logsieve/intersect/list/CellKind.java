@@ -3,7 +3,7 @@ package dev.logsieve.intersect.list;
 import java.util.regex.Pattern;
 
 /** What a cell of a list looks like. */
-enum Look {
+enum CellKind {
   EMPTY,
   URL,
   HOST_OR_PATH,
@@ -21,7 +21,7 @@ enum Look {
               + "|\\d{1,3}(?:\\.\\d{1,3}){3}|\\[?(?=[^/]*::)[\\p{XDigit}:.]+]?)(?::\\d+)?(?:[/?#][^"
               + "\t]*)?|/[^\t]*");
 
-  static Look of(String cell) {
+  static CellKind of(String cell) {
     if (cell.isEmpty()) {
       return EMPTY;
     }

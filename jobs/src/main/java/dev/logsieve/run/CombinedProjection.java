@@ -1,11 +1,11 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.expression.TermShape;
+import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.rows.FieldPath;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.io.Reader;
 import java.util.ArrayDeque;
@@ -26,36 +26,42 @@ import org.apache.spark.sql.types.StructType;
  * Several jobs' rows, side by side in one. Each job's columns follow one that says whether it has a
  * row there. A line that any job rejects is rejected for all.
  */
-record CombinedShape(List<RowShape> shapes) implements RowShape {
+record CombinedProjection(List<Projection> projections) implements Projection {
   @Override
   public StructType schema() {
     List<DataType> types = new ArrayList<>();
-    for (RowShape shape : shapes) {
+    for (Projection projection : projections) {
       types.add(DataTypes.BooleanType);
-      Stream.of(shape.schema().fields()).forEach(field -> types.add(field.dataType()));
+      Stream.of(projection.schema().fields()).forEach(field -> types.add(field.dataType()));
     }
-    return TermShape.numbered(types);
+    return TermProjection.numbered(types);
   }
 
   /** The column that says whether a job has a row. */
   int flagOf(int job) {
-    return shapes.subList(0, job).stream().mapToInt(shape -> 1 + shape.schema().size()).sum();
+    return projections.subList(0, job).stream()
+        .mapToInt(projection -> 1 + projection.schema().size())
+        .sum();
   }
 
   @Override
   public List<FieldPath> fields() {
-    return shapes.stream().flatMap(shape -> shape.fields().stream()).distinct().toList();
+    return projections.stream()
+        .flatMap(projection -> projection.fields().stream())
+        .distinct()
+        .toList();
   }
 
   @Override
   public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
     List<Queue<InternalRow>> emitted =
-        shapes.stream().<Queue<InternalRow>>map(shape -> new ArrayDeque<>()).toList();
+        projections.stream().<Queue<InternalRow>>map(projection -> new ArrayDeque<>()).toList();
     List<Reader> readers =
-        IntStream.range(0, shapes.size())
-            .mapToObj(job -> shapes.get(job).bind(scanner, split, emitted.get(job)::add))
+        IntStream.range(0, projections.size())
+            .mapToObj(job -> projections.get(job).bind(scanner, split, emitted.get(job)::add))
             .toList();
-    List<StructField[]> columns = shapes.stream().map(shape -> shape.schema().fields()).toList();
+    List<StructField[]> columns =
+        projections.stream().map(projection -> projection.schema().fields()).toList();
     int width = schema().size();
     return new Reader() {
       @Override

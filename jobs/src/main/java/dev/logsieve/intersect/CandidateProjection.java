@@ -4,7 +4,7 @@ import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.KeyReader;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.rows.FieldPath;
-import dev.logsieve.reader.rows.RowShape;
+import dev.logsieve.reader.rows.Projection;
 import java.io.Reader;
 import java.util.BitSet;
 import java.util.List;
@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
  *     segments costs no more than reading it.
  * @param profile gathers a key to quote if nothing matches
  */
-record CandidateShape(
+record CandidateProjection(
     IntersectJob.Matching matching,
     BitSet lengths,
     @Nullable Broadcast<BloomFilter> filter,
     KeyProfile profile)
-    implements RowShape {
+    implements Projection {
   /** The tally of records whose key is missing, null or empty. */
   static final String KEYLESS = "keyless";
 
