@@ -9,27 +9,24 @@ import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.output.OutputFormat;
-import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.pipeline.scan.TypeSettings;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.reader.json.TimeFormat;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.types.StructType;
 
 /** Groups, filters and metrics over JSON lines. */
 public record AggregateJob(
-    StructType schema,
-    TimeFormat times,
+    TypeSettings types,
     List<NamedTerm> groups,
     List<Metric> metrics,
     List<Condition> conditions,
@@ -37,56 +34,71 @@ public record AggregateJob(
     long localMemory)
     implements Job {
 
-  public static AggregateJob read(
-      Settings settings, Optional<StructType> schema, TimeFormat times) {
-    List<NamedTerm> groups = new ArrayList<>();
-    List<Metric> metrics = new ArrayList<>();
-    List<Condition> conditions = new ArrayList<>();
-    if (schema.isPresent()) {
-      Expressions parser = new Expressions(schema.get(), times.zone());
-      String groupBy = "aggregate.group-by";
-      String measured = "aggregate.metrics";
-      settings.attempt(groupBy, () -> groups.addAll(parser.groups(settings.joined(groupBy))));
-      settings.attempt(measured, () -> metrics.addAll(parser.metrics(settings.joined(measured))));
-      for (String condition : settings.list("aggregate.where")) {
-        settings.attempt("aggregate.where", () -> conditions.add(parser.condition(condition)));
-      }
-    }
-    AggregateJob job =
-        new AggregateJob(
-            schema.orElse(new StructType()),
-            times,
-            groups,
-            metrics,
-            conditions,
-            OutputFormat.forTable(settings, "aggregate.format"),
-            settings
-                .parse("aggregate.local-memory", text -> Values.size(text, 1, 1L << 34))
-                .orElse(1L));
-    settings.attempt("aggregate", () -> Expressions.distinctNames(job.columnNames()));
-    return job;
+  private static final SettingGroup GROUP = new SettingGroup();
+  private static final Setting<List<NamedTerm>> GROUP_BY =
+      GROUP
+          .custom(
+              "aggregate.group-by",
+              (texts, others) -> parser(others).groups(SettingGroup.joined(texts)))
+          .flag("--group-by", "GROUPS", "Such as 'hour(time) AS hour, host(url), status'.")
+          .shapesResult(groups -> StringUtils.join(groups, ", "));
+  private static final Setting<List<Metric>> METRICS =
+      GROUP
+          .custom(
+              "aggregate.metrics",
+              (texts, others) -> parser(others).metrics(SettingGroup.joined(texts)))
+          .byDefault("count(*)")
+          .check(
+              (metrics, others) ->
+                  Expressions.distinctNames(columnNames(others.get(GROUP_BY), metrics)))
+          .flag(
+              "--metrics",
+              "METRICS",
+              "Such as 'count(*) AS n, sum(bytes) AS bytes'. Default: count(*).")
+          .shapesResult(metrics -> StringUtils.join(metrics, ", "));
+  private static final Setting<List<Condition>> WHERE =
+      GROUP
+          .custom(
+              "aggregate.where",
+              (texts, others) -> texts.stream().map(parser(others)::condition).toList())
+          .repeatingFlag("--where", "CONDITION", "Such as 'status >= 500'. Repeats are ANDed.")
+          .shapesResult(
+              conditions ->
+                  conditions.stream().map(Condition::toString).sorted().collect(joining(" AND ")));
+  private static final Setting<OutputFormat> FORMAT =
+      JobType.format(GROUP, "aggregate", (chosen, others) -> OutputFormat.forTable(chosen));
+  private static final Setting<Long> LOCAL_MEMORY =
+      GROUP
+          .one("aggregate.local-memory", text -> Values.size(text, 1, 1L << 34))
+          .byDefault("32MiB")
+          .leavesResultAlone();
+
+  public static final JobType TYPE =
+      new JobType(
+          "aggregate",
+          "Group, count and sum JSON lines.",
+          SettingGroup.all(TypeSettings.GROUP, GROUP),
+          JobType.output("aggregate"),
+          settings ->
+              new AggregateJob(
+                  TypeSettings.of(settings),
+                  settings.get(GROUP_BY),
+                  settings.get(METRICS),
+                  settings.get(WHERE),
+                  settings.get(FORMAT),
+                  settings.get(LOCAL_MEMORY)));
+
+  private static Expressions parser(Settings settings) {
+    return TypeSettings.of(settings).expressions();
   }
 
-  public List<String> columnNames() {
+  List<String> columnNames() {
+    return columnNames(groups, metrics);
+  }
+
+  private static List<String> columnNames(List<NamedTerm> groups, List<Metric> metrics) {
     return Stream.concat(groups.stream().map(NamedTerm::name), metrics.stream().map(Metric::name))
         .toList();
-  }
-
-  @Override
-  public String name() {
-    return "aggregate";
-  }
-
-  @Override
-  public Map<String, String> resultSettings() {
-    Map<String, String> settings = InputSettings.typing(schema, times);
-    settings.put("aggregate.format", Messages.label(format));
-    settings.put("aggregate.group-by", StringUtils.join(groups, ", "));
-    settings.put("aggregate.metrics", StringUtils.join(metrics, ", "));
-    settings.put(
-        "aggregate.where",
-        conditions.stream().map(Condition::toString).sorted().collect(joining(" AND ")));
-    return settings;
   }
 
   @Override

@@ -3,10 +3,13 @@ package dev.logsieve.aggregate;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
@@ -18,7 +21,7 @@ record AggregateRun(AggregateJob job, Query query, Engine engine) implements Job
 
   @Override
   public Projection projection() {
-    return new TermProjection(query.terms(), job.times(), TermProjection.Zeros.DROP_SIGN);
+    return new TermProjection(query.terms(), job.types().times(), TermProjection.Zeros.DROP_SIGN);
   }
 
   @Override
@@ -33,4 +36,12 @@ record AggregateRun(AggregateJob job, Query query, Engine engine) implements Job
     return new Result(
         Finisher.finish(totals, job, query), job.format(), List.of(), PREVIEW_ROWS, Map.of());
   }
+
+  @Override
+  public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
+    return new Statistics(List.of());
+  }
+
+  /** The counts and the preview say it all. */
+  record Statistics(List<String> notes) implements JobStatistics {}
 }

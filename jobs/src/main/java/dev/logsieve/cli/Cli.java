@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.run.Console;
+import dev.logsieve.run.RunSettings;
 import dev.logsieve.run.Versions;
 import java.io.IOException;
 import java.util.HashMap;
@@ -81,7 +82,7 @@ public final class Cli {
       Configurator.setRootLevel(Level.OFF);
     }
     Settings settings = command.settings(parsed);
-    verbose = settings.isOn("verbose");
+    verbose = settings.find(RunSettings.VERBOSE).orElse(false);
     if (verbose) {
       Configurator.setRootLevel(Level.INFO);
     }

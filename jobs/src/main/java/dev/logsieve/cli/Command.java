@@ -1,10 +1,13 @@
 package dev.logsieve.cli;
 
 import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.run.Console;
-import dev.logsieve.run.Defaults;
+import dev.logsieve.run.RunSettings;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,8 +22,9 @@ import picocli.CommandLine.ParseResult;
  * A command: how it is typed, and what it does with the settings that result.
  *
  * @param operand what its one positional argument is called; empty if it has none
+ * @param settings those that it has flags for, if they declare one
  */
-record Command(String name, String help, String operand, List<Flag> flags, Action action) {
+record Command(String name, String help, String operand, List<Setting<?>> settings, Action action) {
   /** What a command does. */
   interface Action {
     ExitStatus run(String operand, Settings settings, Console console) throws IOException;
@@ -46,7 +50,7 @@ record Command(String name, String help, String operand, List<Flag> flags, Actio
               .type(String.class)
               .build());
     }
-    for (Flag flag : allFlags()) {
+    for (Setting.Flag flag : flags().keySet()) {
       OptionSpec.Builder option = OptionSpec.builder(flag.name()).description(flag.help());
       Class<?> type =
           flag.label().isEmpty() ? boolean.class : flag.repeats() ? String[].class : String.class;
@@ -71,27 +75,42 @@ record Command(String name, String help, String operand, List<Flag> flags, Actio
     return new CommandLine(spec);
   }
 
-  private List<Flag> allFlags() {
-    return Stream.concat(flags.stream(), Stream.of(Flag.VERBOSE)).toList();
+  /** Each flag, with the keys that it sets. Under run, --format sets one for each job. */
+  private Map<Setting.Flag, List<String>> flags() {
+    Map<Setting.Flag, List<String>> flags = new LinkedHashMap<>();
+    Stream.concat(settings.stream(), Stream.of(RunSettings.VERBOSE))
+        .distinct()
+        .forEach(
+            setting ->
+                setting
+                    .flag()
+                    .ifPresent(
+                        flag ->
+                            flags
+                                .computeIfAbsent(flag, first -> new ArrayList<>())
+                                .add(setting.key())));
+    return flags;
   }
 
   Settings settings(ParseResult parsed) {
     Map<String, List<String>> values = new TreeMap<>();
-    for (Flag flag : allFlags()) {
+    for (Map.Entry<Setting.Flag, List<String>> keys : flags().entrySet()) {
+      Setting.Flag flag = keys.getKey();
       if (parsed.hasMatchedOption(flag.name())) {
         OptionSpec option = parsed.matchedOption(flag.name());
         List<String> given =
             flag.label().isEmpty()
                 ? List.of(String.valueOf(option.<Boolean>getValue()))
                 : option.originalStringValues();
-        flag.keys().forEach(key -> values.put(key, given));
+        keys.getValue().forEach(key -> values.put(key, given));
       }
     }
-    if (values.containsKey("strategy")) {
-      values.put("ab.strategies", List.of());
+    if (values.containsKey(RunSettings.STRATEGY.key())) {
+      values.put(RunSettings.AB_STRATEGIES.key(), List.of());
     }
     String file =
         parsed.hasMatchedOption("--config") ? parsed.matchedOption("--config").getValue() : null;
-    return Defaults.load(file, List.of(parsed.matchedOptionValue("--set", new String[0])), values);
+    return Commands.settings(
+        file, List.of(parsed.matchedOptionValue("--set", new String[0])), values);
   }
 }

@@ -4,6 +4,8 @@ import dev.logsieve.compare.Compare;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.run.Console;
 import dev.logsieve.run.JobKind;
@@ -16,9 +18,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** Makes a small crawl, runs all three jobs on it in one pass, and compares the strategies. */
 final class Demo {
+  static final SettingGroup GROUP = new SettingGroup();
+  private static final Setting<String> OUTPUT =
+      GROUP
+          .one("demo.output", Function.identity())
+          .byDefault("logsieve-demo")
+          .flag("--output", "DIR", "Where to put it all. Default: logsieve-demo.")
+          .leavesResultAlone();
   private static final String SCHEMA =
       "id STRING, url STRING, title STRING, fetched TIMESTAMP, status INT, length BIGINT,"
           + " language STRING, server STRUCT<address: STRING, millis: INT>, tags ARRAY<STRING>";
@@ -28,7 +38,7 @@ final class Demo {
   private final Console console;
 
   Demo(Settings given, Console console, String size, String rounds) {
-    this.folder = "file:" + Paths.get(given.text("demo.output").orElseThrow()).toAbsolutePath();
+    this.folder = "file:" + Paths.get(given.get(OUTPUT)).toAbsolutePath();
     this.console = console;
     Map<String, List<String>> values = new HashMap<>();
     BiConsumer<String, String> set = (key, value) -> values.put(key, List.of(value));
@@ -52,7 +62,7 @@ final class Demo {
   }
 
   static ExitStatus run(Settings settings, Console console) throws IOException {
-    settings.check();
+    settings.check(GROUP.settings());
     return new Demo(settings, console, "64m", "3").run();
   }
 
@@ -60,7 +70,7 @@ final class Demo {
     PrintStream out = console.out();
     out.println("1. Making a small crawl and a list of URLs\n");
     Generate.run("crawl", settings, out);
-    Engine shared = Request.read(settings, List.of(JobKind.values())).startEngine();
+    Engine shared = Request.of(settings, List.of(JobKind.values())).startEngine();
     try (shared) {
       out.println("\n2. Running ingest, intersect and aggregate from one read\n");
       Pipeline.runAll(settings, console);

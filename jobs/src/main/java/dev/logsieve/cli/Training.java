@@ -4,7 +4,6 @@ import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.run.Console;
-import dev.logsieve.run.Defaults;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Pipeline;
 import dev.logsieve.run.Request;
@@ -21,11 +20,11 @@ public final class Training {
     Console console = new Console(System.out, System.err, null);
     Cli.run(console, "schema", "--input", arguments[0]);
     Settings given =
-        Defaults.load(null, List.of("demo.output=" + arguments[0], "overwrite=true"), Map.of());
+        Commands.settings(null, List.of("demo.output=" + arguments[0], "overwrite=true"), Map.of());
     Settings settings = new Demo(given, console, "100k", "1").settings();
     Generate.run("crawl", settings, console.out());
     Settings parquet = settings.with(Map.of("aggregate.format", List.of("parquet")));
-    Engine shared = Request.read(settings, List.of(JobKind.values())).startEngine();
+    Engine shared = Request.of(settings, List.of(JobKind.values())).startEngine();
     try (shared) {
       Pipeline.runAll(settings, console);
       for (JobKind kind : JobKind.values()) {

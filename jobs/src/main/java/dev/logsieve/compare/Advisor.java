@@ -1,7 +1,7 @@
 package dev.logsieve.compare;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.compare.report.Advice;
+import dev.logsieve.intersect.IntersectStatistics;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.Measurements.StageTimes;
 import dev.logsieve.pipeline.scan.Scan;
@@ -39,12 +39,13 @@ final class Advisor {
     for (Scan scan : outcome.scans()) {
       unsplittable(measured, scan.tasks()).ifPresent(advice::add);
     }
-    JsonNode intersect = outcome.review().details().path("intersect");
-    filter(
-            intersect.path("candidates").asLong(),
-            outcome.review().input().accepted(),
-            intersect.path("filter_bits_per_key").asDouble())
-        .ifPresent(advice::add);
+    if (outcome.statistics() instanceof IntersectStatistics statistics) {
+      filter(
+              statistics.intersect().candidates(),
+              outcome.counts().accepted(),
+              statistics.intersect().filterBitsPerKey())
+          .ifPresent(advice::add);
+    }
     return advice;
   }
 

@@ -4,13 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.engine.SparkSettings;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.spark.SparkRegistry;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
+import dev.logsieve.run.RequestedJob;
+import dev.logsieve.run.RunSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,12 +33,12 @@ record ArmSettings(
     Request request,
     Map<String, List<String>> overrides,
     Optional<StockJson.Schema> stock) {
-  private static final String KEY = "compare.arms";
+  private static final String KEY = Compare.ARMS.key();
   private static final Map<String, StockJson.Schema> BASELINES =
       Map.of("stock", StockJson.Schema.DECLARED, "stock-infer", StockJson.Schema.INFERRED);
 
-  /** Mistakes are noted in {@code settings}. */
-  static List<ArmSettings> read(JobKind kind, Settings settings) {
+  /** Adds what is wrong to {@code mistakes}. An arm with wrong settings is left out. */
+  static List<ArmSettings> read(JobKind kind, Settings settings, Set<String> mistakes) {
     Map<String, Map<String, List<String>>> known = new LinkedHashMap<>();
     for (Strategy strategy : Strategy.values()) {
       known.put(Messages.label(strategy), Map.of("strategy", List.of(Messages.label(strategy))));
@@ -48,31 +50,39 @@ record ArmSettings(
         .forEach(
             (name, overrides) -> {
               if (known.put(name, overrides) != null) {
-                settings.mistake(KEY + "." + name, "is the name of a built-in arm; choose another");
+                mistakes.add(KEY + "." + name + ": is the name of a built-in arm; choose another");
               }
             });
 
-    List<String> chosen = settings.names(KEY).isEmpty() ? defaults : settings.names(KEY);
-    if (Set.copyOf(chosen).size() < chosen.size()) {
-      settings.mistake(
-          KEY,
-          "names an arm twice; to run one against itself, give it two names under compare.arms");
-    }
+    List<String> chosen =
+        settings.find(Compare.ARMS).filter(names -> !names.isEmpty()).orElse(defaults);
+
     List<ArmSettings> arms = new ArrayList<>();
     for (String name : chosen) {
       Map<String, List<String>> overrides = known.get(name);
       if (overrides == null) {
-        settings.mistake(KEY, "'" + name + "' is not one of " + String.join(", ", known.keySet()));
+        mistakes.add(KEY + ": '" + name + "' is not one of " + String.join(", ", known.keySet()));
       } else {
-        overrides.keySet().forEach(key -> checkOverride(kind, settings, name, key));
-        Settings own = settings.with(Map.of("ab.strategies", List.of())).with(overrides);
-        arms.add(
-            new ArmSettings(
-                name,
-                Request.read(own, List.of(kind)),
-                overrides,
-                Optional.ofNullable(BASELINES.get(name))));
-        settings.adoptMistakes(own);
+        overrides
+            .keySet()
+            .forEach(
+                key ->
+                    checkOverride(kind, key)
+                        .ifPresent(
+                            problem ->
+                                mistakes.add(KEY + "." + name + "." + key + ": " + problem)));
+        Settings own =
+            settings.with(Map.of(RunSettings.AB_STRATEGIES.key(), List.of())).with(overrides);
+        Set<String> wrong = own.mistakes(Request.declarations(List.of(kind)));
+        mistakes.addAll(wrong);
+        if (wrong.isEmpty()) {
+          arms.add(
+              new ArmSettings(
+                  name,
+                  Request.of(own, List.of(kind)),
+                  overrides,
+                  Optional.ofNullable(BASELINES.get(name))));
+        }
       }
     }
     return arms;
@@ -87,25 +97,32 @@ record ArmSettings(
     return named;
   }
 
-  private static void checkOverride(JobKind kind, Settings settings, String arm, String key) {
-    String fullKey = KEY + "." + arm + "." + key;
+  /** What is wrong with giving an arm its own value for a key. */
+  private static Optional<String> checkOverride(JobKind kind, String key) {
     if (key.startsWith("spark.")) {
-      if (!SparkSettings.isModifiable(key)) {
-        settings.mistake(
-            fullKey,
-            "a running Spark application cannot change this; run compare once for each value");
-      }
-    } else if (key.equals(kind.key("output"))
-        || !(key.equals("strategy") || key.startsWith("input.") || key.startsWith(kind.key("")))) {
-      settings.mistake(fullKey, "would have no effect on an arm of " + Messages.label(kind));
+      return SparkRegistry.isModifiable(key)
+          ? Optional.empty()
+          : Optional.of(
+              "a running Spark application cannot change this; run compare once for each value");
     }
+    boolean applies =
+        key.equals(RunSettings.STRATEGY.key())
+            || key.startsWith("input.")
+            || kind.type().settings().stream().anyMatch(setting -> setting.key().equals(key));
+    return applies
+        ? Optional.empty()
+        : Optional.of("would have no effect on an arm of " + kind.type().name());
+  }
+
+  RequestedJob job() {
+    return request.jobs().get(0);
   }
 
   Arm arm(Engine engine, Inputs inputs) {
     if (stock.isPresent()) {
-      return new StockArm(name, engine, request.jobs().get(0), inputs, stock.get());
+      return new StockArm(name, engine, job(), inputs, stock.get());
     }
-    Map<String, String> spark = new TreeMap<>(request.spark());
+    Map<String, String> spark = new TreeMap<>(request.settings().spark());
     spark.keySet().retainAll(overrides.keySet());
     return new JobArm(name, description(), engine, request, inputs, spark);
   }

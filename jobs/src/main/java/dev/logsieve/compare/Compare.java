@@ -1,13 +1,16 @@
 package dev.logsieve.compare;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.logsieve.aggregate.AggregateJob;
 import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.engine.SparkSettings;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
@@ -17,18 +20,17 @@ import dev.logsieve.run.Console;
 import dev.logsieve.run.DryRun;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;
+import dev.logsieve.run.RunSettings;
 import dev.logsieve.run.Versions;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 
@@ -36,19 +38,52 @@ import org.apache.hadoop.fs.Path;
  * The compare command: one job under several arms, on the user's data. It publishes only a report.
  */
 public final class Compare {
+  public static final SettingGroup GROUP = new SettingGroup();
+  private static final Setting<String> REPORT = ReportFolder.setting(GROUP, "compare.report");
+
+  /** As a list, the arms to run. The keys below it are named sets of settings. */
+  static final Setting<List<String>> ARMS =
+      GROUP
+          .custom("compare.arms", (texts, others) -> armNames(texts))
+          .flag(
+              "--arms",
+              "A,B",
+              "Strategies, stock, stock-infer or named arms. Default: the strategies and stock.")
+          .leavesResultAlone();
+
+  private static final Setting<Integer> RUNS =
+      GROUP
+          .one("compare.runs", text -> Values.whole(text, 1, 1000))
+          .byDefault("5")
+          .flag("--runs", "N", "Timed rounds after the warm-up. Default: 5.")
+          .leavesResultAlone();
+
   private final JobKind kind;
   private final Settings settings;
   private final Console console;
   private final List<ArmSettings> arms;
-  private final List<Inputs> inputs = new ArrayList<>();
-  private final int rounds;
+  private final Map<String, Inputs> inputsByArm = new HashMap<>();
 
   private Compare(JobKind kind, Settings settings, Console console) {
     this.kind = kind;
     this.settings = settings;
     this.console = console;
-    this.arms = ArmSettings.read(kind, settings);
-    this.rounds = settings.parse("compare.runs", text -> Values.whole(text, 1, 1000)).orElse(1);
+    Set<String> mistakes = settings.mistakes(GROUP.settings());
+    this.arms = ArmSettings.read(kind, settings, mistakes);
+    Settings.refuse(mistakes);
+  }
+
+  private static List<String> armNames(List<String> texts) {
+    List<String> names = SettingGroup.names(texts);
+    if (Set.copyOf(names).size() < names.size()) {
+      throw new IllegalArgumentException(
+          "names an arm twice; to run one against itself, give it two names under compare.arms");
+    }
+    return names;
+  }
+
+  private Inputs inputs(ArmSettings arm) {
+    return requireNonNull(inputsByArm.get(arm.name()));
   }
 
   public static ExitStatus run(JobKind kind, Settings settings, Console console)
@@ -57,25 +92,22 @@ public final class Compare {
   }
 
   private ExitStatus run() throws IOException {
-    settings.required("compare.report", "--report");
-    String report = settings.text("compare.report").orElse("");
-    boolean dryRun = settings.isOn("dry-run");
-    Destination.Replace replace = Destination.Replace.of(settings);
-    Map<String, String> spark = SparkSettings.read(settings);
-    settings.check();
-
-    Storage storage = Storage.configured(spark);
-    Destination destination = ReportFolder.at(storage, report, replace);
+    Storage storage = Storage.configured(settings.spark());
+    Destination destination =
+        ReportFolder.at(
+            storage,
+            settings.get(REPORT),
+            Destination.Replace.of(settings.get(RunSettings.OVERWRITE)));
     for (ArmSettings arm : arms) {
-      inputs.add(Inputs.of(storage, arm.request()));
-      inputs.get(inputs.size() - 1).checkApartFrom(destination);
+      inputsByArm.put(arm.name(), Inputs.of(storage, arm.request()));
+      inputs(arm).checkApartFrom(destination);
     }
     destination.checkReplaceable();
-    List<Class<?>> shuffled = arms.get(0).request().jobs().get(0).shuffledClasses();
-    try (Engine engine = Engine.start(spark, shuffled)) {
-      if (dryRun) {
-        for (int index = 0; index < arms.size(); index++) {
-          describe(arms.get(index), inputs.get(index), destination);
+    try (Engine engine =
+        Engine.start(settings.spark(), arms.get(0).job().job().shuffledClasses())) {
+      if (settings.get(RunSettings.DRY_RUN)) {
+        for (ArmSettings arm : arms) {
+          describe(arm, destination);
         }
         return ExitStatus.DONE;
       }
@@ -88,10 +120,10 @@ public final class Compare {
     }
   }
 
-  private void describe(ArmSettings arm, Inputs files, Destination destination) throws IOException {
+  private void describe(ArmSettings arm, Destination destination) throws IOException {
     console.out().println("\nArm " + arm.name() + ": " + arm.description());
     if (arm.stock().isEmpty()) {
-      DryRun.print(arm.request(), files, List.of(destination), console.out());
+      DryRun.print(arm.request(), inputs(arm), Map.of(arm.job(), destination), console.out());
     }
   }
 
@@ -110,12 +142,9 @@ public final class Compare {
   }
 
   private ComparisonResult comparison(Engine engine, Path workFolder) throws IOException {
-    List<Arm> running =
-        IntStream.range(0, arms.size())
-            .mapToObj(index -> arms.get(index).arm(engine, inputs.get(index)))
-            .toList();
+    List<Arm> running = arms.stream().map(arm -> arm.arm(engine, inputs(arm))).toList();
     Set<String> approximate = new HashSet<>();
-    if (arms.get(0).request().jobs().get(0) instanceof AggregateJob aggregate) {
+    if (arms.get(0).job().job() instanceof AggregateJob aggregate) {
       aggregate.metrics().stream()
           .filter(Metric::isRounded)
           .map(Metric::name)
@@ -127,14 +156,14 @@ public final class Compare {
                 .ifPresent(line -> line.print("\r" + StringUtils.rightPad(text, 60) + "\r"));
     try {
       return new ComparisonRunner(engine, running, approximate, workFolder, progress)
-          .run("compare " + Messages.label(kind), rounds);
+          .run("compare " + Messages.label(kind), settings.get(RUNS));
     } finally {
       progress.accept("");
     }
   }
 
   private Map<String, String> facts(Engine engine) {
-    FileListing json = inputs.get(0).json();
+    FileListing json = inputs(arms.get(0)).json();
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put(
         "input",
@@ -144,7 +173,7 @@ public final class Compare {
             + ", "
             + Messages.size(json.bytes())
             + ")");
-    facts.putAll(new TreeMap<>(arms.get(0).request().jobs().get(0).resultSettings()));
+    facts.putAll(arms.get(0).job().resultSettings());
     settings
         .shown()
         .forEach(

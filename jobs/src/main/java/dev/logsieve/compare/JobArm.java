@@ -10,7 +10,6 @@ import dev.logsieve.run.Outcome;
 import dev.logsieve.run.Plans;
 import dev.logsieve.run.Request;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 
@@ -32,13 +31,13 @@ public record JobArm(
   public ArmRun run(Path folder) throws IOException {
     Engine session = engine.session(spark);
     try (MetricsListener listener = MetricsListener.start(session);
-        Execution execution = new Execution(session, request, inputs, List.of(folder), null)) {
+        Execution execution = new Execution(session, request, inputs, job -> folder, null)) {
       Outcome outcome = execution.run().get(0);
       Measurements measured = listener.read();
       return new ArmRun(
           measured,
           outcome.written().rows(),
-          () -> ResultReader.read(engine, outcome.result(), outcome.folder()),
+          () -> ResultReader.read(engine, outcome.result(), outcome.written().folder()),
           () -> Plans.of(outcome.result().rows()),
           Advisor.advise(measured, outcome));
     }

@@ -7,6 +7,8 @@ import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
@@ -16,8 +18,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 
@@ -26,6 +31,37 @@ public final class Generate {
   public static final String ACCESS_SCHEMA =
       "time TIMESTAMP, request STRING, client STRING, method STRING, host STRING, url STRING,"
           + " status INT, bytes BIGINT, seconds DOUBLE, referrer STRING, agent STRING";
+
+  public static final SettingGroup GROUP = new SettingGroup();
+  private static final Setting<String> OUTPUT =
+      GROUP
+          .one("generate.output", Function.identity())
+          .flag("--output", "DIR", "The folder to write, on HDFS or the local disk.")
+          .leavesResultAlone();
+  private static final Setting<Long> SIZE =
+      GROUP
+          .one("generate.size", text -> Values.size(text, 1, 1L << 50))
+          .byDefault("100MiB")
+          .flag("--size", "SIZE", "How much, such as 10g. Default: 100m.")
+          .leavesResultAlone();
+  private static final Setting<Long> SEED =
+      GROUP
+          .one("generate.seed", Generate::seed)
+          .byDefault("1")
+          .flag("--seed", "N", "The same seed gives the same bytes. Default: 1.")
+          .leavesResultAlone();
+  private static final Setting<Double> BROKEN =
+      GROUP
+          .one("generate.broken", Values::share)
+          .byDefault("0%")
+          .flag("--broken", "SHARE", "For access: the share of lines to cut short, such as 0.01.")
+          .leavesResultAlone();
+  private static final Setting<Double> SKEW =
+      GROUP
+          .one("generate.skew", Values::share)
+          .byDefault("0%")
+          .flag("--skew", "SHARE", "For access: the share of lines for one URL, such as 0.9.")
+          .leavesResultAlone();
 
   private static final long LARGEST_FILE = 1L << 30;
 
@@ -48,24 +84,20 @@ public final class Generate {
   }
 
   public static void run(String kindName, Settings settings, PrintStream out) throws IOException {
-    Kind kind =
-        settings.attempt("generate", () -> Values.choice(kindName, Kind.class)).orElse(Kind.ACCESS);
-    settings.required("generate.output", "--output");
-    String output = settings.text("generate.output").orElse("");
-    long size = settings.parse("generate.size", text -> Values.size(text, 1, 1L << 50)).orElse(1L);
-    long seed = settings.parse("generate.seed", Generate::seed).orElse(0L);
-    double broken = settings.parse("generate.broken", Values::share).orElse(0.0);
-    double skew = settings.parse("generate.skew", Values::share).orElse(0.0);
+    Kind kind = kind(kindName, settings);
+    long size = settings.get(SIZE);
+    long seed = settings.get(SEED);
+    double broken = settings.get(BROKEN);
+    double skew = settings.get(SKEW);
     if (kind == Kind.CRAWL && broken + skew > 0) {
-      settings.mistake("generate", "--broken and --skew are for access only");
+      Settings.refuse(List.of("generate: --broken and --skew are for access only"));
     }
-    settings.check();
 
     Storage storage = Storage.configured(settings.spark());
     Destination destination =
         new Destination(
             storage,
-            Destination.locate(storage, output),
+            Destination.locate(storage, settings.get(OUTPUT)),
             "generate",
             Identity.NONE,
             Destination.Replace.SAME_JOB);
@@ -94,6 +126,18 @@ public final class Generate {
               ? "The list is " + destination + "/list.tsv"
               : "Their schema is " + ACCESS_SCHEMA);
     }
+  }
+
+  /** Checks the settings too, so that all mistakes are reported together. */
+  private static Kind kind(String name, Settings settings) {
+    Set<String> mistakes = settings.mistakes(GROUP.settings());
+    try {
+      Values.choice(name, Kind.class);
+    } catch (IllegalArgumentException unknown) {
+      mistakes.add("generate: " + unknown.getMessage());
+    }
+    Settings.refuse(mistakes);
+    return Values.choice(name, Kind.class);
   }
 
   private static long seed(String text) {

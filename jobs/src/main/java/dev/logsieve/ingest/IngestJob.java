@@ -6,53 +6,77 @@ import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.output.OutputFormat;
-import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.pipeline.scan.TypeSettings;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.files.Storage;
+import java.nio.file.Paths;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.StructType;
 
 /** JSON lines to a typed table. */
 public record IngestJob(
-    StructType schema,
-    List<NamedTerm> partitions,
-    TimeFormat times,
-    OutputFormat format,
-    long fileSize)
+    TypeSettings types, List<NamedTerm> partitions, OutputFormat format, long fileSize)
     implements Job {
 
   /** About how many times smaller logs are as Parquet. */
   private static final int PARQUET_SHRINKAGE = 4;
 
-  public static IngestJob read(Settings settings, Optional<StructType> schema, TimeFormat times) {
-    String key = "ingest.partition-by";
-    List<NamedTerm> partitions =
-        schema
-            .flatMap(
-                known ->
-                    settings.attempt(key, () -> partitions(settings.joined(key), known, times)))
-            .orElse(List.of());
-    return new IngestJob(
-        schema.orElse(new StructType()),
-        partitions,
-        times,
-        OutputFormat.forTable(settings, "ingest.format"),
-        settings
-            .parse("ingest.file-size", text -> Values.size(text, 1 << 10, 1L << 36))
-            .orElse(1L));
+  private static final SettingGroup GROUP = new SettingGroup();
+  private static final Setting<String> OUTPUT = JobType.output("ingest");
+  private static final Setting<List<NamedTerm>> PARTITION_BY =
+      GROUP
+          .custom(
+              "ingest.partition-by",
+              (texts, others) -> partitions(SettingGroup.joined(texts), TypeSettings.of(others)))
+          .check(IngestJob::checkNamesAreNew)
+          .flag("--partition-by", "GROUPS", "Hive-style folders, such as 'day(time) AS dt'.")
+          .shapesResult(partitions -> StringUtils.join(partitions, ", "));
+  private static final Setting<OutputFormat> FORMAT =
+      JobType.format(GROUP, "ingest", (chosen, others) -> OutputFormat.forTable(chosen));
+  private static final Setting<Long> FILE_SIZE =
+      GROUP
+          .one("ingest.file-size", text -> Values.size(text, 1 << 10, 1L << 36))
+          .byDefault("256MiB")
+          .leavesResultAlone();
+
+  public static final JobType TYPE =
+      new JobType(
+          "ingest",
+          "Turn JSON lines into typed Parquet, jsonl or csv.",
+          SettingGroup.all(TypeSettings.GROUP, GROUP),
+          OUTPUT,
+          settings ->
+              new IngestJob(
+                  TypeSettings.of(settings),
+                  settings.get(PARTITION_BY),
+                  settings.get(FORMAT),
+                  settings.get(FILE_SIZE)));
+
+  private static void checkNamesAreNew(List<NamedTerm> partitions, Settings others) {
+    String typed = others.find(OUTPUT).orElse("/");
+    String output =
+        Storage.isUri(typed) ? typed : Paths.get(typed).toAbsolutePath().normalize().toString();
+    for (NamedTerm partition : partitions) {
+      if (StringUtils.containsIgnoreCase(output, "/" + partition.name() + "=")) {
+        throw new IllegalArgumentException(
+            "the output path already has a partition named "
+                + partition.name()
+                + "; rename it with AS");
+      }
+    }
   }
 
-  private static List<NamedTerm> partitions(String text, StructType schema, TimeFormat times) {
-    List<NamedTerm> partitions = new Expressions(schema, times.zone()).groups(text);
+  private static List<NamedTerm> partitions(String text, TypeSettings types) {
+    List<NamedTerm> partitions = types.expressions().groups(text);
     Expressions.distinctNames(partitions.stream().map(NamedTerm::name).toList());
-    List<NamedTerm> stored = stored(schema, partitions);
+    List<NamedTerm> stored = stored(types.schema(), partitions);
     if (stored.isEmpty()) {
       throw new IllegalArgumentException("leaves no column to store in the files");
     }
@@ -78,23 +102,9 @@ public record IngestJob(
 
   /** The columns of the result, partitions last. */
   public List<NamedTerm> columns() {
-    return Stream.concat(stored(schema, partitions).stream(), partitions.stream()).toList();
+    return Stream.concat(stored(types.schema(), partitions).stream(), partitions.stream()).toList();
   }
 
-  @Override
-  public String name() {
-    return "ingest";
-  }
-
-  @Override
-  public Map<String, String> resultSettings() {
-    Map<String, String> settings = InputSettings.typing(schema, times);
-    settings.put("ingest.format", Messages.label(format));
-    settings.put("ingest.partition-by", StringUtils.join(partitions, ", "));
-    return settings;
-  }
-
-  @Override
   public List<String> partitionNames() {
     return partitions.stream().map(NamedTerm::name).toList();
   }

@@ -4,13 +4,14 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.JobRun;
-import dev.logsieve.pipeline.job.Review;
+import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
-import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,7 +28,7 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
     TermProjection columns =
         new TermProjection(
             job.columns().stream().map(NamedTerm::term).toList(),
-            job.times(),
+            job.types().times(),
             TermProjection.Zeros.KEEP_SIGN);
     return job.partitions().isEmpty()
         ? columns
@@ -60,11 +61,18 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
   }
 
   @Override
-  public void review(Review review) {
-    Set<String> unread = review.fields().unread();
-    if (!unread.isEmpty()) {
-      review.notes().add("Fields in the data that the schema lacks: " + Messages.some(unread, 30));
+  public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
+    return new Statistics(fields.unread());
+  }
+
+  /** How the data has drifted from the schema. */
+  record Statistics(Set<String> fieldsNotInSchema) implements JobStatistics {
+    @Override
+    public List<String> notes() {
+      return fieldsNotInSchema.isEmpty()
+          ? List.of()
+          : List.of(
+              "Fields in the data that the schema lacks: " + Messages.some(fieldsNotInSchema, 30));
     }
-    review.details().set("fields_not_in_schema", Json.tree(unread));
   }
 }

@@ -6,15 +6,15 @@ import dev.logsieve.intersect.list.ListSettings;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.output.OutputFormat;
-import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.reader.error.Messages;
-import dev.logsieve.reader.error.Values;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
 
 /** The URLs that JSON lines share with a list, or the records or list rows on either side. */
 public record IntersectJob(
@@ -28,52 +28,56 @@ public record IntersectJob(
     }
   }
 
-  public static IntersectJob read(Settings settings) {
-    Matching matching =
-        new Matching(
-            settings.parse("intersect.key", Key::parse).orElse(Key.NONE),
-            settings.choice("intersect.match", Match.class),
-            settings.choice("intersect.emit", Emit.class));
-    return new IntersectJob(
-        matching,
-        ListSettings.read(settings, "intersect.list"),
-        settings.isOn("intersect.filter"),
-        format(settings, matching.emit));
-  }
+  private static final SettingGroup GROUP = new SettingGroup();
+  private static final Setting<Key> KEY =
+      GROUP
+          .one("intersect.key", Key::parse)
+          .byDefault("url")
+          .flag(
+              "--key",
+              "FIELD",
+              "The field to match, such as page.url, host+path or links[].url. Default: url.")
+          .shapesResult(Key::toString);
+  private static final Setting<Match> MATCH =
+      GROUP
+          .choice("intersect.match", Match.EXACT)
+          .flag("--match", "HOW", "exact (default), loose, prefix, host or domain.")
+          .shapesResult(Messages::label);
+  private static final Setting<Emit> EMIT =
+      GROUP
+          .choice("intersect.emit", Emit.KEYS)
+          .flag(
+              "--emit",
+              "WHAT",
+              "keys (default), records, entries, unmatched-records, unmatched-entries, matches or"
+                  + " entry-counts.")
+          .shapesResult(Messages::label);
+  private static final Setting<OutputFormat> FORMAT =
+      JobType.format(GROUP, "intersect", (chosen, others) -> format(chosen, others.get(EMIT)));
+  private static final Setting<Boolean> FILTER =
+      GROUP.toggle("intersect.filter").byDefault("on").leavesResultAlone();
 
-  private static OutputFormat format(Settings settings, Emit emit) {
-    String key = "intersect.format";
-    if (emit.columns().length > 1) {
-      return settings.text(key).isPresent()
-          ? OutputFormat.forTable(settings, key)
-          : OutputFormat.PARQUET;
+  public static final JobType TYPE =
+      new JobType(
+          "intersect",
+          "Find what JSON lines share with a list of URLs.",
+          SettingGroup.all(ListSettings.GROUP, GROUP),
+          JobType.output("intersect"),
+          settings ->
+              new IntersectJob(
+                  new Matching(settings.get(KEY), settings.get(MATCH), settings.get(EMIT)),
+                  ListSettings.of(settings),
+                  settings.get(FILTER),
+                  settings.get(FORMAT)));
+
+  private static OutputFormat format(Optional<OutputFormat> chosen, Emit emit) {
+    if (emit.isRecords() && chosen.equals(Optional.of(OutputFormat.CSV))) {
+      throw new IllegalArgumentException(
+          "csv cannot keep records byte for byte; choose text, jsonl or parquet");
     }
-    OutputFormat format =
-        settings
-            .parse(key, text -> Values.choice(text, OutputFormat.class))
-            .orElse(OutputFormat.TEXT);
-    if (emit.isRecords() && format == OutputFormat.CSV) {
-      settings.mistake(key, "csv cannot keep records byte for byte; choose text, jsonl or parquet");
-    }
-    return format;
-  }
-
-  @Override
-  public String name() {
-    return "intersect";
-  }
-
-  @Override
-  public Map<String, String> resultSettings() {
-    return Map.of(
-        "intersect.key", matching.key.toString(),
-        "intersect.match", Messages.label(matching.match),
-        "intersect.emit", Messages.label(matching.emit),
-        "intersect.format", Messages.label(format),
-        "intersect.list.column", list.column().orElse("").toLowerCase(Locale.ROOT),
-        "intersect.list.separator", list.separator().map(Messages::label).orElse(""),
-        "intersect.list.header", list.header().map(String::valueOf).orElse(""),
-        "intersect.list.encoding", list.encoding().name());
+    return emit.columns().length > 1
+        ? OutputFormat.forTable(chosen)
+        : chosen.orElse(OutputFormat.TEXT);
   }
 
   /** How the rows are stored. Records are JSON lines already. */
@@ -82,8 +86,8 @@ public record IntersectJob(
   }
 
   @Override
-  public List<String> listPaths() {
-    return list.paths();
+  public List<Setting<List<String>>> otherInputs() {
+    return List.of(ListSettings.PATH);
   }
 
   @Override

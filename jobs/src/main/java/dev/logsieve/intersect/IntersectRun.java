@@ -6,14 +6,14 @@ import static org.apache.spark.sql.functions.lit;
 import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.ListFormat;
+import dev.logsieve.intersect.list.ListSettings;
 import dev.logsieve.intersect.list.ListSummary;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
-import dev.logsieve.pipeline.job.Review;
+import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
-import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.RejectLimit;
@@ -21,11 +21,12 @@ import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Column;
@@ -50,7 +51,7 @@ final class IntersectRun implements JobRun {
 
   IntersectRun(IntersectJob job, JobContext context) throws IOException {
     Engine engine = context.engine();
-    FileListing files = context.list();
+    FileListing files = context.otherInputs().apply(ListSettings.PATH);
     Match match = job.matching().match();
     this.job = job;
     this.emit = job.matching().emit();
@@ -85,8 +86,8 @@ final class IntersectRun implements JobRun {
   }
 
   @Override
-  public Optional<Scan> list() {
-    return Optional.of(list);
+  public List<Scan> otherScans() {
+    return List.of(list);
   }
 
   /** A bad list fails the run here, before any of the JSON is read. */
@@ -172,37 +173,35 @@ final class IntersectRun implements JobRun {
   }
 
   @Override
-  public void review(Review review) {
-    Counts input = review.input();
+  public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
+    List<String> notes = new ArrayList<>();
     long keyless = input.tally(CandidateProjection.KEYLESS);
     if (keyless > 0 && keyless == input.accepted()) {
-      throw review
-          .fields()
-          .failure("No record has a value for the key " + job.matching().key() + ".");
+      throw fields.failure("No record has a value for the key " + job.matching().key() + ".");
     }
     if (keyless > 0) {
-      review.notes().add("Records with no key, which match nothing: " + Messages.number(keyless));
+      notes.add("Records with no key, which match nothing: " + Messages.number(keyless));
     }
     ListSummary summary = ListSummary.of(list.finish(), format.layouts().size());
-    review.details().set("list", Json.tree(summary));
-    review.notes().addAll(summary.notes(format.layouts()));
+
+    notes.addAll(summary.notes(format.layouts()));
     long filterBytes = filter == null ? 0 : filter.value().bytes();
-    review
-        .details()
-        .putObject("intersect")
-        .put("records_without_key", keyless)
-        .put("candidates", input.tally(CandidateProjection.PASSED))
-        .put("filter_bytes", filterBytes)
-        .put("filter_bits_per_key", 8.0 * filterBytes / Math.max(1, summary.entries()));
+    IntersectStatistics.Filtering filtering =
+        new IntersectStatistics.Filtering(
+            keyless,
+            input.tally(CandidateProjection.PASSED),
+            filterBytes,
+            8.0 * filterBytes / Math.max(1, summary.entries()));
     long matched =
         switch (emit) {
-          case UNMATCHED_RECORDS -> input.accepted() - review.outputRows();
+          case UNMATCHED_RECORDS -> input.accepted() - outputRows;
           case UNMATCHED_ENTRIES -> matchedEntries.sum();
-          default -> review.outputRows();
+          default -> outputRows;
         };
     if (matched == 0) {
-      review.notes().add(nothingMatched());
+      notes.add(nothingMatched());
     }
+    return new IntersectStatistics(summary, filtering, notes);
   }
 
   private String nothingMatched() {

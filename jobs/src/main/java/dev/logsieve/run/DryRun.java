@@ -1,8 +1,8 @@
 package dev.logsieve.run;
 
-import dev.logsieve.intersect.list.ListFormat;
+import static java.util.Objects.requireNonNull;
+
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
@@ -13,9 +13,9 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.hadoop.fs.Path;
 
 /** Shows what a run would do: its settings, files, splits and plans. It writes nothing. */
 public final class DryRun {
@@ -24,11 +24,17 @@ public final class DryRun {
   private DryRun() {}
 
   public static void print(
-      Request request, Inputs inputs, List<Destination> destinations, PrintStream out)
+      Request request, Inputs inputs, Map<RequestedJob, Destination> destinations, PrintStream out)
       throws IOException {
-    List<Path> folders = destinations.stream().map(Destination::folder).toList();
+
     try (Engine engine = request.startEngine();
-        Execution execution = new Execution(engine, request, inputs, folders, null)) {
+        Execution execution =
+            new Execution(
+                engine,
+                request,
+                inputs,
+                job -> requireNonNull(destinations.get(job)).folder(),
+                null)) {
       out.println("Dry run: nothing is written.\n\nSettings");
       Set<String> sections = new HashSet<>(List.of("date", "ab", "overwrite", "input", "spark"));
       request.jobs().forEach(job -> sections.add(job.name()));
@@ -37,17 +43,16 @@ public final class DryRun {
           .filter(entry -> sections.contains(StringUtils.substringBefore(entry.getKey(), ".")))
           .forEach(entry -> out.println("  " + entry.getKey() + " = " + entry.getValue()));
 
-      for (int index = 0; index < destinations.size(); index++) {
-        execution.checkTable(index, destinations.get(index)).ifPresent(out::println);
-        JobRun run = execution.runs().get(index);
-        Scan scan = execution.scan(run.projection());
-        if (index == 0) {
+      for (JobExecution job : execution.jobs()) {
+        Destination destination = requireNonNull(destinations.get(job.job()));
+        execution.checkTable(job, destination).ifPresent(out::println);
+        Scan scan = execution.scan(job.run().projection());
+        if (job.equals(execution.jobs().get(0))) {
           files(scan, out);
         }
-        run.list().ifPresent(list -> files(list, out));
-        out.println(
-            "\nPlan of " + request.jobs().get(index).name() + ", to " + destinations.get(index));
-        out.print(Plans.of(run.result(request.strategy(), scan).rows()).indent(2));
+        job.run().otherScans().forEach(other -> files(other, out));
+        out.println("\nPlan of " + job.job().name() + ", to " + destination);
+        out.print(Plans.of(job.plan(scan).rows()).indent(2));
       }
       if (destinations.size() > 1) {
         out.println(
@@ -71,10 +76,7 @@ public final class DryRun {
             + " in "
             + Messages.count(scan.tasks().size(), "task"));
     for (int index = 0; index < Math.min(FILES_SHOWN, files.size()); index++) {
-      String layout =
-          scan.source().format() instanceof ListFormat list
-              ? "; " + list.layouts().get(index).describe()
-              : "";
+      String layout = scan.source().format().describe(index).map(text -> "; " + text).orElse("");
       out.println(
           "  "
               + Storage.display(files.get(index).path())

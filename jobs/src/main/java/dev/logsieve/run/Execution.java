@@ -2,21 +2,10 @@ package dev.logsieve.run;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.JobContext;
-import dev.logsieve.pipeline.job.JobRun;
-import dev.logsieve.pipeline.job.Review;
-import dev.logsieve.pipeline.ledger.Observations;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.pipeline.output.OutputFormat;
-import dev.logsieve.pipeline.output.Result;
-import dev.logsieve.pipeline.output.ResultWriter;
-import dev.logsieve.pipeline.output.TableSiblings;
-import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
-import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
@@ -26,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -35,40 +24,44 @@ public final class Execution implements AutoCloseable {
   private final Engine engine;
   private final Request request;
   private final Inputs inputs;
-  private final List<Path> workFolders;
   private final @Nullable PrintStream terminal;
-  private final List<JobRun> runs = new ArrayList<>();
+  private final List<JobExecution> jobs = new ArrayList<>();
 
-  /** {@code workFolders} has one for each job, on the file system of its output. */
+  /** Each job's work folder is on the file system of its output. */
   public Execution(
       Engine engine,
       Request request,
       Inputs inputs,
-      List<Path> workFolders,
+      Function<RequestedJob, Path> workFolders,
       @Nullable PrintStream terminal)
       throws IOException {
     this.engine = engine;
     this.request = request;
     this.inputs = inputs;
-    this.workFolders = workFolders;
     this.terminal = terminal;
     engine.sizeShuffles(inputs.shuffleWeight());
-    for (int index = 0; index < workFolders.size(); index++) {
+    for (RequestedJob job : request.jobs()) {
       JobContext context =
-          new JobContext(
-              engine, request.input(), inputs.lists().get(index), workFolders.get(index), terminal);
-      runs.add(request.jobs().get(index).open(context));
+          new JobContext(engine, request.input(), inputs::other, workFolders.apply(job), terminal);
+      jobs.add(new JobExecution(job, context, request.strategy()));
     }
   }
 
-  List<JobRun> runs() {
-    return runs;
+  List<JobExecution> jobs() {
+    return jobs;
+  }
+
+  /**
+   * What the jobs share lies with the last one, which can then move the rejects that others copy.
+   */
+  private Path sharedFolder() {
+    return jobs.get(jobs.size() - 1).workFolder();
   }
 
   Scan scan(Projection projection) throws IOException {
     long largestTask =
         request.jobs().stream()
-            .mapToLong(job -> job.largestTask(engine.taskBytes()))
+            .mapToLong(each -> each.job().largestTask(engine.taskBytes()))
             .min()
             .orElseThrow();
     Scan.Source source =
@@ -80,86 +73,61 @@ public final class Execution implements AutoCloseable {
             OptionalLong.empty(),
             request.input().rejectLimit(),
             "--max-rejected");
-    return new Scan(engine, source, request.input(), workFolders.get(0));
+    return new Scan(engine, source, request.input(), sharedFolder());
   }
 
-  /** Refuses a job's output if it would make its table unreadable. No data has been read yet. */
-  Optional<String> checkTable(int job, Destination destination) throws IOException {
-    TableSiblings siblings = TableSiblings.of(destination);
-    if (siblings.isEmpty()) {
-      return Optional.empty();
-    }
-    Result planned = runs.get(job).result(request.strategy(), scan(runs.get(job).projection()));
-    return planned.format() == OutputFormat.PARQUET ? siblings.check(planned) : Optional.empty();
+  /** Refuses an output that would make its table unreadable, or warns of it. No data is read. */
+  Optional<String> checkTable(JobExecution job, Destination destination) throws IOException {
+    return job.checkTable(destination, () -> scan(job.run().projection()));
   }
 
+  /** One outcome for each job, in order. */
   public List<Outcome> run() throws IOException {
-    for (JobRun run : runs) {
-      run.prepare();
+    for (JobExecution job : jobs) {
+      job.run().prepare();
     }
-    return runs.size() == 1 ? List.of(runAlone()) : runTogether();
+    return jobs.size() == 1 ? List.of(runAlone(jobs.get(0))) : runTogether();
   }
 
-  private Outcome runAlone() throws IOException {
-    Projection projection = runs.get(0).projection();
+  private Outcome runAlone(JobExecution job) throws IOException {
+    Projection projection = job.run().projection();
     Scan scan = scan(projection);
     try (ScanMonitor monitor = new ScanMonitor(engine, scan, terminal)) {
-      return monitor.during(() -> produce(0, scan, scan, projection));
+      return monitor.during(() -> job.produce(scan, scan, () -> check(scan, projection)));
     }
   }
 
   private List<Outcome> runTogether() throws IOException {
     CombinedProjection projection =
-        new CombinedProjection(runs.stream().map(JobRun::projection).toList());
+        new CombinedProjection(jobs.stream().map(job -> job.run().projection()).toList());
     Scan scan = scan(projection);
-    Spool spool = new Spool(engine, projection, Storage.child(workFolders.get(0), "spool"));
+    Spool spool = new Spool(engine, projection, Storage.child(sharedFolder(), "spool"));
+    Counts counts;
     try (ScanMonitor monitor = new ScanMonitor(engine, scan, terminal)) {
-      monitor.during(
-          () -> {
-            spool.write(scan);
-            return check(scan, projection);
-          });
+      counts =
+          monitor.during(
+              () -> {
+                spool.write(scan);
+                return check(scan, projection);
+              });
     }
     List<Outcome> outcomes = new ArrayList<>();
-    for (int index = 0; index < runs.size(); index++) {
-      outcomes.add(produce(index, spool.rowsOf(index), scan, projection));
+    for (JobExecution job : jobs) {
+      outcomes.add(job.produce(spool.rowsOf(jobs.indexOf(job)), scan, () -> counts));
     }
     return outcomes;
-  }
-
-  private Outcome produce(int index, Rows rows, Scan scan, Projection projection)
-      throws IOException {
-    JobRun run = runs.get(index);
-    Result result = run.result(request.strategy(), rows);
-    Path folder = Storage.child(workFolders.get(index), "written");
-    ResultWriter.Written written = ResultWriter.write(engine, result, folder);
-
-    Counts counts = check(scan, projection);
-    Observations observations = scan.ledger().observations();
-    FieldCheck fields =
-        new FieldCheck(run.projection(), observations.fields(), observations.describeBadLines());
-    Review review =
-        new Review(counts, observations, fields, written.rows(), new ArrayList<>(), Json.object());
-    run.review(review);
-    if (counts.accepted() > 0 && !fields.missing().isEmpty()) {
-      review.notes().add("Fields that no record has: " + Messages.some(fields.missing(), 30));
-    }
-    List<Scan> scans = Stream.concat(Stream.of(scan), run.list().stream()).toList();
-    scans.forEach(each -> each.source().listing().skippedNote().ifPresent(review.notes()::add));
-    return new Outcome(request.jobs().get(index), folder, result, written, review, scans);
   }
 
   private static Counts check(Scan scan, Projection projection) {
     Counts counts = scan.finish();
     if (counts.accepted() > 0) {
-      Observations observed = scan.ledger().observations();
-      new FieldCheck(projection, observed.fields(), observed.describeBadLines()).check();
+      scan.fields(projection).check();
     }
     return counts;
   }
 
   @Override
   public void close() {
-    runs.forEach(JobRun::close);
+    jobs.forEach(job -> job.run().close());
   }
 }

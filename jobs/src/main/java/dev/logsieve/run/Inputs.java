@@ -1,37 +1,49 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.job.Job;
+import static java.util.Objects.requireNonNull;
+
 import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 
-/** The files of a run: the JSON, and each job's list, which is empty if it has none. */
-public record Inputs(FileListing json, List<FileListing> lists) {
+/** The files of a run: the JSON, and the jobs' other inputs by the setting that names each. */
+public record Inputs(FileListing json, Map<Setting<?>, FileListing> others) {
   public static Inputs of(Storage storage, Request request) throws IOException {
-    FileListing json = FileListing.of(storage, request.input().paths(), "--input");
-    List<FileListing> lists = new ArrayList<>();
-    for (Job job : request.jobs()) {
-      lists.add(FileListing.of(storage, job.listPaths(), "--list"));
+    FileListing json = list(storage, request, InputSettings.PATH);
+    Map<Setting<?>, FileListing> others = new LinkedHashMap<>();
+    for (RequestedJob each : request.jobs()) {
+      for (Setting<List<String>> paths : each.job().otherInputs()) {
+        others.put(paths, list(storage, request, paths));
+      }
     }
-    return new Inputs(json, lists);
+    return new Inputs(json, others);
   }
 
-  public List<FileListing> all() {
-    return Stream.concat(Stream.of(json), lists.stream()).toList();
+  private static FileListing list(Storage storage, Request request, Setting<List<String>> paths)
+      throws IOException {
+    return FileListing.of(
+        storage, request.settings().get(paths), paths.flag().orElseThrow().name());
+  }
+
+  public FileListing other(Setting<?> paths) {
+    return requireNonNull(others.get(paths));
   }
 
   public void checkApartFrom(Destination destination) throws IOException {
-    for (FileListing listing : all()) {
+    destination.checkApartFrom(json);
+    for (FileListing listing : others.values()) {
       destination.checkApartFrom(listing);
     }
   }
 
   /** All of a list is shuffled, and only a little of the JSON. */
-  public long shuffleWeight() {
-    return json.weight() + 4 * lists.stream().mapToLong(FileListing::weight).sum();
+  long shuffleWeight() {
+    return json.weight() + 4 * others.values().stream().mapToLong(FileListing::weight).sum();
   }
 }

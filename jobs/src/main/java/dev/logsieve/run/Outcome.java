@@ -1,23 +1,34 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.job.Job;
-import dev.logsieve.pipeline.job.Review;
+import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.ResultWriter;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.scan.Counts;
 import java.util.List;
-import org.apache.hadoop.fs.Path;
+import java.util.stream.Stream;
 
 /**
  * What one job of a run produced, not yet published.
  *
- * @param folder where its rows are
- * @param scans the scans whose rejects belong with it
+ * @param input the scan of the JSON
+ * @param otherScans those of the job's other inputs
+ * @param notes lines for the summary, the job's own among them
  */
 public record Outcome(
-    Job job,
-    Path folder,
+    RequestedJob job,
     Result result,
     ResultWriter.Written written,
-    Review review,
-    List<Scan> scans) {}
+    Scan input,
+    List<Scan> otherScans,
+    JobStatistics statistics,
+    List<String> notes) {
+  /** Those whose rejects belong with the result. */
+  public List<Scan> scans() {
+    return Stream.concat(Stream.of(input), otherScans.stream()).toList();
+  }
+
+  public Counts counts() {
+    return input.ledger().total();
+  }
+}

@@ -1,5 +1,8 @@
 package dev.logsieve.run;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
@@ -11,71 +14,77 @@ import dev.logsieve.pipeline.output.FailureReport;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.output.Swaps;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.Path;
 
 /** A run from end to end: settings, files, scan, strategy, staging, check, publishing, summary. */
 public final class Pipeline {
   private final Request request;
   private final Storage storage;
-  private final List<Path> folders;
-  private final RunRecord record;
   private final Console console;
-  private final List<Publication> publications = new ArrayList<>();
+  private final RunRecord record;
+  private final List<JobOutput> outputs = new ArrayList<>();
+  private final Map<RequestedJob, Publication> publications =
+      Collections.synchronizedMap(new LinkedHashMap<>());
 
-  private Pipeline(Request request, Storage storage, List<Path> folders, Console console) {
+  private Pipeline(Request request, Console console) throws IOException {
     this.request = request;
-    this.storage = storage;
-    this.folders = folders;
-    this.record = new RunRecord(request);
+    this.storage = Storage.configured(request.settings().spark());
     this.console = console;
+    this.record = new RunRecord(request);
+    for (RequestedJob job : request.jobs()) {
+      outputs.add(JobOutput.locate(storage, request, job));
+    }
   }
 
   /** Runs every job that the settings give an output. */
   public static void runAll(Settings settings, Console console) throws IOException {
     List<JobKind> kinds =
         Stream.of(JobKind.values())
-            .filter(kind -> !settings.list(kind.key("output")).isEmpty())
+            .filter(kind -> !settings.texts(kind.type().output()).isEmpty())
             .toList();
     if (kinds.isEmpty()) {
-      settings.mistake(
-          "run", "no job has an output; set ingest.output, intersect.output or aggregate.output");
+      Set<String> mistakes = settings.mistakes(Request.declarations(kinds));
+      mistakes.add(
+          Stream.of(JobKind.values())
+              .map(kind -> kind.type().output().key())
+              .collect(joining(", ", "run: no job has an output; set one of ", "")));
+      Settings.refuse(mistakes);
     }
     run(settings, kinds, console);
   }
 
   public static void run(Settings settings, List<JobKind> kinds, Console console)
       throws IOException {
-    Request request = Request.read(settings, kinds);
-    Destinations.checkSettings(request);
-    boolean dryRun = settings.isOn("dry-run");
-    settings.check();
-
-    Storage storage = Storage.configured(request.spark());
-    List<Path> folders = Destinations.locate(storage, request);
-    if (dryRun) {
-      Inputs inputs = Inputs.of(storage, request);
-      DryRun.print(
-          request, inputs, Destinations.of(storage, request, inputs, folders), console.out());
+    List<Setting<?>> needed = new ArrayList<>(Request.declarations(kinds));
+    kinds.forEach(kind -> needed.add(kind.type().output()));
+    settings.check(needed);
+    Pipeline pipeline = new Pipeline(Request.of(settings, kinds), console);
+    if (settings.get(RunSettings.DRY_RUN)) {
+      pipeline.describe();
     } else {
-      new Pipeline(request, storage, folders, console).run();
+      pipeline.run();
     }
   }
 
   private void run() throws IOException {
     Abort.Registration reporting = Abort.then(this::report);
     try (reporting) {
-      for (Path folder : folders) {
-        Swaps.recoverIfKilled(storage, folder);
+      for (JobOutput output : outputs) {
+        Swaps.recoverIfKilled(storage, output.folder());
       }
       Inputs inputs = Inputs.of(storage, request);
-      List<Destination> destinations = Destinations.of(storage, request, inputs, folders);
+      Map<RequestedJob, Destination> destinations =
+          JobOutput.destinations(storage, request, inputs, outputs);
       // Spark starts first, as YARN allows only so long for that and a lock may take a minute.
       try (Engine engine = request.startEngine()) {
         publishTo(engine, inputs, destinations);
@@ -86,56 +95,66 @@ public final class Pipeline {
     }
   }
 
-  private void publishTo(Engine engine, Inputs inputs, List<Destination> destinations)
+  private void describe() throws IOException {
+    Inputs inputs = Inputs.of(storage, request);
+    DryRun.print(
+        request, inputs, JobOutput.destinations(storage, request, inputs, outputs), console.out());
+  }
+
+  private void publishTo(Engine engine, Inputs inputs, Map<RequestedJob, Destination> destinations)
       throws IOException {
     try {
-      for (Destination destination : destinations) {
-        publications.add(Publication.begin(destination));
+      for (Map.Entry<RequestedJob, Destination> destination : destinations.entrySet()) {
+        publications.put(destination.getKey(), Publication.begin(destination.getValue()));
       }
       produce(engine, inputs);
     } finally {
       engine.awaitTasks();
-      Publication.close(publications);
+      Publication.close(List.copyOf(publications.values()));
     }
   }
 
-  /** An output that was refused may be somebody else's place, so nothing is written beside it. */
-  private void report(Failure failure) {
-    int reported = failure.status() == ExitStatus.USAGE ? publications.size() : folders.size();
-    for (int index = 0; index < reported; index++) {
-      FailureReport.write(
-          storage, folders.get(index), request.jobs().get(index).name(), failure, record.common());
-    }
+  private Publication publication(RequestedJob job) {
+    return requireNonNull(publications.get(job));
   }
 
   private void produce(Engine engine, Inputs inputs) throws IOException {
-    List<Path> workFolders = publications.stream().map(Publication::workFolder).toList();
     List<Outcome> outcomes;
     Measurements measurements;
     try (MetricsListener listener = MetricsListener.start(engine);
         Execution execution =
-            new Execution(engine, request, inputs, workFolders, console.terminal())) {
-      List<Optional<String>> warnings = new ArrayList<>();
-      for (int index = 0; index < publications.size(); index++) {
-        warnings.add(execution.checkTable(index, publications.get(index).destination()));
+            new Execution(
+                engine,
+                request,
+                inputs,
+                job -> publication(job).workFolder(),
+                console.terminal())) {
+      for (JobExecution job : execution.jobs()) {
+        execution.checkTable(job, publication(job.job()).destination());
       }
       outcomes = execution.run();
-      for (int index = 0; index < outcomes.size(); index++) {
-        warnings.get(index).ifPresent(outcomes.get(index).review().notes()::add);
-      }
       measurements = listener.read();
     }
-    // The first job's work folder has the input's rejects, so it takes them last.
-    for (int index = outcomes.size() - 1; index >= 0; index--) {
-      Outcome outcome = outcomes.get(index);
-      Publication publication = publications.get(index);
-      publication.stageFolder(outcome.folder());
+    for (Outcome outcome : outcomes) {
+      Publication publication = publication(outcome.job());
+      publication.stageFolder(outcome.written().folder());
       for (Scan scan : outcome.scans()) {
         publication.stageRejects(scan.source().name(), scan.ledger().rejectFiles());
       }
       publication.seal(record.of(engine, outcome, measurements));
     }
-    Publication.publish(publications);
-    Summary.print(request, outcomes, publications, measurements, console.out());
+    Publication.publish(List.copyOf(publications.values()));
+    Summary.print(
+        request, outcomes, job -> publication(job).destination(), measurements, console.out());
+  }
+
+  /** An output that was refused may be somebody else's place, so nothing is written beside it. */
+  private void report(Failure failure) {
+    for (JobOutput output : outputs) {
+      if (failure.status() != ExitStatus.USAGE || publications.containsKey(output.job())) {
+        FailureReport.write(
+            storage, output.folder(), output.job().name(), failure, record.common());
+      }
+    }
   }
 }

@@ -2,13 +2,13 @@ package dev.logsieve.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 
@@ -26,9 +26,10 @@ final class RunRecord {
   ObjectNode common() {
     ObjectNode json = Json.object();
     json.put("strategy", Messages.label(request.strategy()));
-    json.put("date", request.settings().text("date").orElse(null));
+    json.put(
+        "date", request.settings().get(RunSettings.DATE).map(LocalDate::toString).orElse(null));
     json.put("run_id", id).put("started", started.toString());
-    json.set("jobs_in_run", Json.tree(request.jobs().stream().map(Job::name).toList()));
+    json.set("jobs_in_run", Json.tree(request.jobs().stream().map(RequestedJob::name).toList()));
     json.set("settings", Json.tree(request.settings().shown()));
     return json;
   }
@@ -36,8 +37,8 @@ final class RunRecord {
   /** The measurements are those of the whole run, which its jobs share. */
   ObjectNode of(Engine engine, Outcome outcome, Measurements measurements) {
     ObjectNode json = common();
-    Counts counts = outcome.review().input();
-    Scan scan = outcome.scans().get(0);
+    Counts counts = outcome.counts();
+    Scan scan = outcome.input();
     json.putObject("input")
         .put("files", scan.source().listing().files().size())
         .put("bytes", scan.source().listing().bytes())
@@ -53,13 +54,13 @@ final class RunRecord {
             outcome.scans().stream()
                 .flatMap(each -> each.source().listing().skipped().stream())
                 .toList()));
-    json.setAll(outcome.review().details());
+    json.setAll((ObjectNode) Json.tree(outcome.statistics()));
     json.putObject("output")
         .put("rows", outcome.written().rows())
         .put("schema", outcome.result().rows().schema().toDDL());
     json.set(
         "metrics", ((ObjectNode) Json.tree(measurements)).put("json_bytes_read", counts.bytes()));
-    json.set("notes", Json.tree(outcome.review().notes()));
+    json.set("notes", Json.tree(outcome.notes()));
     json.set("versions", Json.tree(Versions.of(engine)));
     json.put("application_id", engine.context().sc().applicationId());
     return json;

@@ -3,7 +3,7 @@ package dev.logsieve.run;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;
@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +24,10 @@ final class Summary {
   static void print(
       Request request,
       List<Outcome> outcomes,
-      List<Publication> publications,
+      Function<RequestedJob, Destination> destinations,
       Measurements measured,
       PrintStream out) {
-    Counts counts = outcomes.get(0).review().input();
+    Counts counts = outcomes.get(0).counts();
     out.println(
         "Read "
             + Messages.count(counts.lines(), "line")
@@ -47,15 +48,14 @@ final class Summary {
         .flatMap(outcome -> outcome.scans().stream())
         .distinct()
         .forEach(scan -> rejects(scan, out));
-    for (int index = 0; index < outcomes.size(); index++) {
-      Outcome outcome = outcomes.get(index);
+    for (Outcome outcome : outcomes) {
       out.println(
           outcome.job().name()
               + ": "
               + Messages.count(outcome.written().rows(), "row")
               + " in "
-              + publications.get(index).destination());
-      outcome.review().notes().forEach(note -> out.println("  " + note));
+              + destinations.apply(outcome.job()));
+      outcome.notes().forEach(note -> out.println("  " + note));
       preview(outcome, out);
     }
   }

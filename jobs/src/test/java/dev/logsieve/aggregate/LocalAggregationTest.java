@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logsieve.pipeline.expression.Expressions;
 import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.Schemas;
 import java.time.ZoneOffset;
@@ -23,8 +24,7 @@ class LocalAggregationTest {
     Expressions parser = new Expressions(schema, ZoneOffset.UTC);
     return Query.of(
         new AggregateJob(
-            schema,
-            TimeFormat.UTC,
+            new TypeSettings(schema, TimeFormat.UTC),
             parser.groups("n"),
             parser.metrics("count(*)"),
             List.of(),

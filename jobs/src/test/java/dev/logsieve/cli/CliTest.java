@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
+import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.run.Console;
-import dev.logsieve.run.Defaults;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
 import java.io.ByteArrayOutputStream;
@@ -14,11 +14,13 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -107,12 +109,23 @@ class CliTest extends Sandbox {
   @MethodSource("examples")
   void everyExampleLoadsAndHasAJob(File example) {
     Settings settings =
-        Defaults.load(example.toString(), List.of(), Map.of("date", List.of("2026-12-30")));
+        Commands.settings(example.toString(), List.of(), Map.of("date", List.of("2026-12-30")));
     List<JobKind> kinds =
         Stream.of(JobKind.values())
-            .filter(kind -> settings.text(kind.key("output")).isPresent())
+            .filter(kind -> !settings.texts(kind.type().output()).isEmpty())
             .toList();
-    assertThat(Request.read(settings, kinds).jobs()).isNotEmpty();
-    settings.check();
+    assertThat(Request.of(settings, kinds).jobs()).isNotEmpty();
+  }
+
+  @Test
+  void theManualHasEveryKey() throws IOException {
+    String manual =
+        Files.readString(Path.of(System.getProperty("project.root"), "docs/settings.md"));
+    for (Setting<?> setting : Commands.known()) {
+      String last = StringUtils.substringAfterLast(setting.key(), ".");
+      assertThat(manual)
+          .as(setting.key())
+          .containsAnyOf("`" + setting.key() + "`", "`JOB." + last + "`", "`." + last + "`");
+    }
   }
 }

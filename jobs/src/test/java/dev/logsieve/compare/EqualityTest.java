@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
+import dev.logsieve.cli.Commands;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.files.Storage;
-import dev.logsieve.run.Defaults;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
@@ -67,7 +67,7 @@ class EqualityTest extends Sandbox {
             .collect(joining()));
     write("list", listOf(1, 2, 3));
     Settings settings =
-        Defaults.load(
+        Commands.settings(
             null,
             List.of(
                 "input.path=" + folder + "/in",
@@ -76,7 +76,7 @@ class EqualityTest extends Sandbox {
                 "aggregate.group-by=url",
                 "aggregate.metrics=avg(x) AS mean"),
             Map.of());
-    Request request = Request.read(settings, List.of(kind));
+    Request request = Request.of(settings, List.of(kind));
     Arm honest =
         new JobArm("honest", "", ENGINE, request, Inputs.of(ENGINE.storage(), request), Map.of());
     List<Arm> arms =

@@ -1,12 +1,12 @@
 package dev.logsieve.benchmarks.studies;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.logsieve.cli.Commands;
 import dev.logsieve.compare.Arm;
 import dev.logsieve.compare.JobArm;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.run.Defaults;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
@@ -65,12 +65,12 @@ final class IntersectionStudy implements Study {
   private static Arm logsieve(Engine engine, String name, String filter, String logs, String list)
       throws IOException {
     Settings settings =
-        Defaults.load(
+        Commands.settings(
             null,
             List.of("intersect.filter=" + filter),
             Map.of("input.path", List.of(logs), "intersect.list.path", List.of(list)));
-    Request request = Request.read(settings, List.of(JobKind.INTERSECT));
-    settings.check();
+    Request request = Request.of(settings, List.of(JobKind.INTERSECT));
+
     return new JobArm(
         name,
         "intersect.filter = " + filter,

@@ -6,6 +6,8 @@ import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.output.RunFile;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Entry;
@@ -24,6 +26,8 @@ import org.apache.hadoop.fs.Path;
 
 /** The history command: finds the runs that are published under a folder, and reports on them. */
 public final class History {
+  public static final SettingGroup GROUP = new SettingGroup();
+  private static final Setting<String> REPORT = ReportFolder.setting(GROUP, "history.report");
   private static final Set<String> NOT_RUNS = Set.of("report", "generate");
 
   private final Storage storage;
@@ -36,11 +40,10 @@ public final class History {
   }
 
   public static void run(String folder, Settings settings, PrintStream out) throws IOException {
-    settings.required("history.report", "--report");
-    String report = settings.text("history.report").orElse("");
-    settings.check();
+    settings.check(GROUP.settings());
     Storage storage = Storage.configured(settings.spark());
-    Destination destination = ReportFolder.at(storage, report, Destination.Replace.SAME_JOB);
+    Destination destination =
+        ReportFolder.at(storage, settings.get(REPORT), Destination.Replace.SAME_JOB);
     destination.checkReplaceable();
 
     Path root = storage.resolve(folder);

@@ -8,16 +8,27 @@ import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
 
 /** Publishes compare.json and report.html as any other output is: whole, and over nothing else. */
 public final class ReportFolder {
   private ReportFolder() {}
+
+  /** Declares where a command's report goes. */
+  public static Setting<String> setting(SettingGroup group, String key) {
+    return group
+        .one(key, Function.identity())
+        .flag("--report", "DIR", "The folder for compare.json and report.html.")
+        .leavesResultAlone();
+  }
 
   public static Destination at(Storage storage, String typed, Destination.Replace replace)
       throws IOException {

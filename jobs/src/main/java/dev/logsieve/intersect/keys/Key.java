@@ -21,8 +21,6 @@ public record Key(List<FieldPath> arrays, List<Part> parts) implements Serializa
    */
   public record Part(int depth, FieldPath path) implements Serializable {}
 
-  public static final Key NONE = new Key(List.of(), List.of());
-
   /** Says what is wrong with an IllegalArgumentException. */
   public static Key parse(String text) {
     Cursor cursor = new Cursor(text);

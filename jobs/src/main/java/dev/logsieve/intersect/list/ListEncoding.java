@@ -19,7 +19,6 @@ import org.apache.commons.io.input.ReaderInputStream;
  * split and each line is converted. The others, such as UTF-16, are converted as a stream.
  */
 public record ListEncoding(String name, boolean splittable) implements Serializable {
-  static final ListEncoding DEFAULT = new ListEncoding(UTF_8.name(), true);
 
   private static final int REPLACEMENT = 0xfffd;
 
@@ -63,6 +62,6 @@ public record ListEncoding(String name, boolean splittable) implements Serializa
   }
 
   private boolean isReadAsUtf8() {
-    return !splittable || name.equals(DEFAULT.name);
+    return !splittable || name.equals(UTF_8.name());
   }
 }

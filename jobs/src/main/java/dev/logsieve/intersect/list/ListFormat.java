@@ -11,6 +11,7 @@ import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -59,6 +60,11 @@ public record ListFormat(
   @Override
   public boolean isSplittable(int file) {
     return encoding.splittable() && !layouts.get(file).columns().separator().isCsv();
+  }
+
+  @Override
+  public Optional<String> describe(int file) {
+    return Optional.of(layouts.get(file).describe());
   }
 
   @Override

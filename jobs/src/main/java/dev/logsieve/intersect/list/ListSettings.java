@@ -1,29 +1,63 @@
 package dev.logsieve.intersect.list;
 
 import dev.logsieve.pipeline.scan.RejectLimit;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
-/** Where a URL list is, and what the user says outright about its layout. */
+/** What the user says outright about a URL list. */
 public record ListSettings(
-    List<String> paths,
     Optional<String> column,
     Optional<Separator> separator,
     Optional<Boolean> header,
     ListEncoding encoding,
     Optional<RejectLimit> rejectLimit) {
 
-  /** Reads the keys below {@code prefix}. */
-  public static ListSettings read(Settings settings, String prefix) {
+  public static final SettingGroup GROUP = new SettingGroup();
+
+  /** The result's identity has the paths as they are listed. */
+  public static final Setting<List<String>> PATH =
+      GROUP
+          .paths("intersect.list.path")
+          .repeatingFlag(
+              "--list",
+              "PATH",
+              "A TSV, CSV or one-column list of URLs, a hosts file or an Adblock list. Repeats.")
+          .leavesResultAlone();
+
+  private static final Setting<Optional<String>> COLUMN =
+      GROUP
+          .optional("intersect.list.column", ListSettings::column)
+          .flag("--list-column", "NAME|NUMBER", "The list's URL column, if it is not evident.")
+          .shapesResult(column -> column.orElse("").toLowerCase(Locale.ROOT));
+  private static final Setting<Optional<Separator>> SEPARATOR =
+      GROUP
+          .optional("intersect.list.separator", Separator::parse)
+          .shapesResult(separator -> separator.map(Messages::label).orElse(""));
+  private static final Setting<Optional<Boolean>> HEADER =
+      GROUP
+          .optional("intersect.list.header", Values::isOn)
+          .shapesResult(header -> header.map(String::valueOf).orElse(""));
+  private static final Setting<ListEncoding> ENCODING =
+      GROUP
+          .one("intersect.list.encoding", ListEncoding::named)
+          .byDefault("UTF-8")
+          .shapesResult(ListEncoding::name);
+  private static final Setting<Optional<RejectLimit>> MAX_REJECTED =
+      GROUP.optional("intersect.list.max-rejected", RejectLimit::parse).leavesResultAlone();
+
+  public static ListSettings of(Settings settings) {
     return new ListSettings(
-        settings.required(prefix + ".path", "--list"),
-        settings.parse(prefix + ".column", ListSettings::column),
-        settings.parse(prefix + ".separator", Separator::parse),
-        settings.parse(prefix + ".header", Values::isOn),
-        settings.parse(prefix + ".encoding", ListEncoding::named).orElse(ListEncoding.DEFAULT),
-        settings.parse(prefix + ".max-rejected", RejectLimit::parse));
+        settings.get(COLUMN),
+        settings.get(SEPARATOR),
+        settings.get(HEADER),
+        settings.get(ENCODING),
+        settings.get(MAX_REJECTED));
   }
 
   private static String column(String text) {

@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.error.Abort;
+import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;

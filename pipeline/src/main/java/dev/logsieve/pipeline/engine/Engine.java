@@ -1,6 +1,9 @@
 package dev.logsieve.pipeline.engine;
 
+import dev.logsieve.pipeline.settings.SparkSettings;
+import dev.logsieve.pipeline.spark.SparkRegistry;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.files.TaskPlanner;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +43,7 @@ public final class Engine implements AutoCloseable {
     this.chosen = Map.copyOf(settings);
     settings.forEach(
         (key, value) -> {
-          if (SparkSettings.isModifiable(key)) {
+          if (SparkRegistry.isModifiable(key)) {
             spark.conf().set(key, value);
           }
         });
@@ -113,9 +116,8 @@ public final class Engine implements AutoCloseable {
     return context.defaultParallelism();
   }
 
-  /** How much input suits a task: an HDFS block, or two where no task has a host to prefer. */
   public long taskBytes() {
-    return context.isLocal() ? 256L << 20 : 128L << 20;
+    return TaskPlanner.usualSplitSize(context.isLocal());
   }
 
   /** The smaller of the driver's heap and an executor's. */

@@ -1,23 +1,14 @@
 package dev.logsieve.pipeline.job;
 
+import dev.logsieve.pipeline.settings.Setting;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 
 /** A job with its settings read and checked. Nothing has touched Spark or the data yet. */
 public interface Job {
-  String name();
 
-  /** The settings that shape the result, by key, in a form that does not depend on the typing. */
-  Map<String, String> resultSettings();
-
-  /** The paths of a URL list that the job reads beside the JSON. */
-  default List<String> listPaths() {
-    return List.of();
-  }
-
-  /** The names of the Hive-style folders inside its output. */
-  default List<String> partitionNames() {
+  /** The settings that name files which it reads beside the JSON. */
+  default List<Setting<List<String>>> otherInputs() {
     return List.of();
   }
 

@@ -3,15 +3,17 @@ package dev.logsieve.pipeline.job;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
-import java.util.Optional;
+import java.util.List;
 
 /** One run of a job. The methods are called in this order; a dry run calls only some. */
 public interface JobRun extends AutoCloseable {
-  /** The scan of the job's URL list. */
-  default Optional<Scan> list() {
-    return Optional.empty();
+  /** The scans of its other inputs. */
+  default List<Scan> otherScans() {
+    return List.of();
   }
 
   /** Does the Spark work that must come before the JSON is read. */
@@ -22,8 +24,8 @@ public interface JobRun extends AutoCloseable {
   /** The work from the rows of {@link #projection} to the result. It must read them only once. */
   Result result(Strategy strategy, Rows rows);
 
-  /** Adds what the job has to say of the finished run, or throws if it must not be published. */
-  default void review(Review review) {}
+  /** Judges the finished run, and throws if it must not be published. */
+  JobStatistics statistics(Counts input, FieldCheck fields, long outputRows);
 
   @Override
   default void close() {}

@@ -1,6 +1,5 @@
 package dev.logsieve.pipeline.output;
 
-import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Entry;
@@ -34,8 +33,8 @@ public record Destination(
     /** Any of the same command, for commands that have no --overwrite. */
     SAME_JOB;
 
-    public static Replace of(Settings settings) {
-      return settings.isOn("overwrite") ? ANY : RERUN;
+    public static Replace of(boolean overwrite) {
+      return overwrite ? ANY : RERUN;
     }
   }
 

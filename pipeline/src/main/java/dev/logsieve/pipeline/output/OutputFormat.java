@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.output;
 
-import dev.logsieve.pipeline.settings.Settings;
+import java.util.Optional;
 
 /** How a result's rows are stored. */
 public enum OutputFormat {
@@ -11,11 +11,11 @@ public enum OutputFormat {
   TEXT;
 
   /** The format of a job whose rows have several columns. */
-  public static OutputFormat forTable(Settings settings, String key) {
-    OutputFormat format = settings.choice(key, OutputFormat.class);
-    if (format == TEXT) {
-      settings.mistake(key, "text holds one column only; choose parquet, jsonl or csv");
+  public static OutputFormat forTable(Optional<OutputFormat> chosen) {
+    if (chosen.equals(Optional.of(TEXT))) {
+      throw new IllegalArgumentException(
+          "text holds one column only; choose parquet, jsonl or csv");
     }
-    return format;
+    return chosen.orElse(PARQUET);
   }
 }

@@ -50,7 +50,7 @@ public final class ResultWriter {
   private final CollectionAccumulator<Tuple2<Long, Row>> preview = new CollectionAccumulator<>();
 
   /** What was written. */
-  public record Written(long rows, int files, List<Row> preview) {}
+  public record Written(Path folder, long rows, int files, List<Row> preview) {}
 
   private ResultWriter(Engine engine, Result result) {
     this.engine = engine;
@@ -187,6 +187,6 @@ public final class ResultWriter {
             .limit(result.previewRows())
             .map(Tuple2::_2)
             .toList();
-    return new Written(rows.sum(), files, first);
+    return new Written(folder, rows.sum(), files, first);
   }
 }

@@ -3,10 +3,13 @@ package dev.logsieve.pipeline.scan;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.pipeline.ledger.LedgerAccount;
+import dev.logsieve.pipeline.ledger.Observations;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.TaskPlanner;
+import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.ReaderFactory;
@@ -127,6 +130,12 @@ public final class Scan implements Rows {
   /** Throws if what has been read so far already fails the run. */
   public void checkSoFar() {
     check.checkSoFar();
+  }
+
+  /** Holds the fields that a projection reads against those that appeared. */
+  public FieldCheck fields(Projection projection) {
+    Observations observed = ledger.observations();
+    return new FieldCheck(projection, observed.fields(), observed.describeBadLines());
   }
 
   public Ledger ledger() {

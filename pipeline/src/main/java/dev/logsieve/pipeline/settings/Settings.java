@@ -1,12 +1,10 @@
 package dev.logsieve.pipeline.settings;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.error.Values;
 import java.time.DateTimeException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,109 +12,121 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /**
- * The settings of one command, as flat keys with text values.
- *
- * <p>A getter that meets a bad value notes the mistake and returns a stand-in, so that {@link
- * #check} can report all of them together.
+ * The settings of one command: flat keys with texts, from which each {@link Setting} is parsed
+ * once.
  */
 public final class Settings {
-  private final SortedMap<String, List<String>> values;
-  private final Set<String> mistakes;
+  static final String MISSING = "is missing or empty";
 
-  Settings(Map<String, List<String>> values, Collection<String> mistakes) {
-    this.values = new TreeMap<>(values);
-    this.mistakes = new LinkedHashSet<>(mistakes);
+  private final SortedMap<String, List<String>> texts;
+  private final List<String> loadingMistakes;
+  private final Map<Setting<?>, Supplier<?>> parsed = new HashMap<>();
+
+  /** A wrong value. It passes through the parsers of the settings that depend on it. */
+  private static final class Mistake extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Mistake(String message) {
+      super(message);
+    }
+  }
+
+  Settings(Map<String, List<String>> texts, List<String> loadingMistakes) {
+    this.texts = new TreeMap<>(texts);
+    this.loadingMistakes = List.copyOf(loadingMistakes);
   }
 
   /** A copy in which {@code overrides} win. */
   public Settings with(Map<String, List<String>> overrides) {
-    Settings copy = new Settings(values, mistakes);
-    copy.values.putAll(overrides);
+    Settings copy = new Settings(texts, loadingMistakes);
+    copy.texts.putAll(overrides);
     return copy;
   }
 
-  public List<String> list(String key) {
-    return values.getOrDefault(key, List.of());
-  }
-
-  /** A list of names, which may also be typed as "a,b" or "[a, b]". */
-  public List<String> names(String key) {
-    return list(key).stream()
-        .flatMap(Pattern.compile("[\\[\\],\\s]+")::splitAsStream)
-        .filter(name -> !name.isEmpty())
-        .toList();
-  }
-
-  /** Text that separates its items by commas, and so may also be written as a list. */
-  public String joined(String key) {
-    return String.join(", ", list(key));
-  }
-
-  public Optional<String> text(String key) {
-    if (list(key).size() > 1) {
-      mistake(key, "takes one value, not a list");
+  /** Its value. A wrong one throws, so outside a parser {@link #check} comes first. */
+  @SuppressWarnings("unchecked") // Each is stored under its own setting.
+  public <T> T get(Setting<T> setting) {
+    Supplier<?> value = parsed.get(setting);
+    if (value == null) {
+      value = parse(setting);
+      parsed.put(setting, value);
     }
-    return list(key).stream().findFirst();
+    return (T) value.get();
   }
 
-  /** The values of a key that must have some; {@code flag} is what sets it. */
-  public List<String> required(String key, String flag) {
-    if (list(key).isEmpty() || list(key).stream().anyMatch(String::isBlank)) {
-      mistake(key, "is missing or empty; give " + flag);
-    }
-    return list(key);
-  }
-
-  /** Parses a value. The parser says what is wrong with an IllegalArgumentException. */
-  public <T> Optional<T> parse(String key, Function<String, T> parser) {
-    return text(key).flatMap(text -> attempt(key, () -> parser.apply(text)));
-  }
-
-  /** Notes an IllegalArgumentException from {@code work} as a mistake in a key. */
-  public <T> Optional<T> attempt(String key, Supplier<T> work) {
+  private <T> Supplier<T> parse(Setting<T> setting) {
     try {
-      return Optional.of(work.get());
+      T value = setting.parse(texts(setting), this);
+      return () -> value;
     } catch (IllegalArgumentException | DateTimeException wrong) {
-      mistake(key, String.valueOf(wrong.getMessage()));
+      String remedy =
+          MISSING.equals(wrong.getMessage())
+              ? setting.flag().map(flag -> "; give " + flag.name()).orElse("")
+              : "";
+      return () -> {
+        throw new Mistake(setting.key() + ": " + wrong.getMessage() + remedy);
+      };
+    }
+  }
+
+  /** Empty if it is wrong. */
+  public <T> Optional<T> find(Setting<T> setting) {
+    try {
+      return Optional.of(get(setting));
+    } catch (Mistake reportedByCheck) {
       return Optional.empty();
     }
   }
 
-  public <E extends Enum<E>> E choice(String key, Class<E> type) {
-    return parse(key, text -> Values.choice(text, type)).orElse(type.getEnumConstants()[0]);
+  /** What was given for it, or else its default, unparsed. */
+  public List<String> texts(Setting<?> setting) {
+    return texts.getOrDefault(setting.key(), List.of());
   }
 
-  public boolean isOn(String key) {
-    return parse(key, Values::isOn).orElse(false);
+  /** What is wrong with some settings, with Spark's, and with how all were given. */
+  public Set<String> mistakes(List<Setting<?>> settings) {
+    Set<String> mistakes = new LinkedHashSet<>(loadingMistakes);
+    for (Setting<?> setting : settings) {
+      try {
+        get(setting);
+      } catch (Mistake mistake) {
+        mistakes.add(String.valueOf(mistake.getMessage()));
+      }
+    }
+    mistakes.addAll(SparkSettings.mistakes(spark()));
+    return mistakes;
   }
 
-  public void mistake(String key, String problem) {
-    mistakes.add(key + ": " + problem);
+  /** Reports all {@link #mistakes} together. */
+  public void check(List<Setting<?>> settings) {
+    refuse(mistakes(settings));
   }
 
-  /** Takes over the mistakes noted in a copy, such as one arm of a comparison. */
-  public void adoptMistakes(Settings copy) {
-    mistakes.addAll(copy.mistakes);
-  }
-
-  /** Throws if any mistake was noted. */
-  public void check() {
+  /** Throws if there is any mistake. */
+  public static void refuse(Collection<String> mistakes) {
     if (!mistakes.isEmpty()) {
       throw UserException.usage(
-          mistakes.stream().collect(joining("\n  ", "The settings are wrong:\n  ", "")),
+          "The settings are wrong:\n  " + String.join("\n  ", mistakes),
           "See --help for the flags, and docs/settings.md for every key.");
     }
+  }
+
+  /** Those of some settings that shape the result, by key. */
+  public SortedMap<String, String> identity(List<Setting<?>> settings) {
+    SortedMap<String, String> identity = new TreeMap<>();
+    settings.forEach(
+        setting -> setting.identity(this).ifPresent(text -> identity.put(setting.key(), text)));
+    identity.values().removeIf(String::isEmpty);
+    return identity;
   }
 
   /** The keys that start with {@code prefix}, less the prefix. */
   public Map<String, List<String>> below(String prefix) {
     Map<String, List<String>> found = new TreeMap<>();
-    values
+    texts
         .subMap(prefix, prefix + Character.MAX_VALUE)
         .forEach((key, value) -> found.put(key.substring(prefix.length()), value));
     return found;
@@ -132,7 +142,7 @@ public final class Settings {
   /** Every key that has a value, with secrets masked. */
   public Map<String, String> shown() {
     Map<String, String> shown = new TreeMap<>();
-    values.forEach(
+    texts.forEach(
         (key, value) -> {
           if (!value.isEmpty()) {
             shown.put(key, shown(key, String.join(", ", value)));
@@ -143,7 +153,7 @@ public final class Settings {
 
   private static String shown(String key, String value) {
     String name = key.replaceFirst("^compare\\.arms\\.[^.]+\\.", "");
-    return name.startsWith("spark.") && !SparkValues.isHarmless(name, value)
+    return name.startsWith("spark.") && !SparkSettings.isHarmless(name, value)
         ? Secrets.MASK
         : Secrets.mask(value);
   }

@@ -22,25 +22,25 @@ public final class SettingsLoader {
   private static final String DATE = "${date}";
   private static final Pattern ARM_KEY = Pattern.compile("compare\\.arms\\.[^.]+\\.(.+)");
 
-  private final Map<String, List<String>> defaults;
+  private final Map<String, List<String>> defaults = new TreeMap<>();
   private final List<String> mistakes = new ArrayList<>();
 
-  private SettingsLoader(Config defaults) {
-    this.defaults = flatten(defaults);
+  private SettingsLoader(List<Setting<?>> known) {
+    known.forEach(setting -> defaults.put(setting.key(), setting.defaults()));
   }
 
   /**
    * Loads settings. Mistakes are noted in the result, for {@link Settings#check}.
    *
-   * @param defaults every known key, null where it has no default
+   * @param known every setting of every command
    * @param assignments the KEY=VALUE of each --set
    */
   public static Settings load(
-      Config defaults,
+      List<Setting<?>> known,
       @Nullable String file,
       List<String> assignments,
       Map<String, List<String>> flags) {
-    return new SettingsLoader(defaults).merge(file, assignments, flags);
+    return new SettingsLoader(known).merge(file, assignments, flags);
   }
 
   private Settings merge(

@@ -2,10 +2,13 @@ package dev.logsieve.reader.error;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -71,6 +74,16 @@ public final class Values {
       }
     }
     throw wrong(text, "a share from 0% to 100%");
+  }
+
+  public static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text.strip());
+    } catch (DateTimeException unknown) {
+      throw wrong(
+          text,
+          "a time zone" + Messages.suggestion(text, new TreeSet<>(ZoneId.getAvailableZoneIds())));
+    }
   }
 
   public static LocalDate date(String text) {

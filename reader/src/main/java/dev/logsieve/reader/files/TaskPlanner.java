@@ -1,5 +1,6 @@
 package dev.logsieve.reader.files;
 
+import dev.logsieve.reader.error.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,16 @@ public final class TaskPlanner {
 
   private TaskPlanner(long target) {
     this.target = target;
+  }
+
+  /** The most bytes for one task, as a user gives it. */
+  public static long splitSize(String text) {
+    return Values.size(text, 16, 1L << 40);
+  }
+
+  /** How much input suits a task: an HDFS block, or two where no task has a host to prefer. */
+  public static long usualSplitSize(boolean oneMachine) {
+    return oneMachine ? 256L << 20 : 128L << 20;
   }
 
   public static List<ScanTask> plan(

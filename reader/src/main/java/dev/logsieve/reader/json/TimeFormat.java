@@ -12,14 +12,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone the zone of a time that names none, and of every time bucket
  * @param pattern a {@link DateTimeFormatter} pattern that replaces the built-in forms
+ * @param zoneOption the name by which the user sets the zone, for messages
+ * @param patternOption the same for the pattern
  */
-public record TimeFormat(ZoneId zone, @Nullable String pattern) implements Serializable {
+public record TimeFormat(
+    ZoneId zone, @Nullable String pattern, String zoneOption, String patternOption)
+    implements Serializable {
+
   public static final TimeFormat UTC = new TimeFormat(ZoneOffset.UTC, null);
+
+  /** For times that no option of the user's applies to. */
+  public TimeFormat(ZoneId zone, @Nullable String pattern) {
+    this(zone, pattern, "the time zone", "a timestamp format");
+  }
 
   /** A parser for one thread. */
   public Timestamps parser() {
-    return new Timestamps(
-        zone.normalized(), pattern == null ? null : new TimePattern(pattern, zone));
+    return new Timestamps(this, pattern == null ? null : new TimePattern(pattern, this));
   }
 
   /** Refuses a pattern that is invalid, or whose text does not determine a time. */

@@ -27,14 +27,16 @@ final class TimePattern {
   private static final Pattern ABBREVIATION = Pattern.compile("[A-Za-z]{2,6}+(?![\\w/])");
 
   private final ZoneId zone;
+  private final String option;
   private final ZoneNames names;
   private final DateTimeFormatter whole;
   private final @Nullable DateTimeFormatter beforeName;
   private final @Nullable DateTimeFormatter longName;
 
-  TimePattern(String pattern, ZoneId zone) {
-    this.zone = zone;
-    this.names = new ZoneNames(zone);
+  TimePattern(String pattern, TimeFormat format) {
+    this.zone = format.zone();
+    this.option = format.patternOption();
+    this.names = new ZoneNames(format);
     this.whole = formatter(pattern);
     Matcher letters = ZONE_LETTERS.matcher(pattern);
     boolean named = letters.lookingAt();
@@ -70,7 +72,7 @@ final class TimePattern {
               abbreviation.group())
           : micros(whole.parse(text), "");
     } catch (DateTimeException | ArithmeticException mismatch) {
-      throw Rejection.wrongType("does not fit input.timestamp-format");
+      throw Rejection.wrongType("does not fit " + option);
     }
   }
 

@@ -32,6 +32,7 @@ public final class Timestamps {
 
   private final ZoneId zone;
   private final ZoneNames names;
+  private final String patternOption;
   private final @Nullable TimePattern pattern;
 
   // Neighbouring lines nearly always share their minute: the 16 bytes of 2026-12-31T10:00.
@@ -39,9 +40,10 @@ public final class Timestamps {
   private long lastTail;
   private long lastMinute;
 
-  Timestamps(ZoneId zone, @Nullable TimePattern pattern) {
-    this.zone = zone;
-    this.names = new ZoneNames(zone);
+  Timestamps(TimeFormat format, @Nullable TimePattern pattern) {
+    this.zone = format.zone().normalized();
+    this.names = new ZoneNames(format);
+    this.patternOption = format.patternOption();
     this.pattern = pattern;
   }
 
@@ -79,7 +81,7 @@ public final class Timestamps {
   }
 
   /** A rarer form, written as one of the usual ones. */
-  private static Slice respelt(Pattern form, Slice text, String usual) throws Rejection {
+  private Slice respelt(Pattern form, Slice text, String usual) throws Rejection {
     Matcher parts = form.matcher(text.toString());
     if (!parts.matches()) {
       throw unreadable();
@@ -111,7 +113,7 @@ public final class Timestamps {
     return lastMinute;
   }
 
-  private static int isoDay(byte[] bytes, int start) throws Rejection {
+  private int isoDay(byte[] bytes, int start) throws Rejection {
     return day(year(bytes, start), twoDigits(bytes, start + 5), twoDigits(bytes, start + 8));
   }
 
@@ -135,14 +137,14 @@ public final class Timestamps {
   }
 
   /** Reads HH:mm, and gives the local seconds since 1970. */
-  private static long minute(int day, byte[] bytes, int start) throws Rejection {
+  private long minute(int day, byte[] bytes, int start) throws Rejection {
     if (bytes[start + 2] != ':') {
       throw unreadable();
     }
     return day * 86_400L + below(24, bytes, start) * 3600L + below(60, bytes, start + 3) * 60L;
   }
 
-  private static int below(int limit, byte[] bytes, int position) throws Rejection {
+  private int below(int limit, byte[] bytes, int position) throws Rejection {
     int value = twoDigits(bytes, position);
     if (value >= limit) {
       throw Rejection.wrongType("is an impossible time");
@@ -212,7 +214,7 @@ public final class Timestamps {
     return bytes[position] == '-' ? -seconds : seconds;
   }
 
-  private static String abbreviation(byte[] bytes, int start, int length) throws Rejection {
+  private String abbreviation(byte[] bytes, int start, int length) throws Rejection {
     boolean letters = length >= 2 && length <= 5;
     for (int position = start; letters && position < start + length; position++) {
       letters = Character.isLetter(bytes[position]);
@@ -230,7 +232,7 @@ public final class Timestamps {
   }
 
   /** The ranges of the four units do not overlap, so at most one fits. */
-  private static long epoch(Slice text) throws Rejection {
+  private long epoch(Slice text) throws Rejection {
     byte[] bytes = text.bytes();
     int point = text.start();
     long whole = 0;
@@ -259,7 +261,7 @@ public final class Timestamps {
     throw outsideEpochs();
   }
 
-  private static Slice withoutExponent(Slice text) throws Rejection {
+  private Slice withoutExponent(Slice text) throws Rejection {
     BigDecimal number;
     try {
       number = Numbers.parseExact(text);
@@ -273,11 +275,11 @@ public final class Timestamps {
     return Slice.of(number.toPlainString());
   }
 
-  private static int year(byte[] bytes, int position) throws Rejection {
+  private int year(byte[] bytes, int position) throws Rejection {
     return twoDigits(bytes, position) * 100 + twoDigits(bytes, position + 2);
   }
 
-  private static int twoDigits(byte[] bytes, int position) throws Rejection {
+  private int twoDigits(byte[] bytes, int position) throws Rejection {
     if (!isDigit(bytes[position]) || !isDigit(bytes[position + 1])) {
       throw unreadable();
     }
@@ -292,7 +294,7 @@ public final class Timestamps {
     return Rejection.wrongType("is not an epoch time from 1990 to 2100");
   }
 
-  private static Rejection unreadable() {
-    return Rejection.wrongType("is in no known form; input.timestamp-format can describe it");
+  private Rejection unreadable() {
+    return Rejection.wrongType("is in no known form; " + patternOption + " can describe it");
   }
 }

@@ -23,14 +23,16 @@ final class ZoneNames {
   private static final Duration HALF_A_YEAR = Duration.ofDays(183);
 
   private final ZoneId zone;
+  private final String option;
 
   // Looking a name up takes far longer than reading a line.
   private String lastName = "";
   private long lastMinute;
   private int lastOffset;
 
-  ZoneNames(ZoneId zone) {
-    this.zone = zone;
+  ZoneNames(TimeFormat format) {
+    this.zone = format.zone().normalized();
+    this.option = format.zoneOption();
   }
 
   static boolean isUniversal(String name) {
@@ -86,6 +88,8 @@ final class ZoneNames {
             + abbreviation
             + ", which is not a name of "
             + own
-            + "; set input.time-zone to the zone that is meant");
+            + "; set "
+            + option
+            + " to the zone that is meant");
   }
 }

@@ -5,6 +5,7 @@ import dev.logsieve.reader.files.Split;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -16,6 +17,11 @@ public interface SplitFormat extends Serializable {
   /** Whether the file at this place in the listing can be read from the middle. */
   default boolean isSplittable(int file) {
     return true;
+  }
+
+  /** How the file at this place in the listing is read, if there is a choice. */
+  default Optional<String> describe(int file) {
+    return Optional.empty();
   }
 
   /** The bytes as {@link Lines} should see them. */

@@ -151,9 +151,9 @@ class DecodersTest {
     assertThat(parser.parseMicros(Slice.of("01.07.2026 14:30")))
         .isEqualTo(Instant.parse("2026-07-01T12:30:00Z").toEpochMilli() * 1000);
     assertThatThrownBy(() -> parser.parseMicros(Slice.of("31.06.2026 14:30")))
-        .hasMessageContaining("timestamp-format");
+        .hasMessageContaining("timestamp format");
     assertThatThrownBy(() -> parser.parseMicros(Slice.of("2026-07-01T12:30:00Z")))
-        .hasMessageContaining("timestamp-format");
+        .hasMessageContaining("timestamp format");
     assertThatThrownBy(() -> TimeFormat.checkPattern("yyyy-MM-dd hh:mm"))
         .hasMessageContaining("whole date and time");
   }

@@ -1,14 +1,15 @@
-package dev.logsieve.pipeline.engine;
+package dev.logsieve.pipeline.settings;
 
-import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.pipeline.settings.SparkValues;
+import dev.logsieve.pipeline.spark.SparkRegistry;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.internal.SQLConf;
+import java.util.regex.Pattern;
 
-/** The Spark settings that logsieve fixes or presets. */
+/** The Spark settings that logsieve fixes or presets, and how it judges the user's. */
 public final class SparkSettings {
   /** Results depend on these, and their defaults differ between clusters and Spark versions. */
-  static final Map<String, String> FIXED =
+  public static final Map<String, String> FIXED =
       Map.ofEntries(
           Map.entry("spark.sql.ansi.enabled", "true"),
           Map.entry("spark.sql.caseSensitive", "true"),
@@ -22,7 +23,7 @@ public final class SparkSettings {
           Map.entry("spark.sql.sources.partitionOverwriteMode", "STATIC"));
 
   /** Users' settings win over these. */
-  static final Map<String, String> PRESET =
+  public static final Map<String, String> PRESET =
       Map.of(
           "spark.app.name", "logsieve",
           "spark.serializer", "org.apache.spark.serializer.KryoSerializer",
@@ -34,7 +35,7 @@ public final class SparkSettings {
           "spark.sql.objectHashAggregate.sortBased.fallbackThreshold", "4096");
 
   /** Preset when no spark-submit has chosen a master. */
-  static final Map<String, String> EMBEDDED =
+  public static final Map<String, String> EMBEDDED =
       Map.of(
           "spark.master",
           "local[*]",
@@ -54,29 +55,35 @@ public final class SparkSettings {
           "spark.buffer.pageSize",
           String.valueOf(Math.max(2 << 20, Runtime.getRuntime().maxMemory() / 4096)));
 
+  /** A number, with a unit if it is a size or a time; or a boolean or another word. */
+  private static final Pattern PLAIN =
+      Pattern.compile("-?\\d{1,19}(\\.\\d+)? ?[a-zA-Z]{0,3}|[a-zA-Z][a-zA-Z_-]{0,19}\\d?");
+
   private SparkSettings() {}
 
-  /** Whether a running application can change this setting. */
-  public static boolean isModifiable(String key) {
-    return new SQLConf().isModifiable(key);
-  }
-
-  /** The user's Spark settings. One that contradicts a fixed setting is a mistake. */
-  public static Map<String, String> read(Settings settings) {
-    Map<String, String> spark = settings.spark();
+  /** What is wrong with the user's Spark settings. No message quotes a value. */
+  static List<String> mistakes(Map<String, String> spark) {
+    List<String> mistakes = new ArrayList<>();
     spark.forEach(
         (key, value) -> {
-          if (!SparkValues.isValid(key, value)) {
-            settings.mistake(key, "Spark does not take this value; see its documentation");
-          }
-        });
-    FIXED.forEach(
-        (key, fixed) -> {
-          if (!spark.getOrDefault(key, fixed).equalsIgnoreCase(fixed)) {
+          if (!FIXED.getOrDefault(key, value).equalsIgnoreCase(value)) {
             String hint = key.endsWith("timeZone") ? "; set input.time-zone instead" : "";
-            settings.mistake(key, "is fixed at " + fixed + ", since results depend on it" + hint);
+            mistakes.add(
+                key + ": is fixed at " + FIXED.get(key) + ", since results depend on it" + hint);
+          } else if (!SparkRegistry.isValid(key, value)) {
+            mistakes.add(key + ": Spark does not take this value; see its documentation");
           }
         });
-    return spark;
+    return mistakes;
+  }
+
+  /**
+   * Whether a setting may be shown with its value. Any key may hold a secret under any name, so
+   * this allows what is known to be harmless, and looks for no particular word.
+   */
+  static boolean isHarmless(String key, String value) {
+    return PLAIN.matcher(value).matches()
+        && SparkRegistry.isRegistered(key)
+        && !SparkRegistry.isRedacted(key);
   }
 }

@@ -1,0 +1,89 @@
+package dev.logsieve.compare.baseline;
+
+import static org.apache.spark.sql.functions.lit;
+
+import dev.logsieve.aggregate.AggregateJob;
+import dev.logsieve.ingest.IngestJob;
+import dev.logsieve.intersect.IntersectJob;
+import dev.logsieve.intersect.list.ListSettings;
+import dev.logsieve.pipeline.expression.Condition;
+import dev.logsieve.pipeline.expression.Metric;
+import dev.logsieve.pipeline.expression.NamedTerm;
+import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.run.Inputs;
+import dev.logsieve.run.RequestedJob;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+
+/** Each job as people write it without logsieve, on Spark's own readers. */
+public final class StockJobs {
+  private StockJobs() {}
+
+  public static Result result(StockJson json, RequestedJob requested, Inputs inputs) {
+    Job job = requested.job();
+    return switch (requested.kind()) {
+      case INGEST -> ingest(json, (IngestJob) job);
+      case INTERSECT ->
+          new StockIntersect(json, (IntersectJob) job, inputs.other(ListSettings.PATH)).result();
+      case AGGREGATE -> aggregate(json, (AggregateJob) job);
+    };
+  }
+
+  private static Result ingest(StockJson json, IngestJob job) {
+    Dataset<Row> records = json.read(job.types().schema(), job.types().times());
+    Dataset<Row> table = records.select(columns(json, records, job.columns(), job.types().times()));
+    return new Result(table, job.format(), job.partitionNames(), 0, Map.of());
+  }
+
+  private static Column[] columns(
+      StockJson json, Dataset<Row> records, List<NamedTerm> terms, TimeFormat times) {
+    return terms.stream()
+        .map(named -> json.term(records, named.term(), times).as(named.name()))
+        .toArray(Column[]::new);
+  }
+
+  private static Result aggregate(StockJson json, AggregateJob job) {
+    Dataset<Row> records = json.read(job.types().schema(), job.types().times());
+    Function<Term, Column> term = each -> json.term(records, each, job.types().times());
+    Column[] metrics =
+        job.metrics().stream()
+            .map(metric -> metric(metric, term).as(metric.name()))
+            .toArray(Column[]::new);
+    Dataset<Row> rows =
+        records
+            .where(
+                job.conditions().stream()
+                    .map(condition -> condition.on(term.apply(condition.term())))
+                    .reduce(lit(true), Column::and))
+            .groupBy(columns(json, records, job.groups(), job.types().times()))
+            .agg(metrics[0], Arrays.copyOfRange(metrics, 1, metrics.length));
+    return new Result(rows, job.format(), List.of(), 0, Map.of());
+  }
+
+  private static Column metric(Metric metric, Function<Term, Column> term) {
+    Condition condition = metric.condition();
+    Column value =
+        condition != null
+            ? condition.on(term.apply(condition.term()))
+            : metric.term() == null ? lit(1) : term.apply(metric.term());
+    return switch (metric.kind()) {
+      case COUNT -> functions.count(value);
+      case COUNT_IF -> functions.count_if(value);
+      case COUNT_DISTINCT -> functions.count_distinct(value);
+      case SUM -> functions.sum(value);
+      case MIN -> functions.min(value);
+      case MAX -> functions.max(value);
+      case AVG -> functions.avg(value);
+      case PERCENTILE -> functions.percentile(value, lit(metric.fraction()));
+    };
+  }
+}

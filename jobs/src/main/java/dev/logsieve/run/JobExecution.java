@@ -1,0 +1,87 @@
+package dev.logsieve.run;
+
+import dev.logsieve.pipeline.job.JobContext;
+import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.output.TableSiblings;
+import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.scan.Counts;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.hadoop.fs.Path;
+
+/** One job of a run, from its plan to its written and judged result. */
+final class JobExecution {
+  private final RequestedJob job;
+  private final JobContext context;
+  private final Strategy strategy;
+  private final JobRun run;
+  private final List<String> warnings = new ArrayList<>();
+
+  JobExecution(RequestedJob job, JobContext context, Strategy strategy) throws IOException {
+    this.job = job;
+    this.context = context;
+    this.strategy = strategy;
+    this.run = job.job().open(context);
+  }
+
+  RequestedJob job() {
+    return job;
+  }
+
+  JobRun run() {
+    return run;
+  }
+
+  Path workFolder() {
+    return context.workFolder();
+  }
+
+  Result plan(Rows rows) {
+    return run.result(strategy, rows);
+  }
+
+  /** Refuses the output if it would make its table unreadable. The scan is only planned. */
+  Optional<String> checkTable(Destination destination, IOSupplier<Scan> scan) throws IOException {
+    TableSiblings siblings = TableSiblings.of(destination);
+    Result planned = siblings.isEmpty() ? null : plan(scan.get());
+    Optional<String> warning =
+        planned != null && planned.format() == OutputFormat.PARQUET
+            ? siblings.check(planned)
+            : Optional.empty();
+    warning.ifPresent(warnings::add);
+    return warning;
+  }
+
+  /** {@code rows} come from {@code scan}, which {@code check} finishes and judges. */
+  Outcome produce(Rows rows, Scan scan, Supplier<Counts> check) throws IOException {
+    Result result = plan(rows);
+    ResultWriter.Written written =
+        ResultWriter.write(context.engine(), result, Storage.child(workFolder(), "written"));
+    Counts counts = check.get();
+    FieldCheck fields = scan.fields(run.projection());
+    JobStatistics statistics = run.statistics(counts, fields, written.rows());
+    List<String> notes = new ArrayList<>(statistics.notes());
+    if (counts.accepted() > 0 && !fields.missing().isEmpty()) {
+      notes.add("Fields that no record has: " + Messages.some(fields.missing(), 30));
+    }
+    Stream.concat(Stream.of(scan), run.otherScans().stream())
+        .forEach(each -> each.source().listing().skippedNote().ifPresent(notes::add));
+    notes.addAll(warnings);
+    return new Outcome(job, result, written, scan, run.otherScans(), statistics, notes);
+  }
+}
