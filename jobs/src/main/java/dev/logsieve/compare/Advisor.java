@@ -50,30 +50,31 @@ final class Advisor {
   }
 
   private static Optional<Advice> garbage(Measurements measured) {
-    if (measured.gcMs() * 10 <= measured.taskMs() || measured.taskMs() < WORTH_MENTIONING_MS) {
+    if (measured.times().gcMs() * 10 <= measured.times().taskMs()
+        || measured.times().taskMs() < WORTH_MENTIONING_MS) {
       return Optional.empty();
     }
     return Optional.of(
         new Advice(
             "Garbage collection takes much of the time",
-            Messages.duration(measured.gcMs())
+            Messages.duration(measured.times().gcMs())
                 + " of "
-                + Messages.duration(measured.taskMs())
+                + Messages.duration(measured.times().taskMs())
                 + " of task time ("
-                + percent(measured.gcMs(), measured.taskMs())
+                + percent(measured.times().gcMs(), measured.times().taskMs())
                 + ")",
             "Raise spark.executor.memory, or LOGSIEVE_HEAP for embedded Spark."));
   }
 
   private static Optional<Advice> spill(Measurements measured) {
-    return measured.spillBytes() == 0
+    return measured.volumes().spillBytes() == 0
         ? Optional.empty()
         : Optional.of(
             new Advice(
                 "Tasks spill to disk",
-                Messages.size(measured.spillBytes())
+                Messages.size(measured.volumes().spillBytes())
                     + " spilled; one task held up to "
-                    + Messages.size(measured.peakMemoryBytes()),
+                    + Messages.size(measured.volumes().peakMemoryBytes()),
                 "Raise spark.sql.shuffle.partitions, or spark.executor.memory."));
   }
 
@@ -103,8 +104,8 @@ final class Advisor {
     return measured.stages().stream()
         .filter(
             stage ->
-                stage.tasks() < measured.cores()
-                    && stage.maxMs() > Math.max(WORTH_MENTIONING_MS, measured.wallMs() / 4))
+                stage.tasks() < measured.tasks().cores()
+                    && stage.maxMs() > Math.max(WORTH_MENTIONING_MS, measured.times().wallMs() / 4))
         .findFirst()
         .map(
             stage ->
@@ -114,7 +115,7 @@ final class Advisor {
                         + " ran "
                         + Messages.count(stage.tasks(), "task")
                         + " on "
-                        + Messages.count(measured.cores(), "core")
+                        + Messages.count(measured.tasks().cores(), "core")
                         + " for "
                         + Messages.duration(stage.maxMs()),
                     stage.work().startsWith("scan")
@@ -124,7 +125,7 @@ final class Advisor {
 
   private static Optional<Advice> manyTasks(Measurements measured) {
     return measured.stages().stream()
-        .filter(stage -> stage.tasks() >= 50 * measured.cores() && stage.medianMs() < 50)
+        .filter(stage -> stage.tasks() >= 50 * measured.tasks().cores() && stage.medianMs() < 50)
         .findFirst()
         .map(
             stage ->
@@ -153,9 +154,12 @@ final class Advisor {
         .flatMap(task -> task.splits().stream())
         .filter(
             split ->
-                split.end() == Split.TO_THE_END && split.bytes() * measured.cores() > 1.5 * total)
+                split.end() == Split.TO_THE_END
+                    && split.bytes() * measured.tasks().cores() > 1.5 * total)
         .filter(
-            split -> longest > WORTH_MENTIONING_MS && split.bytes() * 20 > measured.inputBytes())
+            split ->
+                longest > WORTH_MENTIONING_MS
+                    && split.bytes() * 20 > measured.volumes().inputBytes())
         .findFirst()
         .map(
             split ->

@@ -55,7 +55,8 @@ public final class ComparisonReport {
                   arm.name, arm.failure == null ? Messages.number(arm.rows) : "-", result(arm)));
       row.addAll(
           Figures.timing(
-              arm.series(Measurements::wallMs), comparison.ranking().ratios().get(arm.name)));
+              arm.series(each -> each.times().wallMs()),
+              comparison.ranking().ratios().get(arm.name)));
       table.add(row);
       Difference difference = arm.difference;
       if (difference != null) {
@@ -98,14 +99,18 @@ public final class ComparisonReport {
     Map<String, List<Measurements>> runs = new LinkedHashMap<>();
     comparison.results().forEach(arm -> runs.put(arm.name, arm.runs));
     return List.of(
-        Figures.chart("Wall time", runs, Measurements::wallMs, Messages::duration),
-        Figures.chart("CPU time", runs, Measurements::cpuMs, Messages::duration),
-        Figures.chart("GC time", runs, Measurements::gcMs, Messages::duration),
+        Figures.chart("Wall time", runs, each -> each.times().wallMs(), Messages::duration),
+        Figures.chart("CPU time", runs, each -> each.times().cpuMs(), Messages::duration),
+        Figures.chart("GC time", runs, each -> each.times().gcMs(), Messages::duration),
         Figures.chart(
-            "Serialization time", runs, Measurements::serializationMs, Messages::duration),
-        Figures.chart("Shuffle", runs, Measurements::shuffleBytes, Messages::size),
-        Figures.chart("Spill", runs, Measurements::spillBytes, Messages::size),
-        Figures.chart("Peak memory of a task", runs, Measurements::peakMemoryBytes, Messages::size),
+            "Serialization time", runs, each -> each.times().serializationMs(), Messages::duration),
+        Figures.chart("Shuffle", runs, each -> each.volumes().shuffleBytes(), Messages::size),
+        Figures.chart("Spill", runs, each -> each.volumes().spillBytes(), Messages::size),
+        Figures.chart(
+            "Peak memory of a task",
+            runs,
+            each -> each.volumes().peakMemoryBytes(),
+            Messages::size),
         Figures.chart(
             "Task skew: longest over median",
             runs,
@@ -132,14 +137,17 @@ public final class ComparisonReport {
               .put("baseline", arm.baseline);
       entry.put("result", result(arm)).put("rows", arm.failure == null ? (Long) arm.rows : null);
       entry.put("failure", arm.failure == null ? null : arm.failureMessage());
-      entry.set("wall_ms", Json.tree(arm.runs.stream().map(Measurements::wallMs).toList()));
+      entry.set(
+          "wall_ms", Json.tree(arm.runs.stream().map(each -> each.times().wallMs()).toList()));
       entry.put(
           "median_ms",
-          arm.runs.isEmpty() ? null : (Double) Chart.median(arm.series(Measurements::wallMs)));
+          arm.runs.isEmpty()
+              ? null
+              : (Double) Chart.median(arm.series(each -> each.times().wallMs())));
       Figures.putRatio(entry, comparison.ranking().ratios().get(arm.name));
       entry.set("difference", arm.difference == null ? null : Json.tree(arm.difference));
       entry.set("advice", Json.tree(arm.advice.values()));
-      entry.set("metrics", Json.tree(arm.runs));
+      entry.set("metrics", Json.tree(arm.runs.stream().map(Measurements::toJson).toList()));
       entry.put("plan", arm.plan);
     }
     return json;

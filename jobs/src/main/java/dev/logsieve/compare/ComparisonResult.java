@@ -1,7 +1,6 @@
 package dev.logsieve.compare;
 
 import dev.logsieve.compare.report.Ranking;
-import dev.logsieve.pipeline.metrics.Measurements;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +22,7 @@ public record ComparisonResult(
     Set<String> eligible = new HashSet<>();
     for (ArmResult result : results) {
       if (result.failure == null) {
-        times.put(result.name, result.series(Measurements::wallMs));
+        times.put(result.name, result.series(each -> each.times().wallMs()));
       }
       if (equal && result.agrees()) {
         eligible.add(result.name);

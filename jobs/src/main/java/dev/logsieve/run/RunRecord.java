@@ -58,8 +58,7 @@ final class RunRecord {
     json.putObject("output")
         .put("rows", outcome.written().rows())
         .put("schema", outcome.result().rows().schema().toDDL());
-    json.set(
-        "metrics", ((ObjectNode) Json.tree(measurements)).put("json_bytes_read", counts.bytes()));
+    json.set("metrics", measurements.toJson().put("json_bytes_read", counts.bytes()));
     json.set("notes", Json.tree(outcome.notes()));
     json.set("versions", Json.tree(Versions.of(engine)));
     json.put("application_id", engine.context().sc().applicationId());

@@ -34,7 +34,7 @@ final class Summary {
             + " ("
             + Messages.size(counts.bytes())
             + ") in "
-            + Messages.duration(measured.wallMs())
+            + Messages.duration(measured.times().wallMs())
             + " with the "
             + Messages.label(request.strategy())
             + " strategy: "

@@ -17,7 +17,10 @@ class AdvisorTest {
   private static Measurements run(long gcMs, long spill, int tasks, long medianMs, long maxMs) {
     StageTimes stage = new StageTimes(3, 0, "scan and shuffle", tasks, 40_000, medianMs, maxMs);
     return new Measurements(
-        10_000, 35_000, gcMs, 40_000, 0, 1000, 0, spill, 0, 1 << 20, tasks, 0, 4, List.of(stage));
+        new Measurements.Times(10_000, 35_000, gcMs, 40_000, 0),
+        new Measurements.Volumes(1000, 0, spill, 0, 1 << 20),
+        new Measurements.Tasks(tasks, 0, 4),
+        List.of(stage));
   }
 
   @ParameterizedTest

@@ -78,19 +78,20 @@ public final class MetricsListener extends SparkListener implements AutoCloseabl
                 .computeIfAbsent(List.of(task.stage, task.attempt), key -> new ArrayList<>())
                 .add(task));
     return new Measurements(
-        wallMs,
-        sum(all, Task::cpuNanos) / 1_000_000,
-        sum(all, Task::gcMs),
-        sum(all, Task::runMs),
-        sum(all, Task::serializationNanos) / 1_000_000,
-        sum(all, Task::input),
-        sum(all, Task::shuffle),
-        sum(all, Task::spill),
-        sum(all, Task::output),
-        all.stream().mapToLong(Task::peakMemory).max().orElse(0),
-        all.size(),
-        (int) all.stream().filter(Task::failed).count(),
-        engine.cores(),
+        new Measurements.Times(
+            wallMs,
+            sum(all, Task::cpuNanos) / 1_000_000,
+            sum(all, Task::gcMs),
+            sum(all, Task::runMs),
+            sum(all, Task::serializationNanos) / 1_000_000),
+        new Measurements.Volumes(
+            sum(all, Task::input),
+            sum(all, Task::shuffle),
+            sum(all, Task::spill),
+            sum(all, Task::output),
+            all.stream().mapToLong(Task::peakMemory).max().orElse(0)),
+        new Measurements.Tasks(
+            all.size(), (int) all.stream().filter(Task::failed).count(), engine.cores()),
         byStage.values().stream().map(MetricsListener::times).toList());
   }
 
