@@ -4,6 +4,7 @@ import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.spark.SparkEvents;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.run.Console;
@@ -75,8 +76,7 @@ public final class Cli {
           "A command is missing.",
           chosen.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
     }
-    // Spark sets logging up when it first logs, which would undo a level chosen before.
-    org.apache.spark.SparkContext$.MODULE$.log();
+    SparkEvents.startLogging();
     // On a cluster the driver's log is the container's own file, and it is all that operators have.
     if (!Main.isClusterMode()) {
       Configurator.setRootLevel(Level.OFF);

@@ -7,7 +7,7 @@ import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.ResultReader;
 import dev.logsieve.pipeline.output.ResultWriter;
-import dev.logsieve.run.Plans;
+import dev.logsieve.pipeline.spark.Plans;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;

@@ -9,12 +9,12 @@ import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.Reader;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -88,7 +88,7 @@ record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
       problem = "it would have over " + LONGEST_NAME + " bytes";
     } else if (value.indexOf(0) >= 0) {
       problem = "it has a NUL";
-    } else if (value.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())) {
+    } else if (value.equals(SparkInternals.nullFolderValue())) {
       problem = "readers take that one for null";
     } else if (value.endsWith("._COPYING_")) {
       problem = "readers skip it as unfinished";
@@ -101,7 +101,7 @@ record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
   }
 
   private static String folder(NamedTerm partition, String value) {
-    return ExternalCatalogUtils.getPartitionPathString(partition.name(), value);
+    return SparkInternals.folderName(partition.name(), value);
   }
 
   private static int length(String name) {

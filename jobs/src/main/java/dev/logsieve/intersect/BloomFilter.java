@@ -1,10 +1,9 @@
 package dev.logsieve.intersect;
 
+import dev.logsieve.pipeline.spark.Hashes;
 import dev.logsieve.reader.json.Slice;
 import java.io.Serializable;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.XXH64;
-import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -27,15 +26,11 @@ final class BloomFilter implements Serializable {
   }
 
   static long hash(Slice key) {
-    return hash(key.bytes(), Platform.BYTE_ARRAY_OFFSET + (long) key.start(), key.length());
+    return Hashes.of(key.bytes(), key.start(), key.length());
   }
 
   static long hash(UTF8String key) {
-    return hash(key.getBaseObject(), key.getBaseOffset(), key.numBytes());
-  }
-
-  private static long hash(Object base, long offset, int length) {
-    return XXH64.hashUnsafeBytes(base, offset, length, 0);
+    return Hashes.of(key);
   }
 
   boolean mightContain(long hash) {

@@ -2,12 +2,12 @@ package dev.logsieve.run;
 
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.spark.Hashes;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import org.apache.spark.sql.catalyst.expressions.XXH64;
 
 /** Picks a run's strategy: the one that is set, or with ab.strategies the one for its date. */
 final class AbSchedule {
@@ -28,7 +28,7 @@ final class AbSchedule {
   static Strategy pick(List<Strategy> arms, LocalDate date) {
     long block = Math.floorDiv(date.toEpochDay(), arms.size());
     List<Strategy> order = new ArrayList<>(arms);
-    Collections.shuffle(order, new Random(XXH64.hashLong(block, 0)));
+    Collections.shuffle(order, new Random(Hashes.of(block)));
     return order.get(Math.floorMod(date.toEpochDay(), arms.size()));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.InputFile;

@@ -1,8 +1,8 @@
 package dev.logsieve.benchmarks.studies;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.error.Messages;
-import dev.logsieve.run.Plans;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.metrics;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.spark.SparkEvents;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -116,10 +117,9 @@ public final class MetricsListener extends SparkListener implements AutoCloseabl
     return tasks.stream().mapToLong(value).sum();
   }
 
-  /** Spark delivers events later, on a thread of its own. */
   private void drain() {
     try {
-      engine.context().sc().listenerBus().waitUntilEmpty(60_000);
+      SparkEvents.awaitListeners(engine.context());
     } catch (TimeoutException stuck) {
       // Measurements that miss a task are no reason to lose a finished result.
       LoggerFactory.getLogger(MetricsListener.class).warn("Some task metrics are missing", stuck);

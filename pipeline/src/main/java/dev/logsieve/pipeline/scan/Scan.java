@@ -16,6 +16,7 @@ import dev.logsieve.reader.scan.ReaderFactory;
 import dev.logsieve.reader.scan.ScanRdd;
 import dev.logsieve.reader.scan.ScanTable;
 import dev.logsieve.reader.scan.SplitFormat;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
@@ -88,7 +89,7 @@ public final class Scan implements Rows {
 
   @Override
   public JavaRDD<Row> rdd() {
-    return rdd(ScanRdd.toRow(schema()));
+    return rdd(SparkInternals.toRow(schema()));
   }
 
   /** The rows with no conversion. Each is valid only until {@code mapper} returns. */

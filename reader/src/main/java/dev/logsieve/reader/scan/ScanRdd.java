@@ -1,6 +1,7 @@
 package dev.logsieve.reader.scan;
 
 import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
@@ -13,11 +14,8 @@ import org.apache.spark.TaskKilledException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.PartitionReader;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.TaskCompletionListener;
 
 /** A scan as an RDD: one partition a task, one reader a partition, and a streaming iterator. */
@@ -33,13 +31,6 @@ public final class ScanRdd {
         .flatMap(task -> new RowIterator<>(readers, task, mapper));
   }
 
-  /** Copies a row into Java's own types: String, Instant, LocalDate, BigDecimal and so on. */
-  public static Function<InternalRow, Row> toRow(StructType schema) {
-    scala.Function1<Object, Object> converter =
-        CatalystTypeConverters.createToScalaConverter(schema);
-    return row -> (Row) converter.apply(row);
-  }
-
   private static final class RowIterator<T> implements Iterator<T> {
     private final PartitionReader<InternalRow> reader;
     private final Function<InternalRow, T> mapper;
@@ -49,7 +40,7 @@ public final class ScanRdd {
     RowIterator(ReaderFactory readers, ScanTask task, Function<InternalRow, T> mapper) {
       this.reader = readers.createReader(task);
       this.mapper = mapper;
-      context.taskMetrics().inputMetrics().incBytesRead(task.bytes());
+      SparkInternals.addBytesRead(context, task.bytes());
       TaskCompletionListener closer = ended -> IOUtils.closeQuietly(reader);
       context.addTaskCompletionListener(closer);
     }

@@ -1,8 +1,7 @@
 package dev.logsieve.pipeline.output.parquet;
 
+import dev.logsieve.pipeline.spark.Hashes;
 import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.XXH64;
-import org.apache.spark.unsafe.Platform;
 
 /** Numbers the distinct values of one column chunk, in the order in which they come. */
 final class Dictionary {
@@ -17,10 +16,7 @@ final class Dictionary {
     int start = page.starts[value];
     int length = page.length(value);
     long mixed =
-        length <= Long.BYTES
-            ? XXH64.hashLong(page.word(value), 0)
-            : XXH64.hashUnsafeBytes(
-                page.bytes, Platform.BYTE_ARRAY_OFFSET + (long) start, length, 0);
+        length <= Long.BYTES ? Hashes.of(page.word(value)) : Hashes.of(page.bytes, start, length);
     int hash = (int) mixed;
     int slot = hash & (slots.length - 1);
     for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {

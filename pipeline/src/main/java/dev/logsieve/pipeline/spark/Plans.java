@@ -1,4 +1,4 @@
-package dev.logsieve.run;
+package dev.logsieve.pipeline.spark;
 
 import dev.logsieve.reader.error.Secrets;
 import org.apache.spark.sql.Dataset;
@@ -7,7 +7,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnaryNode;
 import org.apache.spark.sql.execution.LogicalRDD;
 
-/** How Spark will work out some rows, as text. */
+/** How Spark will work out some rows, as text. Its public explain only prints, and shows no RDD. */
 public final class Plans {
   private Plans() {}
 

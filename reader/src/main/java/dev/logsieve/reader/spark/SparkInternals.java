@@ -1,0 +1,66 @@
+package dev.logsieve.reader.spark;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.InputFileBlockHolder;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Every call that the reader makes into classes which Spark does not promise to keep. Spark's own
+ * sources make the same calls, and the integration tests make them on both Spark lines.
+ */
+public final class SparkInternals {
+  private SparkInternals() {}
+
+  /** Makes input_file_name() and its two siblings work. A V2 source has no public way. */
+  public static void setInputFile(String uri, long start, long length) {
+    InputFileBlockHolder.set(uri, start, length);
+  }
+
+  /** An RDD that opens files itself must report its own input bytes. */
+  public static void addBytesRead(TaskContext task, long bytes) {
+    task.taskMetrics().inputMetrics().incBytesRead(bytes);
+  }
+
+  /** A copy of Hadoop's settings with the session's own, where users often put credentials. */
+  public static Configuration hadoopSettings(SparkSession spark) {
+    return spark.sessionState().newHadoopConf();
+  }
+
+  /** A missing field is null, whatever a schema says. Spark's JSON reader does the same. */
+  public static StructType nullable(StructType schema) {
+    return schema.asNullable();
+  }
+
+  /** Copies a row into Java's own types: String, Instant, LocalDate, BigDecimal and so on. */
+  public static org.apache.spark.api.java.function.Function<InternalRow, Row> toRow(
+      StructType schema) {
+    scala.Function1<Object, Object> converter =
+        CatalystTypeConverters.createToScalaConverter(schema);
+    return row -> (Row) converter.apply(row);
+  }
+
+  /** A filter's value, in the form in which rows hold it. */
+  public static Object toInternal(Object value) {
+    return CatalystTypeConverters.convertToCatalyst(value);
+  }
+
+  /** The Hive-style folder that Spark's writers make for a value. */
+  public static String folderName(String column, String value) {
+    return ExternalCatalogUtils.getPartitionPathString(column, value);
+  }
+
+  public static String unescapeFolderName(String name) {
+    return ExternalCatalogUtils.unescapePathName(name);
+  }
+
+  /** What stands for null in a folder's name. */
+  public static String nullFolderValue() {
+    return ExternalCatalogUtils.DEFAULT_PARTITION_NAME();
+  }
+}
