@@ -16,6 +16,7 @@ import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.rows.FolderColumns;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -114,6 +115,11 @@ public record AggregateJob(
             LocalDate.class,
             BigDecimal.class));
     return classes;
+  }
+
+  @Override
+  public FolderColumns folderColumns() {
+    return types.folders();
   }
 
   @Override

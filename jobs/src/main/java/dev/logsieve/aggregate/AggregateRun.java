@@ -21,7 +21,8 @@ record AggregateRun(AggregateJob job, Query query, Engine engine) implements Job
 
   @Override
   public Projection projection() {
-    return new TermProjection(query.terms(), job.types().times(), TermProjection.Zeros.DROP_SIGN);
+    return new TermProjection(
+        query.terms(), job.types().times(), job.types().folders(), TermProjection.Zeros.DROP_SIGN);
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.FolderColumns;
 import java.nio.file.Paths;
 import java.util.List;
 import java.util.stream.Stream;
@@ -113,6 +114,11 @@ public record IngestJob(
   @Override
   public long largestTask(long usual) {
     return format == OutputFormat.PARQUET ? PARQUET_SHRINKAGE * fileSize : fileSize;
+  }
+
+  @Override
+  public FolderColumns folderColumns() {
+    return types.folders();
   }
 
   @Override

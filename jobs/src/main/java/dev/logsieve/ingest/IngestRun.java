@@ -29,6 +29,7 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
         new TermProjection(
             job.columns().stream().map(NamedTerm::term).toList(),
             job.types().times(),
+            job.types().folders(),
             TermProjection.Zeros.KEEP_SIGN);
     return job.partitions().isEmpty()
         ? columns

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.rows.FieldPath;
@@ -44,7 +45,7 @@ record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
   }
 
   @Override
-  public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
+  public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
     InternalRow[] typedRow = new InternalRow[1];
     Reader typed = columns.bind(scanner, split, row -> typedRow[0] = row);
     int first = columns.terms().size() - partitions.size();

@@ -2,6 +2,7 @@ package dev.logsieve.intersect;
 
 import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.KeyReader;
+import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Projection;
@@ -60,8 +61,10 @@ record CandidateProjection(
   }
 
   @Override
-  public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
+  public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
     return new CandidateReader(
-        this, new KeyReader(matching.key(), scanner), new CandidateRows(matching, split, rows));
+        this,
+        new KeyReader(matching.key(), scanner),
+        new CandidateRows(matching, split.index(), rows));
   }
 }

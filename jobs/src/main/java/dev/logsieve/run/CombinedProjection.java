@@ -2,6 +2,7 @@ package dev.logsieve.run;
 
 import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.rows.FieldPath;
@@ -53,7 +54,7 @@ record CombinedProjection(List<Projection> projections) implements Projection {
   }
 
   @Override
-  public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
+  public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
     List<Queue<InternalRow>> emitted =
         projections.stream().<Queue<InternalRow>>map(projection -> new ArrayDeque<>()).toList();
     List<Reader> readers =

@@ -18,6 +18,7 @@ public record Inputs(FileListing json, Map<Setting<?>, FileListing> others) {
     FileListing json = list(storage, request, InputSettings.PATH);
     Map<Setting<?>, FileListing> others = new LinkedHashMap<>();
     for (RequestedJob each : request.jobs()) {
+      each.job().folderColumns().check(json.files());
       for (Setting<List<String>> paths : each.job().otherInputs()) {
         others.put(paths, list(storage, request, paths));
       }

@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.expression.Expressions;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Schemas;
 import java.time.ZoneOffset;
 import java.util.Iterator;
@@ -24,7 +25,7 @@ class LocalAggregationTest {
     Expressions parser = new Expressions(schema, ZoneOffset.UTC);
     return Query.of(
         new AggregateJob(
-            new TypeSettings(schema, TimeFormat.UTC),
+            new TypeSettings(schema, FolderColumns.NONE, TimeFormat.UTC),
             parser.groups("n"),
             parser.metrics("count(*)"),
             List.of(),

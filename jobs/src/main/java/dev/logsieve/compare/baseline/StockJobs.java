@@ -39,7 +39,7 @@ public final class StockJobs {
   }
 
   private static Result ingest(StockJson json, IngestJob job) {
-    Dataset<Row> records = json.read(job.types().schema(), job.types().times());
+    Dataset<Row> records = json.read(job.types());
     Dataset<Row> table = records.select(columns(json, records, job.columns(), job.types().times()));
     return new Result(table, job.format(), job.partitionNames(), 0, Map.of());
   }
@@ -52,7 +52,7 @@ public final class StockJobs {
   }
 
   private static Result aggregate(StockJson json, AggregateJob job) {
-    Dataset<Row> records = json.read(job.types().schema(), job.types().times());
+    Dataset<Row> records = json.read(job.types());
     Function<Term, Column> term = each -> json.term(records, each, job.types().times());
     Column[] metrics =
         job.metrics().stream()

@@ -6,18 +6,21 @@ import static org.apache.spark.sql.functions.lit;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Schemas;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** The JSON as spark.read.json gives it, with the expressions that people write over it. */
@@ -32,6 +35,21 @@ public record StockJson(Engine engine, FileListing files, Schema schema) {
           ? "spark.read.schema(...).json"
           : "spark.read.json, with schema inference";
     }
+  }
+
+  /** Spark discovers no partitions in a list of files, so the values come from each row's path. */
+  Dataset<Row> read(TypeSettings types) {
+    Dataset<Row> records = read(types.schema(), types.times());
+    for (StructField column : types.folders().schema().fields()) {
+      Column name =
+          functions.regexp_extract(
+              functions.input_file_name(), "/" + Pattern.quote(column.name()) + "=([^/]*)/", 1);
+      records =
+          records.withColumn(
+              column.name(),
+              functions.url_decode(functions.url_decode(name)).cast(column.dataType()));
+    }
+    return records;
   }
 
   public Dataset<Row> read(StructType declared, TimeFormat times) {

@@ -1,10 +1,12 @@
 package dev.logsieve.pipeline.expression;
 
 import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Projection;
 import java.io.Reader;
 import java.util.List;
@@ -20,7 +22,7 @@ import org.apache.spark.sql.types.StructType;
  * A row for every accepted line, with one column for each term. The columns are numbered, so that
  * no name of the user's ever has to be quoted in a query.
  */
-public record TermProjection(List<Term> terms, TimeFormat times, Zeros zeros)
+public record TermProjection(List<Term> terms, TimeFormat times, FolderColumns folders, Zeros zeros)
     implements Projection {
   /** What becomes of -0.0, which Java tells from 0.0 and SQL does not. */
   public enum Zeros {
@@ -47,21 +49,28 @@ public record TermProjection(List<Term> terms, TimeFormat times, Zeros zeros)
 
   @Override
   public List<FieldPath> fields() {
-    return terms.stream().map(Term::field).distinct().toList();
+    return terms.stream().filter(term -> !isFromFolder(term)).map(Term::field).distinct().toList();
   }
 
   @Override
-  public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
-    TermReader[] readers =
-        terms.stream().map(term -> new TermReader(term, scanner, times)).toArray(TermReader[]::new);
+  public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
     InternalRow row = new SpecificInternalRow(schema());
+    int[] columns =
+        IntStream.range(0, terms.size())
+            .filter(column -> !isFromFolder(terms.get(column)))
+            .toArray();
+    TermReader[] readers =
+        IntStream.of(columns)
+            .mapToObj(column -> new TermReader(terms.get(column), scanner, times))
+            .toArray(TermReader[]::new);
+    readFolder(split, row);
     int[] doubles = unsigned(DataTypes.DoubleType);
     int[] floats = unsigned(DataTypes.FloatType);
     return new Reader() {
       @Override
       public void read(Lines line) throws Rejection {
-        for (int column = 0; column < readers.length; column++) {
-          readers[column].read(line.bytes(), row, column);
+        for (int index = 0; index < readers.length; index++) {
+          readers[index].read(line.bytes(), row, columns[index]);
         }
       }
 
@@ -80,6 +89,22 @@ public record TermProjection(List<Term> terms, TimeFormat times, Zeros zeros)
         rows.accept(row);
       }
     };
+  }
+
+  private boolean isFromFolder(Term term) {
+    return folders.has(term.field().keys().get(0));
+  }
+
+  /** These columns are the same for a whole split, so they are set once. */
+  private void readFolder(Split split, InternalRow row) {
+    for (int index = 0; index < terms.size(); index++) {
+      if (isFromFolder(terms.get(index))) {
+        int column = index;
+        LineScanner scanner = new LineScanner();
+        TermReader reader = new TermReader(terms.get(column), scanner, folders.times());
+        folders.read(split.path().getParent(), scanner, line -> reader.read(line, row, column));
+      }
+    }
   }
 
   /** The columns of a type whose zeros lose their sign. */

@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.job;
 
 import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.reader.rows.FolderColumns;
 import java.io.IOException;
 import java.util.List;
 
@@ -10,6 +11,11 @@ public interface Job {
   /** The settings that name files which it reads beside the JSON. */
   default List<Setting<List<String>>> otherInputs() {
     return List.of();
+  }
+
+  /** The columns that it takes from the input's folders. */
+  default FolderColumns folderColumns() {
+    return FolderColumns.NONE;
   }
 
   /** The most JSON for one task, where {@code usual} suits the engine. */

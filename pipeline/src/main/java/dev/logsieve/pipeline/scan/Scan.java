@@ -136,7 +136,11 @@ public final class Scan implements Rows {
   /** Holds the fields that a projection reads against those that appeared. */
   public FieldCheck fields(Projection projection) {
     Observations observed = ledger.observations();
-    return new FieldCheck(projection, observed.fields(), observed.describeBadLines());
+    return new FieldCheck(
+        projection,
+        new FieldCheck.Seen(
+            observed.fields(), source.listing().files(), observed.describeBadLines()),
+        "--folder-columns");
   }
 
   public Ledger ledger() {

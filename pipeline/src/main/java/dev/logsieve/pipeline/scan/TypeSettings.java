@@ -12,6 +12,7 @@ import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.SchemaProposal;
 import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
@@ -21,8 +22,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
 
-/** The settings under {@code input} that give a job typed fields. */
-public record TypeSettings(StructType schema, TimeFormat times) {
+/**
+ * The settings under {@code input} that give a job typed fields. The schema has the folder columns
+ * too.
+ */
+public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat times) {
   public static final SettingGroup GROUP = new SettingGroup();
 
   private static final Setting<StructType> SCHEMA =
@@ -40,12 +44,26 @@ public record TypeSettings(StructType schema, TimeFormat times) {
           .optional("input.timestamp-format", TimeFormat::checkPattern)
           .shapesResult(pattern -> pattern.orElse(""));
 
+  private static final Setting<FolderColumns> FOLDER_COLUMNS =
+      GROUP
+          .custom(
+              "input.folder-columns",
+              (texts, others) ->
+                  FolderColumns.parse(SettingGroup.joined(texts), others.get(TIME_ZONE)))
+          .check((folders, others) -> folders.appendTo(others.get(SCHEMA)))
+          .flag(
+              "--folder-columns",
+              "DDL",
+              "Columns to take from name=value folders, such as 'dt DATE'.")
+          .shapesResult(folders -> columns(folders.schema()));
+
   /** What {@link #proposeSchema} depends on. */
   public static final List<Setting<?>> FOR_PROPOSAL =
       List.of(InputSettings.PATH, InputSettings.MAX_LINE, TIME_ZONE, TIMESTAMP_FORMAT);
 
   public static TypeSettings of(Settings settings) {
-    return new TypeSettings(settings.get(SCHEMA), times(settings));
+    FolderColumns folders = settings.get(FOLDER_COLUMNS);
+    return new TypeSettings(folders.appendTo(settings.get(SCHEMA)), folders, times(settings));
   }
 
   private static TimeFormat times(Settings settings) {

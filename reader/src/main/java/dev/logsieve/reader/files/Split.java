@@ -16,4 +16,9 @@ public record Split(
     int index, int file, Path path, long fileLength, long start, long end, long bytes)
     implements Serializable {
   public static final long TO_THE_END = Long.MAX_VALUE;
+
+  /** All of a file, outside any scan. */
+  public static Split whole(InputFile file) {
+    return new Split(0, 0, file.path(), file.length(), 0, TO_THE_END, file.length());
+  }
 }

@@ -2,43 +2,81 @@ package dev.logsieve.reader.rows;
 
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.LineScanner;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Compares the fields that a run reads with those that appeared in the data. */
 public final class FieldCheck {
   private final Projection projection;
   private final Set<String> seen;
   private final List<String> wanted;
+  private final List<InputFile> files;
+  private final String folderOption;
   private final String badLines;
 
-  /** {@code badLines} is added to any message, as they may be why a field is missing. */
-  public FieldCheck(Projection projection, Set<String> seen, String badLines) {
+  /**
+   * What a scan, or a sample, found.
+   *
+   * @param fields the paths of those that appeared
+   * @param badLines goes into any message, as they may be why a field is missing
+   */
+  public record Seen(Set<String> fields, List<InputFile> files, String badLines) {}
+
+  /** {@code folderOption} is the name by which the user declares folder columns. */
+  public FieldCheck(Projection projection, Seen found, String folderOption) {
     LineScanner scanner = new LineScanner();
-    projection.bind(scanner, 0, row -> {});
+    if (!found.files.isEmpty()) {
+      projection.bind(scanner, Split.whole(found.files.get(0)), row -> {});
+    }
     this.projection = projection;
-    this.seen = seen;
-    this.badLines = badLines;
+    this.seen = found.fields;
+    this.files = found.files;
+    this.badLines = found.badLines;
+    this.folderOption = folderOption;
     this.wanted = scanner.root().wantedPaths();
   }
 
-  /** Throws where a missing field can only be a mistake. */
-  public void check() {
+  /** Throws where a missing field can only be a mistake, even going by a sample. */
+  public void checkNames() {
+    Set<String> inFolders = missing().isEmpty() ? Set.of() : folderNames();
     for (String missing : missing()) {
+      if (inFolders.contains(missing)) {
+        throw UserException.data(
+            "No record has the field " + missing + ", but the folders of the input name it.",
+            "Declare it in " + folderOption + ", to take it from there.");
+      }
       for (String present : unread()) {
         if (present.equalsIgnoreCase(missing)) {
           throw failure("No record has the field " + missing + ", but " + present + " appears.");
         }
       }
     }
+  }
+
+  /** The same, once all is read: also throws if nothing that is read appeared. */
+  public void check() {
+    checkNames();
     List<String> read = projection.fields().stream().map(FieldPath::toString).toList();
     if (!read.isEmpty() && Collections.disjoint(read, seen)) {
       throw failure("No record has any field that is read: " + Messages.some(read, 20) + ".");
     }
+  }
+
+  private Set<String> folderNames() {
+    return files.stream()
+        .map(file -> file.path().getParent())
+        .distinct()
+        .flatMap(folder -> FolderColumns.namedBy(folder).keySet().stream())
+        .map(name -> Field.join("", name))
+        .collect(Collectors.toSet());
   }
 
   /** A problem with the fields, followed by those that appeared. */
@@ -48,8 +86,8 @@ public final class FieldCheck {
             + badLines
             + "\nThe fields seen are: "
             + (seen.isEmpty() ? "none" : Messages.some(seen, 100)),
-        "Correct the name in --key or --schema. Letter case matters; a.b is a nested field, and"
-            + " `a.b` one key with a dot. logsieve schema --input PATH shows nested fields too.");
+        "Correct the name. Letter case matters; a.b is a nested field, and `a.b` one key with a"
+            + " dot. logsieve schema --input PATH shows nested fields too.");
   }
 
   /** The fields that are read but never appeared, less those inside one that is itself missing. */

@@ -23,7 +23,7 @@ public record JsonFormat(Projection projection) implements SplitFormat {
   @Override
   public Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
     LineScanner scanner = new LineScanner();
-    return new LineDecoder(lines, account, scanner, projection.bind(scanner, split.index(), rows));
+    return new LineDecoder(lines, account, scanner, projection.bind(scanner, split, rows));
   }
 
   private record LineDecoder(

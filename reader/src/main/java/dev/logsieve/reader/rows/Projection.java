@@ -1,6 +1,7 @@
 package dev.logsieve.reader.rows;
 
 import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.scan.SplitAccount;
@@ -14,11 +15,11 @@ import org.apache.spark.sql.types.StructType;
 public interface Projection extends Serializable {
   StructType schema();
 
-  /** The fields that it reads. */
+  /** The fields of a record that it reads. */
   List<FieldPath> fields();
 
   /** Asks the scanner for those fields, and gives the reader for one split. */
-  Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows);
+  Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows);
 
   /**
    * Makes rows from the lines of one split. A row may point into the line, and be reused for the

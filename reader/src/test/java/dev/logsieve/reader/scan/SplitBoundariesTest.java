@@ -54,7 +54,7 @@ class SplitBoundariesTest {
     }
 
     @Override
-    public Reader bind(LineScanner scanner, int split, Consumer<InternalRow> rows) {
+    public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
       ValueReader url =
           ValueReader.of(
               scanner.root().child("url"), DataTypes.StringType, scanner, TimeFormat.UTC);
