@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.scan;
 import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.ByteSample;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.scan.Counts;
@@ -82,15 +83,7 @@ final class ScanCheck {
     }
     List<String> binary = ledger.binaryFiles().stream().map(this::name).toList();
     if (!binary.isEmpty()) {
-      throw UserException.data(
-          "Not text, and with no record: "
-              + Messages.some(binary, 5)
-              + "."
-              + ledger.observations().describeBadLines(),
-          "Give a compressed file its ending (.gz, .bz2, .zst, .xz, .lz4, .deflate or .snappy), and"
-              + " move any other out of the "
-              + source.name()
-              + ".");
+      throw ByteSample.notText(Messages.some(binary, 5), ledger.observations().describeBadLines());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.logsieve.reader.files;
 
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.json.Slice;
 import java.io.Serializable;
 
@@ -30,5 +31,13 @@ public record ByteSample(long bytes, long controls) implements Serializable {
 
   public boolean isText() {
     return controls * 50 <= bytes;
+  }
+
+  /** The failure for some files that have no accepted line, and are not text. */
+  public static UserException notText(String files, String badLines) {
+    return UserException.data(
+        "Not text, and with no record: " + files + "." + badLines,
+        "Give a compressed file its ending (.gz, .bz2, .zst, .xz, .lz4, .deflate or .snappy), and"
+            + " move any other away.");
   }
 }

@@ -30,6 +30,7 @@ public final class FileListing {
       Set.of(Entry.Kind.BEING_WRITTEN, Entry.Kind.SPECIAL);
 
   private final Storage storage;
+  private final Predicate<Path> wanted;
   private final List<InputFile> files = new ArrayList<>();
   private final List<String> skipped = new ArrayList<>();
   private final List<String> roots = new ArrayList<>();
@@ -41,14 +42,22 @@ public final class FileListing {
   /** The typed path that is being listed. */
   private String argument = "";
 
-  private FileListing(Storage storage) {
+  private FileListing(Storage storage, Predicate<Path> wanted) {
+    this.wanted = wanted;
     this.storage = storage;
   }
 
   /** Lists files, folders and globs. {@code flag} is the one that gave them. */
   public static FileListing of(Storage storage, List<String> typedPaths, String flag)
       throws IOException {
-    FileListing listing = new FileListing(storage);
+    return of(storage, typedPaths, flag, folder -> true);
+  }
+
+  /** The same, passing over each folder that is not {@code wanted} without looking into it. */
+  public static FileListing of(
+      Storage storage, List<String> typedPaths, String flag, Predicate<Path> wanted)
+      throws IOException {
+    FileListing listing = new FileListing(storage, wanted);
     for (String typed : typedPaths) {
       try {
         listing.argument = typed;
@@ -92,15 +101,17 @@ public final class FileListing {
         add(entry, storage.place(entry.path()));
         matched = true;
       } else if (!entry.isFile() && !UNENTERABLE.contains(entry.kind())) {
-        matched |= expand(entry.readable().path(), patterns.subList(1, patterns.size()));
+        matched |=
+            !isWanted(entry)
+                || expand(entry.readable().path(), patterns.subList(1, patterns.size()));
       }
     }
     return matched;
   }
 
   private void add(Entry entry, String place) throws IOException {
-    Path path = entry.readable().path();
-    if (places.putIfAbsent(place, path) != null) {
+    Path path = entry.path();
+    if (!isWanted(entry) || places.putIfAbsent(place, entry.readable().path()) != null) {
       return;
     }
     if (entry.isFile()) {
@@ -108,12 +119,18 @@ public final class FileListing {
       return;
     }
     for (Entry child : storage.list(path)) {
-      if (!skip(child)) {
+      if (!skip(child) && isWanted(child)) {
         // Only a local file can be a link, and asking a NameNode about each file would be slow.
         boolean ask = child.readable().isFolder() || Storage.isLocal(path);
         add(child, ask ? storage.place(child.path()) : place + child.name() + "/");
       }
     }
+  }
+
+  /** What cannot be read may be a folder, such as a link to one that is not mounted. */
+  private boolean isWanted(Entry entry) {
+    boolean isFile = entry.isFile() || UNENTERABLE.contains(entry.kind());
+    return wanted.test(isFile ? entry.path().getParent() : entry.path());
   }
 
   private boolean skip(Entry entry) {

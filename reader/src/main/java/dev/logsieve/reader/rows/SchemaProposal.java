@@ -15,6 +15,7 @@ import dev.logsieve.reader.json.TimeFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Proposes a schema from a bounded sample, spread over the files and over each large file. */
 public final class SchemaProposal {
@@ -37,12 +38,10 @@ public final class SchemaProposal {
   /** A DDL that takes every record of the sample. */
   public static String of(Storage storage, FileListing listing, TimeFormat times, LineLimit maxLine)
       throws IOException {
-    List<InputFile> files = listing.files().stream().filter(file -> file.length() > 0).toList();
     SchemaProposal proposal = new SchemaProposal(storage, times, maxLine);
-    int count = Math.min(MOST_FILES, files.size());
-    for (int index = 0; index < count; index++) {
-      int spread = (int) ((long) index * (files.size() - 1) / Math.max(1, count - 1));
-      proposal.sample(files.get(spread), SAMPLE_BYTES / count);
+    List<InputFile> files = spread(listing.files(), MOST_FILES);
+    for (InputFile file : files) {
+      proposal.sample(file, SAMPLE_BYTES / files.size());
     }
     if (!proposal.records.hasMembers()) {
       throw UserException.data(
@@ -50,6 +49,16 @@ public final class SchemaProposal {
           "The input must have one JSON object on each line.");
     }
     return proposal.records.columns(" ");
+  }
+
+  /** At most so many files that are not empty, evenly from the first to the last. */
+  public static List<InputFile> spread(List<InputFile> all, int most) {
+    List<InputFile> files = all.stream().filter(file -> file.length() > 0).toList();
+    int count = Math.min(most, files.size());
+    return IntStream.range(0, count)
+        .mapToObj(
+            index -> files.get((int) ((long) index * (files.size() - 1) / Math.max(1, count - 1))))
+        .toList();
   }
 
   private void sample(InputFile file, long bytes) throws IOException {

@@ -41,6 +41,14 @@ public final class Schemas {
               + " `user-agent`.",
           invalid);
     }
+    return check(schema);
+  }
+
+  /** Says with an IllegalArgumentException what the scan could not decode. */
+  public static StructType check(StructType schema) {
+    if (schema.fields().length == 0) {
+      throw new IllegalArgumentException("it has no column");
+    }
     List<String> problems = new ArrayList<>();
     check("", schema, problems);
     if (!problems.isEmpty()) {

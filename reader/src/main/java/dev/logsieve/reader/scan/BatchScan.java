@@ -5,6 +5,7 @@ import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import java.util.List;
 import java.util.OptionalLong;
+import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
@@ -64,6 +65,11 @@ public final class BatchScan implements SupportsReportStatistics, Batch, Statist
   @Override
   public PartitionReaderFactory createReaderFactory() {
     return readers;
+  }
+
+  @Override
+  public CustomMetric[] supportedCustomMetrics() {
+    return ScanMetrics.supported();
   }
 
   @Override

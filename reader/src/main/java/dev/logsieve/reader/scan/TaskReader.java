@@ -2,18 +2,21 @@ package dev.logsieve.reader.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileBytes;
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.Queue;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +94,10 @@ final class TaskReader implements PartitionReader<InternalRow> {
       account.report();
       return null;
     }
+    SparkInternals.setInputFile(
+        Secrets.mask(split.path().toUri().toString()).replaceFirst("^file:/+", "file:///"),
+        split.start(),
+        split.bytes());
     stream = factory.format().prepare(stream);
     int buffer = (int) Math.min(Lines.BUFFER_BYTES, 4 * split.bytes() + 4096);
     Lines lines = new Lines(stream, split.start(), split.end(), factory.maxLine(), buffer);
@@ -106,6 +113,14 @@ final class TaskReader implements PartitionReader<InternalRow> {
   @Override
   public InternalRow get() {
     return requireNonNull(row);
+  }
+
+  @Override
+  public CustomTaskMetric[] currentMetricsValues() {
+    SplitAccount account = open == null ? null : open.account;
+    return ScanMetrics.values(
+        linesBefore + (account == null ? 0 : account.lines()),
+        rejectedBefore + (account == null ? 0 : account.rejected()));
   }
 
   @Override

@@ -1,0 +1,65 @@
+package dev.logsieve.reader.source;
+
+import dev.logsieve.reader.files.FileBytes;
+import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.LineLimit;
+import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.rows.SchemaProposal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Reads the start of a few files at planning. A task cannot tell a misspelt column from one that
+ * its own lines lack, and would give nulls.
+ */
+final class FieldSample {
+  private static final int MOST_FILES = 4;
+  private static final int BYTES_PER_FILE = 256 << 10;
+
+  private FieldSample() {}
+
+  /** Refuses a column that the sample has only in another letter case, or only as a folder. */
+  static void check(
+      Storage storage, List<InputFile> files, Projection projection, LineLimit maxLine)
+      throws IOException {
+    List<InputFile> sampled = SchemaProposal.spread(files, MOST_FILES);
+    if (sampled.isEmpty() || projection.fields().isEmpty()) {
+      return;
+    }
+    LineScanner scanner = new LineScanner();
+    Projection.Reader reader = projection.bind(scanner, Split.whole(sampled.get(0)), row -> {});
+    for (InputFile file : sampled) {
+      try (InputStream stream = FileBytes.open(storage, file.path(), file.length(), 0)) {
+        Lines lines = new Lines(stream, 0, BYTES_PER_FILE, maxLine, BYTES_PER_FILE);
+        while (lines.next()) {
+          try {
+            if (!lines.isTooLong()) {
+              scanner.scan(lines.bytes(), lines.start());
+              // Only reading an array shows the fields of its elements.
+              reader.read(lines);
+            }
+          } catch (Rejection forTheScanToReport) {
+            // It says nothing of the fields.
+          }
+        }
+      }
+    }
+    Set<String> seen = new TreeSet<>(scanner.root().seenPaths());
+    if (!seen.isEmpty()) {
+      new FieldCheck(
+              projection,
+              new FieldCheck.Seen(seen, files, ""),
+              "the option " + ReadOptions.FOLDER_COLUMNS)
+          .checkNames();
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.logsieve.reader.source;
+
+import dev.logsieve.reader.error.Secrets;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.spark.SparkInternals;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * Some paths and a schema. Each query lists the files anew, so it sees them as they are by then.
+ *
+ * @param allColumns the declared ones, then the folder columns, then any column of rejects
+ */
+record LogsTable(SparkSession spark, StructType allColumns, ReadOptions options)
+    implements SupportsRead {
+  static LogsTable open(SparkSession spark, StructType declared, ReadOptions options)
+      throws IOException {
+    StructType columns;
+    try {
+      // The schema of an earlier read that kept its rejects may be given again.
+      List<StructField> fields =
+          Stream.of(SparkInternals.nullable(declared).fields())
+              .filter(field -> !options.keepRejects() || !field.dataType().equals(RejectRows.TYPE))
+              .toList();
+      columns = options.folders().appendTo(Schemas.check(DataTypes.createStructType(fields)));
+    } catch (IllegalArgumentException wrong) {
+      throw UserException.usage(
+          "The schema is wrong: " + wrong.getMessage() + ".",
+          "Correct it; a field of any other type can be read as STRING.");
+    }
+    if (options.keepRejects()) {
+      if (Stream.of(columns.fieldNames())
+          .anyMatch(LogsieveSource.REJECT_COLUMN::equalsIgnoreCase)) {
+        throw UserException.usage(
+            "The schema has a column _reject, which rejects=keep adds itself.",
+            "Leave it out of the schema.");
+      }
+      columns = columns.add(LogsieveSource.REJECT_COLUMN, RejectRows.TYPE);
+    }
+    // This enters no folder, and only fails at once on a path that matches nothing.
+    options.list(new Storage(options.hadoop(spark)), folder -> false);
+    return new LogsTable(spark, columns, options);
+  }
+
+  @Override
+  public String name() {
+    return Secrets.mask(String.join(", ", options.paths()));
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Its successor does not replace it in Spark 3.5.
+  public StructType schema() {
+    return allColumns;
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return Set.of(TableCapability.BATCH_READ);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap repeatedOptions) {
+    return new LogsScanBuilder(this);
+  }
+
+  /** A record's own would show the options, and so any credentials among them. */
+  @Override
+  public String toString() {
+    return name();
+  }
+}
