@@ -14,6 +14,8 @@ import org.apache.hadoop.fs.permission.FsPermission;
  * chmod, which forks a process for every file and overrides the user's umask.
  */
 public final class LocalFiles extends RawLocalFileSystem {
+  private static final long WORTH_MAPPING = 1 << 20;
+
   @Override
   public String getScheme() {
     return "file";
@@ -22,7 +24,11 @@ public final class LocalFiles extends RawLocalFileSystem {
   /** Hadoop's own stream allocates and frees native memory for every read. */
   InputStream open(Path file, long offset) throws IOException {
     FileChannel channel = FileChannel.open(Storage.local(file));
-    return new ProxyInputStream(Channels.newInputStream(channel.position(offset))) {
+    InputStream stream =
+        channel.size() - offset > WORTH_MAPPING
+            ? new MappedFile(channel, offset)
+            : Channels.newInputStream(channel.position(offset));
+    return new ProxyInputStream(stream) {
       @Override
       protected void afterRead(int count) {
         statistics.incrementBytesRead(Math.max(0, count));

@@ -1,5 +1,6 @@
 package dev.logsieve.reader.spark;
 
+import java.nio.ByteBuffer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.InputFileBlockHolder;
@@ -9,6 +10,7 @@ import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.storage.StorageUtils;
 
 /**
  * Every call that the reader makes into classes which Spark does not promise to keep. Spark's own
@@ -62,5 +64,10 @@ public final class SparkInternals {
   /** What stands for null in a folder's name. */
   public static String nullFolderValue() {
     return ExternalCatalogUtils.DEFAULT_PARTITION_NAME();
+  }
+
+  /** Left to the collector, the maps of a large input would use up the process's allowance. */
+  public static void unmap(ByteBuffer mapped) {
+    StorageUtils.dispose(mapped);
   }
 }
