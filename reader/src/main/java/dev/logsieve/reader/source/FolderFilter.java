@@ -1,43 +1,44 @@
 package dev.logsieve.reader.source;
 
 import dev.logsieve.reader.rows.FolderColumns;
-import dev.logsieve.reader.spark.SparkInternals;
+import dev.logsieve.reader.rows.Schemas;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.IntPredicate;
-import java.util.function.Predicate;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.sources.And;
-import org.apache.spark.sql.sources.EqualTo;
-import org.apache.spark.sql.sources.Filter;
-import org.apache.spark.sql.sources.GreaterThan;
-import org.apache.spark.sql.sources.GreaterThanOrEqual;
-import org.apache.spark.sql.sources.In;
-import org.apache.spark.sql.sources.IsNotNull;
-import org.apache.spark.sql.sources.IsNull;
-import org.apache.spark.sql.sources.LessThan;
-import org.apache.spark.sql.sources.LessThanOrEqual;
-import org.apache.spark.sql.sources.Not;
-import org.apache.spark.sql.sources.Or;
-import org.apache.spark.sql.sources.StringStartsWith;
+import org.apache.spark.sql.connector.expressions.Cast;
+import org.apache.spark.sql.connector.expressions.Expression;
+import org.apache.spark.sql.connector.expressions.Literal;
+import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Tells from a folder's path that no row in it can pass a query's filters. Whatever it does not
  * know, of a column or of a kind of filter, it takes to be possible.
  */
-record FolderFilter(FolderColumns columns, List<Filter> filters) {
+record FolderFilter(FolderColumns columns, List<Predicate> filters) {
+  /** Why an operand has no value. */
+  private enum Absent {
+    NULL,
+    UNKNOWN
+  }
+
   /** Those that name a folder column. */
-  Filter[] used() {
+  Predicate[] used() {
     return filters.stream()
         .filter(
             filter ->
-                Stream.of(filter.references()).map(FolderFilter::unquoted).anyMatch(columns::has))
-        .toArray(Filter[]::new);
+                Stream.of(filter.references()).anyMatch(name -> columns.has(name.fieldNames()[0])))
+        .toArray(Predicate[]::new);
   }
 
   boolean mayMatch(Path folder) {
@@ -49,72 +50,83 @@ record FolderFilter(FolderColumns columns, List<Filter> filters) {
   }
 
   /** Null is neither true nor false, so NOT has to ask about false, and cannot just negate. */
-  private static boolean mayGive(
-      boolean wanted, Filter filter, Map<String, Optional<Object>> values) {
-    if (filter instanceof Not not) {
-      return mayGive(!wanted, not.child(), values);
+  private boolean mayGive(boolean wanted, Expression filter, Map<String, Optional<Object>> values) {
+    String name = filter instanceof Predicate predicate ? predicate.name() : "";
+    Stream<Expression> parts = Stream.of(filter.children());
+    if (name.equals("NOT")) {
+      return mayGive(!wanted, filter.children()[0], values);
     }
-    if (filter instanceof And and) {
-      return wanted
-          ? mayGive(true, and.left(), values) && mayGive(true, and.right(), values)
-          : mayGive(false, and.left(), values) || mayGive(false, and.right(), values);
+    if (name.equals("AND") || name.equals("OR")) {
+      return wanted == name.equals("AND")
+          ? parts.allMatch(part -> mayGive(wanted, part, values))
+          : parts.anyMatch(part -> mayGive(wanted, part, values));
     }
-    if (filter instanceof Or or) {
-      return mayGive(!wanted, new And(new Not(or.left()), new Not(or.right())), values);
-    }
-    Optional<Object> value =
-        filter.references().length == 1 ? values.get(unquoted(filter.references()[0])) : null;
-    // SQL and Java order NaN and zeros differently.
-    if (value == null
-        || value.filter(known -> known instanceof Double || known instanceof Float).isPresent()) {
+    List<Object> operands = parts.map(part -> value(part, values)).toList();
+    if (operands.isEmpty() || operands.contains(Absent.UNKNOWN)) {
       return true;
     }
-    if (filter instanceof IsNull || filter instanceof IsNotNull) {
-      return wanted == (value.isEmpty() == filter instanceof IsNull);
+    List<Object> present = operands.stream().filter(operand -> operand != Absent.NULL).toList();
+    boolean complete = present.size() == operands.size();
+    IntUnaryOperator order = index -> compare(present.get(0), present.get(index));
+    return switch (name) {
+      case "IS_NULL" -> wanted != complete;
+      case "IS_NOT_NULL" -> wanted == complete;
+      case "=" -> complete && wanted == (order.applyAsInt(1) == 0);
+      case "<>" -> complete && wanted == (order.applyAsInt(1) != 0);
+      case "<" -> complete && wanted == (order.applyAsInt(1) < 0);
+      case "<=" -> complete && wanted == (order.applyAsInt(1) <= 0);
+      case ">" -> complete && wanted == (order.applyAsInt(1) > 0);
+      case ">=" -> complete && wanted == (order.applyAsInt(1) >= 0);
+      case "STARTS_WITH" ->
+          complete
+              && wanted == ((UTF8String) present.get(0)).startsWith((UTF8String) present.get(1));
+      case "IN" ->
+          operands.get(0) != Absent.NULL
+              && wanted
+                  == IntStream.range(1, present.size()).map(order).anyMatch(sign -> sign == 0);
+      default -> true;
+    };
+  }
+
+  /** In Spark's internal form, or an {@link Absent}. */
+  private Object value(Expression operand, Map<String, Optional<Object>> values) {
+    if (operand instanceof Literal<?> literal) {
+
+      return isOrdered(literal.dataType())
+          ? Objects.requireNonNullElse(literal.value(), Absent.NULL)
+          : Absent.UNKNOWN;
     }
-    Optional<Predicate<Object>> test = test(filter);
-    return test.isEmpty() || value.filter(known -> test.get().test(known) == wanted).isPresent();
-  }
-
-  /** For the filters that are null wherever their column is. */
-  private static Optional<Predicate<Object>> test(Filter filter) {
-    if (filter instanceof EqualTo equal) {
-      return order(equal.value(), sign -> sign == 0);
-    } else if (filter instanceof LessThan less) {
-      return order(less.value(), sign -> sign < 0);
-    } else if (filter instanceof LessThanOrEqual atMost) {
-      return order(atMost.value(), sign -> sign <= 0);
-    } else if (filter instanceof GreaterThan greater) {
-      return order(greater.value(), sign -> sign > 0);
-    } else if (filter instanceof GreaterThanOrEqual atLeast) {
-      return order(atLeast.value(), sign -> sign >= 0);
-    } else if (filter instanceof In in) {
-      return Optional.of(
-          known ->
-              Stream.of(in.values())
-                  .anyMatch(other -> other != null && compare(known, other) == 0));
-    } else if (filter instanceof StringStartsWith start) {
-      return Optional.of(known -> known.toString().startsWith(start.value()));
+    // Spark compares a DATE as text with a list of texts.
+    if (operand instanceof Cast cast
+        && cast.dataType().equals(DataTypes.StringType)
+        && typeOf(cast.expression()).equals(DataTypes.DateType)) {
+      Object days = value(cast.expression(), values);
+      return days instanceof Integer day
+          ? UTF8String.fromString(LocalDate.ofEpochDay(day).toString())
+          : days;
     }
-    return Optional.empty();
+    return isOrdered(typeOf(operand))
+        ? values
+            .getOrDefault(((NamedReference) operand).fieldNames()[0], Optional.of(Absent.UNKNOWN))
+            .orElse(Absent.NULL)
+        : Absent.UNKNOWN;
   }
 
-  private static Optional<Predicate<Object>> order(@Nullable Object other, IntPredicate holds) {
-    return Optional.ofNullable(other).map(value -> known -> holds.test(compare(known, value)));
+  /** SQL and Java order NaN and zeros differently. */
+  private static boolean isOrdered(DataType type) {
+    return Schemas.isScalar(type) && !Schemas.isFloating(type);
   }
 
-  @SuppressWarnings("unchecked") // Spark has cast the filter's value to the column's type.
-  private static int compare(Object known, Object other) {
-    Object internal = SparkInternals.toInternal(other);
-    return known instanceof UTF8String text
-        ? Arrays.compareUnsigned(text.getBytes(), ((UTF8String) internal).getBytes())
-        : ((Comparable<Object>) known).compareTo(internal);
+  private DataType typeOf(Expression operand) {
+    return operand instanceof NamedReference name && columns.has(name.fieldNames()[0])
+        ? columns.schema().apply(name.fieldNames()[0]).dataType()
+        : DataTypes.NullType;
   }
 
-  /** Spark quotes a name that is not plain. A dot outside quotes leads into a struct. */
-  private static String unquoted(String reference) {
-    return reference.matches("`([^`]|``)*`")
-        ? reference.substring(1, reference.length() - 1).replace("``", "`")
-        : reference.contains(".") ? "" : reference;
+  @SuppressWarnings("unchecked") // Spark has given both sides one type.
+  private static int compare(Object left, Object right) {
+    return left instanceof UTF8String text
+        ? Arrays.compareUnsigned(text.getBytes(), ((UTF8String) right).getBytes())
+        : ((Comparable<Object>) left).compareTo(right);
   }
 }

@@ -12,9 +12,9 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
-import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -22,7 +22,7 @@ import org.apache.spark.util.SerializableConfiguration;
 import org.slf4j.LoggerFactory;
 
 /** Plans one query's scan: only the columns that it reads, in the folders that it may need. */
-final class LogsScanBuilder implements SupportsPushDownRequiredColumns, SupportsPushDownFilters {
+final class LogsScanBuilder implements SupportsPushDownRequiredColumns, SupportsPushDownV2Filters {
   private final LogsTable table;
   private final ReadOptions options;
   private StructType read;
@@ -47,13 +47,13 @@ final class LogsScanBuilder implements SupportsPushDownRequiredColumns, Supports
 
   /** Filters only skip folders. Spark still applies every one to the rows. */
   @Override
-  public Filter[] pushFilters(Filter[] filters) {
+  public Predicate[] pushPredicates(Predicate[] filters) {
     folders = new FolderFilter(options.folders(), List.of(filters));
     return filters;
   }
 
   @Override
-  public Filter[] pushedFilters() {
+  public Predicate[] pushedPredicates() {
     return folders.used();
   }
 

@@ -47,11 +47,6 @@ public final class SparkInternals {
     return row -> (Row) converter.apply(row);
   }
 
-  /** A filter's value, in the form in which rows hold it. */
-  public static Object toInternal(Object value) {
-    return CatalystTypeConverters.convertToCatalyst(value);
-  }
-
   /** The Hive-style folder that Spark's writers make for a value. */
   public static String folderName(String column, String value) {
     return ExternalCatalogUtils.getPartitionPathString(column, value);
