@@ -1,15 +1,21 @@
 package dev.logsieve;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   private static final JavaClasses CODE =
@@ -17,28 +23,71 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.logsieve");
 
-  @Test
-  void theScannerIsPlainJava() {
-    classes()
+  /** Each package, with all of logsieve's that it may use. Those that are not named may use any. */
+  @ParameterizedTest
+  @CsvSource({
+    "reader.json, ''",
+    "reader.error, ''",
+    "reader.spark, ''",
+    "reader.files, reader.json reader.error reader.spark",
+    "reader.scan, reader.json reader.error reader.spark reader.files",
+    "reader.rows, reader.json reader.error reader.spark reader.files reader.scan",
+    "reader.source, reader",
+    "pipeline, reader.json reader.error reader.spark reader.files reader.scan reader.rows",
+    "ingest, reader pipeline",
+    "aggregate, reader pipeline",
+    "intersect, reader pipeline",
+    "generate, reader pipeline",
+    "run, reader pipeline ingest aggregate intersect",
+    "compare, reader pipeline ingest aggregate intersect run",
+    "compare.report, reader pipeline run",
+    "compare.history, reader pipeline compare.report"
+  })
+  void dependenciesGoOneWay(String part, String allowed) {
+    String[] packages =
+        Stream.of(StringUtils.split(part + " " + allowed))
+            .map(name -> "dev.logsieve." + name + "..")
+            .toArray(String[]::new);
+    noClasses()
         .that()
-        .resideInAPackage("..pipeline.json")
+        .resideInAPackage(packages[0])
         .should()
-        .onlyDependOnClassesThat()
-        .resideInAnyPackage("..pipeline.json", "java..", "org.jspecify..", "")
+        .dependOnClassesThat(
+            resideInAPackage("dev.logsieve..").and(resideOutsideOfPackages(packages)))
         .check(CODE);
   }
 
   @Test
-  void thePipelineKnowsNoJobAndNoJobKnowsAnotherOrItsDrivers() {
-    for (String part : List.of("pipeline", "intersect", "ingest", "aggregate")) {
-      classes()
-          .that()
-          .resideOutsideOfPackages("dev.logsieve.pipeline..", "dev.logsieve." + part + "..")
-          .should()
-          .onlyHaveDependentClassesThat()
-          .resideOutsideOfPackage("dev.logsieve." + part + "..")
-          .check(CODE);
-    }
+  void theScannerIsPlainJava() {
+    classes()
+        .that()
+        .resideInAPackage("..reader.json")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("..reader.json", "java..", "org.jspecify..", "")
+        .check(CODE);
+  }
+
+  @Test
+  void theReadersApiIsTwoClasses() {
+    assertThat(CODE.that(resideInAPackage("..reader.source")))
+        .filteredOn(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+        .extracting(type -> type.getSimpleName())
+        .containsExactlyInAnyOrder("LogsieveSource", "ReadException");
+  }
+
+  /** The rows of Catalyst are not among them, as the data source API is made of those. */
+  @Test
+  void privateClassesOfSparkAndParquetAreUsedOnlyInThePackagesForThat() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.logsieve.*.spark", "dev.logsieve.pipeline.output.parquet")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "org.apache.parquet..*|org.apache.spark.(internal|storage|sql.internal|sql.execution|sql.catalyst.catalog|sql.catalyst.plans)[.].*"
+                + "|org.apache.spark.*[.](XXH64|Platform|CatalystTypeConverters|InputFileBlockHolder|LiveListenerBus)")
+        .check(CODE);
   }
 
   @Test
