@@ -39,7 +39,7 @@ public final class TaskPlanner {
       throws IOException {
     long total = files.stream().mapToLong(file -> file.weight() + OPENING_COST).sum();
     // With only a few tasks for each core, the last round of them should be a full one.
-    long rounds = total / (largestTask * cores) + 1;
+    long rounds = total / (withSlack(largestTask) * cores) + 1;
     long even = rounds > 8 ? largestTask : Math.max(SMALLEST_TASK, total / (rounds * cores) + 1);
     TaskPlanner planner = new TaskPlanner(Math.min(largestTask, even));
     for (int index = 0; index < files.size(); index++) {
@@ -57,10 +57,17 @@ public final class TaskPlanner {
         : List.copyOf(planner.tasks);
   }
 
-  /** Splits start at multiples of the target, as HDFS blocks do. A short tail joins the last. */
+  /** A short tail is not worth a task of its own. */
+  private static long withSlack(long bytes) {
+    return bytes + bytes / 10;
+  }
+
+  /** Splits are equal, or where tasks have hosts to prefer, start at multiples as blocks do. */
   private void cut(int index, InputFile file) throws IOException {
+    long pieces = Math.max(0, file.length() - target / 10 - 1) / target + 1;
+    long size = file.blocks().isEmpty() ? (file.length() + pieces - 1) / pieces : target;
     for (long start = 0; start < file.length(); ) {
-      long end = file.length() - start <= target + target / 10 ? file.length() : start + target;
+      long end = file.length() - start <= withSlack(size) ? file.length() : start + size;
       add(index, file, start, end);
       start = end;
     }
@@ -69,7 +76,7 @@ public final class TaskPlanner {
   private void add(int index, InputFile file, long start, long end) throws IOException {
     long bytes = Math.min(end, file.length()) - start;
     long cost = OPENING_COST + (file.isCompressed() ? file.weight() : bytes);
-    if (weight + cost > target + target / 10) {
+    if (weight + cost > withSlack(target)) {
       endTask();
     }
     if (packed.isEmpty()) {

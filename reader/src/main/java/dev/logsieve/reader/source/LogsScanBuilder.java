@@ -23,6 +23,9 @@ import org.slf4j.LoggerFactory;
 
 /** Plans one query's scan: only the columns that it reads, in the folders that it may need. */
 final class LogsScanBuilder implements SupportsPushDownRequiredColumns, SupportsPushDownV2Filters {
+  /** A task that feeds a shuffle pays for a file for each of Spark's 200 reducers. */
+  private static final long LOCAL_SPLIT_SIZE = 1L << 30;
+
   private final LogsTable table;
   private final ReadOptions options;
   private StructType read;
@@ -71,7 +74,10 @@ final class LogsScanBuilder implements SupportsPushDownRequiredColumns, Supports
     ColumnProjection projection = projection();
     FieldSample.check(storage, listing.files(), projection, options.maxLine());
     JavaSparkContext context = JavaSparkContext.fromSparkContext(table.spark().sparkContext());
-    long splitSize = options.splitSize().orElse(TaskPlanner.usualSplitSize(context.isLocal()));
+    long splitSize =
+        options
+            .splitSize()
+            .orElse(context.isLocal() ? LOCAL_SPLIT_SIZE : TaskPlanner.usualSplitSize(false));
     return new BatchScan(
         table.name(),
         TaskPlanner.plan(listing.files(), file -> true, splitSize, context.defaultParallelism()),

@@ -36,4 +36,11 @@ class TaskPlannerTest {
         .extracting(Split::end)
         .containsExactly(Split.TO_THE_END, Split.TO_THE_END);
   }
+
+  @Test
+  void aFileWithNoBlocksIsCutIntoEqualSplits() throws IOException {
+    assertThat(TaskPlanner.plan(List.of(file("a", 1000L << 20)), index -> true, 400L << 20, 1))
+        .extracting(task -> task.bytes() >> 20)
+        .containsExactly(333L, 333L, 333L);
+  }
 }
