@@ -15,7 +15,10 @@ public final class Slice {
   }
 
   public Slice set(byte[] bytes, int start, int end) {
-    this.bytes = bytes;
+    // Storing a reference costs a write barrier, and it is nearly always the same array.
+    if (this.bytes != bytes) {
+      this.bytes = bytes;
+    }
     this.start = start;
     this.end = end;
     return this;

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Parses dates and times from bytes: ISO 8601, the forms of web logs, HTTP and Go, and epochs. */
 public final class Timestamps {
   private static final long MICROS = 1_000_000;
+  private static final int[] MICROS_PER_DIGIT = {1_000_000, 100_000, 10_000, 1000, 100, 10, 1};
   private static final long START_OF_1990 = 631_152_000;
   private static final long END_OF_2100 = 4_133_980_800L;
   private static final List<String> MONTHS =
@@ -165,11 +166,11 @@ public final class Timestamps {
       if (end - position >= 2
           && (bytes[position] == '.' || bytes[position] == ',')
           && isDigit(bytes[position + 1])) {
-        int unit = 100_000;
-        for (position++; position < end && isDigit(bytes[position]); position++) {
-          micros += (bytes[position] - '0') * unit;
-          unit /= 10;
+        int first = ++position;
+        for (; position < end && isDigit(bytes[position]); position++) {
+          micros = position - first < 6 ? micros * 10 + bytes[position] - '0' : micros;
         }
+        micros *= MICROS_PER_DIGIT[Math.min(6, position - first)];
       }
     }
     long local = minute + second;
