@@ -21,6 +21,11 @@ public record JsonFormat(Projection projection) implements SplitFormat {
   }
 
   @Override
+  public boolean suitsBatches() {
+    return projection.suitsBatches();
+  }
+
+  @Override
   public Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
     LineScanner scanner = new LineScanner();
     return new LineDecoder(lines, account, scanner, projection.bind(scanner, split, rows));

@@ -5,6 +5,7 @@ import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.scan.SplitAccount;
+import dev.logsieve.reader.scan.SplitFormat;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,6 +18,11 @@ public interface Projection extends Serializable {
 
   /** The fields of a record that it reads. */
   List<FieldPath> fields();
+
+  /** As {@link SplitFormat#suitsBatches}. */
+  default boolean suitsBatches() {
+    return false;
+  }
 
   /** Asks the scanner for those fields, and gives the reader for one split. */
   Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows);

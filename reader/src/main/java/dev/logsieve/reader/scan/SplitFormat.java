@@ -24,6 +24,11 @@ public interface SplitFormat extends Serializable {
     return Optional.empty();
   }
 
+  /** Whether a line gives at most one row, and rows are worth copying into columns. */
+  default boolean suitsBatches() {
+    return false;
+  }
+
   /** The bytes as {@link Lines} should see them. */
   default InputStream prepare(InputStream bytes) throws IOException {
     return bytes;

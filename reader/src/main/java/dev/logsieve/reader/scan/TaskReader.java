@@ -12,10 +12,7 @@ import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayDeque;
 import java.util.Iterator;
-import java.util.Queue;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the splits of one task, line by line, and has each account report when its split is done.
  */
-final class TaskReader implements PartitionReader<InternalRow> {
+final class TaskReader<T> implements PartitionReader<T> {
   /** How far to read on once the scan must fail, so that the message can show several bad lines. */
   private static final int LINES_AFTER_FAILURE = 10_000;
 
@@ -31,9 +28,9 @@ final class TaskReader implements PartitionReader<InternalRow> {
   private final Storage storage;
   private final Iterator<Split> splits;
   private final long rejectCeiling;
-  private final Queue<InternalRow> rows = new ArrayDeque<>();
+  private final RowBuffer<T> rows;
   private @Nullable OpenSplit open;
-  private @Nullable InternalRow row;
+  private @Nullable T current;
   private long linesBefore;
   private long rejectedBefore;
   private int linesLeft = LINES_AFTER_FAILURE;
@@ -41,7 +38,8 @@ final class TaskReader implements PartitionReader<InternalRow> {
   private record OpenSplit(
       InputStream stream, Lines lines, SplitFormat.Decoder decoder, SplitAccount account) {}
 
-  TaskReader(ReaderFactory factory, ScanTask task) {
+  TaskReader(ReaderFactory factory, ScanTask task, RowBuffer<T> rows) {
+    this.rows = rows;
     this.factory = factory;
     this.storage = new Storage(factory.hadoop().value().value());
     this.splits = task.splits().iterator();
@@ -50,7 +48,9 @@ final class TaskReader implements PartitionReader<InternalRow> {
 
   @Override
   public boolean next() throws IOException {
-    while (rows.isEmpty() && (open != null || (linesLeft > 0 && splits.hasNext()))) {
+    rows.release();
+    // No batch has rows of two splits, so that input_file_name() is right for each.
+    while (open == null ? rows.isEmpty() && linesLeft > 0 && splits.hasNext() : !rows.isReady()) {
       if (open == null) {
         open = open(splits.next());
       } else if (!advance(open)) {
@@ -60,30 +60,30 @@ final class TaskReader implements PartitionReader<InternalRow> {
         done.account.report();
       }
     }
-    row = rows.poll();
-    return row != null;
+    current = rows.take();
+    return current != null;
   }
 
-  /** Reads lines until there is a row. Says false at the end of the split. */
-  private boolean advance(OpenSplit current) throws IOException {
+  /** Reads lines until there are enough rows. Says false at the end of the split. */
+  private boolean advance(OpenSplit split) throws IOException {
     try {
-      while (linesLeft > 0 && current.lines.next()) {
-        current.decoder.decode();
-        if (rejectedBefore + current.account.rejected() > rejectCeiling) {
+      while (linesLeft > 0 && split.lines.next()) {
+        split.decoder.decode();
+        if (rejectedBefore + split.account.rejected() > rejectCeiling) {
           linesLeft--;
         }
-        if (!rows.isEmpty()) {
+        if (rows.isReady()) {
           return true;
         }
       }
     } catch (UserException fatal) {
-      abandon(current.account, fatal);
+      abandon(split.account, fatal);
     }
     return false;
   }
 
   private @Nullable OpenSplit open(Split split) throws IOException {
-    SplitAccount account = factory.accounting().open(split, storage, rows::add);
+    SplitAccount account = factory.accounting().open(split, storage, rows);
     InputStream stream;
     try {
       stream =
@@ -102,7 +102,7 @@ final class TaskReader implements PartitionReader<InternalRow> {
     int buffer = (int) Math.min(Lines.BUFFER_BYTES, 4 * split.bytes() + 4096);
     Lines lines = new Lines(stream, split.start(), split.end(), factory.maxLine(), buffer);
     return new OpenSplit(
-        stream, lines, factory.format().open(split, lines, account, rows::add), account);
+        stream, lines, factory.format().open(split, lines, account, rows), account);
   }
 
   private void abandon(SplitAccount account, UserException fatal) {
@@ -111,8 +111,8 @@ final class TaskReader implements PartitionReader<InternalRow> {
   }
 
   @Override
-  public InternalRow get() {
-    return requireNonNull(row);
+  public T get() {
+    return requireNonNull(current);
   }
 
   @Override

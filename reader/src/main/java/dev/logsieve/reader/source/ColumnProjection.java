@@ -33,6 +33,11 @@ record ColumnProjection(
     return Stream.of(decoded.fieldNames()).map(name -> new FieldPath(List.of(name))).toList();
   }
 
+  @Override
+  public boolean suitsBatches() {
+    return true;
+  }
+
   /** A row with the split's folder columns set, and all others null. */
   InternalRow emptyRow(Split split) {
     InternalRow row = new SpecificInternalRow(schema);

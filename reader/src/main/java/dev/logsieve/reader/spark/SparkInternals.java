@@ -11,6 +11,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.storage.StorageUtils;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * Every call that the reader makes into classes which Spark does not promise to keep. Spark's own
@@ -64,5 +66,19 @@ public final class SparkInternals {
   /** Left to the collector, the maps of a large input would use up the process's allowance. */
   public static void unmap(ByteBuffer mapped) {
     StorageUtils.dispose(mapped);
+  }
+
+  /** Copies text into an array. For a short one in an array, Spark's own way is much slower. */
+  public static void copy(UTF8String text, byte[] target, int offset) {
+    if (text.getBaseObject() instanceof byte[] source) {
+      System.arraycopy(
+          source,
+          (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET),
+          target,
+          offset,
+          text.numBytes());
+    } else {
+      text.writeToMemory(target, Platform.BYTE_ARRAY_OFFSET + (long) offset);
+    }
   }
 }

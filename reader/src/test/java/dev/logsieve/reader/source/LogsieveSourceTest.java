@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -104,6 +105,41 @@ class LogsieveSourceTest {
                     .select("n")
                     .distinct()))
         .containsExactly("300");
+  }
+
+  @Test
+  void flatColumnsInBatchesAreThoseOfSparksReader() throws IOException {
+    Random random = new Random(1);
+    for (String name : List.of("1", "2")) {
+      write(
+          name,
+          IntStream.range(0, 5000)
+              .mapToObj(
+                  n ->
+                      random.nextInt(5) == 0
+                          ? "{}"
+                          : "{'b':%s,'i':%s,'l':%s,'f':%s,'x':%s,'d':'2026-02-03','t':'2026-01-02T03:04:05.%sZ','s':'%s'}"
+                              .formatted(
+                                  random.nextBoolean(),
+                                  random.nextInt(),
+                                  random.nextLong(),
+                                  random.nextFloat(),
+                                  random.nextGaussian(),
+                                  random.nextInt(1_000_000),
+                                  "é".repeat(random.nextInt(900))))
+              .toArray(String[]::new));
+    }
+    String schema = "b BOOLEAN, i INT, l BIGINT, f FLOAT, x DOUBLE, d DATE, t TIMESTAMP, s STRING";
+    Dataset<Row> ours = read(schema).selectExpr("*", "input_file_name()");
+    assertThat(ours.queryExecution().executedPlan().toString()).contains("ColumnarToRow");
+    assertThat(rows(ours))
+        .isEqualTo(
+            rows(
+                SPARK
+                    .read()
+                    .schema(schema)
+                    .json(folder.toString())
+                    .selectExpr("*", "input_file_name()")));
   }
 
   @Test

@@ -1,10 +1,10 @@
 package dev.logsieve.pipeline.output.parquet;
 
+import dev.logsieve.reader.spark.SparkInternals;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Values in Parquet's PLAIN encoding, end to end: little-endian numbers, or a length and bytes. */
@@ -37,13 +37,7 @@ final class PlainValues {
   void addText(UTF8String text) {
     int start = reserve(Integer.BYTES + text.numBytes());
     LONGS.set(bytes, start, (long) text.numBytes());
-    if (text.getBaseObject() instanceof byte[] source) {
-      // Much cheaper, for a short text, than the Unsafe copy below.
-      int offset = (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET);
-      System.arraycopy(source, offset, bytes, start + Integer.BYTES, text.numBytes());
-    } else {
-      text.writeToMemory(bytes, Platform.BYTE_ARRAY_OFFSET + (long) start + Integer.BYTES);
-    }
+    SparkInternals.copy(text, bytes, start + Integer.BYTES);
   }
 
   void addCopy(PlainValues source, int value) {
