@@ -1,0 +1,43 @@
+package dev.logsieve.integration;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReaderIT {
+  @ParameterizedTest
+  @ValueSource(strings = {"spark3", "spark4"})
+  void theReadersOwnJarReadsHdfsOnBothSparkLines(String line) throws Exception {
+    String file = Cluster.HDFS + "/reader/" + line + "/dt=2026-12-30/in";
+    Cluster.STORAGE.write(
+        Cluster.STORAGE.resolve(file),
+        "{\"n\":1,\"s\":{\"a\":\"x\"}}\n{\"n\":\"many\"}\n".getBytes(UTF_8));
+    Path jar =
+        Shell.ROOT.resolve(
+            "reader/target/logsieve-reader-" + System.getProperty("project.version") + ".jar");
+    Shell.Ended ended =
+        Shell.start(
+                Map.of(),
+                List.of(
+                    Cluster.sparkHome(line).resolve("bin/spark-submit"),
+                    "--master=local[2]",
+                    "--conf=spark.ui.enabled=false",
+                    "--class",
+                    ReaderJob.class.getName(),
+                    jar,
+                    "/reader/" + line))
+            .end()
+            .succeeded();
+    assertThat(ended.said())
+        .contains(
+            "said 1|x|2026-12-30|null|" + file,
+            "said null|null|2026-12-30|wrong_type|" + file,
+            "said [many]")
+        .containsPattern("said \\w+\\((127.0.0.1|localhost)\\)");
+  }
+}
