@@ -36,7 +36,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** The intersection on Spark's own JSON and CSV readers, with no filter. */
-public record StockIntersect(StockJson json, IntersectJob job, FileListing listFiles) {
+record StockIntersect(StockJson json, IntersectJob job, FileListing listFiles) {
   public Result result() {
     Emit emit = job.matching().emit();
     Dataset<Row> records = records(emit.isRecords() || emit.columns().length > 1);

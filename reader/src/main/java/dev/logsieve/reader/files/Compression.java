@@ -21,7 +21,7 @@ import org.xerial.snappy.Snappy;
  * How a file is packed, going by its name. Each decoder reads every member of a file that was
  * concatenated, and notices one that was cut short. Hadoop's own codecs do not.
  */
-public enum Compression {
+enum Compression {
   NONE,
   GZIP,
   BZIP2,
