@@ -14,7 +14,6 @@ import dev.logsieve.run.Console;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Pipeline;
 import dev.logsieve.run.Request;
-import dev.logsieve.run.RunSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +47,7 @@ public final class Commands {
                 "schema",
                 "Propose a --schema from a sample of the input.",
                 "",
-                List.of(InputSettings.PATH, RunSettings.DATE),
+                List.of(InputSettings.PATH, JobType.DATE),
                 done(Commands::schema)),
             new Command(
                 "generate",

@@ -8,14 +8,12 @@ import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.output.PartitionFolder;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
-import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.FolderColumns;
-import java.nio.file.Paths;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -36,7 +34,12 @@ public record IngestJob(
           .custom(
               "ingest.partition-by",
               (texts, others) -> partitions(SettingGroup.joined(texts), TypeSettings.of(others)))
-          .check(IngestJob::checkNamesAreNew)
+          .check(
+              (partitions, others) ->
+                  partitions.forEach(
+                      partition ->
+                          PartitionFolder.checkName(
+                              partition.name(), others.find(OUTPUT).orElse("/"))))
           .flag("--partition-by", "GROUPS", "Hive-style folders, such as 'day(time) AS dt'.")
           .shapesResult(partitions -> StringUtils.join(partitions, ", "));
   private static final Setting<OutputFormat> FORMAT =
@@ -60,20 +63,6 @@ public record IngestJob(
                   settings.get(FORMAT),
                   settings.get(FILE_SIZE)));
 
-  private static void checkNamesAreNew(List<NamedTerm> partitions, Settings others) {
-    String typed = others.find(OUTPUT).orElse("/");
-    String output =
-        Storage.isUri(typed) ? typed : Paths.get(typed).toAbsolutePath().normalize().toString();
-    for (NamedTerm partition : partitions) {
-      if (StringUtils.containsIgnoreCase(output, "/" + partition.name() + "=")) {
-        throw new IllegalArgumentException(
-            "the output path already has a partition named "
-                + partition.name()
-                + "; rename it with AS");
-      }
-    }
-  }
-
   private static List<NamedTerm> partitions(String text, TypeSettings types) {
     List<NamedTerm> partitions = types.expressions().groups(text);
     Expressions.distinctNames(partitions.stream().map(NamedTerm::name).toList());
@@ -82,12 +71,7 @@ public record IngestJob(
       throw new IllegalArgumentException("leaves no column to store in the files");
     }
     for (NamedTerm partition : partitions) {
-      if (!partition.name().matches("[^._].*")) {
-        throw new IllegalArgumentException(
-            "readers skip a folder that starts with . or _; rename "
-                + partition.name()
-                + " with AS");
-      }
+
       stored.forEach(column -> Expressions.distinctNames(List.of(column.name(), partition.name())));
     }
     return partitions;

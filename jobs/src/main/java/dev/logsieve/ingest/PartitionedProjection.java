@@ -1,16 +1,14 @@
 package dev.logsieve.ingest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.output.PartitionFolder;
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Projection;
-import dev.logsieve.reader.spark.SparkInternals;
 import java.io.Reader;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,14 +23,6 @@ import org.apache.spark.unsafe.types.UTF8String;
  */
 record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
     implements Projection {
-  /** The limit of HDFS, and of the usual local file systems. */
-  private static final int LONGEST_NAME = 255;
-
-  /** Bytes that are escaped in a name become three. */
-  private static final int ESCAPE_BYTES = 3;
-
-  private static final UTF8String NUL = UTF8String.fromString("\0");
-  private static final UTF8String UNDERSCORE = UTF8String.fromString("_");
 
   @Override
   public StructType schema() {
@@ -53,10 +43,10 @@ record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
         IntStream.range(0, partitions.size())
             .filter(index -> partitions.get(index).term().type().equals(DataTypes.StringType))
             .toArray();
-    int[] surelyFits =
+    PartitionFolder[] folders =
         partitions.stream()
-            .mapToInt(partition -> (LONGEST_NAME - length(folder(partition, "x"))) / ESCAPE_BYTES)
-            .toArray();
+            .map(partition -> new PartitionFolder(partition.name()))
+            .toArray(PartitionFolder[]::new);
     return new Reader() {
 
       @Override
@@ -65,8 +55,10 @@ record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
         typed.accept();
         for (int index : texts) {
           UTF8String value = typedRow[0].getUTF8String(first + index);
-          if (value != null && !isPlain(value, surelyFits[index])) {
-            check(partitions.get(index), value.toString());
+          String problem = value == null ? null : folders[index].problem(value);
+          if (value != null && problem != null) {
+            throw Rejection.wrongType("cannot be a folder's name: " + problem)
+                .in(partitions.get(index).term().toString(), value.getBytes(), 0, value.numBytes());
           }
         }
       }
@@ -76,36 +68,5 @@ record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
         rows.accept(typedRow[0]);
       }
     };
-  }
-
-  /** Spares nearly every value the trip through a String. Both reserved forms end in "_". */
-  private static boolean isPlain(UTF8String value, int surelyFits) {
-    return value.numBytes() <= surelyFits && !value.endsWith(UNDERSCORE) && !value.contains(NUL);
-  }
-
-  private static void check(NamedTerm partition, String value) throws Rejection {
-    String problem;
-    if (length(folder(partition, value)) > LONGEST_NAME) {
-      problem = "it would have over " + LONGEST_NAME + " bytes";
-    } else if (value.indexOf(0) >= 0) {
-      problem = "it has a NUL";
-    } else if (value.equals(SparkInternals.nullFolderValue())) {
-      problem = "readers take that one for null";
-    } else if (value.endsWith("._COPYING_")) {
-      problem = "readers skip it as unfinished";
-    } else {
-      return;
-    }
-    byte[] shown = value.getBytes(UTF_8);
-    throw Rejection.wrongType("cannot be a folder's name: " + problem)
-        .in(partition.term().toString(), shown, 0, shown.length);
-  }
-
-  private static String folder(NamedTerm partition, String value) {
-    return SparkInternals.folderName(partition.name(), value);
-  }
-
-  private static int length(String name) {
-    return name.getBytes(UTF_8).length;
   }
 }

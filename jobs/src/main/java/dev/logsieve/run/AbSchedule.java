@@ -1,5 +1,6 @@
 package dev.logsieve.run;
 
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.spark.Hashes;
@@ -18,7 +19,7 @@ final class AbSchedule {
     List<Strategy> arms = settings.get(RunSettings.AB_STRATEGIES);
     return arms.isEmpty()
         ? settings.get(RunSettings.STRATEGY)
-        : pick(arms, settings.get(RunSettings.DATE).orElseThrow());
+        : pick(arms, settings.get(JobType.DATE).orElseThrow());
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.logsieve.run;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
@@ -17,6 +18,7 @@ public record Request(
     return Stream.of(
             InputSettings.GROUP.settings().stream(),
             kinds.stream().flatMap(kind -> kind.type().settings().stream()),
+            Stream.<Setting<?>>of(JobType.DATE),
             RunSettings.GROUP.settings().stream())
         .flatMap(Function.identity())
         .distinct()

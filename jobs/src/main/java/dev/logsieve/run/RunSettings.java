@@ -1,23 +1,17 @@
 package dev.logsieve.run;
 
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Values;
-import java.time.LocalDate;
 import java.util.List;
-import java.util.Optional;
 
 /** The settings of every run, whatever its jobs. */
 public final class RunSettings {
   public static final SettingGroup GROUP = new SettingGroup();
 
-  public static final Setting<Optional<LocalDate>> DATE =
-      GROUP
-          .optional("date", Values::date)
-          .flag("--date", "YYYY-MM-DD", "The value of ${date} in the settings.")
-          .shapesResult(date -> date.map(LocalDate::toString).orElse(""));
   public static final Setting<Strategy> STRATEGY =
       GROUP
           .choice("strategy", Strategy.DATAFRAME)
@@ -52,7 +46,7 @@ public final class RunSettings {
   private RunSettings() {}
 
   private static void checkIsDated(List<Strategy> arms, Settings others) {
-    if (!arms.isEmpty() && others.get(DATE).isEmpty()) {
+    if (!arms.isEmpty() && others.get(JobType.DATE).isEmpty()) {
       throw new IllegalArgumentException(
           "picks a strategy by the date; give --date YYYY-MM-DD, or --strategy");
     }

@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -24,6 +25,13 @@ public record JobType(
     List<Setting<?>> settings,
     Setting<String> output,
     Function<Settings, Job> reader) {
+  /** The logical date of a run. */
+  public static final Setting<Optional<LocalDate>> DATE =
+      new SettingGroup()
+          .optional("date", Values::date)
+          .flag("--date", "YYYY-MM-DD", "The value of ${date} in the settings.")
+          .shapesResult(date -> date.map(LocalDate::toString).orElse(""));
+
   /** Declares a job's output, which is in no group, since compare does without it. */
   public static Setting<String> output(String job) {
     return new SettingGroup()
