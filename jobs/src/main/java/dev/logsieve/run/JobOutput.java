@@ -3,11 +3,13 @@ package dev.logsieve.run;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
 /** Where one job of a run publishes. */
@@ -46,6 +48,11 @@ record JobOutput(RequestedJob job, Path folder) {
     job.job()
         .otherInputs()
         .forEach(paths -> identity.put(paths.key(), inputs.other(paths).roots()));
-    return new Identity(identity);
+    return new Identity(
+        identity,
+        job.kind().type().settings().stream()
+            .filter(Setting::isFamily)
+            .map(Setting::key)
+            .collect(Collectors.toSet()));
   }
 }

@@ -35,7 +35,10 @@ public record Request(
                     new RequestedJob(
                         kind,
                         kind.type().reader().apply(settings),
-                        settings.identity(kind.type().settings())))
+                        settings.identity(
+                            kind.type().settings().stream()
+                                .filter(setting -> !setting.isFamily())
+                                .toList())))
             .toList();
     return new Request(settings, InputSettings.of(settings), jobs, AbSchedule.strategy(settings));
   }

@@ -18,9 +18,11 @@ import org.apache.commons.lang3.StringUtils;
 /**
  * All that shapes a result, by key. A run replaces an output that has the same. A value with a
  * secret in it is stored masked, beside a slow, salted hash of the whole.
+ *
+ * @param privateKeys those whose values are masked whole
  */
-public record Identity(Map<String, String> values) {
-  public static final Identity NONE = new Identity(Map.of());
+public record Identity(Map<String, String> values, Set<String> privateKeys) {
+  public static final Identity NONE = new Identity(Map.of(), Set.of());
 
   private static final String VALUES = "identity";
   private static final String HASHES = "identity_hashes";
@@ -31,8 +33,9 @@ public record Identity(Map<String, String> values) {
     ObjectNode hashes = record.putObject(HASHES);
     values.forEach(
         (key, value) -> {
-          shown.put(key, Secrets.mask(value));
-          if (!Secrets.mask(value).equals(value)) {
+          String masked = privateKeys.contains(key) ? Secrets.MASK : Secrets.mask(value);
+          shown.put(key, masked);
+          if (!masked.equals(value)) {
             hashes.put(key, hash(value, UUID.randomUUID().toString()));
           }
         });

@@ -16,6 +16,8 @@ public final class Setting<T> {
   private final List<String> defaults;
   private final @Nullable Flag flag;
   private final Parser<T> parser;
+  private final boolean verbatim;
+  private final boolean family;
   private final @Nullable Function<T, String> identity;
 
   /** Makes a value from its texts, or says what is wrong with an IllegalArgumentException. */
@@ -35,6 +37,8 @@ public final class Setting<T> {
     this.key = declared.key;
     this.defaults = declared.defaults;
     this.flag = declared.flag;
+    this.verbatim = declared.verbatim;
+    this.family = declared.family;
     this.parser = declared.parser;
     this.identity = identity;
   }
@@ -45,6 +49,19 @@ public final class Setting<T> {
 
   public Optional<Flag> flag() {
     return Optional.ofNullable(flag);
+  }
+
+  /** Whether a key is its own, or for a family one of those below its own. */
+  public boolean hasKey(String given) {
+    return family ? given.startsWith(key + ".") : given.equals(key);
+  }
+
+  boolean isVerbatim() {
+    return verbatim;
+  }
+
+  public boolean isFamily() {
+    return family;
   }
 
   List<String> defaults() {
@@ -67,6 +84,8 @@ public final class Setting<T> {
     private Parser<T> parser;
     private List<String> defaults = List.of();
     private @Nullable Flag flag;
+    private boolean verbatim;
+    private boolean family;
 
     Declaration(Consumer<Setting<T>> group, String key, Parser<T> parser) {
       this.group = group;
@@ -86,6 +105,17 @@ public final class Setting<T> {
 
     public Declaration<T> repeatingFlag(String name, String label, String help) {
       flag = new Flag(name, label, help, true);
+      return this;
+    }
+
+    /** Its text is code, in which ${date} is not replaced. */
+    public Declaration<T> verbatim() {
+      verbatim = true;
+      return this;
+    }
+
+    Declaration<T> family() {
+      family = true;
       return this;
     }
 

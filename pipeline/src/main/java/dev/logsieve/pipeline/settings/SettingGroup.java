@@ -6,7 +6,9 @@ import dev.logsieve.reader.error.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -47,6 +49,24 @@ public final class SettingGroup {
   public <E extends Enum<E>> Declaration<E> choice(String key, E usual) {
     return one(key, text -> Values.choice(text, usual.getDeclaringClass()))
         .byDefault(Messages.label(usual));
+  }
+
+  /**
+   * The keys below {@code key}, which users name themselves, each with one value. Any of those may
+   * be a secret, so they are shown by name alone.
+   */
+  public Declaration<Map<String, String>> family(String key) {
+    return this.<Map<String, String>>custom(
+            key,
+            (texts, others) -> {
+              Map<String, String> values = new TreeMap<>();
+              others
+                  .below(key + ".")
+                  .forEach(
+                      (name, given) -> single(given).ifPresent(value -> values.put(name, value)));
+              return values;
+            })
+        .family();
   }
 
   /** One path or more. */

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -23,6 +24,7 @@ public final class Settings {
 
   private final SortedMap<String, List<String>> texts;
   private final List<String> loadingMistakes;
+  private final Predicate<String> isPrivate;
   private final Map<Setting<?>, Supplier<?>> parsed = new HashMap<>();
 
   /** A wrong value. It passes through the parsers of the settings that depend on it. */
@@ -34,14 +36,16 @@ public final class Settings {
     }
   }
 
-  Settings(Map<String, List<String>> texts, List<String> loadingMistakes) {
+  Settings(
+      Map<String, List<String>> texts, List<String> loadingMistakes, Predicate<String> isPrivate) {
+    this.isPrivate = isPrivate;
     this.texts = new TreeMap<>(texts);
     this.loadingMistakes = List.copyOf(loadingMistakes);
   }
 
   /** A copy in which {@code overrides} win. */
   public Settings with(Map<String, List<String>> overrides) {
-    Settings copy = new Settings(texts, loadingMistakes);
+    Settings copy = new Settings(texts, loadingMistakes, isPrivate);
     copy.texts.putAll(overrides);
     return copy;
   }
@@ -151,9 +155,10 @@ public final class Settings {
     return shown;
   }
 
-  private static String shown(String key, String value) {
-    String name = key.replaceFirst("^compare\\.arms\\.[^.]+\\.", "");
-    return name.startsWith("spark.") && !SparkSettings.isHarmless(name, value)
+  private String shown(String key, String value) {
+    String name = SettingsLoader.withoutArm(key);
+    return isPrivate.test(key)
+            || (name.startsWith("spark.") && !SparkSettings.isHarmless(name, value))
         ? Secrets.MASK
         : Secrets.mask(value);
   }

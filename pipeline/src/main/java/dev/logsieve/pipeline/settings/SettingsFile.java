@@ -1,6 +1,5 @@
 package dev.logsieve.pipeline.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
@@ -12,15 +11,12 @@ import com.typesafe.config.ConfigParseOptions;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Paths;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 
 /** Reads a HOCON file, and the files that it includes, from the local disk or a Hadoop URI. */
 final class SettingsFile {
-  private static final int MAX_BYTES = 1 << 20;
 
   private final Storage storage;
   private final Consumer<String> mistakes;
@@ -37,14 +33,11 @@ final class SettingsFile {
 
   private Config read(String name, Path folder, int depth) {
     try {
-      Path file =
-          Storage.isUri(name)
-              ? storage.resolve(name)
-              : Storage.child(name.startsWith("/") ? new Path(folder, "/") : folder, name);
-      if (depth > 10 || storage.fileSystem(file).getFileStatus(file).getLen() > MAX_BYTES) {
-        throw new IOException("it is over 1 MiB, or includes itself");
+      Path file = TextFile.locate(storage, name, folder);
+      if (depth > 10) {
+        throw new IOException("it includes itself");
       }
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(storage.read(file))).toString();
+      String text = TextFile.read(storage, file);
       Config config =
           ConfigFactory.parseString(
               text,
@@ -53,9 +46,7 @@ final class SettingsFile {
                   .setIncluder(new Includer(file.getParent(), depth + 1)));
       KeyClashes.in(text).forEach(mistakes);
       return config;
-    } catch (CharacterCodingException notUtf8) {
-      throw UserException.usage(
-          "The settings file " + name + " is not UTF-8.", "Save it as UTF-8.");
+
     } catch (IOException unreadable) {
       throw UserException.usage(
           "Cannot read the settings file " + name + ": " + unreadable.getMessage(),

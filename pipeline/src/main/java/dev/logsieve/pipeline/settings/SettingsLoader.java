@@ -12,20 +12,22 @@ import dev.logsieve.reader.files.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Merges the defaults, a file, --set and flags, in rising precedence, and checks every key. */
 public final class SettingsLoader {
   private static final String DATE = "${date}";
-  private static final Pattern ARM_KEY = Pattern.compile("compare\\.arms\\.[^.]+\\.(.+)");
+  private static final Pattern ARM_PREFIX = Pattern.compile("^compare\\.arms\\.[^.]+\\.");
 
+  private final List<Setting<?>> known;
   private final Map<String, List<String>> defaults = new TreeMap<>();
   private final List<String> mistakes = new ArrayList<>();
 
   private SettingsLoader(List<Setting<?>> known) {
+    this.known = known;
     known.forEach(setting -> defaults.put(setting.key(), setting.defaults()));
   }
 
@@ -65,7 +67,8 @@ public final class SettingsLoader {
     defaults.forEach(
         (key, value) ->
             values.merge(key, value, (given, fallback) -> given.isEmpty() ? fallback : given));
-    return new Settings(values, mistakes);
+    return new Settings(
+        values, mistakes, key -> declaration(key).filter(Setting::isFamily).isPresent());
   }
 
   private Map<String, List<String>> split(List<String> assignments) {
@@ -84,7 +87,7 @@ public final class SettingsLoader {
   }
 
   private Config read(String file, Map<String, List<String>> set) {
-    Storage storage = Storage.configured(new Settings(set, List.of()).spark());
+    Storage storage = Storage.configured(new Settings(set, List.of(), key -> false).spark());
     return new SettingsFile(storage, mistakes::add).read(file);
   }
 
@@ -101,19 +104,34 @@ public final class SettingsLoader {
   }
 
   private String dated(String key, String text, @Nullable String day) {
+    if (declaration(key).filter(Setting::isVerbatim).isPresent()) {
+      return text;
+    }
     if (day == null && text.contains(DATE)) {
       mistakes.add(key + ": uses " + DATE + "; give --date YYYY-MM-DD");
     }
     return day == null ? text : text.replace(DATE, day);
   }
 
+  /** An arm of compare has the same keys, below its own. */
+  static String withoutArm(String key) {
+    return ARM_PREFIX.matcher(key).replaceFirst("");
+  }
+
+  private Optional<Setting<?>> declaration(String key) {
+    return known.stream().filter(setting -> setting.hasKey(withoutArm(key))).findFirst();
+  }
+
   private void checkKey(String key) {
-    Matcher arm = ARM_KEY.matcher(key);
-    String name = arm.matches() ? arm.group(1) : key;
+    String name = withoutArm(key);
     if (name.startsWith("spark.spark.")) {
       mistakes.add(key + ": inside the spark block, leave out the leading 'spark.'");
-    } else if (!name.startsWith("spark.") && !defaults.containsKey(name)) {
-      mistakes.add(key + ": unknown key" + Messages.suggestion(name, defaults.keySet()));
+    } else if (!name.startsWith("spark.") && declaration(key).isEmpty()) {
+      List<String> keys =
+          known.stream()
+              .map(setting -> setting.key() + (setting.isFamily() ? ".NAME" : ""))
+              .toList();
+      mistakes.add(key + ": unknown key" + Messages.suggestion(name, keys));
     }
   }
 
