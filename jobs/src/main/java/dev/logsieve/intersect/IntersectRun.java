@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -216,7 +217,10 @@ final class IntersectRun implements JobRun {
         + listed
         + "\"."
         + switch (job.matching().match()) {
-          case EXACT -> " --match loose ignores the scheme, www. and trailing slashes.";
+          case EXACT ->
+              listed.contains("/")
+                  ? " --match loose ignores the scheme, www. and trailing slashes."
+                  : " --match host or domain takes a list of hosts.";
           case LOOSE -> " --match prefix, host or domain lets an entry cover more.";
           case HOST -> " --match domain also covers subdomains.";
           case PREFIX, DOMAIN -> "";

@@ -169,4 +169,34 @@ class BlockListsTest extends Sandbox {
     assertThat(lines("out")).containsExactly("b.test");
     intersect("--emit=entries").failed(3, "list:2: not_utf8", "intersect.list.encoding");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "10.0.0.1 a.test\n0.0.0.0 b.test\n",
+        "a.test ; SBL1\nb.test\n",
+        "b.test\n10.0.0.0/8\n",
+        "b.test\n2001:db8::/32\n",
+        "||b.test^\n-ad-300x250.\n",
+        "name,link\nA,not yet\nB,https://b.test/\nC,https://c.test/\n"
+      })
+  void anEntryInAFormThatIsNotReadIsRejectedAndNeverSkipped(String list) throws IOException {
+    write("list", list);
+    intersect("--match=domain", "--set=intersect.list.max-rejected=1").succeeded();
+    assertThat(count("rejected")).isEqualTo(1);
+    assertThat(lines("out")).containsExactly("b.test");
+  }
+
+  @Test
+  void aColumnOfDomainsBesideOneOfLinksNeedsChoosing() throws IOException {
+    write(
+        "list",
+        "Domain,Notes\n"
+            + "b.test,see the report\n"
+            + "c.test,https://kept.test/1\n"
+            + "d.test,https://kept.test/2\n");
+    intersect("--match=domain").failed(3, "1: Domain, 2: Notes", "--list-column");
+    intersect("--match=domain", "--list-column=domain").succeeded();
+    assertThat(lines("out")).containsExactly("b.test");
+  }
 }

@@ -128,7 +128,9 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
     List<SampleRow> body = sample.body().stream().dropWhile(row -> !row.isWide()).toList();
     List<Integer> columns =
         Stream.<IntPredicate>of(
-                column -> Sample.mostly(body, column, kind -> kind == CellKind.URL),
+                column ->
+                    Sample.mostly(body, column, kind -> kind == CellKind.URL)
+                        || namesHosts(body, column),
                 column -> Sample.mostly(body, column, CellKind::isAddress),
                 column -> isUsualHeader(sample.unmarked().get(0), column))
             .map(rule -> IntStream.range(0, sample.usualWidth()).filter(rule).boxed().toList())
@@ -139,6 +141,13 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
       throw doubt("has several columns of URLs");
     }
     return columns.get(0);
+  }
+
+  /** Where hosts are matched, a column headed "domain" rivals one of links, such as to reports. */
+  private boolean namesHosts(List<SampleRow> body, int column) {
+    return (match == Match.HOST || match == Match.DOMAIN)
+        && sample.aboveBody().filter(row -> isUsualHeader(row, column)).isPresent()
+        && Sample.mostly(body, column, CellKind::isAddress);
   }
 
   /** Most rows must be addresses. A few at the top may be titles, and a #tag counts against. */
@@ -162,23 +171,27 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
     return data.rows().stream().anyMatch(row -> row.whole().startsWith("||"));
   }
 
-  /** The titles, the comments among them, and at most one usual header. */
+  /** The titles and the comments among them, down to any row with a usual header. */
   private List<SampleRow> top(int column, int width, boolean addresses) {
     int end = 0;
-    boolean headed = false;
+
     List<SampleRow> rows = sample.rows();
     for (int index = 0; index < rows.size() && settings.header().orElse(true); index++) {
       SampleRow row = rows.get(index);
       if (row.marked() && addresses && (isOneColumn() || !row.kind(column).isAddress())) {
         continue;
       }
-      boolean header = !headed && isUsualHeader(row, column);
+      boolean header = isUsualHeader(row, column);
       boolean promised = end == 0 && settings.header().isPresent();
       if (!header && !promised && !(addresses && isTitle(row, column, width))) {
         break;
       }
-      headed |= header;
       end = index + 1;
+      if (header
+          || (row.cells().size() >= Math.max(2, width)
+              && IntStream.range(0, width).anyMatch(cell -> isUsualHeader(row, cell)))) {
+        break;
+      }
     }
     return rows.subList(0, end);
   }
@@ -192,7 +205,9 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
       return false;
     }
     if (isOneColumn()) {
-      return StringUtils.containsAny(row.whole(), " \u00a0\u3000");
+      // An address with a remark after it is an entry in a form that is not read.
+      String[] words = StringUtils.split(row.whole(), " \u00a0\u3000");
+      return words.length > 1 && !CellKind.of(words[0]).isAddress();
     }
     // With columns: a row that is too short, names its column, or has words where the rest have
     // URLs or numbers.

@@ -183,8 +183,8 @@ final class ListDecoder implements SplitFormat.Decoder {
     Optional<String> host = BlockListSyntax.adblockHost(text);
     boolean isPattern =
         layout.content() == ListLayout.Content.ADBLOCK
-            && text.contains("/")
-            && !text.contains("//");
+            && !text.contains("//")
+            && text.matches(".*/.*|[-_.].*|.*[-_]");
     if (host.isEmpty()
         && format.match().needsHost()
         && (isPattern || BlockListSyntax.isAdblockRule(text))) {
