@@ -17,6 +17,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some paths and a schema. Each query lists the files anew, so it sees them as they are by then.
@@ -73,6 +74,17 @@ record LogsTable(SparkSession spark, StructType allColumns, ReadOptions options)
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap repeatedOptions) {
     return new LogsScanBuilder(this);
+  }
+
+  /** Each load is a table of its own, or Spark would answer it from an earlier one's cache. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
   }
 
   /** A record's own would show the options, and so any credentials among them. */

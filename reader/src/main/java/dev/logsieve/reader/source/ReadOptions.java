@@ -59,21 +59,26 @@ record ReadOptions(
   private static final Map<String, String> INSTEAD =
       Map.of(
           "mode|columnNameOfCorruptRecord|badRecordsPath",
-              "Use rejects: fail, or keep, which adds a column _reject.",
+          "Use rejects: fail, or keep, which adds a column _reject.",
           "multiLine|lineSep|allow.*",
-              "logsieve reads standard JSON, one object on each line; convert the files with jq -c,"
-                  + " or use format json.",
-          "encoding|charset", "logsieve reads UTF-8; convert the files, or use format json.",
+          "logsieve reads standard JSON, one object on each line; convert the files with jq -c,"
+              + " or use format json.",
+          "encoding|charset",
+          "logsieve reads UTF-8; convert the files, or use format json.",
           "samplingRatio|primitivesAsString|prefersDecimal|dropFieldIfAllNull|inferTimestamp",
-              "Give a schema, or set inferSchema to true.",
+          "Give a schema, or set inferSchema to true.",
           "dateFormat|timestampNTZFormat|locale|enableDateTimeParsingFallback",
-              "Use timestampFormat, with a TIMESTAMP column.",
-          "basePath", "Use folderColumns.",
+          "Use timestampFormat, with a TIMESTAMP column.",
+          "basePath",
+          "Use folderColumns.",
+          "location",
+          "A permanent table cannot use it; write CREATE TEMPORARY VIEW.",
           "recursiveFileLookup|pathGlobFilter|modified(Before|After)",
-              "Folders are read recursively; choose files with a glob in the path.",
-          "compression", "A file's ending chooses its codec.",
+          "Folders are read recursively; choose files with a glob in the path.",
+          "compression",
+          "A file's ending chooses its codec.",
           "ignore(Corrupt|Missing)Files",
-              "logsieve passes over no file in silence; leave such files out of the path.");
+          "logsieve passes over no file in silence; leave such files out of the path.");
 
   private enum Rejects {
     FAIL,

@@ -266,4 +266,14 @@ class LogsieveSourceTest {
     Dataset<Row> joined = SPARK.range(100_000_000).join(read("id BIGINT"), "id");
     assertThat(joined.queryExecution().executedPlan().toString()).contains("BroadcastHashJoin");
   }
+
+  @Test
+  void aNewLoadIsNotAnsweredFromAnEarlierOnesCache() throws IOException {
+    write("1", "{'n':1}");
+    Dataset<Row> cached = read("n INT").cache();
+    assertThat(cached.count()).isEqualTo(1);
+    write("2", "{'n':2}");
+    assertThat(read("n INT").count()).isEqualTo(2);
+    cached.unpersist();
+  }
 }
