@@ -37,9 +37,10 @@ class ArchitectureTest {
     "ingest, reader pipeline",
     "aggregate, reader pipeline",
     "intersect, reader pipeline",
+    "query, reader pipeline",
     "generate, reader pipeline",
-    "run, reader pipeline ingest aggregate intersect",
-    "compare, reader pipeline ingest aggregate intersect run",
+    "run, reader pipeline ingest aggregate intersect query",
+    "compare, reader pipeline ingest aggregate intersect query run",
     "compare.report, reader pipeline run",
     "compare.history, reader pipeline compare.report"
   })

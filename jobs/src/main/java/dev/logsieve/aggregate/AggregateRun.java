@@ -2,16 +2,17 @@ package dev.logsieve.aggregate;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.job.FieldsRead;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.reader.rows.FieldCheck;
-import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -20,7 +21,7 @@ record AggregateRun(AggregateJob job, Query query, Engine engine) implements Job
   private static final int PREVIEW_ROWS = 20;
 
   @Override
-  public Projection projection() {
+  public TermProjection projection() {
     return new TermProjection(
         query.terms(), job.types().times(), job.types().folders(), TermProjection.Zeros.DROP_SIGN);
   }
@@ -40,9 +41,6 @@ record AggregateRun(AggregateJob job, Query query, Engine engine) implements Job
 
   @Override
   public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
-    return new Statistics(List.of());
+    return new FieldsRead(projection().fieldTypes());
   }
-
-  /** The counts and the preview say it all. */
-  record Statistics(List<String> notes) implements JobStatistics {}
 }

@@ -57,7 +57,7 @@ public final class Commands {
                 done((kind, settings, console) -> Generate.run(kind, settings, console.out()))),
             new Command(
                 "demo",
-                "Make a small data set, run the whole pipeline on it, and compare the strategies.",
+                "Make 512 MiB of data, run every job on it, and compare the strategies.",
                 "",
                 Demo.GROUP.settings(),
                 (operand, settings, console) -> Demo.run(settings, console))));

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** Makes a small crawl, runs all three jobs on it in one pass, and compares the strategies. */
+/** Makes a crawl, runs three jobs on it in one pass, compares the strategies, and asks a query. */
 final class Demo {
   static final SettingGroup GROUP = new SettingGroup();
   private static final Setting<String> OUTPUT =
@@ -32,6 +32,10 @@ final class Demo {
   private static final String SCHEMA =
       "id STRING, url STRING, title STRING, fetched TIMESTAMP, status INT, length BIGINT,"
           + " language STRING, server STRUCT<address: STRING, millis: INT>, tags ARRAY<STRING>";
+
+  private static final String QUERY =
+      "SELECT url_host(url) AS host, count(*) AS pages, count_if(status >= 400) AS errors FROM logs"
+          + " GROUP BY host ORDER BY errors DESC, host LIMIT 5";
 
   private final String folder;
   private final Settings settings;
@@ -56,6 +60,8 @@ final class Demo {
         "aggregate.metrics",
         "count(*) AS pages, sum(length) AS bytes, avg(server.millis) AS mean_ms");
     set.accept("aggregate.format", "csv");
+    set.accept("query.sql", QUERY);
+    set.accept("query.format", "csv");
     set.accept("compare.report", folder + "/report");
     set.accept("compare.runs", rounds);
     this.settings = given.with(values);
@@ -63,23 +69,27 @@ final class Demo {
 
   static ExitStatus run(Settings settings, Console console) throws IOException {
     settings.check(GROUP.settings());
-    return new Demo(settings, console, "64m", "3").run();
+    return new Demo(settings, console, "512m", "4").run();
   }
 
   ExitStatus run() throws IOException {
     PrintStream out = console.out();
-    out.println("1. Making a small crawl and a list of URLs\n");
+    out.println("1. Making a crawl and a list of URLs\n");
     Generate.run("crawl", settings, out);
     Engine shared = Request.of(settings, List.of(JobKind.values())).startEngine();
     try (shared) {
       out.println("\n2. Running ingest, intersect and aggregate from one read\n");
       Pipeline.runAll(settings, console);
-      out.println("\n3. Comparing the strategies of intersect with stock Spark\n");
-      return Compare.run(JobKind.INTERSECT, settings, console);
+      out.println("\n3. Comparing the strategies of aggregate with stock Spark\n");
+      ExitStatus compared = Compare.run(JobKind.AGGREGATE, settings, console);
+      out.println("\n4. Running a query: " + QUERY + "\n");
+      Pipeline.run(withQuery(), List.of(JobKind.QUERY), console);
+      return compared;
     }
   }
 
-  Settings settings() {
-    return settings;
+  /** Until it has an output, run leaves the query out. */
+  Settings withQuery() {
+    return settings.with(Map.of("query.output", List.of(folder + "/results/top")));
   }
 }

@@ -21,7 +21,7 @@ public final class Training {
     Cli.run(console, "schema", "--input", arguments[0]);
     Settings given =
         Commands.settings(null, List.of("demo.output=" + arguments[0], "overwrite=true"), Map.of());
-    Settings settings = new Demo(given, console, "100k", "1").settings();
+    Settings settings = new Demo(given, console, "100k", "1").withQuery();
     Generate.run("crawl", settings, console.out());
     Settings parquet = settings.with(Map.of("aggregate.format", List.of("parquet")));
     Engine shared = Request.of(settings, List.of(JobKind.values())).startEngine();

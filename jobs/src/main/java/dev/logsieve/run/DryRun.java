@@ -47,13 +47,13 @@ public final class DryRun {
       for (JobExecution job : execution.jobs()) {
         Destination destination = requireNonNull(destinations.get(job.job()));
         execution.checkTable(job, destination).ifPresent(out::println);
-        Scan scan = execution.scan(job.run().projection());
+        Scan scan = execution.dryScan(job.run().projection());
         if (job.equals(execution.jobs().get(0))) {
           files(scan, out);
         }
         job.run().otherScans().forEach(other -> files(other, out));
         out.println("\nPlan of " + job.job().name() + ", to " + destination);
-        out.print(Plans.of(job.plan(scan).rows()).indent(2));
+        out.print(job.job().job().censor(Plans.of(job.plan(scan).rows())).indent(2));
       }
       if (destinations.size() > 1) {
         out.println(

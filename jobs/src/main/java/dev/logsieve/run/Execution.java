@@ -58,7 +58,12 @@ public final class Execution implements AutoCloseable {
     return jobs.get(jobs.size() - 1).workFolder();
   }
 
-  Scan scan(Projection projection) throws IOException {
+  /** A scan to plan with. If a user's code reads it all the same, it writes nothing. */
+  Scan dryScan(Projection projection) throws IOException {
+    return scan(projection, null);
+  }
+
+  private Scan scan(Projection projection, @Nullable Path workFolder) throws IOException {
     long largestTask =
         request.jobs().stream()
             .mapToLong(each -> each.job().largestTask(engine.taskBytes()))
@@ -73,12 +78,12 @@ public final class Execution implements AutoCloseable {
             OptionalLong.empty(),
             request.input().rejectLimit(),
             "--max-rejected");
-    return new Scan(engine, source, request.input(), sharedFolder());
+    return new Scan(engine, source, request.input(), workFolder);
   }
 
   /** Refuses an output that would make its table unreadable, or warns of it. No data is read. */
   Optional<String> checkTable(JobExecution job, Destination destination) throws IOException {
-    return job.checkTable(destination, () -> scan(job.run().projection()));
+    return job.checkTable(destination, () -> dryScan(job.run().projection()));
   }
 
   /** One outcome for each job, in order. */
@@ -91,7 +96,7 @@ public final class Execution implements AutoCloseable {
 
   private Outcome runAlone(JobExecution job) throws IOException {
     Projection projection = job.run().projection();
-    Scan scan = scan(projection);
+    Scan scan = scan(projection, sharedFolder());
     try (ScanMonitor monitor = new ScanMonitor(engine, scan, terminal)) {
       return monitor.during(() -> job.produce(scan, scan, () -> check(scan, projection)));
     }
@@ -100,7 +105,7 @@ public final class Execution implements AutoCloseable {
   private List<Outcome> runTogether() throws IOException {
     CombinedProjection projection =
         new CombinedProjection(jobs.stream().map(job -> job.run().projection()).toList());
-    Scan scan = scan(projection);
+    Scan scan = scan(projection, sharedFolder());
     Spool spool = new Spool(engine, projection, Storage.child(sharedFolder(), "spool"));
     Counts counts;
     try (ScanMonitor monitor = new ScanMonitor(engine, scan, terminal)) {

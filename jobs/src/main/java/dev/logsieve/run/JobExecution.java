@@ -12,6 +12,7 @@ import dev.logsieve.pipeline.output.TableSiblings;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.scan.Counts;
@@ -22,7 +23,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** One job of a run, from its plan to its written and judged result. */
 final class JobExecution {
@@ -31,6 +34,7 @@ final class JobExecution {
   private final Strategy strategy;
   private final JobRun run;
   private final List<String> warnings = new ArrayList<>();
+  private @Nullable TableSiblings unchecked;
 
   JobExecution(RequestedJob job, JobContext context, Strategy strategy) throws IOException {
     this.job = job;
@@ -52,17 +56,35 @@ final class JobExecution {
   }
 
   Result plan(Rows rows) {
-    return run.result(strategy, rows);
+    return explaining(() -> run.result(strategy, rows));
+  }
+
+  private <T> T explaining(IOSupplier<T> work) {
+    try {
+      return work.get();
+    } catch (Exception failure) {
+      throw UserException.behind(failure)
+          .or(() -> run.explain(failure))
+          .orElseGet(() -> ExceptionUtils.rethrow(failure));
+    }
   }
 
   /** Refuses the output if it would make its table unreadable. The scan is only planned. */
   Optional<String> checkTable(Destination destination, IOSupplier<Scan> scan) throws IOException {
     TableSiblings siblings = TableSiblings.of(destination);
-    Result planned = siblings.isEmpty() ? null : plan(scan.get());
+    if (siblings.isEmpty()) {
+      return Optional.empty();
+    }
+    if (run.runsUserCode()) {
+      unchecked = siblings;
+      return Optional.empty();
+    }
+    return checkTable(siblings, plan(scan.get()));
+  }
+
+  private Optional<String> checkTable(TableSiblings siblings, Result planned) throws IOException {
     Optional<String> warning =
-        planned != null && planned.format() == OutputFormat.PARQUET
-            ? siblings.check(planned)
-            : Optional.empty();
+        planned.format() == OutputFormat.PARQUET ? siblings.check(planned) : Optional.empty();
     warning.ifPresent(warnings::add);
     return warning;
   }
@@ -70,8 +92,14 @@ final class JobExecution {
   /** {@code rows} come from {@code scan}, which {@code check} finishes and judges. */
   Outcome produce(Rows rows, Scan scan, Supplier<Counts> check) throws IOException {
     Result result = plan(rows);
+    if (unchecked != null) {
+      checkTable(unchecked, result);
+    }
     ResultWriter.Written written =
-        ResultWriter.write(context.engine(), result, Storage.child(workFolder(), "written"));
+        explaining(
+            () ->
+                ResultWriter.write(
+                    context.engine(), result, Storage.child(workFolder(), "written")));
     Counts counts = check.get();
     FieldCheck fields = scan.fields(run.projection());
     JobStatistics statistics = run.statistics(counts, fields, written.rows());

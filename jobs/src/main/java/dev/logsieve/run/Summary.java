@@ -35,9 +35,9 @@ final class Summary {
             + Messages.size(counts.bytes())
             + ") in "
             + Messages.duration(measured.times().wallMs())
-            + " with the "
-            + Messages.label(request.strategy())
-            + " strategy: "
+            + (request.jobs().stream().anyMatch(job -> job.kind().hasStrategies())
+                ? " with the " + Messages.label(request.strategy()) + " strategy: "
+                : ": ")
             + Messages.number(counts.accepted())
             + " accepted, "
             + Messages.number(counts.rejected())

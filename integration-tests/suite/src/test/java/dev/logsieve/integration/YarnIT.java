@@ -59,6 +59,40 @@ class YarnIT {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"spark3", "spark4"})
+  void aQueryInAShippedFileRunsOnBothSparkLines(String line) throws Exception {
+    String input = "/query/" + line + "/in";
+    Cluster.STORAGE.write(
+        Cluster.STORAGE.resolve(input),
+        "{\"s\":{\"url\":\"http://A.test/\",\"n\":\"unread\"},\"t\":\"2026-12-29T20:00:00Z\"}\n"
+            .getBytes(UTF_8));
+    Path sql =
+        Files.writeString(
+            Files.createTempFile(Shell.WORK, "query, #", ".sql"),
+            "SELECT url_host(s.url) AS host, t, :who AS who FROM logs WHERE to_date(t) = :date"
+                + " ORDER BY t; -- it's all\n");
+    Cluster.submit(
+            line,
+            "",
+            "query",
+            "--input",
+            input,
+            "--output",
+            input + "-out",
+            "--format=jsonl",
+            "--schema=s STRUCT<url: STRING, n: INT>, t TIMESTAMP",
+            "--sql-file=" + sql,
+            "--date",
+            Day.DATE,
+            "--set=query.params.who=me",
+            "--set=input.time-zone=Asia/Tokyo")
+        .succeeded();
+    assertThat(Published.at(Cluster.STORAGE, input + "-out").rows())
+        .containsExactly(
+            "{\"host\":\"a.test\",\"t\":\"2026-12-29T20:00:00.000000Z\",\"who\":\"me\"}");
+  }
+
   @Test
   void compareRunsOnAClusterWithALocalReport() throws Exception {
     Path report = Shell.WORK.resolve("report");

@@ -12,6 +12,7 @@ import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.query.QueryJob;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.RequestedJob;
@@ -19,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -35,6 +37,7 @@ public final class StockJobs {
       case INTERSECT ->
           new StockIntersect(json, (IntersectJob) job, inputs.other(ListSettings.PATH)).result();
       case AGGREGATE -> aggregate(json, (AggregateJob) job);
+      case QUERY -> query(json, (QueryJob) job);
     };
   }
 
@@ -42,6 +45,16 @@ public final class StockJobs {
     Dataset<Row> records = json.read(job.types());
     Dataset<Row> table = records.select(columns(json, records, job.columns(), job.types().times()));
     return new Result(table, job.format(), job.partitionNames(), 0, Map.of());
+  }
+
+  private static Result query(StockJson json, QueryJob job) {
+    Dataset<Row> records = json.read(job.types());
+    List<NamedTerm> declared =
+        Stream.of(job.types().schema().fields())
+            .map(field -> new NamedTerm(field.name(), Term.of(field)))
+            .toList();
+    return job.over(
+        json.engine(), records.select(columns(json, records, declared, job.types().times())));
   }
 
   private static Column[] columns(

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -75,18 +76,36 @@ public final class Engine implements AutoCloseable {
     return new Engine(application, settings, hadoop, () -> {});
   }
 
-  /** Runs work under SQL settings, each of which yields to one that the user chose. */
-  public void withSettings(Map<String, String> settings, Runnable work) {
+  /**
+   * A fresh session with Spark's own defaults, in place of the SQL settings that logsieve presets.
+   */
+  public Engine untunedSession() {
+    Engine session = session(Map.of());
+    SparkSettings.PRESET.forEach(
+        (key, value) -> {
+          if (SparkRegistry.isModifiable(key)
+              && !chosen.containsKey(key)
+              && value.equals(session.spark.conf().get(key))) {
+            session.spark.conf().unset(key);
+          }
+        });
+    return session;
+  }
+
+  /**
+   * Runs work under SQL settings, each of which yields to one that the user may choose, and did.
+   */
+  public <T> T withSettings(Map<String, String> settings, Supplier<T> work) {
     Map<String, Optional<String>> before = new HashMap<>();
     settings.forEach(
         (key, value) -> {
-          if (!isChosen(key)) {
+          if (!isChosen(key) || SparkSettings.FIXED.containsKey(key)) {
             before.put(key, Optional.ofNullable(spark.conf().get(key, null)));
             spark.conf().set(key, value);
           }
         });
     try {
-      work.run();
+      return work.get();
     } finally {
       before.forEach(
           (key, value) ->

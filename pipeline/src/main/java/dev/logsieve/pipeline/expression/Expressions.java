@@ -23,6 +23,7 @@ import org.apache.spark.sql.types.StructType;
  */
 public final class Expressions {
   private static final Pattern CALL = Pattern.compile("(\\w+)\\s*\\(");
+  private static final Pattern AND = Pattern.compile("(?i)(and\\b|&&)");
   private static final Pattern AS = Pattern.compile("(?i)(as)(?=[\\s`])");
   private static final Pattern DISTINCT = Pattern.compile("(?i)(distinct)\\s+(?=[^\\s)])");
   private static final Pattern EVERY_ROW = Pattern.compile("([*1])(?=\\s*\\))");
@@ -45,11 +46,19 @@ public final class Expressions {
     return list(text, this::metric);
   }
 
+  /** Column names, in backticks if they are unusual. */
+  public static List<String> names(String text) {
+    return text.isBlank() ? List.of() : distinctNames(list(text, Cursor::name));
+  }
+
   public Condition condition(String text) {
     Cursor cursor = new Cursor(text);
     Condition condition = condition(cursor);
     if (!cursor.atEnd()) {
-      throw cursor.expected("nothing more (give each condition its own --where)");
+      throw cursor.expected(
+          cursor.take(AND).isPresent()
+              ? "one condition (give each its own --where), but another is"
+              : "nothing more");
     }
     return condition;
   }

@@ -10,6 +10,8 @@ import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Projection;
 import java.io.Reader;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -89,6 +91,13 @@ public record TermProjection(List<Term> terms, TimeFormat times, FolderColumns f
         rows.accept(row);
       }
     };
+  }
+
+  /** The fields and folder columns that it reads, with their types. */
+  public Map<String, String> fieldTypes() {
+    Map<String, String> types = new TreeMap<>();
+    terms.forEach(term -> types.put(term.field().toString(), term.fieldType().catalogString()));
+    return types;
   }
 
   private boolean isFromFolder(Term term) {

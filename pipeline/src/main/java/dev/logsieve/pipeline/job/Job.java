@@ -4,6 +4,7 @@ import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.reader.rows.FolderColumns;
 import java.io.IOException;
 import java.util.List;
+import org.apache.spark.sql.types.StructField;
 
 /** A job with its settings read and checked. Nothing has touched Spark or the data yet. */
 public interface Job {
@@ -26,6 +27,16 @@ public interface Job {
   /** Classes that it shuffles, which Kryo writes more compactly when it knows them. */
   default List<Class<?>> shuffledClasses() {
     return List.of();
+  }
+
+  /** Whether a column of its result may differ by rounding between two runs. */
+  default boolean isRounded(StructField column) {
+    return false;
+  }
+
+  /** A plan, less any of its settings' values that must not be shown. */
+  default String censor(String plan) {
+    return plan;
   }
 
   /** Sets the job up for one run, and starts no Spark job. */

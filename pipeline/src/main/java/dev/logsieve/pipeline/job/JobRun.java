@@ -3,11 +3,13 @@ package dev.logsieve.pipeline.job;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** One run of a job. The methods are called in this order; a dry run calls only some. */
 public interface JobRun extends AutoCloseable {
@@ -21,8 +23,21 @@ public interface JobRun extends AutoCloseable {
 
   Projection projection();
 
-  /** The work from the rows of {@link #projection} to the result. It must read them only once. */
+  /**
+   * The work from the rows of {@link #projection} to the result. A strategy must read them only
+   * once.
+   */
   Result result(Strategy strategy, Rows rows);
+
+  /** Whether {@link #result} runs the user's code, which may read data and must run only once. */
+  default boolean runsUserCode() {
+    return false;
+  }
+
+  /** What to tell the user of a failure in planning or working out the result, if it knows. */
+  default Optional<UserException> explain(Throwable failure) {
+    return Optional.empty();
+  }
 
   /** Judges the finished run, and throws if it must not be published. */
   JobStatistics statistics(Counts input, FieldCheck fields, long outputRows);

@@ -34,8 +34,9 @@ public final class LedgerAccount extends SplitAccount {
   private @Nullable Path rejectFile;
   private @Nullable JsonGenerator rejects;
 
-  /** Opens the accounts of one scan. */
-  public record Opener(Ledger ledger, Path rejectFolder, long rejectCeiling) implements Accounting {
+  /** Opens the accounts of one scan. With no folder, rejects are only counted. */
+  public record Opener(Ledger ledger, @Nullable Path rejectFolder, long rejectCeiling)
+      implements Accounting {
     @Override
     public LedgerAccount open(Split split, Storage storage, Consumer<InternalRow> rows) {
       return new LedgerAccount(this, split, storage);
@@ -54,8 +55,11 @@ public final class LedgerAccount extends SplitAccount {
       observations.badLine(
           new BadLine(split().index(), reject.offset(), reject.describe(), reject.cause().get()));
     }
+    if (scan.rejectFolder == null) {
+      return;
+    }
     Slice raw = reject.raw();
-    JsonGenerator json = rejects();
+    JsonGenerator json = rejects(scan.rejectFolder);
     json.writeStartObject();
     json.writeStringField("file", reject.file());
     json.writeNumberField("offset", reject.offset());
@@ -72,11 +76,10 @@ public final class LedgerAccount extends SplitAccount {
     json.writeRaw('\n');
   }
 
-  private JsonGenerator rejects() throws IOException {
+  private JsonGenerator rejects(Path folder) throws IOException {
     if (rejects == null) {
       // Each attempt has a file of its own; the ledger says which one counts.
-      Path path =
-          Storage.child(scan.rejectFolder, split().index() + "-" + UUID.randomUUID() + ".jsonl");
+      Path path = Storage.child(folder, split().index() + "-" + UUID.randomUUID() + ".jsonl");
       OutputStream stream = storage.fileSystem(path).create(path);
       rejects = JSON.createGenerator(stream).setRootValueSeparator(null);
       rejectFile = path;

@@ -48,14 +48,14 @@ public final class ResultReader {
       flat =
           flat.add(
               field.name(),
-              Schemas.isScalar(field.dataType()) ? field.dataType() : DataTypes.StringType);
+              Schemas.isNested(field.dataType()) ? DataTypes.StringType : field.dataType());
     }
     return flat;
   }
 
   private static Column typed(StructField field, OutputFormat format) {
     Column column = col(Schemas.quote(field.name()));
-    if (format == OutputFormat.CSV && !Schemas.isScalar(field.dataType())) {
+    if (format == OutputFormat.CSV && Schemas.isNested(field.dataType())) {
       column = functions.from_json(column, field.dataType());
     }
     return (format == OutputFormat.TEXT ? column.cast(field.dataType()) : column).as(field.name());

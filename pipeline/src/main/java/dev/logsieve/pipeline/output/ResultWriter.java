@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -34,7 +35,8 @@ import scala.Tuple2;
 
 /** Writes a result's rows to a new folder, and counts them on the way. */
 public final class ResultWriter {
-  public static final String TIME_FORMAT = "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX";
+  private static final String LOCAL_TIME_FORMAT = "yyyy-MM-dd'T'HH:mm:ss.SSSSSS";
+  public static final String TIME_FORMAT = LOCAL_TIME_FORMAT + "XXX";
   private static final String FORMULA_START = "^[=+\\-@\t\r]";
   private static final Pattern PART_NUMBER = Pattern.compile("(?:^|/)part-(\\d+)[^/]*$");
 
@@ -60,18 +62,34 @@ public final class ResultWriter {
 
   public static Written write(Engine engine, Result result, Path folder) throws IOException {
     ResultWriter writer = new ResultWriter(engine, result);
-    engine.withSettings(result.sparkSettings(), () -> writer.save(folder));
+    writer.save(
+        folder,
+        () -> writer.previewed(writer.counted(result.rows())),
+        QuickParquet.class.getName());
     return writer.written(folder);
   }
 
-  private void save(Path folder) {
-    formatted(previewed(counted(result.rows())))
-        .options(Storage.LOCAL_FILES)
-        // Under algorithm 2, a task that fails while it commits leaves its files in the result.
-        .option("mapreduce.fileoutputcommitter.algorithm.version", 1)
-        .option("mapreduce.fileoutputcommitter.marksuccessfuljobs", false)
-        .partitionBy(result.partitionColumns().toArray(String[]::new))
-        .save(folder.toString());
+  /** The same files from Spark's own writers alone, with nothing counted or checked. */
+  public static void writePlainly(Engine engine, Result result, Path folder) {
+    new ResultWriter(engine, result).save(folder, result::rows, "parquet");
+  }
+
+  private void save(Path folder, Supplier<Dataset<Row>> source, String parquet) {
+    engine.withSettings(
+        result.sparkSettings(),
+        () -> {
+          formatted(source.get(), parquet)
+              .option("timeZone", "UTC")
+              .option("timestampNTZFormat", LOCAL_TIME_FORMAT)
+              .options(Storage.LOCAL_FILES)
+              // Under algorithm 2, a task that fails while it commits leaves its files in the
+              // result.
+              .option("mapreduce.fileoutputcommitter.algorithm.version", 1)
+              .option("mapreduce.fileoutputcommitter.marksuccessfuljobs", false)
+              .partitionBy(result.partitionColumns().toArray(String[]::new))
+              .save(folder.toString());
+          return folder;
+        });
   }
 
   private Dataset<Row> counted(Dataset<Row> source) {
@@ -112,9 +130,9 @@ public final class ResultWriter {
     return source.filter(id.bitwiseAND(ROW_NUMBER_MASK).geq(result.previewRows()).or(keeping));
   }
 
-  private DataFrameWriter<Row> formatted(Dataset<Row> source) {
+  private DataFrameWriter<Row> formatted(Dataset<Row> source, String parquet) {
     return switch (result.format()) {
-      case PARQUET -> source.write().format(QuickParquet.class.getName());
+      case PARQUET -> source.write().format(parquet);
       // The cast keeps the bytes as they are, valid UTF-8 or not.
       case TEXT ->
           source
@@ -151,8 +169,17 @@ public final class ResultWriter {
     }
     if (field.dataType().equals(DataTypes.StringType)) {
       cell = functions.regexp_replace(cell, FORMULA_START, "'$0");
-    } else if (!Schemas.isScalar(field.dataType())) {
-      cell = functions.to_json(cell, Map.of("timestampFormat", TIME_FORMAT));
+    } else if (Schemas.isNested(field.dataType())) {
+      cell =
+          functions.to_json(
+              cell,
+              Map.of(
+                  "timestampFormat",
+                  TIME_FORMAT,
+                  "timestampNTZFormat",
+                  LOCAL_TIME_FORMAT,
+                  "timeZone",
+                  "UTC"));
     }
     return cell.as(field.name().replaceFirst(FORMULA_START, "'$0"));
   }

@@ -26,6 +26,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** One reading of some files: its tasks, its ledger, and its rows as a DataFrame or an RDD. */
 public final class Scan implements Rows {
@@ -53,7 +54,8 @@ public final class Scan implements Rows {
       RejectLimit rejectLimit,
       String limitOption) {}
 
-  public Scan(Engine engine, Source source, InputSettings settings, Path workFolder)
+  /** With no work folder, it writes nothing. */
+  public Scan(Engine engine, Source source, InputSettings settings, @Nullable Path workFolder)
       throws IOException {
     this.engine = engine;
     this.source = source;
@@ -70,7 +72,7 @@ public final class Scan implements Rows {
             source.format(),
             new LedgerAccount.Opener(
                 ledger,
-                Storage.child(workFolder, source.name() + "-rejects"),
+                workFolder == null ? null : Storage.child(workFolder, source.name() + "-rejects"),
                 check.rejectCeiling()),
             engine.hadoop(),
             settings.maxLine());
@@ -84,7 +86,8 @@ public final class Scan implements Rows {
   @Override
   public Dataset<Row> dataFrame() {
     return ScanTable.load(
-        engine.spark(), new BatchScan(source.name(), tasks, readers, source.rowBytes()));
+        engine.spark(),
+        new ScanTable(new BatchScan(source.name(), tasks, readers, source.rowBytes())));
   }
 
   @Override

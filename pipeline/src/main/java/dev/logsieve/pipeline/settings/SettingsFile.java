@@ -1,6 +1,5 @@
 package dev.logsieve.pipeline.settings;
 
-
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;

@@ -4,16 +4,36 @@ import dev.logsieve.reader.error.Secrets;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.UnaryNode;
+import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.execution.LogicalRDD;
 
 /** How Spark will work out some rows, as text. Its public explain only prints, and shows no RDD. */
 public final class Plans {
   private Plans() {}
 
-  /** The physical plan. To Spark SQL an RDD is a black box, so its lineage follows. */
+  /** Whether their last steps have a sort, which a shuffle would undo. */
+  public static boolean isSorted(Dataset<Row> rows) {
+    LogicalPlan node = rows.queryExecution().analyzed();
+    while (!(node instanceof Sort) && (node instanceof UnaryNode || node instanceof WithCTE)) {
+      node = node instanceof WithCTE with ? with.plan() : (LogicalPlan) ((UnaryNode) node).child();
+    }
+    return node instanceof Sort;
+  }
+
+  /** Has the optimizer tell each source which columns it needs. Nothing is read. */
+  public static void optimize(Dataset<Row> rows) {
+    rows.queryExecution().optimizedPlan();
+  }
+
+  /** The physical plan. */
   public static String of(Dataset<Row> rows) {
-    String plan = rows.queryExecution().executedPlan().toString().strip();
+    return withLineage(rows.queryExecution().executedPlan().toString().strip(), rows);
+  }
+
+  /** To Spark SQL an RDD is a black box, so its lineage follows. */
+  static String withLineage(String plan, Dataset<Row> rows) {
     LogicalPlan node = rows.queryExecution().analyzed();
     while (node instanceof UnaryNode unary) {
       node = (LogicalPlan) unary.child();

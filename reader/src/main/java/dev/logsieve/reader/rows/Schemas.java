@@ -88,6 +88,10 @@ public final class Schemas {
     return SIMPLE.contains(type) || type instanceof DecimalType;
   }
 
+  public static boolean isNested(DataType type) {
+    return type instanceof StructType || type instanceof ArrayType || type instanceof MapType;
+  }
+
   public static boolean isWhole(DataType type) {
     return type.equals(DataTypes.IntegerType) || type.equals(DataTypes.LongType);
   }

@@ -23,12 +23,12 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * read, so its rejects cannot depend on the plan that Spark happens to choose.
  */
 public record ScanTable(BatchScan scan) implements SupportsRead {
-  private static final Handover<ScanTable> TABLES = new Handover<>();
+  private static final Handover<Table> TABLES = new Handover<>();
 
-  public static Dataset<Row> load(SparkSession spark, BatchScan scan) {
+  /** Any table that exists only as an object. */
+  public static Dataset<Row> load(SparkSession spark, Table table) {
     return TABLES.lend(
-        new ScanTable(scan),
-        id -> spark.read().format(Provider.class.getName()).option("id", id).load());
+        table, id -> spark.read().format(Provider.class.getName()).option("id", id).load());
   }
 
   @Override
@@ -55,8 +55,9 @@ public record ScanTable(BatchScan scan) implements SupportsRead {
   /** What Spark instantiates by name. */
   public static final class Provider implements TableProvider {
     @Override
+    @SuppressWarnings("deprecation") // As above.
     public StructType inferSchema(CaseInsensitiveStringMap options) {
-      return TABLES.get(requireNonNull(options.get("id"))).scan.readSchema();
+      return TABLES.get(requireNonNull(options.get("id"))).schema();
     }
 
     @Override

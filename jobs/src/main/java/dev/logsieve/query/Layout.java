@@ -1,0 +1,99 @@
+package dev.logsieve.query;
+
+import static org.apache.spark.sql.functions.col;
+
+import dev.logsieve.pipeline.expression.Expressions;
+import dev.logsieve.pipeline.output.PartitionFolder;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.spark.Plans;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.rows.Schemas;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** How a query's rows are laid out in folders and files. */
+final class Layout {
+  private Layout() {}
+
+  static void checkColumns(StructType schema, List<String> partitions) {
+    List<String> columns = List.of(schema.fieldNames());
+    try {
+      Expressions.distinctNames(columns);
+    } catch (IllegalArgumentException twice) {
+      throw UserException.usage(
+          "The query's result cannot be stored: " + twice.getMessage() + ".",
+          "Its columns are " + Messages.some(columns, 50) + ".");
+    }
+    for (String partition : partitions) {
+      if (!columns.contains(partition)) {
+        throw UserException.usage(
+            "The query's result has no column "
+                + partition
+                + " to partition by"
+                + Messages.suggestion(partition, columns),
+            "Select it, with AS if it is an expression.");
+      }
+    }
+  }
+
+  /** Gathers each partition's rows into few files, unless the query has put them in an order. */
+  static Dataset<Row> partitioned(Dataset<Row> rows, List<String> partitions) {
+    if (partitions.isEmpty()) {
+      return rows;
+    }
+    List<String> quoted = partitions.stream().map(Schemas::quote).toList();
+    Dataset<Row> checked = rows;
+    for (String partition : partitions) {
+      if (rows.schema().apply(partition).dataType() instanceof StringType) {
+        checked = checked.filter(fitsAFolder(partition));
+      }
+    }
+    if (!Plans.isSorted(rows)) {
+      return Result.rebalance(checked, quoted);
+    }
+    // The writer's own sort, by partition alone, would shuffle rows when it spills.
+    String place = "place" + UUID.randomUUID().toString().replace('-', '_');
+    return checked
+        .withColumn(place, functions.monotonically_increasing_id())
+        .sortWithinPartitions(
+            Stream.concat(quoted.stream(), Stream.of(place))
+                .map(functions::col)
+                .toArray(Column[]::new))
+        .drop(place);
+  }
+
+  private static Column fitsAFolder(String column) {
+    PartitionFolder folder = new PartitionFolder(column);
+    UDF1<String, Boolean> check =
+        value -> {
+          String problem = value == null ? null : folder.problem(UTF8String.fromString(value));
+          if (problem != null) {
+            throw UserException.data(
+                "A value of "
+                    + column
+                    + " cannot be a folder's name, as "
+                    + problem
+                    + ": "
+                    + Messages.printable(value),
+                "Shorten or replace such values in the query.");
+          }
+          return true;
+        };
+    // Being non-deterministic keeps it from seeing rows that the query goes on to drop.
+    return functions
+        .udf(check, DataTypes.BooleanType)
+        .asNondeterministic()
+        .apply(col(Schemas.quote(column)));
+  }
+}

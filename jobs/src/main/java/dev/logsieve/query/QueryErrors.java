@@ -1,0 +1,104 @@
+package dev.logsieve.query;
+
+import dev.logsieve.reader.error.UserException;
+import java.net.URISyntaxException;
+import java.time.DateTimeException;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.AnalysisException;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts Spark's exceptions into a wrong query, a value that it fails on, and all else. */
+final class QueryErrors {
+  /** Spark's advice to turn ANSI mode off, which logsieve fixes, and its codes. */
+  private static final Pattern UNHELPFUL =
+      Pattern.compile(
+          "(?s) ?If necessary set \\S+ to \\S+ to bypass this error\\.| ?SQLSTATE: \\w+");
+
+  private QueryErrors() {}
+
+  static Optional<UserException> explain(Throwable failure, UserCode code) {
+    AnalysisException wrong = ExceptionUtils.throwableOfType(failure, AnalysisException.class);
+    if (wrong != null) {
+      return Optional.of(wrong(wrong, code));
+    }
+    Throwable cause = ExceptionUtils.getRootCause(failure);
+    if (isAboutAValue(cause)) {
+      return Optional.of(
+          UserException.data(
+              "The query failed on a value" + place(cause, code) + ": " + tidy(cause.getMessage()),
+              "Leave such rows out, or allow for them, as try_cast and try_divide do."));
+    }
+    return Optional.of(place(cause, code))
+        .filter(place -> !place.isEmpty() && cause instanceof RuntimeException)
+        .map(
+            place ->
+                UserException.environment(
+                    "The class failed" + place + ": " + ExceptionUtils.getMessage(cause),
+                    "Run again with --verbose for the stack trace."));
+  }
+
+  static UserException wrong(AnalysisException wrong, UserCode code) {
+    String remedy =
+        "UNBOUND_SQL_PARAMETER".equals(wrong.getErrorClass())
+            ? "Give :date with --date, and :NAME with --set query.params.NAME=VALUE."
+            : "The records are the view logs, with the columns of --schema in their own letter"
+                + " case.";
+    String said = tidy(wrong.getSimpleMessage());
+    if (code instanceof UserSql sql
+        && wrong.line().isDefined()
+        && wrong.startPosition().isDefined()) {
+      int column = (Integer) wrong.startPosition().get();
+      said +=
+          sql.text()
+              .lines()
+              .skip((Integer) wrong.line().get() - 1)
+              .findFirst()
+              .map(
+                  line ->
+                      "\n  "
+                          + line
+                          + "\n  "
+                          + StringUtils.left(line, column).replaceAll("[^\t]", " ")
+                          + "^")
+              .orElse("");
+    }
+    return UserException.usage("The query is wrong" + place(wrong, code) + ": " + said, remedy);
+  }
+
+  private static boolean isAboutAValue(Throwable cause) {
+    return cause instanceof ArithmeticException
+        || cause instanceof NumberFormatException
+        || cause instanceof DateTimeException
+        || cause instanceof PatternSyntaxException
+        || cause instanceof URISyntaxException
+        || (cause instanceof SparkThrowable known
+            && (cause instanceof RuntimeException
+                || StringUtils.startsWith(known.getSqlState(), "2")))
+        // Such as raise_error, for which Spark 3.5 has no class of exception.
+        || (cause instanceof RuntimeException
+            && Stream.of(cause.getStackTrace())
+                .limit(1)
+                .anyMatch(
+                    frame -> frame.getClassName().startsWith("org.apache.spark.sql.catalyst.")));
+  }
+
+  /** The line of the user's class that a failure came through, if any. */
+  private static String place(Throwable failure, UserCode code) {
+    return Stream.of(failure.getStackTrace())
+        .filter(
+            frame -> code instanceof UserClass own && frame.getClassName().startsWith(own.name()))
+        .findFirst()
+        .map(frame -> " in " + frame.getClassName() + ", line " + frame.getLineNumber())
+        .orElse("");
+  }
+
+  private static String tidy(@Nullable String message) {
+    return UNHELPFUL.matcher(String.valueOf(message)).replaceAll("").strip();
+  }
+}

@@ -1,0 +1,162 @@
+package dev.logsieve.query;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.expression.Expressions;
+import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.job.JobContext;
+import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.output.PartitionFolder;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.scan.TypeSettings;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
+import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.settings.TextFile;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.FolderColumns;
+import dev.logsieve.reader.rows.Schemas;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructField;
+
+/** The user's own SQL or class over the typed records. */
+public record QueryJob(
+    TypeSettings types,
+    UserCode code,
+    Parameters parameters,
+    List<String> partitions,
+    OutputFormat format)
+    implements Job {
+  private static final SettingGroup GROUP = new SettingGroup();
+  private static final Setting<String> OUTPUT = JobType.output("query");
+
+  private static final Setting<Optional<String>> SQL_FILE =
+      GROUP
+          .custom(
+              "query.sql-file",
+              (texts, others) -> SettingGroup.single(texts).map(name -> read(name, others)))
+          .flag("--sql-file", "FILE", "The SQL, in a local file or at a Hadoop URI.")
+          .leavesResultAlone();
+
+  private static final Setting<Optional<UserClass>> CLASS =
+      GROUP
+          .optional("query.class", UserClass::load)
+          .flag("--class", "NAME", "A Function<Dataset<Row>, Dataset<Row>>, in place of SQL.")
+          .shapesResult(found -> found.map(UserClass::name).orElse(""));
+
+  private static final Setting<UserCode> SQL =
+      GROUP
+          .custom("query.sql", QueryJob::code)
+          .verbatim()
+          .flag("--sql", "TEXT", "One Spark SQL query over the view logs.")
+          .shapesResult(code -> code instanceof UserSql sql ? sql.text().strip() : "");
+
+  private static final Setting<Map<String, String>> PARAMS =
+      GROUP
+          .family("query.params")
+          .check((params, others) -> Parameters.checkNames(params.keySet()))
+          .shapesResult(params -> params.isEmpty() ? "" : Json.tree(params).toString());
+
+  private static final Setting<List<String>> PARTITION_BY =
+      GROUP
+          .custom(
+              "query.partition-by",
+              (texts, others) -> Expressions.names(SettingGroup.joined(texts)))
+          .check(
+              (names, others) ->
+                  names.forEach(
+                      name -> PartitionFolder.checkName(name, others.find(OUTPUT).orElse("/"))))
+          .flag(
+              "--partition-by", "COLUMNS", "Columns of the result that become Hive-style folders.")
+          .shapesResult(names -> String.join(", ", names));
+
+  private static final Setting<OutputFormat> FORMAT =
+      JobType.format(GROUP, "query", (chosen, others) -> OutputFormat.forTable(chosen));
+
+  /** The keys of which exactly one says what to run. */
+  public static final Set<String> CODE_KEYS = Set.of(SQL.key(), SQL_FILE.key(), CLASS.key());
+
+  public static final JobType TYPE =
+      new JobType(
+          "query",
+          "Run your own Spark SQL or class over the records.",
+          SettingGroup.all(TypeSettings.GROUP, GROUP),
+          OUTPUT,
+          settings ->
+              new QueryJob(
+                  TypeSettings.of(settings),
+                  settings.get(SQL),
+                  new Parameters(settings.get(JobType.DATE), settings.get(PARAMS)),
+                  settings.get(PARTITION_BY),
+                  settings.get(FORMAT)));
+
+  private static String read(String name, Settings others) {
+    try {
+      return TextFile.read(Storage.configured(others.spark()), name);
+    } catch (IOException unreadable) {
+      throw new IllegalArgumentException(
+          "cannot read " + name + ": " + Messages.reason(unreadable), unreadable);
+    }
+  }
+
+  private static UserCode code(List<String> texts, Settings others) {
+    List<UserCode> given = new ArrayList<>();
+    SettingGroup.single(texts).map(UserSql::new).ifPresent(given::add);
+    others.get(SQL_FILE).map(UserSql::new).ifPresent(given::add);
+    others.get(CLASS).ifPresent(given::add);
+    if (given.size() != 1) {
+      throw new IllegalArgumentException("give exactly one of --sql, --sql-file and --class");
+    }
+    return given.get(0);
+  }
+
+  /** The SQL settings that hold while the query is planned and run. */
+  private Map<String, String> sparkSettings() {
+    return Map.of("spark.sql.session.timeZone", types.times().zone().getId());
+  }
+
+  /** The result over some records, which have every column of the schema. */
+  public Result over(Engine engine, Dataset<Row> logs) {
+    Dataset<Row> rows =
+        engine.withSettings(
+            sparkSettings(),
+            () -> {
+              parameters.putIn(engine.spark());
+              UrlFunctions.register(engine.spark());
+              logs.createOrReplaceTempView("logs");
+              return code.apply(logs, parameters);
+            });
+    Layout.checkColumns(rows.schema(), partitions);
+    return new Result(rows, format, partitions, 0, sparkSettings());
+  }
+
+  @Override
+  public boolean isRounded(StructField column) {
+    return Schemas.isFloating(column.dataType());
+  }
+
+  @Override
+  public String censor(String plan) {
+    return parameters.censor(plan);
+  }
+
+  @Override
+  public FolderColumns folderColumns() {
+    return types.folders();
+  }
+
+  @Override
+  public JobRun open(JobContext context) {
+    return QueryRun.open(this, context.engine());
+  }
+}

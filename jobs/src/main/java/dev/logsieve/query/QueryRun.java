@@ -1,0 +1,81 @@
+package dev.logsieve.query;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.job.FieldsRead;
+import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.scan.Counts;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * One run of a query.
+ *
+ * @param needed the part of the schema that is read
+ */
+record QueryRun(QueryJob job, Engine engine, StructType needed) implements JobRun {
+  private static final int PREVIEW_ROWS = 20;
+
+  /** SQL that is wrong fails here, before anything is read. */
+  static QueryRun open(QueryJob job, Engine engine) {
+    StructType declared = job.types().schema();
+    try {
+      return new QueryRun(
+          job,
+          engine,
+          job.code() instanceof UserClass
+              ? declared
+              : NeededColumns.of(engine.spark(), declared, logs -> job.over(engine, logs).rows()));
+    } catch (Exception failure) {
+      throw QueryErrors.explain(failure, job.code())
+          .orElseGet(() -> ExceptionUtils.rethrow(failure));
+    }
+  }
+
+  @Override
+  public TermProjection projection() {
+    return new TermProjection(
+        Stream.of(needed.fields()).map(Term::of).toList(),
+        job.types().times(),
+        job.types().folders(),
+        TermProjection.Zeros.KEEP_SIGN);
+  }
+
+  @Override
+  public Result result(Strategy strategy, Rows rows) {
+    Result result =
+        job.over(
+            engine,
+            NeededColumns.widen(rows.dataFrame().toDF(needed.fieldNames()), job.types().schema()));
+    return new Result(
+        Layout.partitioned(result.rows(), job.partitions()),
+        job.format(),
+        job.partitions(),
+        PREVIEW_ROWS,
+        result.sparkSettings());
+  }
+
+  @Override
+  public boolean runsUserCode() {
+    return job.code() instanceof UserClass;
+  }
+
+  @Override
+  public Optional<UserException> explain(Throwable failure) {
+    return QueryErrors.explain(failure, job.code());
+  }
+
+  @Override
+  public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
+    return new FieldsRead(projection().fieldTypes());
+  }
+}

@@ -1,0 +1,270 @@
+package dev.logsieve.query;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logsieve.Sandbox;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class QueryTest extends Sandbox {
+  private static final String SCHEMA =
+      "id INT, t TIMESTAMP, ms INT, http STRUCT<url: STRING, status: INT, `x.y`: STRUCT<a: INT, b:"
+          + " INT>>, tags ARRAY<STRING>";
+
+  @BeforeEach
+  void writeInput() throws IOException {
+    writeJson(
+        "in",
+        "{'id':1,'t':'2026-12-01T20:00:00Z','ms':'slow','http':{'url':'HTTP://A.test:80/a"
+            + " b?q','status':'bad','x.y':{'a':1,'b':'bad'}}}",
+        "{'id':2,'t':'2026-12-02T20:00:00Z','ms':5,'tags':['x','y']}",
+        "{'id':3,'http':{}}");
+  }
+
+  private Ran query(String sql, String... more) {
+    return typed("query", SCHEMA, ArrayUtils.add(more, "--sql=" + sql));
+  }
+
+  @Test
+  void readsAndChecksOnlyWhatItNeeds() throws IOException {
+    query(
+            "SELECT id, url_host(http.url) AS host, url_path(http.url) AS path, http.`x.y`.a FROM"
+                + " (SELECT * FROM logs) WHERE http IS NOT NULL; -- done")
+        .succeeded();
+    assertRows(
+        "{'id':1,'host':'a.test','path':'/a b','a':1}",
+        "{'id':3,'host':null,'path':null,'a':null}");
+    query("WITH wide AS (SELECT id, ms, http.status FROM logs) SELECT max(id) AS top FROM wide")
+        .succeeded();
+    assertRows("{'top':3}");
+    query("SELECT count(*) AS n FROM logs").succeeded();
+    assertRows("{'n':3}");
+    query("SELECT sum(ms) AS s FROM logs").failed(3, "in:1", "slow");
+    query("SELECT http FROM logs").failed(3, "http.status");
+    assertRows("{'n':3}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          SELECT id + ms AS n FROM logs LIMIT 1                                   | 1
+          SELECT a.id FROM logs a JOIN logs b ON a.id = b.ms ORDER BY 1           | 3000
+          SELECT id FROM logs WHERE id > (SELECT max(ms) FROM logs) - 2           | 2
+          SELECT id FROM logs UNION ALL SELECT ms FROM logs                       | 6000
+          """)
+  void everyLineIsCountedOnceAndEveryScanHasTheSameRejects(String sql, int rows)
+      throws IOException {
+    write(
+        "in",
+        IntStream.range(0, 3000)
+                .mapToObj(n -> json("{'id':" + n + ",'ms':" + n + "}\n"))
+                .collect(joining())
+            + json("{'id':7,'ms':'slow'}\n\n"));
+    query(sql, "--set=input.split-size=20k").failed(3, "slow");
+    query(sql, "--set=input.split-size=20k", "--max-rejected=1").succeeded();
+    assertThat(counts("out")).containsExactly(3002, 3000, 1, 1);
+    assertThat(rejects("reason")).containsExactly("wrong_type");
+    assertThat(lines("out")).hasSize(rows);
+  }
+
+  @Test
+  void isEvaluatedInTheInputsZoneAndWrittenInUtc() throws IOException {
+    String sql =
+        "SELECT t, array(t) AS ts, to_date(t) AS day, current_timezone() AS zone FROM logs WHERE"
+            + " to_date(t) = :date";
+    query(sql, "--date=2026-12-02", "--set=input.time-zone=Asia/Shanghai").succeeded();
+    assertRows(
+        "{'t':'2026-12-01T20:00:00.000000Z','ts':['2026-12-01T20:00:00.000000Z'],'day':'2026-12-02','zone':'Asia/Shanghai'}");
+    query(sql, "--date=2026-12-02", "--set=input.time-zone=Asia/Shanghai", "--format=csv")
+        .succeeded();
+    assertThat(lines("out"))
+        .contains(
+            "2026-12-01T20:00:00.000000Z,\"[\"\"2026-12-01T20:00:00.000000Z\"\"]\",2026-12-02,Asia/Shanghai");
+  }
+
+  @Test
+  void parametersStayValuesAndAreNotStored() throws IOException {
+    String hostile = "x' OR '1'='1 ${env:HOME}";
+    write(
+        "q.sql",
+        "\uFEFFSELECT length(:who) AS n, '${env:HOME}' AS typed FROM logs WHERE id >= :least;\r\n");
+    List<String> usual =
+        List.of(
+            "--input=~/in",
+            "--schema=id INT",
+            "--output=~/out",
+            "--format=jsonl",
+            "--sql-file=~/q.sql",
+            "--set=query.params.least=3");
+    String[] arguments = ArrayUtils.addFirst(usual.toArray(String[]::new), "query");
+    run(ArrayUtils.add(arguments, "--set=query.params.who=" + hostile)).succeeded();
+    assertRows("{'n':" + hostile.length() + ",'typed':'${env:HOME}'}");
+    assertThat(read("out/_run.json").toString()).doesNotContain("OR '1'");
+    run(ArrayUtils.add(arguments, "--set=query.params.who=" + hostile)).succeeded();
+    run(ArrayUtils.add(arguments, "--set=query.params.who=other"))
+        .failed(2, "another query.params");
+  }
+
+  @Test
+  void orderHoldsAcrossFilesAndInsidePartitions() throws IOException {
+    write(
+        "in",
+        IntStream.range(0, 3000)
+            .mapToObj(n -> json("{'id':" + n * 7 % 3000 + "}\n"))
+            .collect(joining()));
+    String[] several = {
+      "--set=spark.sql.shuffle.partitions=4", "--set=spark.sql.adaptive.enabled=false"
+    };
+    query("SELECT id FROM logs ORDER BY id DESC", several).succeeded();
+    assertThat(files("out", "part-")).hasSize(4);
+    assertThat(lines("out"))
+        .isEqualTo(
+            IntStream.range(0, 3000).mapToObj(n -> json("{'id':" + (2999 - n) + "}")).toList());
+    query(
+            "SELECT id, string(id % 2) AS `is odd` FROM logs ORDER BY id DESC",
+            ArrayUtils.add(several, "--partition-by=`is odd`"))
+        .succeeded();
+    assertThat(lines("out"))
+        .isEqualTo(
+            IntStream.range(0, 3000)
+                .mapToObj(n -> json("{'id':" + (2998 - n % 1500 * 2 + n / 1500) + "}"))
+                .toList());
+    query("SELECT id, id % 2 AS odd FROM logs", "--partition-by=odd", "--set=input.split-size=5k")
+        .succeeded();
+    assertThat(files("out", "part-")).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          SELECT http.ulr FROM logs                                      | 2 | ulr               | `url`
+          SELECT ID FROM logs                                            | 2 | line 1 pos 7      | `id`
+          SELECT id FROM logs WHERE (id >                                | 2 | Syntax error      | ^
+          SELECT id FROM log                                             | 2 | `log`             | view logs
+          INSERT OVERWRITE DIRECTORY '~/out' USING json SELECT 1         | 2 | a command         | SELECT
+          FROM logs INSERT OVERWRITE DIRECTORY '~/out' USING json SELECT id | 2 | a command      | SELECT
+          WITH a AS (SELECT 1) INSERT INTO t SELECT * FROM a             | 2 | a command         | SELECT
+          RESET                                                          | 2 | a command         | --set
+          SELECT 1; SELECT 2                                             | 2 | Syntax error      | SELECT
+          SELECT '${date}'                                               | 2 | :date             | query.sql
+          SELECT :date                                                   | 2 | unbound           | --date
+          SELECT id, t AS ID FROM logs                                   | 2 | two columns       | AS
+          SELECT NULL AS nothing FROM logs                               | 2 | VOID              | nothing
+          SELECT url_host(id) FROM logs                                  | 2 | url_host          | STRING
+          SELECT 1 / (id - 3) AS x FROM logs                             | 3 | zero              | try_divide
+          SELECT 1 / 0 AS x                                              | 3 | zero              | try_divide
+          SELECT int(tags[0]) AS x FROM logs                             | 3 | 'x'               | try_cast
+          SELECT tags[5] AS x FROM logs                                  | 3 | out of bounds     | on a value
+          SELECT string(assert_true(id < 3, 'too many')) AS x FROM logs  | 3 | too many          | on a value
+          SELECT parse_url(http.url, 'HOST') AS x FROM logs              | 3 | a b               | on a value
+          """)
+  void aMistakeIsNamedAndChangesNothing(String sql, int status, String problem, String more)
+      throws IOException {
+    write("out/.mine", "");
+    Ran ran = query(sql, "--format=parquet");
+    ran.failed(status, problem, more);
+    assertThat(ran.err()).doesNotContain("ansi.enabled");
+    assertThat(folder.resolve("out").toFile().list()).containsExactly(".mine");
+  }
+
+  @Test
+  void aPartitionMustBeAColumnWhoseValuesCanBeFolders() {
+    query("SELECT id, t AS day FROM logs", "--partition-by=dya").failed(2, "did you mean day?");
+    query("SELECT id, repeat('x', 100 * id) AS p FROM logs", "--partition-by=p")
+        .failed(3, "folder's name", "255 bytes");
+    query("SELECT id, repeat('x', 100 * id) AS p FROM logs WHERE id < 3", "--partition-by=p")
+        .succeeded();
+  }
+
+  @Test
+  void takesItsPlaceInARunAndReadsFolderColumns() throws IOException {
+    writeJson("days/dt=2026-12-01/in", "{'id':1,'ms':2}");
+    String[] both = {
+      "run",
+      "--input=~/days",
+      "--schema=id INT, ms INT",
+      "--folder-columns=dt DATE",
+      "--format=jsonl",
+      "--set=ingest.output=~/all",
+      "--set=query.output=~/out",
+      "--set=query.sql=SELECT dt, smallint(ms) AS ms FROM logs"
+    };
+    run(both).succeeded();
+    assertRows("{'dt':'2026-12-01','ms':2}");
+  }
+
+  /** Reads the input by itself before it answers, as a user's code may. */
+  public static final class Eager implements Function<Dataset<Row>, Dataset<Row>> {
+    @Override
+    public Dataset<Row> apply(Dataset<Row> logs) {
+      SparkSession spark = logs.sparkSession();
+      long inverses = logs.javaRDD().map(row -> 1 / (row.getInt(0) - 9)).count();
+      return spark
+          .range(1)
+          .select(
+              functions.lit(inverses).as("n"),
+              functions
+                  .lit(spark.conf().get("logsieve.date") + spark.conf().get("logsieve.who"))
+                  .as("given"));
+    }
+  }
+
+  /** A function of other things. */
+  public static final class Trim implements UnaryOperator<String> {
+    @Override
+    public String apply(String text) {
+      return text.strip();
+    }
+  }
+
+  private Ran eager(String... more) {
+    return typed(
+        "query",
+        SCHEMA,
+        ArrayUtils.addAll(
+            more,
+            "--class=" + Eager.class.getCanonicalName(),
+            "--date=2026-12-01",
+            "--set=query.params.who=me",
+            ANY));
+  }
+
+  @Test
+  void aClassGetsEveryColumnAndTheParameters() throws IOException {
+    assertThat(eager("--dry-run").succeeded().out()).contains("Plan of query");
+    assertThat(folder.toFile().list()).containsExactly("in");
+    eager().succeeded();
+    assertRows("{'n':2,'given':'2026-12-01me'}");
+    assertThat(counts("out")).containsExactly(3, 2, 1, 0);
+    writeJson("in", "{'id':9}");
+    eager().failed(3, "by zero", "QueryTest$Eager, line");
+  }
+
+  @Test
+  void aClassThatWillNotDoIsNamed() {
+    typed("query", SCHEMA, "--class=com.example.Gone")
+        .failed(2, "no class com.example.Gone", "LOGSIEVE_CLASSPATH");
+    typed("query", SCHEMA, "--class=java.lang.String").failed(2, "java.lang.String is not a");
+    typed("query", SCHEMA, "--class=" + Trim.class.getName()).failed(2, "Trim is not a");
+    query("SELECT 1", "--class=" + Eager.class.getName()).failed(2, "exactly one");
+    typed("query", SCHEMA, "--sql-file=~/gone.sql").failed(2, "gone.sql");
+  }
+}
