@@ -22,8 +22,10 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.StructField;
 
 /** Groups, filters and metrics over JSON lines. */
 public record AggregateJob(
@@ -40,14 +42,15 @@ public record AggregateJob(
       GROUP
           .custom(
               "aggregate.group-by",
-              (texts, others) -> parser(others).groups(SettingGroup.joined(texts)))
+              (texts, others) -> parse(others, parser -> parser.groups(SettingGroup.joined(texts))))
           .flag("--group-by", "GROUPS", "Such as 'hour(time) AS hour, host(url), status'.")
           .shapesResult(groups -> StringUtils.join(groups, ", "));
   private static final Setting<List<Metric>> METRICS =
       GROUP
           .custom(
               "aggregate.metrics",
-              (texts, others) -> parser(others).metrics(SettingGroup.joined(texts)))
+              (texts, others) ->
+                  parse(others, parser -> parser.metrics(SettingGroup.joined(texts))))
           .byDefault("count(*)")
           .check(
               (metrics, others) ->
@@ -61,7 +64,8 @@ public record AggregateJob(
       GROUP
           .custom(
               "aggregate.where",
-              (texts, others) -> texts.stream().map(parser(others)::condition).toList())
+              (texts, others) ->
+                  parse(others, parser -> texts.stream().map(parser::condition).toList()))
           .repeatingFlag("--where", "CONDITION", "Such as 'status >= 500'. Repeats are ANDed.")
           .shapesResult(
               conditions ->
@@ -89,8 +93,23 @@ public record AggregateJob(
                   settings.get(FORMAT),
                   settings.get(LOCAL_MEMORY)));
 
-  private static Expressions parser(Settings settings) {
-    return TypeSettings.of(settings).expressions();
+  private static <T> T parse(Settings settings, Function<Expressions, T> reading) {
+    try {
+      return reading.apply(TypeSettings.of(settings).expressions());
+    } catch (IllegalArgumentException wrong) {
+      throw new IllegalArgumentException(
+          wrong.getMessage()
+              + "\n"
+              + "    For OR, LIKE, arithmetic and other functions, use logsieve query, which takes"
+              + " Spark SQL.",
+          wrong);
+    }
+  }
+
+  @Override
+  public boolean isRounded(StructField column) {
+    return metrics.stream()
+        .anyMatch(metric -> metric.isRounded() && metric.name().equals(column.name()));
   }
 
   List<String> columnNames() {

@@ -70,6 +70,14 @@ class CliTest extends Sandbox {
   }
 
   @Test
+  void aConditionBeyondAggregatesLanguagePointsToQuery() {
+    Ran either = typed("aggregate", "n INT", "--where=n = 1 OR n = 2");
+    either.failed(2, "logsieve query");
+    assertThat(either.err()).doesNotContain("its own --where");
+    typed("aggregate", "n INT", "--where=n > 1 AND n < 5").failed(2, "its own --where");
+  }
+
+  @Test
   void aTerminalGetsAProgressBar() throws IOException {
     write("in", pages(1));
     write("list", listOf(1));
@@ -125,7 +133,11 @@ class CliTest extends Sandbox {
       String last = StringUtils.substringAfterLast(setting.key(), ".");
       assertThat(manual)
           .as(setting.key())
-          .containsAnyOf("`" + setting.key() + "`", "`JOB." + last + "`", "`." + last + "`");
+          .containsAnyOf(
+              "`" + setting.key() + "`",
+              "`JOB." + last + "`",
+              "`." + last + "`",
+              "`" + setting.key() + ".NAME`");
     }
   }
 }
