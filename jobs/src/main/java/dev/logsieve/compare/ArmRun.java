@@ -7,7 +7,7 @@ import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.ResultReader;
 import dev.logsieve.pipeline.output.ResultWriter;
-import dev.logsieve.pipeline.spark.Plans;
+import dev.logsieve.pipeline.spark.PlanRecorder;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;
@@ -30,7 +30,8 @@ public record ArmRun(
 
   /** Times the making and writing of a result. */
   public static ArmRun of(Engine engine, Path folder, IOSupplier<Result> work) throws IOException {
-    try (MetricsListener listener = MetricsListener.start(engine)) {
+    try (MetricsListener listener = MetricsListener.start(engine);
+        PlanRecorder plans = PlanRecorder.start(engine.spark())) {
       Result result = work.get();
       long rows = ResultWriter.write(engine, result, folder).rows();
       Measurements measured = listener.read();
@@ -38,7 +39,7 @@ public record ArmRun(
           measured,
           rows,
           () -> ResultReader.read(engine, result, folder),
-          () -> Plans.of(result.rows()),
+          () -> plans.text(result.rows()),
           Advisor.advise(measured));
     }
   }

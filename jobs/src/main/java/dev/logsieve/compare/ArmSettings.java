@@ -5,15 +5,22 @@ import static java.util.stream.Collectors.joining;
 import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.spark.SparkRegistry;
+import dev.logsieve.query.QueryJob;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.run.Execution;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
 import dev.logsieve.run.RequestedJob;
 import dev.logsieve.run.RunSettings;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +47,11 @@ record ArmSettings(
   /** Adds what is wrong to {@code mistakes}. An arm with wrong settings is left out. */
   static List<ArmSettings> read(JobKind kind, Settings settings, Set<String> mistakes) {
     Map<String, Map<String, List<String>>> known = new LinkedHashMap<>();
-    for (Strategy strategy : Strategy.values()) {
+    if (!kind.hasStrategies()) {
+      known.put("logsieve", Map.of());
+    }
+    for (Strategy strategy :
+        kind.hasStrategies() ? List.of(Strategy.values()) : List.<Strategy>of()) {
       known.put(Messages.label(strategy), Map.of("strategy", List.of(Messages.label(strategy))));
     }
     known.put("stock", Map.of());
@@ -71,10 +82,12 @@ record ArmSettings(
                         .ifPresent(
                             problem ->
                                 mistakes.add(KEY + "." + name + "." + key + ": " + problem)));
-        Settings own =
-            settings.with(Map.of(RunSettings.AB_STRATEGIES.key(), List.of())).with(overrides);
+        Settings own = settings.with(displaced(overrides)).with(overrides);
         Set<String> wrong = own.mistakes(Request.declarations(List.of(kind)));
-        mistakes.addAll(wrong);
+        Set<String> shared = settings.mistakes(Request.declarations(List.of(kind)));
+        wrong.forEach(
+            mistake ->
+                mistakes.add(shared.contains(mistake) ? mistake : "arm " + name + ": " + mistake));
         if (wrong.isEmpty()) {
           arms.add(
               new ArmSettings(
@@ -86,6 +99,16 @@ record ArmSettings(
       }
     }
     return arms;
+  }
+
+  /** The keys that an arm does without: the schedule, and other code where it has its own. */
+  private static Map<String, List<String>> displaced(Map<String, List<String>> overrides) {
+    Map<String, List<String>> displaced =
+        new HashMap<>(Map.of(RunSettings.AB_STRATEGIES.key(), List.of()));
+    if (!Collections.disjoint(overrides.keySet(), QueryJob.CODE_KEYS)) {
+      QueryJob.CODE_KEYS.forEach(key -> displaced.put(key, List.of()));
+    }
+    return displaced;
   }
 
   private static Map<String, Map<String, List<String>>> named(Settings settings) {
@@ -106,9 +129,9 @@ record ArmSettings(
               "a running Spark application cannot change this; run compare once for each value");
     }
     boolean applies =
-        key.equals(RunSettings.STRATEGY.key())
+        (kind.hasStrategies() && key.equals(RunSettings.STRATEGY.key()))
             || key.startsWith("input.")
-            || kind.type().settings().stream().anyMatch(setting -> setting.key().equals(key));
+            || kind.type().settings().stream().anyMatch(setting -> setting.hasKey(key));
     return applies
         ? Optional.empty()
         : Optional.of("would have no effect on an arm of " + kind.type().name());
@@ -116,6 +139,19 @@ record ArmSettings(
 
   RequestedJob job() {
     return request.jobs().get(0);
+  }
+
+  /** Refuses what is wrong with the arm itself, such as its SQL, before any arm reads data. */
+  void check(Engine engine, Inputs inputs, Destination report) throws IOException {
+    try {
+      new Execution(engine.session(Map.of()), request, inputs, job -> report.folder(), null)
+          .close();
+    } catch (UserException problem) {
+      if (problem.kind() == UserException.Kind.USAGE) {
+        throw UserException.usage(
+            "The arm " + name + " cannot run.", String.valueOf(problem.getMessage()));
+      }
+    }
   }
 
   Arm arm(Engine engine, Inputs inputs) {
@@ -129,13 +165,20 @@ record ArmSettings(
 
   String description() {
     Map<String, String> shown = new TreeMap<>(request.settings().shown());
-    shown.keySet().removeIf(key -> !overrides.containsKey(key) && !key.equals("strategy"));
+    shown
+        .keySet()
+        .removeIf(
+            key ->
+                !overrides.containsKey(key)
+                    && !(key.equals("strategy") && job().kind().hasStrategies()));
     return stock
         .map(StockJson.Schema::description)
         .orElseGet(
             () ->
-                shown.entrySet().stream()
-                    .map(entry -> entry.getKey() + " = " + entry.getValue())
-                    .collect(joining(", ")));
+                shown.isEmpty()
+                    ? "the query on logsieve's scan"
+                    : shown.entrySet().stream()
+                        .map(entry -> entry.getKey() + " = " + entry.getValue())
+                        .collect(joining(", ")));
   }
 }

@@ -2,17 +2,17 @@ package dev.logsieve.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.logsieve.aggregate.AggregateJob;
+import dev.logsieve.compare.report.Palette;
 import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.ExitStatus;
-import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
@@ -24,7 +24,6 @@ import dev.logsieve.run.RunSettings;
 import dev.logsieve.run.Versions;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,8 @@ public final class Compare {
           .flag(
               "--arms",
               "A,B",
-              "Strategies, stock, stock-infer or named arms. Default: the strategies and stock.")
+              "Strategies, stock, stock-infer or named arms. Default: the strategies, or for query"
+                  + " logsieve; and stock.")
           .leavesResultAlone();
 
   private static final Setting<Integer> RUNS =
@@ -111,11 +111,21 @@ public final class Compare {
         }
         return ExitStatus.DONE;
       }
+      for (ArmSettings arm : arms) {
+        arm.check(engine, inputs(arm), destination);
+      }
       try (Publication publication = Publication.begin(destination)) {
         ComparisonResult comparison = comparison(engine, publication);
         ReportFolder.publish(
-            publication, ComparisonReport.of(comparison, facts(engine)), console.out());
-        return comparison.equal() ? ExitStatus.DONE : ExitStatus.DIFFERENT_RESULTS;
+            publication,
+            ComparisonReport.of(comparison, facts(engine), new Palette()),
+            console.out());
+        if (comparison.status() == ExitStatus.UNEXPECTED) {
+          throw UserException.environment(
+              "Not every arm could run: " + String.join(", ", comparison.failed()) + ".",
+              "The report says why.");
+        }
+        return comparison.status();
       }
     }
   }
@@ -143,19 +153,14 @@ public final class Compare {
 
   private ComparisonResult comparison(Engine engine, Path workFolder) throws IOException {
     List<Arm> running = arms.stream().map(arm -> arm.arm(engine, inputs(arm))).toList();
-    Set<String> approximate = new HashSet<>();
-    if (arms.get(0).job().job() instanceof AggregateJob aggregate) {
-      aggregate.metrics().stream()
-          .filter(Metric::isRounded)
-          .map(Metric::name)
-          .forEach(approximate::add);
-    }
+
     Consumer<String> progress =
         text ->
             Optional.ofNullable(console.terminal())
                 .ifPresent(line -> line.print("\r" + StringUtils.rightPad(text, 60) + "\r"));
     try {
-      return new ComparisonRunner(engine, running, approximate, workFolder, progress)
+      return new ComparisonRunner(
+              engine, running, arms.get(0).job().job()::isRounded, workFolder, progress)
           .run("compare " + Messages.label(kind), settings.get(RUNS));
     } finally {
       progress.accept("");

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.compare.report.Chart;
 import dev.logsieve.compare.report.Figures;
+import dev.logsieve.compare.report.Palette;
+import dev.logsieve.compare.report.Ranking;
 import dev.logsieve.compare.report.Report;
+import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.reader.error.Messages;
@@ -12,24 +15,27 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.math3.stat.StatUtils;
 
 /** Turns a comparison's outcome into its report. */
 public final class ComparisonReport {
   private static final String METHOD =
       "Each arm ran once to warm up, and those results were checked against each other. Then came"
-          + " the timed rounds, in rotating order. A ratio is the geometric mean of an arm's time"
-          + " over the fastest arm's in the same round. There is a winner only if every other 95%"
-          + " interval lies above 1. In the charts, a bar is the median and a dot is one round.";
+          + " the timed rounds, in rotating order. A time is the geometric mean of the rounds, and"
+          + " a ratio that of two such times. An arm ties with the fastest unless its 95% interval"
+          + " lies above 1. In the charts, a bar is the mean and a dot is one round.";
 
   private final ComparisonResult comparison;
+  private final Palette palette;
 
-  private ComparisonReport(ComparisonResult comparison) {
+  private ComparisonReport(ComparisonResult comparison, Palette palette) {
+    this.palette = palette;
     this.comparison = comparison;
   }
 
   /** {@code facts} say what was run, and on what. */
-  public static Report of(ComparisonResult comparison, Map<String, String> facts) {
-    ComparisonReport report = new ComparisonReport(comparison);
+  public static Report of(ComparisonResult comparison, Map<String, String> facts, Palette palette) {
+    ComparisonReport report = new ComparisonReport(comparison, palette);
     List<String> failures =
         comparison.results().stream()
             .filter(arm -> arm.failure != null)
@@ -45,7 +51,7 @@ public final class ComparisonReport {
 
   private Report.Section section() {
     List<List<String>> table = new ArrayList<>();
-    table.add(List.of("arm", "rows", "result", "median", "spread", "ratio", "95% interval"));
+    table.add(List.of("arm", "rows", "result", "time", "spread", "ratio", "95% interval", "CPU"));
     List<Report.Mismatch> mismatches = new ArrayList<>();
     List<Report.Item> plans = new ArrayList<>();
     for (ArmResult arm : comparison.results()) {
@@ -57,6 +63,10 @@ public final class ComparisonReport {
           Figures.timing(
               arm.series(each -> each.times().wallMs()),
               comparison.ranking().ratios().get(arm.name)));
+      row.add(
+          arm.runs.isEmpty()
+              ? "-"
+              : Messages.duration(Ranking.mean(arm.series(each -> each.times().cpuMs()))));
       table.add(row);
       Difference difference = arm.difference;
       if (difference != null) {
@@ -70,10 +80,9 @@ public final class ComparisonReport {
         plans.add(new Report.Item(arm.name + ": " + arm.description, arm.plan));
       }
     }
-    String tone =
-        !comparison.equal() ? "differ" : comparison.ranking().winner().isPresent() ? "win" : "tie";
+    String tone = comparison.status() == ExitStatus.DONE ? comparison.verdict().tone() : "differ";
     return new Report.Section(
-        "", comparison.verdict(), tone, table, mismatches, tips(), List.of(), charts(), plans);
+        "", comparison.text(), tone, table, mismatches, tips(), List.of(), charts(), plans);
   }
 
   private static String result(ArmResult arm) {
@@ -98,22 +107,18 @@ public final class ComparisonReport {
   private List<Chart> charts() {
     Map<String, List<Measurements>> runs = new LinkedHashMap<>();
     comparison.results().forEach(arm -> runs.put(arm.name, arm.runs));
+    Figures.Charts<Measurements> charts = new Figures.Charts<>(runs, palette);
     return List.of(
-        Figures.chart("Wall time", runs, each -> each.times().wallMs(), Messages::duration),
-        Figures.chart("CPU time", runs, each -> each.times().cpuMs(), Messages::duration),
-        Figures.chart("GC time", runs, each -> each.times().gcMs(), Messages::duration),
-        Figures.chart(
-            "Serialization time", runs, each -> each.times().serializationMs(), Messages::duration),
-        Figures.chart("Shuffle", runs, each -> each.volumes().shuffleBytes(), Messages::size),
-        Figures.chart("Spill", runs, each -> each.volumes().spillBytes(), Messages::size),
-        Figures.chart(
-            "Peak memory of a task",
-            runs,
-            each -> each.volumes().peakMemoryBytes(),
-            Messages::size),
-        Figures.chart(
+        charts.of("Wall time", each -> each.times().wallMs(), Messages::duration),
+        charts.of("CPU time", each -> each.times().cpuMs(), Messages::duration),
+        charts.of("GC time", each -> each.times().gcMs(), Messages::duration),
+        charts.of("Serialization time", each -> each.times().serializationMs(), Messages::duration),
+        charts.of("Shuffle", each -> each.volumes().shuffleBytes(), Messages::size),
+        charts.of("Spill", each -> each.volumes().spillBytes(), Messages::size),
+        charts.of(
+            "Peak memory of a task", each -> each.volumes().peakMemoryBytes(), Messages::size),
+        charts.of(
             "Task skew: longest over median",
-            runs,
             Figures::skew,
             ratio -> Messages.decimal(ratio, 1) + "×"));
   }
@@ -124,8 +129,10 @@ public final class ComparisonReport {
             .put("format", 1)
             .put("title", comparison.title())
             .put("equal", comparison.equal());
-    json.put("winner", comparison.ranking().winner().orElse(null))
-        .put("verdict", comparison.verdict())
+    comparison
+        .verdict()
+        .putIn(json)
+        .put("verdict", comparison.text())
         .put("reference", comparison.reference());
     json.set("facts", Json.tree(facts));
     ArrayNode arms = json.putArray("arms");
@@ -139,11 +146,13 @@ public final class ComparisonReport {
       entry.put("failure", arm.failure == null ? null : arm.failureMessage());
       entry.set(
           "wall_ms", Json.tree(arm.runs.stream().map(each -> each.times().wallMs()).toList()));
+      double[] times = arm.runs.stream().mapToDouble(each -> each.times().wallMs()).toArray();
+      entry.put("median_ms", times.length == 0 ? null : (Double) StatUtils.percentile(times, 50));
       entry.put(
-          "median_ms",
-          arm.runs.isEmpty()
+          "mean_ms",
+          times.length == 0
               ? null
-              : (Double) Chart.median(arm.series(each -> each.times().wallMs())));
+              : (Double) Ranking.mean(arm.series(each -> each.times().wallMs())));
       Figures.putRatio(entry, comparison.ranking().ratios().get(arm.name));
       entry.set("difference", arm.difference == null ? null : Json.tree(arm.difference));
       entry.set("advice", Json.tree(arm.advice.values()));

@@ -1,38 +1,90 @@
 package dev.logsieve.compare;
 
 import dev.logsieve.compare.report.Ranking;
+import dev.logsieve.compare.report.Verdict;
+import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.metrics.Measurements;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 
 /**
  * The outcome of a comparison.
  *
  * @param reference the arm whose rows the others were checked against
- * @param equal whether all arms but the baselines gave its rows
  */
 public record ComparisonResult(
-    String title, List<ArmResult> results, String reference, boolean equal, Ranking ranking) {
+    String title, List<ArmResult> results, String reference, Verdict verdict) {
+  /** Below this, most of a run is Spark's planning and scheduling. */
+  private static final double TOO_QUICK_MS = 500;
+
   static ComparisonResult of(String title, List<ArmResult> results, String reference) {
-    boolean equal =
-        results.stream().allMatch(result -> result.baseline || result.difference == null);
+    boolean tooQuick =
+        results.stream()
+            .anyMatch(
+                arm ->
+                    arm.agrees()
+                        && Ranking.mean(arm.series(each -> each.times().wallMs())) < TOO_QUICK_MS);
+    return new ComparisonResult(
+        title,
+        results,
+        reference,
+        new Verdict(
+            rank(results, each -> each.times().wallMs()),
+            rank(results, each -> each.times().cpuMs()),
+            "round",
+            tooQuick));
+  }
+
+  private static Ranking rank(List<ArmResult> results, ToDoubleFunction<Measurements> measure) {
     Map<String, List<Double>> times = new LinkedHashMap<>();
     Set<String> eligible = new HashSet<>();
     for (ArmResult result : results) {
       if (result.failure == null) {
-        times.put(result.name, result.series(each -> each.times().wallMs()));
+        times.put(result.name, result.series(measure));
       }
-      if (equal && result.agrees()) {
+      if (!differ(results) && result.agrees()) {
         eligible.add(result.name);
       }
     }
-    return new ComparisonResult(
-        title, results, reference, equal, Ranking.of(times, eligible, Ranking.Design.PAIRED));
+    return Ranking.of(times, eligible, Ranking.Design.PAIRED);
   }
 
-  public String verdict() {
-    return equal ? ranking.verdict() : "The arms give different results, so none is ranked.";
+  private static boolean differ(List<ArmResult> results) {
+    return results.stream().anyMatch(result -> !result.baseline && result.difference != null);
+  }
+
+  /** The arms that failed, but for the baselines. */
+  List<String> failed() {
+    return results.stream()
+        .filter(result -> !result.baseline && result.failure != null)
+        .map(ArmResult::name)
+        .toList();
+  }
+
+  /** Whether all arms but the baselines gave the reference's rows. */
+  public boolean equal() {
+    return status() == ExitStatus.DONE;
+  }
+
+  ExitStatus status() {
+    return !failed().isEmpty()
+        ? ExitStatus.UNEXPECTED
+        : differ(results) ? ExitStatus.DIFFERENT_RESULTS : ExitStatus.DONE;
+  }
+
+  public Ranking ranking() {
+    return verdict.wall();
+  }
+
+  String text() {
+    String failures = failed().isEmpty() ? "" : String.join(", ", failed()) + " failed. ";
+    return failures
+        + (differ(results)
+            ? "The arms give different results, so none is ranked."
+            : ranking().best().isEmpty() ? "No arm is left to rank." : verdict.text());
   }
 }

@@ -13,12 +13,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class ComparisonRunner {
   private final Engine engine;
   private final Path workFolder;
-  private final Set<String> approximate;
+  private final Predicate<StructField> approximate;
   private final Map<Arm, ArmResult> results = new LinkedHashMap<>();
   private final Consumer<String> progress;
   private @Nullable RowCheck check;
@@ -37,13 +38,13 @@ public final class ComparisonRunner {
   /**
    * Sets a comparison up.
    *
-   * @param approximate the columns that may differ by rounding
+   * @param approximate says which columns may differ by rounding
    * @param progress is told of each run before it starts
    */
   public ComparisonRunner(
       Engine engine,
       List<Arm> arms,
-      Set<String> approximate,
+      Predicate<StructField> approximate,
       Path workFolder,
       Consumer<String> progress) {
     this.engine = engine;

@@ -4,7 +4,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.ResultReader;
-import dev.logsieve.pipeline.spark.Plans;
+import dev.logsieve.pipeline.spark.PlanRecorder;
 import dev.logsieve.run.Execution;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.Outcome;
@@ -31,6 +31,7 @@ public record JobArm(
   public ArmRun run(Path folder) throws IOException {
     Engine session = engine.session(spark);
     try (MetricsListener listener = MetricsListener.start(session);
+        PlanRecorder plans = PlanRecorder.start(session.spark());
         Execution execution = new Execution(session, request, inputs, job -> folder, null)) {
       Outcome outcome = execution.run().get(0);
       Measurements measured = listener.read();
@@ -38,7 +39,7 @@ public record JobArm(
           measured,
           outcome.written().rows(),
           () -> ResultReader.read(engine, outcome.result(), outcome.written().folder()),
-          () -> Plans.of(outcome.result().rows()),
+          () -> outcome.job().job().censor(plans.text(outcome.result().rows())),
           Advisor.advise(measured, outcome));
     }
   }

@@ -16,14 +16,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 
 /**
  * Checks, on the executors, that results have the same rows in any order, repeats included.
@@ -36,11 +39,11 @@ final class RowCheck {
   private static final int EXAMPLES = 5;
 
   private final Dataset<Row> reference;
-  private final Set<String> approximate;
+  private final Predicate<StructField> approximate;
   private final Row fingerprint;
 
-  /** {@code approximate} columns may differ by rounding; the others must then identify a row. */
-  RowCheck(Dataset<Row> reference, Set<String> approximate) {
+  /** {@code approximate} columns may differ by rounding. */
+  RowCheck(Dataset<Row> reference, Predicate<StructField> approximate) {
     this.reference = reference;
     this.approximate = approximate;
     this.fingerprint = fingerprint(reference);
@@ -79,7 +82,8 @@ final class RowCheck {
   }
 
   private Optional<Difference> join(Dataset<Row> rows) {
-    List<String> rounded = Stream.of(rows.columns()).filter(approximate::contains).toList();
+    List<String> rounded =
+        Stream.of(rows.schema().fields()).filter(approximate).map(StructField::name).toList();
     Column here = col("here");
     List<Column> totals = new ArrayList<>();
     totals.add(functions.count_if(functions.not(here)).as("there"));
@@ -98,10 +102,13 @@ final class RowCheck {
     }
     totals.add(close.as("close"));
     Column shared = when(col("close"), functions.least(here, col("there"))).otherwise(0);
+    Dataset<Row> ours = side(rows, rounded);
+    Dataset<Row> theirs = side(reference, rounded);
     Dataset<Row> differing =
-        side(rows, rounded, lit(true))
-            .union(side(reference, rounded, lit(false)))
-            .groupBy("key")
+        paired(ours, theirs, rounded)
+            .withColumn("here", lit(true))
+            .union(paired(theirs, ours, rounded).withColumn("here", lit(false)))
+            .groupBy("key", "place")
             .agg(functions.count_if(here).as("here"), totals.toArray(Column[]::new))
             .select(
                 here.minus(shared).as("extra"),
@@ -126,10 +133,10 @@ final class RowCheck {
     }
   }
 
-  private static Dataset<Row> side(Dataset<Row> rows, List<String> rounded, Column isHere) {
+  private static Dataset<Row> side(Dataset<Row> rows, List<String> rounded) {
     List<String> all = List.of(rows.columns());
     List<Column> columns = new ArrayList<>();
-    columns.add(isHere.as("here"));
+
     columns.add(
         text(rows, all.stream().filter(name -> !rounded.contains(name)).toList()).as("key"));
     columns.add(functions.substring(text(rows, all), 1, 1000).as("shown"));
@@ -137,6 +144,24 @@ final class RowCheck {
       columns.add(col(Schemas.quote(rounded.get(index))).cast("double").as("number" + index));
     }
     return rows.select(columns.toArray(Column[]::new));
+  }
+
+  /**
+   * Gives each row the place at which it meets one of the other side. Rows that only rounded
+   * columns tell apart meet in the order of those, once exact twins are gone, so that a gap shifts
+   * no others.
+   */
+  private static Dataset<Row> paired(Dataset<Row> side, Dataset<Row> other, List<String> rounded) {
+    if (rounded.isEmpty()) {
+      return side.withColumn("place", lit(0));
+    }
+    Column[] numbers =
+        IntStream.range(0, rounded.size())
+            .mapToObj(index -> col("number" + index))
+            .toArray(Column[]::new);
+    return side.exceptAll(other)
+        .withColumn(
+            "place", functions.row_number().over(Window.partitionBy("key").orderBy(numbers)));
   }
 
   private static List<String> examples(Dataset<Row> differing, String count, String shown) {

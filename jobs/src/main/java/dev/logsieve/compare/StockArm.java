@@ -3,13 +3,24 @@ package dev.logsieve.compare;
 import dev.logsieve.compare.baseline.StockJobs;
 import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.pipeline.metrics.MetricsListener;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.ResultReader;
+import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.spark.PlanRecorder;
 import dev.logsieve.run.Inputs;
+import dev.logsieve.run.JobKind;
 import dev.logsieve.run.RequestedJob;
 import java.io.IOException;
-import java.util.Map;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
-/** A baseline: the job as people write it without logsieve, on Spark's own readers. */
+/**
+ * A baseline: the job as people write it without logsieve, on Spark's own readers, writers and
+ * defaults.
+ */
 record StockArm(
     String name, Engine engine, RequestedJob job, Inputs inputs, StockJson.Schema schema)
     implements Arm {
@@ -25,10 +36,21 @@ record StockArm(
 
   @Override
   public ArmRun run(Path folder) throws IOException {
-    Engine session = engine.session(Map.of());
-    // Under ANSI rules one bad URL or cast would fail the whole baseline.
-    session.spark().conf().set("spark.sql.ansi.enabled", false);
-    StockJson json = new StockJson(session, inputs.json(), schema);
-    return ArmRun.of(session, folder, () -> StockJobs.result(json, job, inputs));
+    Engine session = engine.untunedSession();
+    // Under ANSI rules one bad URL or cast would fail the whole baseline. A query chose its own
+    // casts.
+    session.spark().conf().set("spark.sql.ansi.enabled", job.kind() == JobKind.QUERY);
+    Result result;
+    Measurements measured;
+    String plan;
+    try (MetricsListener listener = MetricsListener.start(session);
+        PlanRecorder plans = PlanRecorder.start(session.spark())) {
+      result = StockJobs.result(new StockJson(session, inputs.json(), schema), job, inputs);
+      ResultWriter.writePlainly(session, result, folder);
+      measured = listener.read();
+      plan = job.job().censor(plans.text(result.rows()));
+    }
+    Dataset<Row> stored = ResultReader.read(engine, result, folder);
+    return new ArmRun(measured, stored.count(), () -> stored, () -> plan, Advisor.advise(measured));
   }
 }

@@ -60,10 +60,17 @@ class CompareTest extends Sandbox {
         "intersect | --emit=entry-counts | --match=host",
         "intersect | --emit=unmatched-entries | --format=csv",
         "ingest | --partition-by=hour(t) | --format=csv",
+        "query | --sql=SELECT t, n % 2 AS odd, avg(n / 7) AS x, first(s) AS s FROM logs GROUP BY"
+            + " ALL | --partition-by=odd",
         "aggregate | --group-by=hour(t), host(url) | --metrics=sum(n), avg(n), count_if(n > 3)"
       })
   void baselinesAgreeOnCleanData(String job, String one, String other) throws IOException {
-    compare(job, one, other, "--arms=sql,stock,stock-infer").succeeded();
+    compare(
+            job,
+            one,
+            other,
+            "--arms=" + (job.equals("query") ? "logsieve" : "sql") + ",stock,stock-infer")
+        .succeeded();
     assertThat(results()).containsExactly("equal", "equal", "equal");
     assertThat(folder.toFile().list())
         .containsExactlyInAnyOrder("in", "list", "report", ".logsieve");
@@ -100,9 +107,9 @@ class CompareTest extends Sandbox {
 
   @Test
   void anArmThatFailsLeavesTheOthersMeasured() throws IOException {
-    Ran ran =
-        compare("ingest", "--set=compare.arms.short.input.max-line=16", "--arms=short,rdd")
-            .succeeded();
+    Ran ran = compare("ingest", "--set=compare.arms.short.input.max-line=16", "--arms=short,rdd");
+    ran.failed(1, "Not every arm could run: short");
+    assertThat(read("report/compare.json").get("equal").asBoolean()).isFalse();
     assertThat(ran.out()).contains("short failed", "too_long");
     assertThat(results()).containsExactly("failed", "equal");
     compare("ingest", "--set=input.max-line=16").failed(3, "too_long");
@@ -127,5 +134,43 @@ class CompareTest extends Sandbox {
         "in", "{'a':{'b':[{'u':['" + url(1) + "','x']},{'u':['" + url(2) + "']}]}}", "{'a':{}}");
     compare("intersect", "--key=a.b[].u[]", "--emit=records", "--arms=sql,stock").succeeded();
     assertThat(results()).containsExactly("equal", "equal");
+  }
+
+  @Test
+  void twoWaysToWriteAQueryAreProvedEqualOrNot() throws IOException {
+    String sql = "--sql=SELECT DISTINCT url, double(n % 2) AS x FROM logs WHERE url != :salt";
+    String salt = "--set=query.params.salt=pepper-corn";
+    String grouped =
+        "--set=compare.arms.grouped.query.sql=SELECT url, n % 2 * 1.0000000001D AS x FROM logs"
+            + " GROUP BY 1, 2";
+    compare("query", sql, salt).succeeded();
+    JsonNode arms = read("report/compare.json").get("arms");
+    assertThat(arms.findValuesAsText("name")).containsExactly("logsieve", "stock");
+    assertThat(arms.findValuesAsText("plan"))
+        .allSatisfy(
+            plan ->
+                assertThat(plan)
+                    .contains("isFinalPlan=true", ":salt")
+                    .doesNotContain("Initial Plan", "pepper"));
+    assertThat(arms.at("/0/plan").asText()).contains("UDF");
+    assertThat(arms.at("/1/plan").asText()).contains(", 200)").doesNotContain("UDF");
+    compare("query", sql, salt, grouped, "--arms=logsieve,grouped").succeeded();
+    assertThat(read("report/compare.json").get("best_by_cpu")).hasSize(2);
+    // Each URL has the same number of rows, and the same largest x.
+    compare(
+            "query",
+            sql,
+            salt,
+            "--set=compare.arms.a.query.sql=SELECT url, (n % 2 + 1D) / 2 AS x FROM logs GROUP BY 1,"
+                + " 2",
+            "--arms=logsieve,a")
+        .failed(4, "different results");
+    compare(
+            "query",
+            sql,
+            salt,
+            "--set=compare.arms.a.query.sql=SELECT ulr FROM logs",
+            "--arms=logsieve,a")
+        .failed(2, "The arm a", "ulr");
   }
 }

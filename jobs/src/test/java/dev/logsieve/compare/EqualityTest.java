@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import dev.logsieve.cli.Commands;
+import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.run.Inputs;
@@ -15,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,6 +27,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** An arm that is wrong by a single row must be caught, whatever the job. */
 class EqualityTest extends Sandbox {
+  private static final Engine SMALL = ENGINE.session(Map.of(Engine.SHUFFLE_PARTITIONS, "2"));
+
   private record Tampered(String name, Arm honest, UnaryOperator<List<Row>> tamper) implements Arm {
     @Override
     public String description() {
@@ -38,7 +40,7 @@ class EqualityTest extends Sandbox {
       ArmRun run = honest.run(folder);
       Dataset<Row> rows = run.rows().get();
       Dataset<Row> changed =
-          ENGINE
+          SMALL
               .spark()
               .createDataFrame(tamper.apply(new ArrayList<>(rows.collectAsList())), rows.schema());
       return new ArmRun(
@@ -74,11 +76,12 @@ class EqualityTest extends Sandbox {
                 "intersect.list.path=" + folder + "/list",
                 "input.schema=url STRING, m MAP<STRING,INT>, x DOUBLE",
                 "aggregate.group-by=url",
+                "query.sql=SELECT 1 AS one, x + length(url) AS mean FROM logs",
                 "aggregate.metrics=avg(x) AS mean"),
             Map.of());
     Request request = Request.of(settings, List.of(kind));
     Arm honest =
-        new JobArm("honest", "", ENGINE, request, Inputs.of(ENGINE.storage(), request), Map.of());
+        new JobArm("honest", "", SMALL, request, Inputs.of(ENGINE.storage(), request), Map.of());
     List<Arm> arms =
         List.of(
             honest,
@@ -87,7 +90,9 @@ class EqualityTest extends Sandbox {
                 honest,
                 rows -> {
                   Collections.reverse(rows);
-                  return kind == JobKind.AGGREGATE ? changeLastColumn(rows, 1 + 1e-12) : rows;
+                  return kind == JobKind.AGGREGATE || kind == JobKind.QUERY
+                      ? changeLastColumn(rows, 1 + 1e-12)
+                      : rows;
                 }),
             new Tampered("drops", honest, rows -> rows.subList(1, rows.size())),
             new Tampered(
@@ -99,7 +104,11 @@ class EqualityTest extends Sandbox {
 
     ComparisonResult comparison =
         new ComparisonRunner(
-                ENGINE, arms, Set.of("mean"), Storage.of(folder.resolve("work")), step -> {})
+                SMALL,
+                arms,
+                column -> column.name().equals("mean"),
+                Storage.of(folder.resolve("work")),
+                step -> {})
             .run("test", 1);
 
     assertThat(comparison.equal()).isFalse();

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.Sandbox;
+import dev.logsieve.compare.report.Chart;
+import dev.logsieve.compare.report.Palette;
 import dev.logsieve.pipeline.output.Json;
 import java.io.File;
 import java.io.IOException;
@@ -13,7 +15,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -64,6 +68,37 @@ class ReportsTest extends Sandbox {
     assertThat(json.get("winner").asText()).isEqualTo("sql");
     assertThat(json.at("/arms/0/wall_ms_per_gb/0").asInt()).isEqualTo(3002);
     run("history", "~/report", "--report=~/again").failed(3, "no published run");
+  }
+
+  @Test
+  void historyKeepsRunsTogetherWhoseSchemasDifferInFieldsThatAreNotRead() throws IOException {
+    List<String> schemas = List.of("url STRING", "url STRING, n INT", "url STRING, n INT");
+    for (int day = 0; day < schemas.size(); day++) {
+      typed("aggregate", schemas.get(day), "--group-by=url", "--output=~/past/" + day).succeeded();
+    }
+    write(
+        "past/2/_run.json",
+        Json.bytes(((ObjectNode) read("past/2/_run.json")).without("fields_read")));
+    typed("aggregate", "url STRING, n INT", "--group-by=url, n", "--output=~/past/3").succeeded();
+    run("history", "~/past", "--report=~/report").succeeded();
+    assertThat(read("report/compare.json").get("arms").findValues("wall_ms"))
+        .extracting(JsonNode::size)
+        .containsExactly(3, 1);
+  }
+
+  @Test
+  void anArmKeepsItsColourWhereAnotherIsMissing() {
+    Palette palette = new Palette();
+    Chart both =
+        Chart.of(
+            "",
+            new TreeMap<>(Map.of("a", List.of(1.0), "b", List.of(1.0))),
+            String::valueOf,
+            palette);
+    Chart one = Chart.of("", Map.of("b", List.of(1.0)), String::valueOf, palette);
+    assertThat(one.bars().get(0).colour())
+        .isEqualTo(both.bars().get(1).colour())
+        .isNotEqualTo(both.bars().get(0).colour());
   }
 
   @Test

@@ -11,7 +11,6 @@ import dev.logsieve.run.Versions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -96,7 +95,7 @@ final class Lab {
   /** Checks that the arms give the same rows, then times them. */
   void race(String heading, Arm... arms) throws IOException {
     ComparisonRunner comparison =
-        new ComparisonRunner(engine, List.of(arms), Set.of(), workFolder, step -> {});
+        new ComparisonRunner(engine, List.of(arms), column -> false, workFolder, step -> {});
     notes.add(comparison.run(heading, rounds));
   }
 }

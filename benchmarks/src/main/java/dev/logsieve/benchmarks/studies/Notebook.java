@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.compare.ArmResult;
 import dev.logsieve.compare.ComparisonReport;
 import dev.logsieve.compare.ComparisonResult;
+import dev.logsieve.compare.report.Palette;
 import dev.logsieve.compare.report.Report;
 import dev.logsieve.pipeline.output.Json;
 import java.util.ArrayList;
@@ -41,8 +42,11 @@ final class Notebook {
 
   /** The report of compare, with a section for each comparison and each finding. */
   Report report(Study study) {
+    Palette palette = new Palette();
     List<Report> parts =
-        comparisons.stream().map(comparison -> ComparisonReport.of(comparison, facts)).toList();
+        comparisons.stream()
+            .map(comparison -> ComparisonReport.of(comparison, facts, palette))
+            .toList();
     List<Report.Section> sections = new ArrayList<>();
     for (Report part : parts) {
       Report.Section only = part.sections().get(0);
@@ -87,14 +91,18 @@ final class Notebook {
     json.put("title", "study " + study.name()).put("claim", study.claim());
     json.put("equal", comparisons.stream().allMatch(ComparisonResult::equal));
     if (parts.size() > 1) {
-      json.putNull("winner").putNull("reference").put("verdict", "See each comparison.");
+      json.remove(List.of("best", "best_by_cpu"))
+          .putNull("winner")
+          .putNull("reference")
+          .put("verdict", "See each comparison.");
     }
     ArrayNode arms = json.putArray("arms");
     ArrayNode comparisons = json.putArray("comparisons");
     for (Report part : parts) {
       ObjectNode own = part.json().deepCopy();
       own.get("arms").forEach(arm -> arms.add(((ObjectNode) arm).put("comparison", part.title())));
-      comparisons.add(own.retain("title", "equal", "winner", "verdict", "reference"));
+      comparisons.add(
+          own.retain("title", "equal", "winner", "best", "best_by_cpu", "verdict", "reference"));
     }
     return json.set("findings", Json.tree(findings));
   }

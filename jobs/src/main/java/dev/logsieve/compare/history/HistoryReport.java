@@ -2,11 +2,12 @@ package dev.logsieve.compare.history;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.compare.report.Chart;
 import dev.logsieve.compare.report.Figures;
+import dev.logsieve.compare.report.Palette;
 import dev.logsieve.compare.report.Ranking;
 import dev.logsieve.compare.report.Report;
 import dev.logsieve.compare.report.Timeline;
+import dev.logsieve.compare.report.Verdict;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.reader.error.Messages;
 import java.time.Duration;
@@ -25,12 +26,19 @@ import org.apache.commons.lang3.StringUtils;
 final class HistoryReport {
   private static final String METHOD =
       "Figures are per GB of input as stored. The runs read different data, so their rows were not"
-          + " checked against each other; compare does that. A ratio is that of the geometric means"
-          + " of wall time. There is a winner only if every other 95% interval lies above 1. In the"
-          + " charts, a bar is the median and a dot is one run.";
+          + " checked against each other; compare does that. A time is a geometric mean, and a"
+          + " ratio that of two such times. A strategy ties with the fastest unless its 95%"
+          + " interval lies above 1. In the charts, a bar is the mean and a dot is one run.";
 
   private final ObjectNode json =
-      Json.object().put("format", 1).put("title", "history").putNull("equal").putNull("winner");
+      Json.object()
+          .put("format", 1)
+          .put("title", "history")
+          .putNull("equal")
+          .putNull("winner")
+          .putNull("best")
+          .putNull("best_by_cpu");
+  private final Palette palette = new Palette();
   private final ArrayNode jobs = json.putArray("jobs");
   private final ArrayNode arms = json.putArray("arms");
 
@@ -38,7 +46,7 @@ final class HistoryReport {
 
   static Report of(String folder, Collection<PastRun> runs, List<String> skipped) {
     Map<List<Object>, List<PastRun>> groups = new LinkedHashMap<>();
-    runs.stream()
+    PastRun.byFieldsRead(runs).stream()
         .sorted(Comparator.comparing(PastRun::job).thenComparing(PastRun::time))
         .forEach(
             run ->
@@ -57,7 +65,9 @@ final class HistoryReport {
           new Report.Item(heading, StringUtils.join(group.get(0).settings().entrySet(), "; ")));
     }
     if (sections.size() == 1) {
-      report.json.set("winner", report.jobs.get(0).get("winner"));
+      for (String field : List.of("winner", "best", "best_by_cpu")) {
+        report.json.set(field, report.jobs.get(0).get(field));
+      }
     }
     report.json.set("skipped", Json.tree(skipped));
     return new Report("history", METHOD, sections, facts, skipped, report.json);
@@ -67,14 +77,10 @@ final class HistoryReport {
     Map<String, List<PastRun>> runs = new TreeMap<>();
     group.forEach(
         run -> runs.computeIfAbsent(run.strategy(), strategy -> new ArrayList<>()).add(run));
-    Map<String, List<Double>> times = new TreeMap<>();
-    runs.forEach((strategy, own) -> times.put(strategy, series(own, "wall_ms")));
-    Ranking ranking = Ranking.of(times, times.keySet(), Ranking.Design.INDEPENDENT);
-    jobs.addObject()
-        .put("job", heading)
-        .put("winner", ranking.winner().orElse(null))
-        .put("verdict", ranking.verdict());
-
+    Ranking ranking = rank(runs, "wall_ms");
+    Verdict verdict = new Verdict(ranking, rank(runs, "cpu_ms"), "run", false);
+    verdict.putIn(jobs.addObject().put("job", heading)).put("verdict", verdict.text());
+    Figures.Charts<PastRun> charts = new Figures.Charts<>(runs, palette);
     List<List<String>> table = new ArrayList<>();
     table.add(
         List.of(
@@ -86,15 +92,15 @@ final class HistoryReport {
                   List.of(
                       strategy,
                       Messages.number(own.size()),
-                      Messages.duration(Chart.median(series(own, "cpu_ms")))));
+                      Messages.duration(Ranking.mean(series(own, "cpu_ms")))));
           row.addAll(Figures.timing(series(own, "wall_ms"), ranking.ratios().get(strategy)));
           table.add(row);
           Figures.putRatio(arm(heading, strategy, own), ranking.ratios().get(strategy));
         });
     return new Report.Section(
         heading,
-        ranking.verdict(),
-        ranking.winner().isPresent() ? "win" : "tie",
+        verdict.text(),
+        verdict.tone(),
         table,
         List.of(),
         List.of(),
@@ -102,17 +108,18 @@ final class HistoryReport {
             timeline("Wall time per GB, by day", runs, run -> run.perGigabyte("wall_ms")),
             timeline("CPU time per GB, by day", runs, run -> run.perGigabyte("cpu_ms"))),
         List.of(
-            Figures.chart(
-                "Wall time per GB", runs, run -> run.perGigabyte("wall_ms"), Messages::duration),
-            Figures.chart(
-                "CPU time per GB", runs, run -> run.perGigabyte("cpu_ms"), Messages::duration),
-            Figures.chart(
-                "GC time per GB", runs, run -> run.perGigabyte("gc_ms"), Messages::duration),
-            Figures.chart(
-                "Shuffle per GB", runs, run -> run.perGigabyte("shuffle_bytes"), Messages::size),
-            Figures.chart(
-                "Spill per GB", runs, run -> run.perGigabyte("spill_bytes"), Messages::size)),
+            charts.of("Wall time per GB", run -> run.perGigabyte("wall_ms"), Messages::duration),
+            charts.of("CPU time per GB", run -> run.perGigabyte("cpu_ms"), Messages::duration),
+            charts.of("GC time per GB", run -> run.perGigabyte("gc_ms"), Messages::duration),
+            charts.of("Shuffle per GB", run -> run.perGigabyte("shuffle_bytes"), Messages::size),
+            charts.of("Spill per GB", run -> run.perGigabyte("spill_bytes"), Messages::size)),
         List.of());
+  }
+
+  private static Ranking rank(Map<String, List<PastRun>> runs, String metric) {
+    Map<String, List<Double>> times = new TreeMap<>();
+    runs.forEach((strategy, own) -> times.put(strategy, series(own, metric)));
+    return Ranking.of(times, times.keySet(), Ranking.Design.INDEPENDENT);
   }
 
   private ObjectNode arm(String job, String strategy, List<PastRun> runs) {
@@ -132,7 +139,7 @@ final class HistoryReport {
     return runs.stream().map(run -> run.perGigabyte(metric)).toList();
   }
 
-  private static Timeline timeline(
+  private Timeline timeline(
       String title, Map<String, List<PastRun>> runs, ToDoubleFunction<PastRun> millis) {
     List<PastRun> all =
         runs.values().stream()
@@ -156,7 +163,7 @@ final class HistoryReport {
                     Messages.decimal(100 - 95 * value / most, 2),
                     name + ", " + run.day() + ": " + Messages.duration(value)));
           }
-          lines.add(new Timeline.Line(name, lines.size() % 6, dots));
+          lines.add(new Timeline.Line(name, palette.colourOf(name), dots));
         });
     return new Timeline(title, Messages.duration(most), first.day(), last.day(), lines);
   }

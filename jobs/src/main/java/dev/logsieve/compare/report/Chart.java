@@ -5,15 +5,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleFunction;
-import org.apache.commons.math3.stat.StatUtils;
 
-/** A bar for each arm's median, with a dot for each of its runs. Positions are percentages. */
+/** A bar for each arm's mean, with a dot for each of its runs. Positions are percentages. */
 public record Chart(String title, List<Bar> bars) {
   /** One arm. {@code colour} is a place in the page's palette. */
   public record Bar(String name, String value, String width, List<String> dots, int colour) {}
 
   public static Chart of(
-      String title, Map<String, List<Double>> series, DoubleFunction<String> unit) {
+      String title,
+      Map<String, List<Double>> series,
+      DoubleFunction<String> unit,
+      Palette palette) {
     double most = series.values().stream().flatMap(List::stream).max(Double::compare).orElse(0.0);
     List<Bar> bars = new ArrayList<>();
     series.forEach(
@@ -26,10 +28,10 @@ public record Chart(String title, List<Bar> bars) {
           bars.add(
               new Bar(
                   name,
-                  unit.apply(median(values)),
-                  percent(median(values), most),
+                  unit.apply(mean(values)),
+                  percent(mean(values), most),
                   dots,
-                  bars.size() % 6));
+                  palette.colourOf(name)));
         });
     return new Chart(title, bars);
   }
@@ -39,7 +41,10 @@ public record Chart(String title, List<Bar> bars) {
     return Messages.decimal(most == 0 ? 0 : 97 * value / most, 2);
   }
 
-  public static double median(List<Double> values) {
-    return StatUtils.percentile(values.stream().mapToDouble(Double::doubleValue).toArray(), 50);
+  /** Geometric, as in the table, unless a value is zero. */
+  private static double mean(List<Double> values) {
+    return values.contains(0.0)
+        ? values.stream().mapToDouble(Double::doubleValue).average().orElseThrow()
+        : Ranking.mean(values);
   }
 }

@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 public final class Figures {
   private Figures() {}
 
-  /** The cells for the median, the spread, the ratio and its interval. */
+  /** The cells for the mean, the spread, the ratio and its interval. */
   public static List<String> timing(List<Double> millis, Ranking.@Nullable Ratio ratio) {
     if (millis.isEmpty()) {
       return List.of("-", "-", "-", "-");
     }
     return List.of(
-        Messages.duration(Chart.median(millis)),
+        Messages.duration(Ranking.mean(millis)),
         Messages.duration(Collections.min(millis))
             + " to "
             + Messages.duration(Collections.max(millis)),
@@ -46,15 +46,14 @@ public final class Figures {
         .orElse(0.0);
   }
 
-  public static <T> Chart chart(
-      String title,
-      Map<String, List<T>> runs,
-      ToDoubleFunction<T> measure,
-      DoubleFunction<String> unit) {
-    Map<String, List<Double>> series = new LinkedHashMap<>();
-    runs.forEach(
-        (name, own) -> series.put(name, own.stream().map(measure::applyAsDouble).toList()));
-    series.values().removeIf(List::isEmpty);
-    return Chart.of(title, series, unit);
+  /** Draws charts of the same runs. */
+  public record Charts<T>(Map<String, List<T>> runs, Palette palette) {
+    public Chart of(String title, ToDoubleFunction<T> measure, DoubleFunction<String> unit) {
+      Map<String, List<Double>> series = new LinkedHashMap<>();
+      runs.forEach(
+          (name, own) -> series.put(name, own.stream().map(measure::applyAsDouble).toList()));
+      series.values().removeIf(List::isEmpty);
+      return Chart.of(title, series, unit, palette);
+    }
   }
 }
