@@ -9,7 +9,14 @@ import picocli.CommandLine;
     name = "benchmarks/run",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {Peers.class, Matching.class, DataSource.class, Scale.class, Studies.class})
+    subcommands = {
+      Peers.class,
+      Matching.class,
+      DataSource.class,
+      Queries.class,
+      Scale.class,
+      Studies.class
+    })
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
     description =
         "format(\"logsieve\") beside format(\"json\"), and a wide schema beside a narrow one.")
 final class DataSource implements Callable<Integer> {
-  private static final String HOURLY =
+  static final String HOURLY =
       "SELECT date_trunc('hour', time) AS hour, host, status, count(*) AS n, sum(bytes) AS bytes,"
           + " avg(seconds) AS mean FROM logs GROUP BY 1, 2, 3";
   private static final String BY_STATUS =
@@ -62,12 +62,13 @@ final class DataSource implements Callable<Integer> {
   }
 
   private void race(String query, Map<String, Arm> arms) throws Exception {
-    Path logs = bench.data("access").resolve("logs");
+
     Timings timings = new Timings(List.copyOf(new TreeSet<>(arms.keySet())));
     List<Object> expected = null;
     for (int round = 0; round < runs; round++) {
       for (String name : timings.order(round)) {
         Arm arm = requireNonNull(arms.get(name));
+        Path logs = bench.data("access").resolve("logs");
         Path output = bench.fresh("output");
         timings.add(
             name,
