@@ -21,6 +21,7 @@
     <module>reader</module>
     <module>pipeline</module>
     <module>jobs</module>
+    <module>examples</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
   </modules>

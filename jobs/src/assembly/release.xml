@@ -21,6 +21,8 @@
         <include>conf/**</include>
         <include>deploy/**</include>
         <include>docs/**</include>
+        <include>examples/*.*</include>
+        <include>examples/src/main/**</include>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
