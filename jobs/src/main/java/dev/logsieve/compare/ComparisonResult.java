@@ -19,7 +19,7 @@ import java.util.function.ToDoubleFunction;
 public record ComparisonResult(
     String title, List<ArmResult> results, String reference, Verdict verdict) {
   /** Below this, most of a run is Spark's planning and scheduling. */
-  private static final double TOO_QUICK_MS = 500;
+  private static final double TOO_QUICK_MS = 300;
 
   static ComparisonResult of(String title, List<ArmResult> results, String reference) {
     boolean tooQuick =

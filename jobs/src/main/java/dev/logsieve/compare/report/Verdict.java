@@ -38,7 +38,7 @@ public record Verdict(Ranking wall, Ranking cpu, String unit, boolean tooQuick) 
         Set.copyOf(best).equals(Set.copyOf(cpu.best()))
             ? ""
             : " In CPU time, " + group(cpu, "cheapest", "as much");
-    return group(wall, "fastest", "as long") + byCpu + doubt();
+    return group(wall, "fastest", "as long") + doubt() + byCpu;
   }
 
   private static String group(Ranking ranking, String praise, String measure) {
