@@ -95,12 +95,21 @@ public final class Field {
     return end;
   }
 
+  /** Forgets where its members lay. Below one that was absent, there is nothing to forget. */
   void clearChildren() {
     for (Field child : wantedChildren) {
-      child.start = -1;
-      if (child.members != null) {
+      if (child.members != null && child.start >= 0) {
         child.clearChildren();
       }
+      child.start = -1;
+    }
+  }
+
+  /** The same after a malformed line, which may have ended inside any of them. */
+  void clearAll() {
+    for (Field child : wantedChildren) {
+      child.start = -1;
+      child.clearAll();
     }
   }
 

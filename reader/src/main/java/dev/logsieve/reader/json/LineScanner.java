@@ -52,6 +52,7 @@ public final class LineScanner {
     int end = value(bytes, first, root, 0);
     int lineFeed = end < 0 ? end : skipSpace(bytes, end);
     if (lineFeed < 0 || bytes[lineFeed] != '\n' || bytes[first] != '{') {
+      root.clearAll();
       newcomers.clear();
       throw explain(bytes, start, lineFeed);
     }
