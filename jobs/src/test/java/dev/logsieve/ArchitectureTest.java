@@ -111,6 +111,6 @@ class ArchitectureTest {
                 (call.getTarget().getFullName() + call.getTarget().getRawReturnType().getName())
                     .contains("scala.collection"))
         .extracting(call -> call.getTarget().getName())
-        .containsExactly("prepareWrite");
+        .containsOnly("prepareWrite", "empty");
   }
 }

@@ -57,6 +57,7 @@ final class RunRecord {
     json.setAll((ObjectNode) Json.tree(outcome.statistics()));
     json.putObject("output")
         .put("rows", outcome.written().rows())
+        .put("writer", outcome.written().writer())
         .put("schema", outcome.result().rows().schema().toDDL());
     json.set("metrics", measurements.toJson().put("json_bytes_read", counts.bytes()));
     json.set("notes", Json.tree(outcome.notes()));

@@ -3,6 +3,10 @@ package dev.logsieve.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.ResultWriter;
 import dev.logsieve.pipeline.output.parquet.QuickParquet;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
@@ -12,6 +16,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -20,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The writer for flat rows against Spark's own, on columns that take each of its paths. */
+/** The Parquet writer against Spark's own, on columns that take each of its paths. */
 class QuickParquetTest extends Sandbox {
   private static final int ROWS = 70_000;
 
@@ -43,6 +48,9 @@ class QuickParquetTest extends Sandbox {
             "if(id = 45000, double('-Infinity'), hash(id) / 7) AS wide",
             "CAST(hash(id) % 9999 / 100 AS DECIMAL(6,2)) AS small",
             "CAST(hash(id) AS DECIMAL(18,3)) AS large",
+            "CAST(xxhash64(id) AS DECIMAL(30,5)) AS huge",
+            "tinyint(id % 100 - 50) AS tiny",
+            "smallint(id % 30000 - 9) AS little",
             "date_add('1500-01-01', int(id)) AS day",
             "timestamp_micros(xxhash64(id) % 1000000000000000) AS time");
   }
@@ -58,7 +66,7 @@ class QuickParquetTest extends Sandbox {
 
   private List<String> statistics(String output) throws IOException {
     return rowGroups(output).get(0).getColumns().stream()
-        .map(column -> column.getStatistics() + " " + column.hasDictionaryPage())
+        .map(column -> column.getStatistics().toString())
         .toList();
   }
 
@@ -77,6 +85,11 @@ class QuickParquetTest extends Sandbox {
     assertThat(quick.schema()).isEqualTo(spark.schema());
     assertThat(quick.collectAsList().equals(spark.collectAsList())).isTrue();
     assertThat(statistics("quick")).isEqualTo(statistics("spark"));
+    assertThat(rowGroups("quick").get(0).getColumns())
+        .filteredOn(ColumnChunkMetaData::hasDictionaryPage)
+        .extracting(column -> column.getPath().toDotString())
+        .contains("few", "late", "outgrows")
+        .doesNotContain("id", "bytes");
     assertThat(size("quick")).isNotEqualTo(size("spark")).isLessThan(size("spark") * 105 / 100);
     // These skip pages by the column index, so they would lose rows to a wrong one.
     for (String filter :
@@ -126,13 +139,14 @@ class QuickParquetTest extends Sandbox {
   }
 
   @Test
-  void anOptionThatItDoesNotKnowIsStillHonoured() throws IOException {
-    table()
-        .limit(100)
-        .write()
-        .format(QuickParquet.class.getName())
-        .option("parquet.bloom.filter.enabled", true)
-        .save(folder + "/quick");
+  void anOptionThatItDoesNotKnowIsHonouredBySparksWriterAndRecorded() throws IOException {
+    Engine filtering = ENGINE.session(Map.of());
+    filtering.spark().conf().set("parquet.bloom.filter.enabled", true);
+    Result result =
+        new Result(
+            filtering.spark().range(1000).toDF(), OutputFormat.PARQUET, List.of(), 0, Map.of());
+    assertThat(ResultWriter.write(filtering, result, Storage.of(folder.resolve("quick"))).writer())
+        .isEqualTo("spark");
     assertThat(rowGroups("quick").get(0).getColumns().get(0).getBloomFilterOffset()).isPositive();
   }
 }

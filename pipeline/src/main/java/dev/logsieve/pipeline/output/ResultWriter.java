@@ -51,8 +51,8 @@ public final class ResultWriter {
   private final CollectionAccumulator<Integer> filledPartitions = new CollectionAccumulator<>();
   private final CollectionAccumulator<Tuple2<Long, Row>> preview = new CollectionAccumulator<>();
 
-  /** What was written. */
-  public record Written(Path folder, long rows, int files, List<Row> preview) {}
+  /** What was written, and whose writer did it. */
+  public record Written(Path folder, long rows, int files, List<Row> preview, String writer) {}
 
   private ResultWriter(Engine engine, Result result) {
     this.engine = engine;
@@ -62,11 +62,14 @@ public final class ResultWriter {
 
   public static Written write(Engine engine, Result result, Path folder) throws IOException {
     ResultWriter writer = new ResultWriter(engine, result);
+    boolean quick =
+        result.format() == OutputFormat.PARQUET
+            && QuickParquet.canWrite(engine.spark(), result.rows().schema());
     writer.save(
         folder,
         () -> writer.previewed(writer.counted(result.rows())),
-        QuickParquet.class.getName());
-    return writer.written(folder);
+        quick ? QuickParquet.class.getName() : "parquet");
+    return writer.written(folder, quick ? "logsieve" : "spark");
   }
 
   /** The same files from Spark's own writers alone, with nothing counted or checked. */
@@ -132,7 +135,8 @@ public final class ResultWriter {
 
   private DataFrameWriter<Row> formatted(Dataset<Row> source, String parquet) {
     return switch (result.format()) {
-      case PARQUET -> source.write().format(parquet);
+      case PARQUET ->
+          source.write().format(parquet).options(QuickParquet.options(engine.heapPerTask()));
       // The cast keeps the bytes as they are, valid UTF-8 or not.
       case TEXT ->
           source
@@ -188,7 +192,7 @@ public final class ResultWriter {
     return col(Schemas.quote(name));
   }
 
-  private Written written(Path folder) throws IOException {
+  private Written written(Path folder, String writer) throws IOException {
     Storage storage = engine.storage();
     Set<Integer> missing = new TreeSet<>(filledPartitions.value());
     int files = 0;
@@ -214,6 +218,6 @@ public final class ResultWriter {
             .limit(result.previewRows())
             .map(Tuple2::_2)
             .toList();
-    return new Written(folder, rows.sum(), files, first);
+    return new Written(folder, rows.sum(), files, first, writer);
   }
 }

@@ -1,25 +1,22 @@
 package dev.logsieve.pipeline.output.parquet;
 
-import dev.logsieve.reader.rows.Schemas;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.bytes.BytesUtils;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -30,16 +27,33 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Page sizes, and when a dictionary is given up, follow Parquet's own writer.
  */
-final class ColumnChunk {
+final class ColumnChunk extends Shredder {
   private static final int PAGE_ROWS = 20_000;
   private static final int PAGE_BYTES = 1 << 20;
 
+  /** How a value is taken from Spark. */
+  private enum Kind {
+    BOOLEAN,
+    BYTE,
+    SHORT,
+    INT,
+    LONG,
+    FLOAT,
+    DOUBLE,
+    DECIMAL,
+    TEXT,
+    BINARY
+  }
+
   private final ColumnDescriptor column;
   private final PrimitiveTypeName physical;
-  private final @Nullable DecimalType decimal;
+  private final Kind kind;
+  private final DecimalType decimal;
   private final PageWriter pages;
+  private final RawSize raw;
   private final PlainValues page = new PlainValues();
-  private final BitSet nulls = new BitSet();
+  private final RunLengths repetitions;
+  private final RunLengths definitions;
   private final Dictionary dictionary = new Dictionary();
   private boolean usingDictionary;
 
@@ -47,51 +61,99 @@ final class ColumnChunk {
   private int dictionaryUsed;
 
   private int rows;
+  private int entries;
 
-  ColumnChunk(ColumnDescriptor column, DataType type, PageWriter pages) {
+  /** About how many bytes a row group's values have, which its columns add up together. */
+  static final class RawSize {
+    long bytes;
+  }
+
+  ColumnChunk(ColumnDescriptor column, DataType type, PageWriter pages, RawSize raw) {
+    super(column.getMaxDefinitionLevel() - 1);
     this.column = column;
     this.physical = column.getPrimitiveType().getPrimitiveTypeName();
-    this.decimal = type instanceof DecimalType exact ? exact : null;
+    this.kind = requireNonNull(kind(type));
+    this.decimal = type instanceof DecimalType exact ? exact : DataTypes.createDecimalType();
     this.pages = pages;
-    this.usingDictionary = physical != PrimitiveTypeName.BOOLEAN;
+    this.raw = raw;
+    this.repetitions = new RunLengths(column.getMaxRepetitionLevel());
+    this.definitions = new RunLengths(column.getMaxDefinitionLevel());
+    this.usingDictionary =
+        physical != PrimitiveTypeName.BOOLEAN && physical != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
   }
 
-  /** Whether Spark stores this type as one number or one run of bytes, with no conversion. */
   static boolean canWrite(DataType type) {
-    return type instanceof DecimalType exact
-        ? exact.precision() <= 18
-        : Schemas.isScalar(type) || type.equals(DataTypes.BinaryType);
+    return kind(type) != null;
   }
 
-  void add(InternalRow row, int index) throws IOException {
-    if (row.isNullAt(index)) {
-      nulls.set(rows);
-    } else if (decimal != null) {
-      long unscaled = row.getDecimal(index, decimal.precision(), decimal.scale()).toUnscaledLong();
-      page.addNumber(unscaled, physical == PrimitiveTypeName.INT32 ? Integer.BYTES : Long.BYTES);
+  private static @Nullable Kind kind(DataType type) {
+    return switch (StringUtils.substringBefore(type.typeName(), "(")) {
+      case "boolean" -> Kind.BOOLEAN;
+      case "byte" -> Kind.BYTE;
+      case "short" -> Kind.SHORT;
+      case "integer", "date" -> Kind.INT;
+      case "long", "timestamp", "timestamp_ntz" -> Kind.LONG;
+      case "float" -> Kind.FLOAT;
+      case "double" -> Kind.DOUBLE;
+      case "decimal" -> Kind.DECIMAL;
+      case "string" -> Kind.TEXT;
+      case "binary" -> Kind.BINARY;
+      default -> null;
+    };
+  }
+
+  @Override
+  void addAbsent(int repetition, int definition, int count) throws IOException {
+    addLevels(repetition, definition, count);
+  }
+
+  /** A page holds whole rows, so that a reader can skip it. */
+  private void addLevels(int repetition, int definition, int count) throws IOException {
+    if (repetition == 0) {
+      if (rows >= PAGE_ROWS || page.size() >= PAGE_BYTES) {
+        writePage();
+      }
+      rows += count;
+    }
+    entries += count;
+    raw.bytes += Long.BYTES;
+    repetitions.add(repetition, count);
+    definitions.add(definition, count);
+  }
+
+  @Override
+  void addValue(SpecializedGetters parent, int index, int repetition) throws IOException {
+    addLevels(repetition, nullLevel + 1, 1);
+    switch (kind) {
+      case BOOLEAN -> page.addNumber(parent.getBoolean(index) ? 1 : 0, 1);
+      case BYTE -> page.addNumber(parent.getByte(index), Integer.BYTES);
+      case SHORT -> page.addNumber(parent.getShort(index), Integer.BYTES);
+      case INT -> page.addNumber(parent.getInt(index), Integer.BYTES);
+      case LONG -> page.addNumber(parent.getLong(index), Long.BYTES);
+      case FLOAT -> page.addNumber(Float.floatToIntBits(parent.getFloat(index)), Float.BYTES);
+      case DOUBLE -> page.addNumber(Double.doubleToLongBits(parent.getDouble(index)), Double.BYTES);
+      case DECIMAL -> addDecimal(parent.getDecimal(index, decimal.precision(), decimal.scale()));
+      case TEXT -> addText(parent.getUTF8String(index));
+      case BINARY -> addText(UTF8String.fromBytes(parent.getBinary(index)));
+    }
+  }
+
+  private void addText(UTF8String text) {
+    raw.bytes += text.numBytes();
+    page.addText(text);
+  }
+
+  private void addDecimal(Decimal value) {
+    if (physical == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY) {
+      page.addWideNumber(
+          value.toJavaBigDecimal().unscaledValue(), column.getPrimitiveType().getTypeLength());
     } else {
-      addValue(row, index);
-    }
-    if (++rows == PAGE_ROWS || page.size() >= PAGE_BYTES) {
-      writePage();
+      page.addNumber(
+          value.toUnscaledLong(), physical == PrimitiveTypeName.INT32 ? Integer.BYTES : Long.BYTES);
     }
   }
 
-  private void addValue(InternalRow row, int index) {
-    switch (physical) {
-      case BOOLEAN -> page.addNumber(row.getBoolean(index) ? 1 : 0, 1);
-      case INT32 -> page.addNumber(row.getInt(index), Integer.BYTES);
-      case INT64 -> page.addNumber(row.getLong(index), Long.BYTES);
-      case FLOAT -> page.addNumber(Float.floatToIntBits(row.getFloat(index)), Float.BYTES);
-      case DOUBLE -> page.addNumber(Double.doubleToLongBits(row.getDouble(index)), Double.BYTES);
-      default ->
-          page.addText(
-              column.getPrimitiveType().getLogicalTypeAnnotation() == null
-                  ? UTF8String.fromBytes(row.getBinary(index))
-                  : row.getUTF8String(index));
-    }
-  }
-
+  @Override
   void finish() throws IOException {
     if (rows > 0) {
       writePage();
@@ -111,22 +173,22 @@ final class ColumnChunk {
 
   private void writePage() throws IOException {
     Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
-    statistics.incrementNumNulls(rows - page.count);
+    statistics.incrementNumNulls(entries - page.count);
     BitSet used = new BitSet();
-    BytesInput values = usingDictionary ? byDictionary(used) : null;
+    BytesInput values = usingDictionary && page.count > 0 ? byDictionary(used) : null;
     Encoding encoding = values == null ? Encoding.PLAIN : dictionaryEncoding();
     if (values == null) {
       values =
           physical == PrimitiveTypeName.BOOLEAN
               ? bitPacked()
               : BytesInput.from(page.bytes, 0, page.size());
-      measure(statistics, page, IntStream.range(0, page.count).iterator());
+      Bounds.note(statistics, page, IntStream.range(0, page.count).iterator());
     } else {
-      measure(statistics, dictionary.values, used.stream().iterator());
+      Bounds.note(statistics, dictionary.values, used.stream().iterator());
     }
     pages.writePage(
-        BytesInput.concat(definitionLevels(), values),
-        rows,
+        BytesInput.concat(levels(repetitions), levels(definitions), values),
+        entries,
         rows,
         statistics,
         Encoding.RLE,
@@ -134,19 +196,22 @@ final class ColumnChunk {
         encoding);
     page.count = 0;
     rows = 0;
-    nulls.clear();
+    entries = 0;
   }
 
   /** The page as numbers in the dictionary, or null once that no longer pays. */
-  private @Nullable BytesInput byDictionary(BitSet used) throws IOException {
+  private @Nullable BytesInput byDictionary(BitSet used) {
     int[] ids = new int[page.count];
     for (int value = 0; value < ids.length; value++) {
       ids[value] = dictionary.idOf(page, value);
       used.set(ids[value]);
     }
-    int width = BytesUtils.getWidthFromMaxInt(dictionary.values.count - 1);
+    RunLengths packed = new RunLengths(Math.max(0, dictionary.values.count - 1));
+    for (int id : ids) {
+      packed.add(id, 1);
+    }
     BytesInput encoded =
-        BytesInput.concat(BytesInput.from(new byte[] {(byte) width}), runLengths(ids, width));
+        BytesInput.concat(BytesInput.from(new byte[] {(byte) packed.width()}), packed.take());
     long size = dictionary.values.size();
     usingDictionary =
         size <= PAGE_BYTES && (dictionaryUsed > 0 || size + encoded.size() < page.size());
@@ -154,30 +219,11 @@ final class ColumnChunk {
     return usingDictionary ? encoded : null;
   }
 
-  private BytesInput definitionLevels() throws IOException {
-    if (column.getMaxDefinitionLevel() == 0) {
-      return BytesInput.empty();
-    }
-    BytesInput levels;
-    if (nulls.isEmpty()) {
-      // One run: its length, doubled, and then its value.
-      levels =
-          BytesInput.concat(
-              BytesInput.fromUnsignedVarInt(rows << 1), BytesInput.from(new byte[] {1}));
-    } else {
-      levels = runLengths(IntStream.range(0, rows).map(row -> nulls.get(row) ? 0 : 1).toArray(), 1);
-    }
-    return BytesInput.concat(BytesInput.fromInt((int) levels.size()), levels);
-  }
-
-  private static BytesInput runLengths(int[] numbers, int width) throws IOException {
-    RunLengthBitPackingHybridEncoder encoder =
-        new RunLengthBitPackingHybridEncoder(
-            width, numbers.length * width / 8 + 64, PAGE_BYTES, new HeapByteBufferAllocator());
-    for (int number : numbers) {
-      encoder.writeInt(number);
-    }
-    return encoder.toBytes();
+  private static BytesInput levels(RunLengths levels) {
+    BytesInput encoded = levels.take();
+    return levels.width() == 0
+        ? BytesInput.empty()
+        : BytesInput.concat(BytesInput.fromInt((int) encoded.size()), encoded);
   }
 
   private BytesInput bitPacked() {
@@ -188,51 +234,12 @@ final class ColumnChunk {
     return BytesInput.from(packed);
   }
 
-  /** Notes the least and the greatest of some values. */
-  private void measure(
-      Statistics<?> statistics, PlainValues values, PrimitiveIterator.OfInt which) {
-    int least = -1;
-    int greatest = -1;
-    while (which.hasNext()) {
-      int value = which.nextInt();
-      long bits = values.word(value);
-      switch (physical) {
-        case BOOLEAN -> statistics.updateStats(bits != 0);
-        case INT32 -> statistics.updateStats((int) bits);
-        case INT64 -> statistics.updateStats(bits);
-        case FLOAT -> statistics.updateStats(Float.intBitsToFloat((int) bits));
-        case DOUBLE -> statistics.updateStats(Double.longBitsToDouble(bits));
-        default -> {
-          least = least < 0 || compareText(values, value, least) < 0 ? value : least;
-          greatest = greatest < 0 || compareText(values, value, greatest) > 0 ? value : greatest;
-        }
-      }
-    }
-    if (least >= 0) {
-      statistics.updateStats(text(values, least));
-      statistics.updateStats(text(values, greatest));
-    }
-  }
-
-  private static int compareText(PlainValues values, int one, int other) {
-    int[] starts = values.starts;
-    return Arrays.compareUnsigned(
-        values.bytes,
-        starts[one] + Integer.BYTES,
-        starts[one + 1],
-        values.bytes,
-        starts[other] + Integer.BYTES,
-        starts[other + 1]);
-  }
-
-  private static Binary text(PlainValues values, int value) {
-    return Binary.fromConstantByteArray(
-        Arrays.copyOfRange(
-            values.bytes, values.starts[value] + Integer.BYTES, values.starts[value + 1]));
-  }
-
   /** The memory that it holds. */
   long bytes() {
-    return pages.getMemSize() + page.size() + dictionary.values.size();
+    return pages.getMemSize()
+        + page.memory()
+        + dictionary.memory()
+        + repetitions.size()
+        + definitions.size();
   }
 }

@@ -10,7 +10,7 @@ final class Dictionary {
   /**
    * Open addressing. A slot has a value's hash in its high half, and its number plus 1 in the low.
    */
-  private long[] slots = new long[256];
+  private long[] slots = new long[16];
 
   int idOf(PlainValues page, int value) {
     int start = page.starts[value];
@@ -44,6 +44,10 @@ final class Dictionary {
                 page.bytes,
                 page.starts[value],
                 page.starts[value + 1]));
+  }
+
+  long memory() {
+    return values.memory() + (long) Long.BYTES * slots.length;
   }
 
   private void grow() {

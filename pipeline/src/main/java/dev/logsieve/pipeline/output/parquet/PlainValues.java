@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.output.parquet;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -13,12 +14,12 @@ final class PlainValues {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** Always has eight spare bytes, so that any value can be read and written as a word. */
-  byte[] bytes = new byte[1024];
+  byte[] bytes = new byte[128];
 
   int count;
 
   /** Value n runs from starts[n] to starts[n + 1]. */
-  int[] starts = new int[128];
+  int[] starts = new int[16];
 
   int size() {
     return starts[count];
@@ -38,6 +39,18 @@ final class PlainValues {
     int start = reserve(Integer.BYTES + text.numBytes());
     LONGS.set(bytes, start, (long) text.numBytes());
     SparkInternals.copy(text, bytes, start + Integer.BYTES);
+  }
+
+  /** Adds a number in two's complement, high byte first. */
+  void addWideNumber(BigInteger number, int width) {
+    byte[] digits = number.toByteArray();
+    int start = reserve(width);
+    Arrays.fill(bytes, start, start + width - digits.length, (byte) (number.signum() < 0 ? -1 : 0));
+    System.arraycopy(digits, 0, bytes, start + width - digits.length, digits.length);
+  }
+
+  long memory() {
+    return bytes.length + (long) Integer.BYTES * starts.length;
   }
 
   void addCopy(PlainValues source, int value) {

@@ -1,25 +1,26 @@
 package dev.logsieve.pipeline.output.parquet;
 
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
-import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Spark's Parquet format, with a quicker writer for flat rows. Spark's own makes several objects
- * and a dozen calls for each value, and hashes and compares text a byte at a time; for logs that
- * costs twice as much as reading the JSON.
- *
- * <p>Nested rows, wide decimals, and any Parquet option that {@link FlatWriter} would not honour,
- * such as encryption, go to Spark's writer.
+ * Spark's Parquet format, with a quicker writer. Spark's own makes several objects and a dozen
+ * calls for each value, hashes text a byte at a time, and writes a null for each absent leaf; for
+ * logs that costs several times as much as reading the JSON.
  */
 public final class QuickParquet extends ParquetFileFormat {
   private static final long serialVersionUID = 1;
@@ -28,8 +29,42 @@ public final class QuickParquet extends ParquetFileFormat {
           "parquet.compression",
           "parquet.block.size",
           "parquet.writer.version",
-          "parquet.write.support.class",
           "parquet.summary.metadata.level");
+
+  /** Whether it knows every type, and would honour every Parquet option, such as for encryption. */
+  public static boolean canWrite(SparkSession spark, StructType schema) {
+    Configuration settings = SparkInternals.hadoopSettings(spark);
+    return canWrite(schema)
+        && HONOURED.containsAll(settings.getValByRegex("^parquet\\.").keySet())
+        && settings.get("parquet.writer.version", "v1").matches("v1|PARQUET_1_0")
+        && !Boolean.parseBoolean(spark.conf().get("spark.sql.parquet.writeLegacyFormat"));
+  }
+
+  private static boolean canWrite(DataType type) {
+    return Schemas.isNested(type)
+        ? Shredder.parts(type).stream().allMatch(QuickParquet::canWrite)
+        : ColumnChunk.canWrite(type);
+  }
+
+  /** The writer's options for a task that may use so much of the heap. */
+  public static Map<String, String> options(long heapPerTask) {
+    return Map.of(RowGroupWriter.MEMORY, String.valueOf(Math.max(16L << 20, heapPerTask / 2)));
+  }
+
+  /** What {@link SpoolWriter} needs on the executors, as Spark would prepare it for a write. */
+  public static Configuration spoolSettings(SparkSession spark, StructType schema, long rawBytes)
+      throws IOException {
+    org.apache.hadoop.mapreduce.Job job =
+        org.apache.hadoop.mapreduce.Job.getInstance(SparkInternals.hadoopSettings(spark));
+    new QuickParquet()
+        .prepareWrite(spark, job, scala.collection.immutable.Map$.MODULE$.empty(), schema);
+    Configuration settings = job.getConfiguration();
+    Storage.LOCAL_FILES.forEach(settings::set);
+    settings.set("spark.sql.parquet.writeLegacyFormat", "false");
+    settings.set(ParquetOutputFormat.COMPRESSION, "snappy");
+    settings.setLong(RowGroupWriter.RAW_BYTES, rawBytes);
+    return settings;
+  }
 
   /**
    * Of Scala's collections, this one has the same name in 2.12 and 2.13, and it is only passed on.
@@ -40,14 +75,7 @@ public final class QuickParquet extends ParquetFileFormat {
       org.apache.hadoop.mapreduce.Job job,
       scala.collection.immutable.Map<String, String> options,
       StructType schema) {
-    OutputWriterFactory usual = super.prepareWrite(spark, job, options, schema);
-    Configuration settings = job.getConfiguration();
-    boolean quick =
-        Stream.of(schema.fields()).map(StructField::dataType).allMatch(ColumnChunk::canWrite)
-            && HONOURED.containsAll(settings.getValByRegex("^parquet\\.").keySet())
-            && settings.get("parquet.writer.version", "v1").matches("v1|PARQUET_1_0")
-            && !settings.getBoolean("spark.sql.parquet.writeLegacyFormat", false);
-    return quick ? new Factory(usual) : usual;
+    return new Factory(super.prepareWrite(spark, job, options, schema));
   }
 
   private static final class Factory extends OutputWriterFactory {
@@ -67,7 +95,7 @@ public final class QuickParquet extends ParquetFileFormat {
     @Override
     public OutputWriter newInstance(String path, StructType schema, TaskAttemptContext task) {
       try {
-        return new FlatWriter(path, schema, task.getConfiguration());
+        return new RowGroupWriter(path, schema, task.getConfiguration());
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }

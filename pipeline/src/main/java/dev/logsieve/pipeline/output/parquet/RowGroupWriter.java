@@ -2,12 +2,12 @@ package dev.logsieve.pipeline.output.parquet;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
@@ -23,11 +23,19 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Writes one Parquet file of flat rows. {@link ColumnChunk} encodes the pages; the schema is
- * Spark's, and compression, checksums, indexes and the footer are the Parquet library's.
+ * Writes one Parquet file. {@link Shredder} takes rows apart, and {@link ColumnChunk} encodes the
+ * pages; the schema is Spark's, and compression, checksums, indexes and the footer are the Parquet
+ * library's.
  */
-final class FlatWriter extends OutputWriter {
-  private static final int ROWS_BETWEEN_SIZE_CHECKS = 16;
+final class RowGroupWriter extends OutputWriter {
+  /** The most memory for a row group, in Hadoop's settings. */
+  static final String MEMORY = "logsieve.parquet.memory";
+
+  /** The most bytes that a row group's values may have when they are read back. */
+  static final String RAW_BYTES = "logsieve.parquet.raw-bytes";
+
+  /** Adding up the columns' memory takes too long to do for every row. */
+  private static final int BYTES_BETWEEN_CHECKS = 512 << 10;
 
   private final String path;
   private final StructType types;
@@ -36,20 +44,25 @@ final class FlatWriter extends OutputWriter {
   private final CompressionCodecName codec;
   private final ParquetFileWriter file;
   private final long rowGroupBytes;
-  private final ColumnChunk[] chunks;
+  private final long mostRawBytes;
+  private final Shredder[] fields;
+  private final List<ColumnChunk> chunks = new ArrayList<>();
+  private final ColumnChunk.RawSize raw = new ColumnChunk.RawSize();
+  private long nextCheck;
   private ColumnChunkPageWriteStore pages;
   private long rows;
 
-  FlatWriter(String path, StructType types, Configuration settings) throws IOException {
+  RowGroupWriter(String path, StructType types, Configuration settings) throws IOException {
     this.path = path;
     this.types = types;
     this.layout = new ParquetWriteSupport().init(settings);
     this.codecs = new CodecFactory(settings, ParquetProperties.DEFAULT_PAGE_SIZE);
     this.codec = CompressionCodecName.fromConf(settings.get(ParquetOutputFormat.COMPRESSION));
-    // Every core may be holding a row group.
-    Runtime jvm = Runtime.getRuntime();
-    long share = Math.max(16L << 20, jvm.maxMemory() / 3 / jvm.availableProcessors());
-    this.rowGroupBytes = Math.min(share, ParquetOutputFormat.getLongBlockSize(settings));
+    this.rowGroupBytes =
+        Math.min(
+            settings.getLong(MEMORY, Long.MAX_VALUE),
+            ParquetOutputFormat.getLongBlockSize(settings));
+    this.mostRawBytes = settings.getLong(RAW_BYTES, Long.MAX_VALUE);
     this.file =
         new ParquetFileWriter(
             HadoopOutputFile.fromPath(new Path(path), settings),
@@ -60,7 +73,7 @@ final class FlatWriter extends OutputWriter {
             ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH,
             ParquetProperties.DEFAULT_STATISTICS_TRUNCATE_LENGTH,
             ParquetProperties.DEFAULT_PAGE_WRITE_CHECKSUM_ENABLED);
-    this.chunks = new ColumnChunk[types.size()];
+    this.fields = new Shredder[types.size()];
     this.pages = startRowGroup();
     file.start();
   }
@@ -72,27 +85,39 @@ final class FlatWriter extends OutputWriter {
             layout.getSchema(),
             new HeapByteBufferAllocator(),
             ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH);
-    List<ColumnDescriptor> columns = layout.getSchema().getColumns();
+    chunks.clear();
     Arrays.setAll(
-        chunks,
+        fields,
         index ->
-            new ColumnChunk(
-                columns.get(index),
+            Shredder.of(
+                layout.getSchema(),
+                new String[] {layout.getSchema().getFieldName(index)},
                 types.fields()[index].dataType(),
-                store.getPageWriter(columns.get(index))));
+                (column, type) -> {
+                  ColumnChunk chunk =
+                      new ColumnChunk(column, type, store.getPageWriter(column), raw);
+                  chunks.add(chunk);
+                  return chunk;
+                }));
     rows = 0;
+    raw.bytes = 0;
+    nextCheck = 0;
     return store;
   }
 
   @Override
   public void write(InternalRow row) {
     try {
-      for (int index = 0; index < chunks.length; index++) {
-        chunks[index].add(row, index);
+      for (int index = 0; index < fields.length; index++) {
+        fields[index].add(row, index, 0);
       }
-      if (++rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && bytes() >= rowGroupBytes) {
-        endRowGroup();
-        pages = startRowGroup();
+      rows++;
+      if (raw.bytes >= nextCheck) {
+        nextCheck = raw.bytes + BYTES_BETWEEN_CHECKS;
+        if (raw.bytes >= mostRawBytes || bytes() >= rowGroupBytes) {
+          endRowGroup();
+          pages = startRowGroup();
+        }
       }
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
@@ -108,8 +133,8 @@ final class FlatWriter extends OutputWriter {
   }
 
   private void endRowGroup() throws IOException {
-    for (ColumnChunk chunk : chunks) {
-      chunk.finish();
+    for (Shredder field : fields) {
+      field.finish();
     }
     file.startBlock(rows);
     pages.flushToFileWriter(file);
