@@ -52,7 +52,7 @@ record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
       @Override
       public void read(Lines line) throws Rejection {
         typed.read(line);
-        typed.accept();
+
         for (int index : texts) {
           UTF8String value = typedRow[0].getUTF8String(first + index);
           String problem = value == null ? null : folders[index].problem(value);
@@ -61,10 +61,7 @@ record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
                 .in(partitions.get(index).term().toString(), value.getBytes(), 0, value.numBytes());
           }
         }
-      }
 
-      @Override
-      public void accept() {
         rows.accept(typedRow[0]);
       }
     };

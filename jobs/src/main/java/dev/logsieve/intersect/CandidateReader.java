@@ -27,7 +27,7 @@ final class CandidateReader implements Projection.Reader {
   private final Consumer<Slice> hasher = this::hash;
   private final FilterBatch.Held unbatched = new FilterBatch.Held();
   private FilterBatch.Held record = unbatched;
-  private @Nullable Lines line;
+
   private long keyless;
   private long passed;
   private String example = "";
@@ -46,23 +46,20 @@ final class CandidateReader implements Projection.Reader {
 
   @Override
   public void read(Lines current) throws Rejection {
-    line = current;
+
     record =
         batch != null && current.end() - current.start() <= FilterBatch.LONGEST_LINE
             ? batch.next()
             : unbatched;
     keys.read(current.bytes(), record.keys);
-  }
 
-  @Override
-  public void accept() {
     if (record.keys.count() == 0) {
       keyless++;
     } else if (example.isEmpty()) {
       example = KeyProfile.quote(record.keys.get(0));
     }
     if (keepsLines) {
-      Lines current = requireNonNull(line);
+
       record.line.clear();
       record.line.append(current.bytes(), current.start(), current.end());
       record.number = current.count();

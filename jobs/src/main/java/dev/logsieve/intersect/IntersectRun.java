@@ -94,7 +94,8 @@ final class IntersectRun implements JobRun {
   /** A bad list fails the run here, before any of the JSON is read. */
   @Override
   public void prepare() throws IOException {
-    try (ScanMonitor monitor = new ScanMonitor(context.engine(), list, context.terminal())) {
+    try (ScanMonitor monitor =
+        new ScanMonitor(context.engine(), list, List.of(), context.terminal())) {
       if (job.filtered()) {
         filter =
             monitor
@@ -109,6 +110,12 @@ final class IntersectRun implements JobRun {
   @Override
   public Projection projection() {
     return new CandidateProjection(job.matching(), format.profile().lengths(), filter, recordKeys);
+  }
+
+  /** The filter drops nearly every line, unless those are the ones that are wanted. */
+  @Override
+  public long rowWidth() {
+    return emit == Emit.UNMATCHED_RECORDS ? Long.MAX_VALUE : job.filtered() ? 0 : 1;
   }
 
   @Override

@@ -38,7 +38,7 @@ public final class DryRun {
                 null)) {
       out.println("Dry run: nothing is written.\n\nSettings");
       Set<String> sections = new HashSet<>(List.of("date", "ab", "overwrite", "input", "spark"));
-      request.jobs().forEach(job -> sections.add(job.name()));
+      request.jobs().forEach(job -> sections.add(StringUtils.substringBefore(job.name(), ".")));
       out.println("  strategy = " + Messages.label(request.strategy()));
       request.settings().shown().entrySet().stream()
           .filter(entry -> sections.contains(StringUtils.substringBefore(entry.getKey(), ".")))
@@ -47,7 +47,7 @@ public final class DryRun {
       for (JobExecution job : execution.jobs()) {
         Destination destination = requireNonNull(destinations.get(job.job()));
         execution.checkTable(job, destination).ifPresent(out::println);
-        Scan scan = execution.dryScan(job.run().projection());
+        Scan scan = execution.dryScan(job);
         if (job.equals(execution.jobs().get(0))) {
           files(scan, out);
         }
@@ -57,7 +57,9 @@ public final class DryRun {
       }
       if (destinations.size() > 1) {
         out.println(
-            "\nThe input is read once, into a Parquet spool that stands in for each plan's scan.");
+            "\nThe input is read once, by "
+                + execution.lead().job().name()
+                + ". For each other job, a Parquet spool stands in for the plan's scan.");
       }
     }
   }

@@ -1,18 +1,24 @@
 package dev.logsieve.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.rows.Projection;
-import dev.logsieve.reader.scan.Counts;
+import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -39,10 +45,15 @@ public final class Execution implements AutoCloseable {
     this.request = request;
     this.inputs = inputs;
     this.terminal = terminal;
-    engine.sizeShuffles(inputs.shuffleWeight());
     for (RequestedJob job : request.jobs()) {
+      // A user's query may set anything in its session, and so shares it with no other job.
+      Engine own =
+          job.kind() == JobKind.QUERY && request.jobs().size() > 1
+              ? engine.session(Map.of())
+              : engine;
+      own.sizeShuffles(inputs.shuffleWeight());
       JobContext context =
-          new JobContext(engine, request.input(), inputs::other, workFolders.apply(job), terminal);
+          new JobContext(own, request.input(), inputs::other, workFolders.apply(job), terminal);
       jobs.add(new JobExecution(job, context, request.strategy()));
     }
   }
@@ -51,19 +62,14 @@ public final class Execution implements AutoCloseable {
     return jobs;
   }
 
-  /**
-   * What the jobs share lies with the last one, which can then move the rejects that others copy.
-   */
-  private Path sharedFolder() {
-    return jobs.get(jobs.size() - 1).workFolder();
-  }
-
   /** A scan to plan with. If a user's code reads it all the same, it writes nothing. */
-  Scan dryScan(Projection projection) throws IOException {
-    return scan(projection, null);
+  Scan dryScan(JobExecution job) throws IOException {
+    return scan(job, new JsonFormat(job.run().projection()), null);
   }
 
-  private Scan scan(Projection projection, @Nullable Path workFolder) throws IOException {
+  /** All the scans of a run have the same tasks. */
+  private Scan scan(JobExecution job, SplitFormat format, @Nullable Path workFolder)
+      throws IOException {
     long largestTask =
         request.jobs().stream()
             .mapToLong(each -> each.job().largestTask(engine.taskBytes()))
@@ -73,17 +79,22 @@ public final class Execution implements AutoCloseable {
         new Scan.Source(
             "input",
             inputs.json(),
-            new JsonFormat(projection),
+            format,
             largestTask,
             OptionalLong.empty(),
             request.input().rejectLimit(),
             "--max-rejected");
-    return new Scan(engine, source, request.input(), workFolder);
+    return new Scan(job.engine(), source, request.input(), workFolder);
   }
 
   /** Refuses an output that would make its table unreadable, or warns of it. No data is read. */
   Optional<String> checkTable(JobExecution job, Destination destination) throws IOException {
-    return job.checkTable(destination, () -> dryScan(job.run().projection()));
+    return job.checkTable(destination, () -> dryScan(job));
+  }
+
+  /** The job that takes its rows straight from the scan: the one that has most to spool. */
+  JobExecution lead() {
+    return Collections.max(jobs, Comparator.comparingLong(job -> job.run().rowWidth()));
   }
 
   /** One outcome for each job, in order. */
@@ -91,44 +102,38 @@ public final class Execution implements AutoCloseable {
     for (JobExecution job : jobs) {
       job.run().prepare();
     }
-    return jobs.size() == 1 ? List.of(runAlone(jobs.get(0))) : runTogether();
-  }
-
-  private Outcome runAlone(JobExecution job) throws IOException {
-    Projection projection = job.run().projection();
-    Scan scan = scan(projection, sharedFolder());
-    try (ScanMonitor monitor = new ScanMonitor(engine, scan, terminal)) {
-      return monitor.during(() -> job.produce(scan, scan, () -> check(scan, projection)));
-    }
-  }
-
-  private List<Outcome> runTogether() throws IOException {
-    CombinedProjection projection =
-        new CombinedProjection(jobs.stream().map(job -> job.run().projection()).toList());
-    Scan scan = scan(projection, sharedFolder());
-    Spool spool = new Spool(engine, projection, Storage.child(sharedFolder(), "spool"));
-    Counts counts;
-    try (ScanMonitor monitor = new ScanMonitor(engine, scan, terminal)) {
-      counts =
-          monitor.during(
-              () -> {
-                spool.write(scan);
-                return check(scan, projection);
-              });
-    }
-    List<Outcome> outcomes = new ArrayList<>();
+    JobExecution lead = lead();
+    Map<JobExecution, Scan> scans = new LinkedHashMap<>();
+    Map<JobExecution, Spool> spools = new LinkedHashMap<>();
     for (JobExecution job : jobs) {
-      outcomes.add(job.produce(spool.rowsOf(jobs.indexOf(job)), scan, () -> counts));
+      if (!job.equals(lead)) {
+        Projection projection = job.run().projection();
+        Scan accounts = scan(job, new JsonFormat(projection), job.workFolder());
+        scans.put(job, accounts);
+        spools.put(job, Spool.of(job.engine(), projection, accounts, job.workFolder()));
+      }
     }
-    return outcomes;
-  }
-
-  private static Counts check(Scan scan, Projection projection) {
-    Counts counts = scan.finish();
-    if (counts.accepted() > 0) {
-      scan.fields(projection).check();
+    Projection projection = lead.run().projection();
+    Scan scan =
+        scan(
+            lead,
+            spools.isEmpty()
+                ? new JsonFormat(projection)
+                : new SharedFormat(projection, List.copyOf(spools.values())),
+            lead.workFolder());
+    Map<JobExecution, Outcome> outcomes = new HashMap<>();
+    try (ScanMonitor monitor =
+        new ScanMonitor(engine, scan, List.copyOf(scans.values()), terminal)) {
+      outcomes.put(lead, monitor.during(() -> lead.produce(scan, scan)));
     }
-    return counts;
+    // No job's work is begun while another's data may still fail the run.
+    scans.forEach(JobExecution::check);
+    for (Map.Entry<JobExecution, Spool> spool : spools.entrySet()) {
+      JobExecution job = spool.getKey();
+      outcomes.put(
+          job, job.produce(spool.getValue().rows(job.engine()), requireNonNull(scans.get(job))));
+    }
+    return jobs.stream().map(job -> requireNonNull(outcomes.get(job))).toList();
   }
 
   @Override

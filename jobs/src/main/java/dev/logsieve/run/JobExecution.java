@@ -1,5 +1,6 @@
 package dev.logsieve.run;
 
+import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobStatistics;
@@ -20,7 +21,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -49,6 +49,10 @@ final class JobExecution {
 
   JobRun run() {
     return run;
+  }
+
+  Engine engine() {
+    return context.engine();
   }
 
   Path workFolder() {
@@ -89,8 +93,17 @@ final class JobExecution {
     return warning;
   }
 
-  /** {@code rows} come from {@code scan}, which {@code check} finishes and judges. */
-  Outcome produce(Rows rows, Scan scan, Supplier<Counts> check) throws IOException {
+  /** Finishes the job's scan, and refuses the data if it is unusable. */
+  Counts check(Scan scan) {
+    Counts counts = scan.finish();
+    if (counts.accepted() > 0) {
+      scan.fields(run.projection()).check();
+    }
+    return counts;
+  }
+
+  /** {@code rows} come from {@code scan}, or from its spool. */
+  Outcome produce(Rows rows, Scan scan) throws IOException {
     Result result = plan(rows);
     if (unchecked != null) {
       checkTable(unchecked, result);
@@ -100,7 +113,7 @@ final class JobExecution {
             () ->
                 ResultWriter.write(
                     context.engine(), result, Storage.child(workFolder(), "written")));
-    Counts counts = check.get();
+    Counts counts = check(scan);
     FieldCheck fields = scan.fields(run.projection());
     JobStatistics statistics = run.statistics(counts, fields, written.rows());
     List<String> notes = new ArrayList<>(statistics.notes());

@@ -1,49 +1,122 @@
 package dev.logsieve.run;
 
-import static org.apache.spark.sql.functions.col;
-
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.TermProjection;
-import dev.logsieve.pipeline.output.OutputFormat;
-import dev.logsieve.pipeline.output.Result;
-import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.ledger.LedgerAccount;
+import dev.logsieve.pipeline.output.parquet.QuickParquet;
+import dev.logsieve.pipeline.output.parquet.SpoolWriter;
 import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.Projection;
+import java.io.Closeable;
 import java.io.IOException;
-import java.util.Arrays;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Column;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The one reading of the JSON that several jobs share, kept as Parquet. Unlike persist, it survives
- * the loss of an executor, and each job reads only its own columns.
+ * The rows of a job that shares another job's reading of the JSON, kept as a Parquet file for each
+ * split. Unlike persist, that survives the loss of an executor. It travels to the executors.
  */
-record Spool(Engine engine, CombinedProjection projection, Path folder) {
-  void write(Rows scan) throws IOException {
-    ResultWriter.write(
-        engine, new Result(scan.dataFrame(), OutputFormat.PARQUET, List.of(), 0, Map.of()), folder);
+record Spool(
+    Projection projection,
+    LedgerAccount.Opener accounts,
+    Path folder,
+    Broadcast<SerializableConfiguration> hadoop)
+    implements Serializable {
+  /** Spark reads thousands of rows at once however large they are, but never beyond a row group. */
+  private static final long ROW_GROUP_BYTES = 24L << 20;
+
+  static Spool of(Engine engine, Projection projection, Scan scan, Path workFolder)
+      throws IOException {
+    Configuration settings =
+        QuickParquet.spoolSettings(
+            engine.spark(),
+            projection.schema().isEmpty()
+                ? TermProjection.numbered(List.of(DataTypes.BooleanType))
+                : projection.schema(),
+            ROW_GROUP_BYTES);
+    return new Spool(
+        projection,
+        scan.accounts(),
+        Storage.child(workFolder, "spool"),
+        engine.context().broadcast(new SerializableConfiguration(settings)));
   }
 
-  /** The rows that one job's own scan would have given. */
-  Rows rowsOf(int job) {
-    StructType schema = projection.projections().get(job).schema();
-    int flag = projection.flagOf(job);
-    Column[] columns = new Column[schema.size()];
-    Arrays.setAll(
-        columns,
-        index -> col(TermProjection.name(flag + 1 + index)).as(schema.fields()[index].name()));
+  /** One attempt at one split. It has a file only once it has a row. */
+  final class Writer implements Consumer<InternalRow>, Closeable {
+    private final LedgerAccount account;
+    private @Nullable SpoolWriter file;
+
+    private Writer(Split split) {
+      this.account = accounts.open(split, new Storage(hadoop.value().value()), this);
+    }
+
+    LedgerAccount account() {
+      return account;
+    }
+
+    @Override
+    public void accept(InternalRow row) {
+      if (file == null) {
+        if (row.numFields() == 0) {
+          return;
+        }
+        file = create();
+      }
+      file.accept(row);
+    }
+
+    private SpoolWriter create() {
+      Path path =
+          Storage.child(folder, account.split().index() + "-" + UUID.randomUUID() + ".parquet");
+      account.spooledTo(path);
+      try {
+        return new SpoolWriter(path, projection.schema(), hadoop.value().value());
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      SpoolWriter closing = file;
+      file = null;
+      IOUtils.close(closing, account);
+    }
+  }
+
+  Writer open(Split split) {
+    return new Writer(split);
+  }
+
+  /** The rows that the job's own scan would have given. Those with no column are only counted. */
+  Rows rows(Engine engine) {
+    StructType schema = projection.schema();
+    String[] files =
+        accounts.ledger().spoolFiles().stream().map(Path::toString).toArray(String[]::new);
     return new Spooled(
-        engine
-            .reader()
-            .schema(projection.schema())
-            .parquet(folder.toString())
-            .where(col(TermProjection.name(flag)))
-            .select(columns));
+        schema.isEmpty()
+            ? engine.spark().range(accounts.ledger().total().accepted()).drop("id")
+            : files.length == 0
+                ? engine.spark().createDataFrame(List.<Row>of(), schema)
+                : engine.reader().schema(schema).parquet(files));
   }
 
   private record Spooled(Dataset<Row> dataFrame) implements Rows {

@@ -28,6 +28,9 @@ final class Summary {
       Measurements measured,
       PrintStream out) {
     Counts counts = outcomes.get(0).counts();
+    boolean alike =
+        outcomes.stream().allMatch(outcome -> outcome.counts().rejected() == 0)
+            || outcomes.size() == 1;
     out.println(
         "Read "
             + Messages.count(counts.lines(), "line")
@@ -36,18 +39,9 @@ final class Summary {
             + ") in "
             + Messages.duration(measured.times().wallMs())
             + (request.jobs().stream().anyMatch(job -> job.kind().hasStrategies())
-                ? " with the " + Messages.label(request.strategy()) + " strategy: "
-                : ": ")
-            + Messages.number(counts.accepted())
-            + " accepted, "
-            + Messages.number(counts.rejected())
-            + " rejected, "
-            + Messages.number(counts.blank())
-            + " blank.");
-    outcomes.stream()
-        .flatMap(outcome -> outcome.scans().stream())
-        .distinct()
-        .forEach(scan -> rejects(scan, out));
+                ? " with the " + Messages.label(request.strategy()) + " strategy"
+                : "")
+            + (alike ? ": " + fates(counts) : "."));
     for (Outcome outcome : outcomes) {
       out.println(
           outcome.job().name()
@@ -55,9 +49,22 @@ final class Summary {
               + Messages.count(outcome.written().rows(), "row")
               + " in "
               + destinations.apply(outcome.job()));
+      if (!alike) {
+        out.println("  Its lines: " + fates(outcome.counts()));
+      }
+      outcome.scans().forEach(scan -> rejects(scan, out));
       outcome.notes().forEach(note -> out.println("  " + note));
       preview(outcome, out);
     }
+  }
+
+  private static String fates(Counts counts) {
+    return Messages.number(counts.accepted())
+        + " accepted, "
+        + Messages.number(counts.rejected())
+        + " rejected, "
+        + Messages.number(counts.blank())
+        + " blank.";
   }
 
   private static void rejects(Scan scan, PrintStream out) {

@@ -6,6 +6,8 @@ import dev.logsieve.EveryStrategy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -36,14 +38,21 @@ class RunTest extends EveryStrategy {
   }
 
   @Test
-  void allJobsAgreeOnOneReading() throws IOException {
-    runAll().succeeded();
-    assertThat(lines("a[1]/records")).hasSize(2);
-    assertThat(lines("hits")).containsExactly(json("{'url':'a.test','n':1}"));
-    assertRows("{'count':2}");
-    for (String output : List.of("a[1]/records", "hits", "out")) {
-      assertThat(counts(output)).containsExactly(5, 2, 2, 1);
-      assertThat(files(output + "/_rejected", "")).hasSize(1);
+  void eachJobGivesFromOneReadingWhatItGivesAlone() throws IOException {
+    runAll("--set=input.split-size=30").succeeded();
+    assertThat(lines("a[1]/records")).hasSize(3);
+    assertThat(lines("hits"))
+        .containsExactlyInAnyOrder(
+            json("{'url':'a.test','n':'x'}"), json("{'url':'a.test','n':1}"));
+    assertRows("{'count':4}");
+    for (Map.Entry<String, String> job :
+        Map.of("ingest", "a[1]/records", "intersect", "hits", "aggregate", "out").entrySet()) {
+      String output = job.getValue();
+      job(job.getKey(), List.of("--config=~/all.conf", "--output=~/alone", "--overwrite"))
+          .succeeded();
+      assertThat(lines(output)).containsExactlyInAnyOrderElementsOf(lines("alone"));
+      assertThat(counts(output)).isEqualTo(counts("alone"));
+      assertThat(files(output, "input-")).hasSameSizeAs(files("alone", "input-"));
       assertThat(read(output + "/_run.json").at("/metrics/json_bytes_read").asLong())
           .isEqualTo(Files.size(folder.resolve("in")));
     }
@@ -62,5 +71,26 @@ class RunTest extends EveryStrategy {
   @Test
   void outputsMustNotOverlap() throws IOException {
     runAll("--set=aggregate.output=~/hits/stats").failed(2, "overlap");
+  }
+
+  @Test
+  void aSpooledJobKeepsEveryTypeAndFailsByItsOwnRejects() throws IOException {
+    writeJson(
+        "in",
+        "{'url':'a.test','n':1,'t':'1500-01-02T03:04:05Z','p':12345678901234567890.5,'s':{'a':[1]}}",
+        "{'url':'b.test','n':'x'}");
+    String[] more = {
+      "--schema=url STRING, n INT, t TIMESTAMP, p DECIMAL(30,1), s STRUCT<a: ARRAY<INT>>",
+      "--set=intersect.emit=unmatched-records",
+      "--set=aggregate.metrics=max(t), sum(p)"
+    };
+    runAll(more).succeeded();
+    assertThat(lines("a[1]/records"))
+        .containsExactly(
+            json(
+                "{'url':'a.test','n':1,'t':'1500-01-02T03:04:05.000000Z','p':12345678901234567890.5,'s':{'a':[1]}}"));
+    assertRows("{'max_t':'1500-01-02T03:04:05.000000Z','sum_p':12345678901234567890.5}");
+    assertThat(lines("hits")).hasSize(1);
+    runAll(ArrayUtils.add(more, "--max-rejected=0")).failed(3, "in:2", "n (INT)");
   }
 }

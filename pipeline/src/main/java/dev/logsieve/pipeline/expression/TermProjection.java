@@ -74,10 +74,7 @@ public record TermProjection(List<Term> terms, TimeFormat times, FolderColumns f
         for (int index = 0; index < readers.length; index++) {
           readers[index].read(line.bytes(), row, columns[index]);
         }
-      }
 
-      @Override
-      public void accept() {
         for (int column : doubles) {
           if (!row.isNullAt(column) && row.getDouble(column) == 0) {
             row.setDouble(column, 0);

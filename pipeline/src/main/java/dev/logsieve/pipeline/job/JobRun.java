@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.util.List;
@@ -22,6 +23,11 @@ public interface JobRun extends AutoCloseable {
   default void prepare() throws IOException {}
 
   Projection projection();
+
+  /** Roughly how much it takes from a line, in columns. In a run, the widest job is not spooled. */
+  default long rowWidth() {
+    return Schemas.leafCount(projection().schema());
+  }
 
   /**
    * The work from the rows of {@link #projection} to the result. A strategy must read them only

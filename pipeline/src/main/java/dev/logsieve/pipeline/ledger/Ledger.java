@@ -20,14 +20,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An accumulator that adds counts twice whenever Spark reads a split again: in a recomputed map
  * stage, or for a second action. This one is keyed by split, so a repeat replaces. Each entry names
- * the reject file of the attempt that made it, so counts and rejects always belong together.
+ * the files of the attempt that made it, so counts, rejects and spooled rows always belong
+ * together.
  *
  * <p>It is registered with no name, which keeps its value out of Spark's events and UI.
  */
 public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
   private static final long serialVersionUID = 1;
 
-  private record Entry(int file, Counts counts, ByteSample rejectedBytes, @Nullable Path rejectFile)
+  private record Entry(
+      int file,
+      Counts counts,
+      ByteSample rejectedBytes,
+      @Nullable Path rejectFile,
+      @Nullable Path spoolFile)
       implements Serializable {}
 
   // A heartbeat may serialize a task's copy while the task adds to it. So the map is concurrent,
@@ -44,7 +50,8 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
             account.split().file(),
             account.counts(),
             account.rejectedBytes(),
-            account.rejectFile()));
+            account.rejectFile(),
+            account.spoolFile()));
     observe(account.observations());
   }
 
@@ -136,5 +143,10 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
   /** One file for each split that has rejects, in the order of the splits. */
   public List<Path> rejectFiles() {
     return entries.values().stream().map(Entry::rejectFile).filter(Objects::nonNull).toList();
+  }
+
+  /** One file for each split that has spooled rows, in the order of the splits. */
+  public List<Path> spoolFiles() {
+    return entries.values().stream().map(Entry::spoolFile).filter(Objects::nonNull).toList();
   }
 }

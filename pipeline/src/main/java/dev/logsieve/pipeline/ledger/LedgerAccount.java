@@ -32,6 +32,7 @@ public final class LedgerAccount extends SplitAccount {
   private final Storage storage;
   private final Observations observations = new Observations();
   private @Nullable Path rejectFile;
+  private @Nullable Path spoolFile;
   private @Nullable JsonGenerator rejects;
 
   /** Opens the accounts of one scan. With no folder, rejects are only counted. */
@@ -106,8 +107,17 @@ public final class LedgerAccount extends SplitAccount {
   }
 
   @Override
-  protected void report() {
+  public void report() {
     scan.ledger.add(this);
+  }
+
+  /** The split's rows are in this file, and no other attempt's count. */
+  public void spooledTo(Path file) {
+    spoolFile = file;
+  }
+
+  @Nullable Path spoolFile() {
+    return spoolFile;
   }
 
   Observations observations() {

@@ -7,12 +7,14 @@ import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.text.DecimalFormat;
+import java.util.List;
 import java.util.Timer;
 import java.util.TimerTask;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
+import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,16 +27,23 @@ public final class ScanMonitor implements AutoCloseable {
 
   private final Engine engine;
   private final Scan scan;
+  private final List<Scan> all;
   private final @Nullable PrintStream terminal;
   private final @Nullable ProgressBar bar;
   private final long readBefore = FileBytes.readInThisJvm();
   private final Timer timer = new Timer("logsieve-monitor", true);
   private boolean closed;
 
-  /** {@code terminal} is null where no bar is wanted. */
-  public ScanMonitor(Engine engine, Scan scan, @Nullable PrintStream terminal) {
+  /**
+   * Starts to follow it.
+   *
+   * @param sharing the scans whose accounts it keeps too
+   * @param terminal null where no bar is wanted
+   */
+  public ScanMonitor(Engine engine, Scan scan, List<Scan> sharing, @Nullable PrintStream terminal) {
     this.engine = engine;
     this.scan = scan;
+    this.all = ListUtils.union(List.of(scan), sharing);
     this.terminal = terminal;
     this.bar = terminal == null ? null : bar(scan.source(), terminal);
     TimerTask look =
@@ -71,7 +80,7 @@ public final class ScanMonitor implements AutoCloseable {
           Math.max(scan.ledger().sum(Counts::bytes), FileBytes.readInThisJvm() - readBefore);
       bar.stepTo(Math.min(read, bar.getMax()));
     }
-    if (scan.mustFail()) {
+    if (all.stream().anyMatch(Scan::mustFail)) {
       engine.context().cancelAllJobs();
     }
   }
@@ -81,7 +90,7 @@ public final class ScanMonitor implements AutoCloseable {
     try {
       return work.get();
     } catch (Exception failure) {
-      scan.checkSoFar();
+      all.forEach(Scan::checkSoFar);
       throw failure;
     }
   }

@@ -92,17 +92,12 @@ public final class Publication implements AutoCloseable {
     storage.delete(staged("_temporary"));
   }
 
-  /** Adds a scan's reject files to the result: moved from its own work folder, or else copied. */
+  /** Moves a scan's reject files from the work folder into the result. */
   public void stageRejects(String source, List<Path> files) throws IOException {
     for (int index = 0; index < files.size(); index++) {
       String name = String.format(Locale.ROOT, "%s/%s-%05d.jsonl", RunFile.REJECTED, source, index);
-      Path file = files.get(index);
-      if (file.toString().startsWith(workFolder() + "/")) {
-        storage.createFolder(staged(RunFile.REJECTED));
-        storage.rename(file, staged(name));
-      } else {
-        storage.copy(file, staged(name));
-      }
+      storage.createFolder(staged(RunFile.REJECTED));
+      storage.rename(files.get(index), staged(name));
     }
   }
 

@@ -36,6 +36,7 @@ public final class Scan implements Rows {
   private final Ledger ledger = new Ledger();
   private final ReaderFactory readers;
   private final ScanCheck check;
+  private final LedgerAccount.Opener accounts;
 
   /**
    * What to read.
@@ -67,15 +68,13 @@ public final class Scan implements Rows {
             engine.cores());
     this.check = new ScanCheck(source, settings, ledger);
     engine.context().sc().register(ledger);
+    this.accounts =
+        new LedgerAccount.Opener(
+            ledger,
+            workFolder == null ? null : Storage.child(workFolder, source.name() + "-rejects"),
+            check.rejectCeiling());
     this.readers =
-        new ReaderFactory(
-            source.format(),
-            new LedgerAccount.Opener(
-                ledger,
-                workFolder == null ? null : Storage.child(workFolder, source.name() + "-rejects"),
-                check.rejectCeiling()),
-            engine.hadoop(),
-            settings.maxLine());
+        new ReaderFactory(source.format(), accounts, engine.hadoop(), settings.maxLine());
   }
 
   @Override
@@ -144,6 +143,11 @@ public final class Scan implements Rows {
         new FieldCheck.Seen(
             observed.fields(), source.listing().files(), observed.describeBadLines()),
         "--folder-columns");
+  }
+
+  /** For another scan of the same tasks to keep this one's accounts too. */
+  public LedgerAccount.Opener accounts() {
+    return accounts;
   }
 
   public Ledger ledger() {

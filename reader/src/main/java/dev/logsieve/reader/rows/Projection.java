@@ -32,11 +32,8 @@ public interface Projection extends Serializable {
    * next.
    */
   interface Reader {
-    /** Takes what it needs from the line that was just scanned. */
+    /** Emits any rows for the line that was just scanned, or none if it rejects the line. */
     void read(Lines line) throws Rejection;
-
-    /** The line that was last read is accepted: no other job of the run has rejected it. */
-    void accept();
 
     /** The split has ended. Any rows that were held back are emitted now. */
     default void finish(SplitAccount account) {}

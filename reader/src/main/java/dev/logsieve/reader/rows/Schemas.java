@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -90,6 +91,12 @@ public final class Schemas {
 
   public static boolean isNested(DataType type) {
     return type instanceof StructType || type instanceof ArrayType || type instanceof MapType;
+  }
+
+  public static long leafCount(DataType type) {
+    return type instanceof StructType struct
+        ? Stream.of(struct.fields()).mapToLong(field -> leafCount(field.dataType())).sum()
+        : type instanceof ArrayType array ? leafCount(array.elementType()) : 1;
   }
 
   public static boolean isWhole(DataType type) {

@@ -39,7 +39,8 @@ public interface SplitFormat extends Serializable {
    *
    * @param rows takes each row. It, and the bytes behind it, must hold until the next line.
    */
-  Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows);
+  Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows)
+      throws IOException;
 
   /** Turns the lines of one split into rows. */
   interface Decoder {
@@ -47,6 +48,9 @@ public interface SplitFormat extends Serializable {
     void decode() throws IOException;
 
     /** Emits any rows that it held back, and adds what it noticed to the account. */
-    void finish();
+    void finish() throws IOException;
+
+    /** Lets go of any files of its own, whether or not it has finished. */
+    default void close() throws IOException {}
   }
 }

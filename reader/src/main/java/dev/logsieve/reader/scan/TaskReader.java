@@ -13,6 +13,7 @@ import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Iterator;
+import org.apache.commons.io.IOUtils;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.jspecify.annotations.Nullable;
@@ -130,11 +131,7 @@ final class TaskReader<T> implements PartitionReader<T> {
     if (closing != null) {
       linesBefore += closing.account.lines();
       rejectedBefore += closing.account.rejected();
-      try {
-        closing.stream.close();
-      } finally {
-        closing.account.close();
-      }
+      IOUtils.close(closing.stream, closing.account, closing.decoder::close);
     }
   }
 }

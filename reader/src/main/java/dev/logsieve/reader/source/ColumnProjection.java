@@ -74,10 +74,6 @@ record ColumnProjection(
         for (int index = 0; index < readers.length; index++) {
           readers[index].read(line.bytes(), targets[index], columns[index]);
         }
-      }
-
-      @Override
-      public void accept() {
         rows.accept(row);
       }
     };

@@ -63,10 +63,7 @@ class SplitBoundariesTest {
         @Override
         public void read(Lines line) throws Rejection {
           url.read(line.bytes(), row, 0);
-        }
 
-        @Override
-        public void accept() {
           rows.accept(row);
         }
       };
