@@ -14,9 +14,9 @@ import org.apache.hadoop.fs.Path;
 
 /** Where one job of a run publishes. */
 record JobOutput(RequestedJob job, Path folder) {
-  static JobOutput locate(Storage storage, Request request, RequestedJob job) throws IOException {
+  static JobOutput locate(Storage storage, RequestedJob job) throws IOException {
     return new JobOutput(
-        job, Destination.locate(storage, request.settings().get(job.kind().type().output())));
+        job, Destination.locate(storage, job.settings().get(job.kind().type().output())));
   }
 
   /** Each job's destination, in order. It refuses a place where publishing would do harm. */
@@ -28,7 +28,11 @@ record JobOutput(RequestedJob job, Path folder) {
     for (JobOutput output : outputs) {
       Destination destination =
           new Destination(
-              storage, output.folder, output.job.name(), output.identity(request, inputs), replace);
+              storage,
+              output.folder,
+              output.job.kind().type().name(),
+              output.identity(inputs),
+              replace);
       inputs.checkApartFrom(destination);
       for (Destination other : destinations.values()) {
         destination.checkApartFrom(other);
@@ -41,9 +45,9 @@ record JobOutput(RequestedJob job, Path folder) {
     return destinations;
   }
 
-  private Identity identity(Request request, Inputs inputs) {
+  private Identity identity(Inputs inputs) {
     Map<String, String> identity =
-        request.settings().identity(Request.declarations(List.of(job.kind())));
+        job.settings().identity(Request.declarations(List.of(job.kind())));
     identity.put(InputSettings.PATH.key(), inputs.json().roots());
     job.job()
         .otherInputs()

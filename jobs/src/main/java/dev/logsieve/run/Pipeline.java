@@ -42,7 +42,7 @@ public final class Pipeline {
     this.console = console;
     this.record = new RunRecord(request);
     for (RequestedJob job : request.jobs()) {
-      outputs.add(JobOutput.locate(storage, request, job));
+      outputs.add(JobOutput.locate(storage, job));
     }
   }
 
@@ -52,23 +52,34 @@ public final class Pipeline {
         Stream.of(JobKind.values())
             .filter(kind -> !settings.texts(kind.type().output()).isEmpty())
             .toList();
-    if (kinds.isEmpty()) {
+    Map<String, Settings> queries = NamedQueries.of(settings);
+    if (kinds.isEmpty() && queries.isEmpty()) {
       Set<String> mistakes = settings.mistakes(Request.declarations(kinds));
       mistakes.add(
           Stream.of(JobKind.values())
               .map(kind -> kind.type().output().key())
-              .collect(joining(", ", "run: no job has an output; set one of ", "")));
+              .collect(
+                  joining(
+                      ", ", "run: no job has an output; set one of ", ", queries.NAME.output")));
       Settings.refuse(mistakes);
     }
-    run(settings, kinds, console);
+    run(settings, kinds, queries, console);
   }
 
   public static void run(Settings settings, List<JobKind> kinds, Console console)
       throws IOException {
+    run(settings, kinds, Map.of(), console);
+  }
+
+  private static void run(
+      Settings settings, List<JobKind> kinds, Map<String, Settings> queries, Console console)
+      throws IOException {
     List<Setting<?>> needed = new ArrayList<>(Request.declarations(kinds));
     kinds.forEach(kind -> needed.add(kind.type().output()));
-    settings.check(needed);
-    Pipeline pipeline = new Pipeline(Request.of(settings, kinds), console);
+    Set<String> mistakes = settings.mistakes(needed);
+    mistakes.addAll(NamedQueries.mistakes(queries));
+    Settings.refuse(mistakes);
+    Pipeline pipeline = new Pipeline(Request.of(settings, kinds, queries), console);
     if (settings.get(RunSettings.DRY_RUN)) {
       pipeline.describe();
     } else {
@@ -153,7 +164,7 @@ public final class Pipeline {
     for (JobOutput output : outputs) {
       if (failure.status() != ExitStatus.USAGE || publications.containsKey(output.job())) {
         FailureReport.write(
-            storage, output.folder(), output.job().name(), failure, record.common());
+            storage, output.folder(), output.job().kind().type().name(), failure, record.common());
       }
     }
   }

@@ -6,7 +6,9 @@ import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -27,20 +29,16 @@ public record Request(
 
   /** Throws if any of its settings is wrong. */
   public static Request of(Settings settings, List<JobKind> kinds) {
+    return of(settings, kinds, Map.of());
+  }
+
+  static Request of(Settings settings, List<JobKind> kinds, Map<String, Settings> queries) {
     settings.check(declarations(kinds));
-    List<RequestedJob> jobs =
-        kinds.stream()
-            .map(
-                kind ->
-                    new RequestedJob(
-                        kind,
-                        kind.type().reader().apply(settings),
-                        settings.identity(
-                            kind.type().settings().stream()
-                                .filter(setting -> !setting.isFamily())
-                                .toList())))
-            .toList();
-    return new Request(settings, InputSettings.of(settings), jobs, AbSchedule.strategy(settings));
+    List<RequestedJob> jobs = new ArrayList<>();
+    kinds.forEach(kind -> jobs.add(RequestedJob.of(kind.type().name(), kind, settings)));
+    queries.forEach((name, own) -> jobs.add(RequestedJob.of(name, JobKind.QUERY, own)));
+    return new Request(
+        settings, InputSettings.of(settings), List.copyOf(jobs), AbSchedule.strategy(settings));
   }
 
   public Engine startEngine() {

@@ -267,4 +267,38 @@ class QueryTest extends Sandbox {
     query("SELECT 1", "--class=" + Eager.class.getName()).failed(2, "exactly one");
     typed("query", SCHEMA, "--sql-file=~/gone.sql").failed(2, "gone.sql");
   }
+
+  @Test
+  void namedQueriesShareOneReadingAndEachHasItsOwnRejects() throws IOException {
+    write(
+        "all.conf",
+        """
+        input { path = "~/in", schema = "id INT, ms INT", max-rejected = 1 }
+        query { format = jsonl, params.least = 2 }
+        queries.first { output = "~/first", sql = "SELECT id, ms FROM logs ORDER BY id LIMIT 1" }
+        queries.late { output = "~/out", sql = "SELECT count(*) AS n FROM logs WHERE id >= :least" }
+        queries.all { output = "~/all", sql = "SELECT count(*) AS n FROM logs", format = csv }
+        """
+            .replace("~", folder.toString()));
+    assertThat(run("run", "--config=~/all.conf").succeeded().out())
+        .contains("queries.late: 1 row", "Its lines: 2 accepted, 1 rejected");
+    assertThat(lines("first")).containsExactly(json("{'id':2,'ms':5}"));
+    assertRows("{'n':2}");
+    assertThat(lines("all")).containsExactly("n", "3");
+    assertThat(counts("first")).containsExactly(3, 2, 1, 0);
+    assertThat(counts("out")).containsExactly(3, 3, 0, 0);
+    run("run", "--config=~/all.conf", "--set=queries.late.params.least=3")
+        .failed(2, "another query.params");
+    run(
+            "run",
+            "--config=~/all.conf",
+            "--set=queries.new.sql=SELECT '${date}'",
+            "--set=queries.new.outptu=x")
+        .failed(
+            2,
+            "queries.new.sql: ",
+            ":date",
+            "queries.new.output: is missing",
+            "queries.new.outptu: unknown key");
+  }
 }

@@ -156,7 +156,7 @@ public final class Settings {
   }
 
   private String shown(String key, String value) {
-    String name = SettingsLoader.withoutArm(key);
+    String name = SettingsLoader.declared(key);
     return isPrivate.test(key)
             || (name.startsWith("spark.") && !SparkSettings.isHarmless(name, value))
         ? Secrets.MASK

@@ -113,17 +113,19 @@ public final class SettingsLoader {
     return day == null ? text : text.replace(DATE, day);
   }
 
-  /** An arm of compare has the same keys, below its own. */
-  static String withoutArm(String key) {
-    return ARM_PREFIX.matcher(key).replaceFirst("");
+  /**
+   * The key as it is declared. An arm of compare and a named query have the same, below their own.
+   */
+  static String declared(String key) {
+    return ARM_PREFIX.matcher(key).replaceFirst("").replaceFirst("^queries\\.[^.]+\\.", "query.");
   }
 
   private Optional<Setting<?>> declaration(String key) {
-    return known.stream().filter(setting -> setting.hasKey(withoutArm(key))).findFirst();
+    return known.stream().filter(setting -> setting.hasKey(declared(key))).findFirst();
   }
 
   private void checkKey(String key) {
-    String name = withoutArm(key);
+    String name = declared(key);
     if (name.startsWith("spark.spark.")) {
       mistakes.add(key + ": inside the spark block, leave out the leading 'spark.'");
     } else if (!name.startsWith("spark.") && declaration(key).isEmpty()) {
