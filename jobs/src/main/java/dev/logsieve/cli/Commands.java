@@ -51,8 +51,9 @@ public final class Commands {
                 done(Commands::schema)),
             new Command(
                 "generate",
-                "Write seeded test data: crawled pages with a URL list, or an access log.",
-                "crawl|access",
+                "Write seeded test data: crawled pages with a URL list, an access log, or nested"
+                    + " events.",
+                "crawl|access|events",
                 Generate.GROUP.settings(),
                 done((kind, settings, console) -> Generate.run(kind, settings, console.out()))),
             new Command(

@@ -26,7 +26,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 
-/** Writes seeded test data: DIR/logs/*.jsonl, and for a crawl DIR/list.tsv. It needs no Spark. */
+/**
+ * Writes seeded test data: DIR/logs/*.jsonl, and any list or schema beside them. It needs no Spark.
+ */
 public final class Generate {
   public static final String ACCESS_SCHEMA =
       "time TIMESTAMP, request STRING, client STRING, method STRING, host STRING, url STRING,"
@@ -68,7 +70,8 @@ public final class Generate {
   /** What can be generated. */
   public enum Kind {
     CRAWL,
-    ACCESS
+    ACCESS,
+    EVENTS
   }
 
   private final Publication publication;
@@ -89,7 +92,7 @@ public final class Generate {
     long seed = settings.get(SEED);
     double broken = settings.get(BROKEN);
     double skew = settings.get(SKEW);
-    if (kind == Kind.CRAWL && broken + skew > 0) {
+    if (kind != Kind.ACCESS && broken + skew > 0) {
       Settings.refuse(List.of("generate: --broken and --skew are for access only"));
     }
 
@@ -106,9 +109,11 @@ public final class Generate {
       Generate generate = new Generate(publication, size, seed);
       long lines =
           generate.write(
-              kind == Kind.CRAWL
-                  ? new CrawlGenerator(seed, generate.files)
-                  : new AccessGenerator(broken, skew));
+              switch (kind) {
+                case CRAWL -> new CrawlGenerator(seed, generate.files);
+                case ACCESS -> new AccessGenerator(broken, skew);
+                case EVENTS -> new EventGenerator();
+              });
       ObjectNode details =
           Json.object().put("kind", Messages.label(kind)).put("size", size).put("seed", seed);
       publication.seal(details.put("broken", broken).put("skew", skew).put("lines", lines));
@@ -122,9 +127,11 @@ public final class Generate {
               + destination
               + "/logs");
       out.println(
-          kind == Kind.CRAWL
-              ? "The list is " + destination + "/list.tsv"
-              : "Their schema is " + ACCESS_SCHEMA);
+          switch (kind) {
+            case CRAWL -> "The list is " + destination + "/list.tsv";
+            case ACCESS -> "Their schema is " + ACCESS_SCHEMA;
+            case EVENTS -> "Their schema is in " + destination + "/schema.ddl";
+          });
     }
   }
 

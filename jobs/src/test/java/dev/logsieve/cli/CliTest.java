@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.logsieve.Sandbox;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.run.Console;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
@@ -107,6 +108,18 @@ class CliTest extends Sandbox {
     assertThat(data.get(0))
         .filteredOn(line -> line.contains("\"host\":\"river.test\""))
         .hasSizeGreaterThan(data.get(0).size() * 85 / 100);
+  }
+
+  @Test
+  void generatedEventsFitTheirSchemaOf650Leaves() throws IOException {
+    run("generate", "events", "--size=1m", "--output=~/data").succeeded();
+    String schema = Files.readString(folder.resolve("data/schema.ddl"));
+    assertThat(Schemas.leafCount(Schemas.parse(schema))).isEqualTo(650);
+    assertThat(
+            typed("aggregate", schema, "--input=~/data/logs", "--group-by=type").succeeded().out())
+        .contains("14 rows");
+    assertThat(typed("ingest", schema, "--input=~/data/logs", "--format=parquet").succeeded().out())
+        .doesNotContain("schema lacks");
   }
 
   static Stream<File> examples() {
