@@ -6,13 +6,12 @@ import static java.util.stream.Collectors.joining;
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.generate.Generate;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.apache.spark.launcher.JavaModuleOptions;
+import org.apache.commons.collections4.ListUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -86,28 +85,15 @@ final class DataSource implements Callable<Integer> {
     System.out.println(query + "\n" + timings.table());
   }
 
-  /** What the spark-submit script runs. Only the log is turned off, for both formats. */
-  private List<String> submit(String... arguments) {
-    Path quiet =
-        Bench.ROOT.resolve("jobs/src/main/resources/dev/logsieve/log4j2-embedded.properties");
-    List<String> command =
-        new ArrayList<>(
-            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx1g"));
-    command.addAll(List.of(JavaModuleOptions.defaultModuleOptions().split(" ", -1)));
-    command.addAll(
-        List.of(
-            "-Dlog4j2.configurationFile=" + quiet,
-            "-cp",
-            Bench.ROOT + "/jobs/target/lib/*",
-            "org.apache.spark.deploy.SparkSubmit",
-            "--master",
-            "local[*]",
-            "--jars",
-            Bench.ROOT + "/jobs/target/logsieve.jar",
-            "--class",
-            GroupBy.class.getName(),
-            Bench.ROOT + "/benchmarks/target/logsieve-benchmarks.jar"));
-    command.addAll(List.of(arguments));
-    return command;
+  private static List<String> submit(String... arguments) {
+    return Bench.submit(
+        ListUtils.union(
+            List.of(
+                "--jars",
+                Bench.ROOT + "/jobs/target/logsieve.jar",
+                "--class",
+                GroupBy.class.getName(),
+                Bench.ROOT + "/benchmarks/target/logsieve-benchmarks.jar"),
+            List.of(arguments)));
   }
 }

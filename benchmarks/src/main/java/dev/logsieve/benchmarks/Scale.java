@@ -7,7 +7,6 @@ import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,10 +17,8 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOFunction;
-import org.apache.commons.io.function.IOStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
 import picocli.CommandLine;
@@ -34,17 +31,17 @@ import picocli.CommandLine.Parameters;
  */
 @CommandLine.Command(
     name = "scale",
-    description = "Growth, large lists, many groups, many splits, gzip and HDFS.")
+    description = "Growth, large lists, many groups, many splits and HDFS.")
 final class Scale implements Callable<Integer> {
 
   enum Case {
     GROWTH,
+    SHAPES,
     LIST,
     HITS,
     GROUPS,
     INGEST,
     SPLITS,
-    GZIP,
     HDFS,
     MATCHING
   }
@@ -79,7 +76,7 @@ final class Scale implements Callable<Integer> {
                     List.of(
                         "--input=" + plain,
                         "--set=input.split-size=" + FileUtils.sizeOf(plain.toFile()) / 80_000));
-        case GZIP -> sameKeys("gzip", plain -> List.of("--input=" + gzipped(plain)));
+        case SHAPES -> shapes();
         case HDFS -> hdfs();
         case MATCHING -> matching();
       }
@@ -129,14 +126,35 @@ final class Scale implements Callable<Integer> {
   }
 
   private void growth() throws Exception {
-    for (Workload job : Workload.values()) {
-      Path data = bench.data(job.data);
+    for (Workload job : Workload.FLAT) {
+      Path data = job.data(bench, 1);
       for (double share : List.of(0.2, 2.0)) {
-        run(
-            "growth: " + Messages.label(job),
-            job.logsieve(data.resolve("list.tsv")),
-            "--input=" + linked(data, share));
+        run("growth: " + Messages.label(job), job.logsieve(data), "--input=" + linked(data, share));
       }
+    }
+  }
+
+  /** run and the nested ingest, each on a tenth of its data and on all of it. */
+  private void shapes() throws Exception {
+    for (double part : List.of(0.1, 1.0)) {
+      Path events = Workload.NESTED_INGEST.data(bench, part);
+      run(
+          "nested ingest",
+          Workload.NESTED_INGEST.logsieve(events),
+          "--input=" + events.resolve("logs"));
+    }
+    for (double part : List.of(0.1, 1.0)) {
+      double seconds =
+          bench.seconds(
+              Together.command(bench, "run", part, bench.fresh("output")).get(0),
+              Map.of("LOGSIEVE_HEAP", heap));
+      System.out.printf(
+          Locale.ROOT,
+          "%-32s %6.1f s  heap %s, input %s%n",
+          "run",
+          seconds,
+          heap,
+          bench.size(part));
     }
   }
 
@@ -176,7 +194,7 @@ final class Scale implements Callable<Integer> {
   private void largeList() throws Exception {
     Path data = bench.data("crawl");
     Path padding = padding(data);
-    List<String> small = new ArrayList<>(Workload.INTERSECT.logsieve(data.resolve("list.tsv")));
+    List<String> small = new ArrayList<>(Workload.INTERSECT.logsieve(data));
     small.add("--input=" + data.resolve("logs"));
     List<Object> expected = DuckDb.cells(Workload.INTERSECT.digest(run("usual list", small)));
     small.add("--list=" + padding);
@@ -262,26 +280,12 @@ final class Scale implements Callable<Integer> {
   private void sameKeys(String label, IOFunction<Path, List<String>> otherWay) throws Exception {
     Path data = bench.data("crawl");
     Path plain = linked(data, 0.2);
-    List<String> job = Workload.INTERSECT.logsieve(data.resolve("list.tsv"));
+    List<String> job = Workload.INTERSECT.logsieve(data);
     String[] other = otherWay.apply(plain).toArray(String[]::new);
     List<Object> expected =
         DuckDb.cells(Workload.INTERSECT.digest(run("plain files", job, "--input=" + plain)));
     DuckDb.checkEqual(
         label, expected, DuckDb.cells(Workload.INTERSECT.digest(run(label, job, other))));
-  }
-
-  private Path gzipped(Path plain) throws IOException {
-    Path folder = Files.createDirectories(bench.fresh("gzip"));
-    IOStream.adapt(files(plain).parallelStream())
-        .forEach(
-            file -> {
-              try (OutputStream packed =
-                  new GZIPOutputStream(
-                      Files.newOutputStream(folder.resolve(file.getFileName() + ".gz")), 1 << 16)) {
-                Files.copy(file, packed);
-              }
-            });
-    return folder;
   }
 
   /** The DataNode runs on the same cores as the job. */
@@ -334,7 +338,7 @@ final class Scale implements Callable<Integer> {
               + " (FORMAT csv, HEADER false)"
         });
     Path output =
-        run("list that matches 90%", Workload.INTERSECT.logsieve(list), "--input=" + logs);
+        run("list that matches 90%", List.of("intersect", "--list=" + list), "--input=" + logs);
     DuckDb.checkEqual(
         "matching",
         DuckDb.cells(Workload.INTERSECT.digest(list)),

@@ -3,20 +3,20 @@ package dev.logsieve.benchmarks;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.generate.Generate;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 
-/**
- * The three jobs as people write them on Spark alone, with a declared schema and default settings.
- */
+/** The jobs as people write them on Spark alone, with a declared schema and default settings. */
 public final class StockSpark {
   private StockSpark() {}
 
   /** Takes the workload, the data's folder and the output. */
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     try (SparkSession spark =
         SparkSession.builder()
             .master("local[*]")
@@ -44,7 +44,7 @@ public final class StockSpark {
               .write()
               .text(arguments[2]);
         }
-        case AGGREGATE ->
+        case AGGREGATE, GZIP ->
             access
                 .get()
                 .groupBy(
@@ -58,6 +58,24 @@ public final class StockSpark {
                 .write()
                 .parquet(arguments[2]);
         case INGEST -> access.get().write().parquet(arguments[2]);
+        case NESTED_INGEST ->
+            spark
+                .read()
+                .schema(Workload.schema(Path.of(arguments[1])))
+                .json(logs)
+                .write()
+                .parquet(arguments[2]);
+        case NESTED_AGGREGATE ->
+            spark
+                .read()
+                .schema(Workload.schema(Path.of(arguments[1])))
+                .json(logs)
+                .groupBy(col("type"), col("actor.state_3").as("state"))
+                .agg(
+                    functions.count("*").as("n"),
+                    functions.max("payload.pull.pull_request.count_7").as("most"))
+                .write()
+                .parquet(arguments[2]);
       }
     }
   }

@@ -1,16 +1,20 @@
 package dev.logsieve.benchmarks.bench;
 
 import dev.logsieve.cli.Cli;
+import dev.logsieve.reader.error.Values;
 import dev.logsieve.run.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.output.NullPrintStream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.launcher.JavaModuleOptions;
 import picocli.CommandLine.Option;
 
 /** The folder that benchmarks work in, and the whole processes that they time. */
@@ -32,6 +36,39 @@ public final class Bench {
   /** The generated data of a kind, made if it is not there, and now in the page cache. */
   public Path data(String kind) throws IOException {
     return data(kind, size);
+  }
+
+  /** A share of --size, as a size. */
+  public String size(double share) {
+    long mebibytes = Math.max(1, Math.round(Values.size(size, 1, 1L << 50) * share / (1 << 20)));
+    return mebibytes % 1024 == 0 ? mebibytes / 1024 + "g" : mebibytes + "m";
+  }
+
+  /** The CPU seconds of all the processes that have been timed. It needs Linux. */
+  public static double childCpuSeconds() throws IOException {
+    String[] fields =
+        StringUtils.split(
+            StringUtils.substringAfterLast(Files.readString(Path.of("/proc/self/stat")), ")"));
+    return (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) / 100.0;
+  }
+
+  /** What the spark-submit script runs, with its default heap. Only the log is turned off. */
+  public static List<String> submit(List<String> arguments) {
+    Path quiet = ROOT.resolve("jobs/src/main/resources/dev/logsieve/log4j2-embedded.properties");
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx1g"));
+    command.addAll(List.of(JavaModuleOptions.defaultModuleOptions().split(" ", -1)));
+    command.addAll(
+        List.of(
+            "-Dlog4j2.configurationFile=" + quiet,
+            "-cp",
+            ROOT + "/jobs/target/lib/*",
+            "org.apache.spark.deploy.SparkSubmit",
+            "--master",
+            "local[*]"));
+    command.addAll(arguments);
+    return command;
   }
 
   /** The same at another size. */
