@@ -1,5 +1,8 @@
 package dev.logsieve.intersect;
 
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -15,6 +18,7 @@ import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.KeyValueGroupedDataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 import scala.Tuple2;
 import scala.Tuple3;
 import scala.Tuple4;
@@ -35,7 +39,11 @@ final class DatasetIntersect implements Intersection {
   private final Dataset<Row> list;
 
   DatasetIntersect(Dataset<Row> candidates, Dataset<Row> list) {
-    this.candidates = candidates.withColumnRenamed("join_key", "joinKey");
+    // cogroup needs keys of exactly one type, and a column from a spool is always nullable.
+    this.candidates =
+        candidates
+            .withColumnRenamed("join_key", "joinKey")
+            .withColumn("joinKey", functions.coalesce(col("joinKey"), lit("")));
     this.list = list.withColumnRenamed("join_key", "joinKey");
   }
 

@@ -10,6 +10,8 @@ import java.util.Map;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunTest extends EveryStrategy {
   private Ran runAll(String... more) throws IOException {
@@ -92,5 +94,26 @@ class RunTest extends EveryStrategy {
     assertRows("{'max_t':'1500-01-02T03:04:05.000000Z','sum_p':12345678901234567890.5}");
     assertThat(lines("hits")).hasSize(1);
     runAll(ArrayUtils.add(more, "--max-rejected=0")).failed(3, "in:2", "n (INT)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "keys",
+        "records",
+        "unmatched-records",
+        "entries",
+        "unmatched-entries",
+        "matches",
+        "entry-counts"
+      })
+  void everyEmitGivesInARunWhatItGivesAlone(String emit) throws IOException {
+    write("list", "a.test\nc.test\n");
+    String[] more = {
+      "--set=intersect.emit=" + emit, "--set=intersect.match=domain", "--format=jsonl"
+    };
+    runAll(more).succeeded();
+    job("intersect", List.of("--config=~/all.conf", "--output=~/alone"), more).succeeded();
+    assertThat(lines("hits")).isNotEmpty().containsExactlyInAnyOrderElementsOf(lines("alone"));
   }
 }
