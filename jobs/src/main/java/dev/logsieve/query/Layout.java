@@ -3,6 +3,7 @@ package dev.logsieve.query;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.expression.Expressions;
+import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.PartitionFolder;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.spark.Plans;
@@ -10,14 +11,19 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -26,17 +32,29 @@ import org.apache.spark.unsafe.types.UTF8String;
 final class Layout {
   private Layout() {}
 
-  static void checkColumns(StructType schema, List<String> partitions) {
-    List<String> columns = List.of(schema.fieldNames());
+  static void checkColumns(StructType schema, QueryJob job) {
+    List<String> columns = Stream.of(schema.fieldNames()).map(job.parameters()::hide).toList();
+    for (int index = 0; index < columns.size(); index++) {
+      // Spark names a column after its expression, with the values in it.
+      if (!columns.get(index).equals(schema.fieldNames()[index])
+          && columns.get(index).contains("(")) {
+        throw UserException.usage(
+            "The column " + columns.get(index) + " would have a parameter's value in its name.",
+            "Name it with AS.");
+      }
+    }
     try {
-      Expressions.distinctNames(columns);
-    } catch (IllegalArgumentException twice) {
+      Expressions.distinctNames(List.of(schema.fieldNames()));
+      checkStorable(schema, job.format());
+    } catch (IllegalArgumentException wrong) {
       throw UserException.usage(
-          "The query's result cannot be stored: " + twice.getMessage() + ".",
+          "The query's result cannot be stored: "
+              + job.parameters().hide(String.valueOf(wrong.getMessage()))
+              + ".",
           "Its columns are " + Messages.some(columns, 50) + ".");
     }
-    for (String partition : partitions) {
-      if (!columns.contains(partition)) {
+    for (String partition : job.partitions()) {
+      if (!ArrayUtils.contains(schema.fieldNames(), partition)) {
         throw UserException.usage(
             "The query's result has no column "
                 + partition
@@ -44,6 +62,29 @@ final class Layout {
                 + Messages.suggestion(partition, columns),
             "Select it, with AS if it is an expression.");
       }
+    }
+  }
+
+  private static void checkStorable(DataType type, OutputFormat format) {
+    if (type instanceof StructType struct) {
+      checkDistinct(struct);
+    }
+    // Spark would write any other key in its internal form, such as a day's number.
+    if (type instanceof MapType map
+        && format != OutputFormat.PARQUET
+        && !(map.keyType() instanceof StringType
+            || map.keyType() instanceof NumericType
+            || map.keyType().equals(DataTypes.BooleanType))) {
+      throw new IllegalArgumentException(
+          "in text, a map's keys cannot be " + map.keyType().sql() + "; cast them to STRING");
+    }
+    Schemas.parts(type).forEach(part -> checkStorable(part, format));
+  }
+
+  /** A struct of the input may have both id and ID, which ingest stores too. */
+  private static void checkDistinct(StructType struct) {
+    if (Set.copyOf(List.of(struct.fieldNames())).size() < struct.size()) {
+      throw new IllegalArgumentException(struct.sql() + " has a name twice; rename one with AS");
     }
   }
 

@@ -3,6 +3,7 @@ package dev.logsieve.query;
 import dev.logsieve.reader.error.UserException;
 import java.net.URISyntaxException;
 import java.time.DateTimeException;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -20,19 +21,36 @@ final class QueryErrors {
       Pattern.compile(
           "(?s) ?If necessary set \\S+ to \\S+ to bypass this error\\.| ?SQLSTATE: \\w+");
 
+  private static final String GIVE_PARAMETERS =
+      "Give the date with --date, and any other with --set query.params.NAME=VALUE.";
+
   private QueryErrors() {}
 
-  static Optional<UserException> explain(Throwable failure, UserCode code) {
+  /** The message has no parameter's value. */
+  static Optional<UserException> explain(Throwable failure, QueryJob job) {
+    return explain(failure, job.code()).map(problem -> problem.edited(job.parameters()::hide));
+  }
+
+  private static Optional<UserException> explain(Throwable failure, UserCode code) {
     AnalysisException wrong = ExceptionUtils.throwableOfType(failure, AnalysisException.class);
     if (wrong != null) {
       return Optional.of(wrong(wrong, code));
     }
     Throwable cause = ExceptionUtils.getRootCause(failure);
+    if (cause instanceof NoSuchElementException
+        && StringUtils.contains(cause.getMessage(), "logsieve.")) {
+      return Optional.of(
+          UserException.usage(
+              "A parameter is missing" + place(cause, code) + ": " + tidy(cause.getMessage()),
+              GIVE_PARAMETERS));
+    }
     if (isAboutAValue(cause)) {
       return Optional.of(
           UserException.data(
               "The query failed on a value" + place(cause, code) + ": " + tidy(cause.getMessage()),
-              "Leave such rows out, or allow for them, as try_cast and try_divide do."));
+              "If it is in the data, leave such rows out, or use try_cast or try_divide. If it is"
+                  + " in the query, correct it; a parameter is text until it is cast, as in"
+                  + " double(:least)."));
     }
     return Optional.of(place(cause, code))
         .filter(place -> !place.isEmpty() && cause instanceof RuntimeException)

@@ -136,7 +136,7 @@ public record QueryJob(
               logs.createOrReplaceTempView("logs");
               return code.apply(logs, parameters);
             });
-    Layout.checkColumns(rows.schema(), partitions);
+    Layout.checkColumns(rows.schema(), this);
     return new Result(rows, format, partitions, 0, sparkSettings());
   }
 

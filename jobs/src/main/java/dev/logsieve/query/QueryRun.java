@@ -36,8 +36,7 @@ record QueryRun(QueryJob job, Engine engine, StructType needed) implements JobRu
               ? declared
               : NeededColumns.of(engine.spark(), declared, logs -> job.over(engine, logs).rows()));
     } catch (Exception failure) {
-      throw QueryErrors.explain(failure, job.code())
-          .orElseGet(() -> ExceptionUtils.rethrow(failure));
+      throw QueryErrors.explain(failure, job).orElseGet(() -> ExceptionUtils.rethrow(failure));
     }
   }
 
@@ -71,7 +70,7 @@ record QueryRun(QueryJob job, Engine engine, StructType needed) implements JobRu
 
   @Override
   public Optional<UserException> explain(Throwable failure) {
-    return QueryErrors.explain(failure, job.code());
+    return QueryErrors.explain(failure, job);
   }
 
   @Override

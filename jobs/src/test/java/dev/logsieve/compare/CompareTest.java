@@ -139,7 +139,7 @@ class CompareTest extends Sandbox {
   @Test
   void twoWaysToWriteAQueryAreProvedEqualOrNot() throws IOException {
     String sql = "--sql=SELECT DISTINCT url, double(n % 2) AS x FROM logs WHERE url != :salt";
-    String salt = "--set=query.params.salt=pepper-corn";
+    String salt = "--set=query.params.salt=x";
     String grouped =
         "--set=compare.arms.grouped.query.sql=SELECT url, n % 2 * 1.0000000001D AS x FROM logs"
             + " GROUP BY 1, 2";
@@ -148,13 +148,13 @@ class CompareTest extends Sandbox {
     assertThat(arms.findValuesAsText("name")).containsExactly("logsieve", "stock");
     assertThat(arms.findValuesAsText("plan"))
         .allSatisfy(
-            plan ->
-                assertThat(plan)
-                    .contains("isFinalPlan=true", ":salt")
-                    .doesNotContain("Initial Plan", "pepper"));
+            plan -> assertThat(plan).contains("isFinalPlan=true").doesNotContain("Initial Plan"));
     assertThat(arms.at("/0/plan").asText()).contains("UDF");
     assertThat(arms.at("/1/plan").asText()).contains(", 200)").doesNotContain("UDF");
-    compare("query", sql, salt, grouped, "--arms=logsieve,grouped").succeeded();
+    compare("query", sql, salt + "-pepper", grouped, "--arms=logsieve,grouped").succeeded();
+    assertThat(read("report/compare.json").toString())
+        .contains("HashAggregate")
+        .doesNotContain("pepper");
     assertThat(read("report/compare.json").get("best_by_cpu")).hasSize(2);
     // Each URL has the same number of rows, and the same largest x.
     compare(

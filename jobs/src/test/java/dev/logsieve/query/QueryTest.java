@@ -121,6 +121,28 @@ class QueryTest extends Sandbox {
   }
 
   @Test
+  void noMessagePlanOrColumnNameShowsAParameter() {
+    String salt = "--set=query.params.salt=SeCrEt99";
+    query("SELECT sha2(concat(:salt, id), 256) FROM logs", salt).failed(2, "concat(:salt", "AS");
+    query("SELECT id + array(:salt) AS x FROM logs", salt).failed(2, "array(:salt)");
+    query("SELECT id FROM logs WHERE id = int(:salt)", salt).failed(3, "':salt'");
+    assertThat(
+            query("SELECT concat(id, upper(:salt), hex(:salt)) AS x FROM logs", salt, "--dry-run")
+                .succeeded()
+                .out())
+        .contains("BatchScan")
+        .doesNotContainIgnoringCase("secret99")
+        .doesNotContain("5365437245");
+  }
+
+  @Test
+  void aMapsKeysAreNeverWrittenInSparksInternalForm() {
+    String sql = "SELECT map(to_date(t), id) AS m FROM logs WHERE id = 1";
+    query(sql).failed(2, "keys cannot be DATE", "cast");
+    assertThat(query(sql, "--format=parquet").succeeded().out()).contains("{2026-12-01 -> 1}");
+  }
+
+  @Test
   void orderHoldsAcrossFilesAndInsidePartitions() throws IOException {
     write(
         "in",
@@ -167,6 +189,7 @@ class QueryTest extends Sandbox {
           SELECT '${date}'                                               | 2 | :date             | query.sql
           SELECT :date                                                   | 2 | unbound           | --date
           SELECT id, t AS ID FROM logs                                   | 2 | two columns       | AS
+          SELECT struct(id, id) AS s FROM logs                           | 2 | a name twice      | AS
           SELECT NULL AS nothing FROM logs                               | 2 | VOID              | nothing
           SELECT url_host(id) FROM logs                                  | 2 | url_host          | STRING
           SELECT 1 / (id - 3) AS x FROM logs                             | 3 | zero              | try_divide
@@ -254,6 +277,8 @@ class QueryTest extends Sandbox {
     eager().succeeded();
     assertRows("{'n':2,'given':'2026-12-01me'}");
     assertThat(counts("out")).containsExactly(3, 2, 1, 0);
+    typed("query", SCHEMA, "--class=" + Eager.class.getName(), ANY)
+        .failed(2, "logsieve.date", "--date");
     writeJson("in", "{'id':9}");
     eager().failed(3, "by zero", "QueryTest$Eager, line");
   }

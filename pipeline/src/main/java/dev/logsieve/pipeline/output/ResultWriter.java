@@ -129,8 +129,16 @@ public final class ResultWriter {
             .apply(
                 id,
                 functions.struct(
-                    Stream.of(source.columns()).map(ResultWriter::column).toArray(Column[]::new)));
+                    Stream.of(source.schema().fields())
+                        .map(ResultWriter::shown)
+                        .toArray(Column[]::new)));
     return source.filter(id.bitwiseAND(ROW_NUMBER_MASK).geq(result.previewRows()).or(keeping));
+  }
+
+  private static Column shown(StructField field) {
+    boolean plain =
+        !Schemas.isNested(field.dataType()) && !field.dataType().equals(DataTypes.BinaryType);
+    return plain ? column(field.name()) : column(field.name()).cast(DataTypes.StringType);
   }
 
   private DataFrameWriter<Row> formatted(Dataset<Row> source, String parquet) {

@@ -1,6 +1,7 @@
 package dev.logsieve.reader.error;
 
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** A problem that the user can put right. Its message is shown as it is, with no stack trace. */
@@ -39,6 +40,12 @@ public final class UserException extends RuntimeException {
   /** The user's problem behind a failure, however deeply Spark has wrapped it. */
   public static Optional<UserException> behind(Throwable failure) {
     return Optional.ofNullable(ExceptionUtils.throwableOfType(failure, UserException.class));
+  }
+
+  /** The same problem with its message changed, as to hide something in it. */
+  public UserException edited(UnaryOperator<String> edit) {
+    String[] parts = edit.apply(String.valueOf(getMessage())).split("\n", 2);
+    return new UserException(kind, parts[0], parts[parts.length - 1]);
   }
 
   public Kind kind() {

@@ -93,10 +93,19 @@ public final class Schemas {
     return type instanceof StructType || type instanceof ArrayType || type instanceof MapType;
   }
 
+  /** A struct's fields, an array's element, or a map's key and value; nothing of any other type. */
+  public static List<DataType> parts(DataType type) {
+    if (type instanceof StructType struct) {
+      return Stream.of(struct.fields()).map(StructField::dataType).toList();
+    }
+    if (type instanceof MapType map) {
+      return List.of(map.keyType(), map.valueType());
+    }
+    return type instanceof ArrayType array ? List.of(array.elementType()) : List.of();
+  }
+
   public static long leafCount(DataType type) {
-    return type instanceof StructType struct
-        ? Stream.of(struct.fields()).mapToLong(field -> leafCount(field.dataType())).sum()
-        : type instanceof ArrayType array ? leafCount(array.elementType()) : 1;
+    return isNested(type) ? parts(type).stream().mapToLong(Schemas::leafCount).sum() : 1;
   }
 
   public static boolean isWhole(DataType type) {

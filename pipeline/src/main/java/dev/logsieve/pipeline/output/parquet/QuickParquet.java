@@ -42,7 +42,7 @@ public final class QuickParquet extends ParquetFileFormat {
 
   private static boolean canWrite(DataType type) {
     return Schemas.isNested(type)
-        ? Shredder.parts(type).stream().allMatch(QuickParquet::canWrite)
+        ? Schemas.parts(type).stream().allMatch(QuickParquet::canWrite)
         : ColumnChunk.canWrite(type);
   }
 

@@ -1,10 +1,10 @@
 package dev.logsieve.pipeline.output.parquet;
 
+import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.GroupType;
@@ -14,10 +14,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
-import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.MapType;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -71,7 +68,7 @@ abstract class Shredder {
     GroupType group = stored.asGroupType();
     String[] parent =
         type instanceof StructType ? path : ArrayUtils.add(path, group.getFieldName(0));
-    List<DataType> types = parts(type);
+    List<DataType> types = Schemas.parts(type);
     Shredder[] parts = new Shredder[types.size()];
     Arrays.setAll(
         parts,
@@ -84,15 +81,6 @@ abstract class Shredder {
     return type instanceof StructType
         ? new Struct(present, parts)
         : new Repeated(present, schema.getMaxRepetitionLevel(parent), parts);
-  }
-
-  /** A struct's fields, an array's element, or a map's key and value. */
-  static List<DataType> parts(DataType type) {
-    return type instanceof StructType struct
-        ? Stream.of(struct.fields()).map(StructField::dataType).toList()
-        : type instanceof MapType map
-            ? List.of(map.keyType(), map.valueType())
-            : List.of(((ArrayType) type).elementType());
   }
 
   private abstract static class Group extends Shredder {
