@@ -62,11 +62,6 @@ final class QueryErrors {
   }
 
   static UserException wrong(AnalysisException wrong, UserCode code) {
-    String remedy =
-        "UNBOUND_SQL_PARAMETER".equals(wrong.getErrorClass())
-            ? "Give :date with --date, and :NAME with --set query.params.NAME=VALUE."
-            : "The records are the view logs, with the columns of --schema in their own letter"
-                + " case.";
     String said = tidy(wrong.getSimpleMessage());
     if (code instanceof UserSql sql
         && wrong.line().isDefined()
@@ -86,7 +81,18 @@ final class QueryErrors {
                           + "^")
               .orElse("");
     }
-    return UserException.usage("The query is wrong" + place(wrong, code) + ": " + said, remedy);
+    return UserException.usage(
+        "The query is wrong" + place(wrong, code) + ": " + said, remedy(wrong));
+  }
+
+  private static String remedy(AnalysisException wrong) {
+    String kind = wrong.getErrorClass();
+    if ("UNBOUND_SQL_PARAMETER".equals(kind)) {
+      return GIVE_PARAMETERS;
+    }
+    return StringUtils.containsAny(kind, "UNRESOLVED", "NOT_FOUND")
+        ? "The records are the view logs, with the columns of --schema in their own letter case."
+        : "Correct the query, or the format or partitions that it is stored in.";
   }
 
   private static boolean isAboutAValue(Throwable cause) {
