@@ -1,7 +1,6 @@
 package dev.logsieve.pipeline.output.parquet;
 
 import java.util.Arrays;
-import java.util.PrimitiveIterator;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -10,59 +9,78 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 final class Bounds {
   private Bounds() {}
 
-  static void note(Statistics<?> statistics, PlainValues values, PrimitiveIterator.OfInt which) {
-    PrimitiveTypeName physical = statistics.type().getPrimitiveTypeName();
-    if (physical == PrimitiveTypeName.BINARY) {
-      noteTexts(statistics, values, which);
+  static void note(Statistics<?> statistics, PlainValues values, int[] starts) {
+    if (starts.length == 0) {
       return;
     }
-    while (which.hasNext()) {
-      int value = which.nextInt();
-      long bits = values.word(value);
+    PrimitiveTypeName physical = statistics.type().getPrimitiveTypeName();
+    int[] candidates =
+        switch (physical) {
+          case BINARY -> extremeTexts(values, starts);
+          case BOOLEAN, INT32, INT64 -> extremeNumbers(values, starts);
+          // The library knows what NaN and the two zeros do to the bounds.
+          default -> starts;
+        };
+    for (int start : candidates) {
+      long bits = values.word(start);
       switch (physical) {
-        case BOOLEAN -> statistics.updateStats(bits != 0);
+        case BOOLEAN -> statistics.updateStats((byte) bits != 0);
         case INT32 -> statistics.updateStats((int) bits);
         case INT64 -> statistics.updateStats(bits);
         case FLOAT -> statistics.updateStats(Float.intBitsToFloat((int) bits));
         case DOUBLE -> statistics.updateStats(Double.longBitsToDouble(bits));
-        default -> statistics.updateStats(binary(values, value, 0));
+        case BINARY -> statistics.updateStats(binary(values, start, Integer.BYTES));
+        default -> statistics.updateStats(binary(values, start, 0));
       }
     }
   }
 
-  /** Only two of them become objects. */
-  private static void noteTexts(
-      Statistics<?> statistics, PlainValues values, PrimitiveIterator.OfInt which) {
-    if (!which.hasNext()) {
-      return;
+  private static int[] extremeNumbers(PlainValues values, int[] starts) {
+    int[] extremes = {starts[0], starts[0]};
+    long least = values.number(starts[0], values.width);
+    long greatest = least;
+    for (int start : starts) {
+      long number = values.number(start, values.width);
+      if (number < least) {
+        least = number;
+        extremes[0] = start;
+      } else if (number > greatest) {
+        greatest = number;
+        extremes[1] = start;
+      }
     }
-    int least = which.nextInt();
+    return extremes;
+  }
+
+  private static int[] extremeTexts(PlainValues values, int[] starts) {
+    int least = starts[0];
     int greatest = least;
-    while (which.hasNext()) {
-      int value = which.nextInt();
-      if (compare(values, value, least) < 0) {
-        least = value;
-      } else if (compare(values, value, greatest) > 0) {
-        greatest = value;
+    for (int start : starts) {
+      if (isBefore(values, start, least)) {
+        least = start;
+      } else if (isBefore(values, greatest, start)) {
+        greatest = start;
       }
     }
-    statistics.updateStats(binary(values, least, Integer.BYTES));
-    statistics.updateStats(binary(values, greatest, Integer.BYTES));
+    return new int[] {least, greatest};
   }
 
-  private static int compare(PlainValues values, int one, int other) {
-    int[] starts = values.starts;
-    return Arrays.compareUnsigned(
-        values.bytes,
-        starts[one] + Integer.BYTES,
-        starts[one + 1],
-        values.bytes,
-        starts[other] + Integer.BYTES,
-        starts[other + 1]);
+  /** In the order of unsigned bytes. */
+  private static boolean isBefore(PlainValues values, int one, int other) {
+    int shared = Math.min(values.length(one), values.length(other));
+    for (int offset = Integer.BYTES; offset < shared; offset += Long.BYTES) {
+      long first = values.word(one + offset);
+      long second = values.word(other + offset);
+      if (first != second
+          && offset + Long.numberOfTrailingZeros(first ^ second) / Byte.SIZE < shared) {
+        return Long.compareUnsigned(Long.reverseBytes(first), Long.reverseBytes(second)) < 0;
+      }
+    }
+    return values.length(one) < values.length(other);
   }
 
-  private static Binary binary(PlainValues values, int value, int header) {
+  private static Binary binary(PlainValues values, int start, int header) {
     return Binary.fromConstantByteArray(
-        Arrays.copyOfRange(values.bytes, values.starts[value] + header, values.starts[value + 1]));
+        Arrays.copyOfRange(values.bytes, start + header, start + values.length(start)));
   }
 }

@@ -3,8 +3,6 @@ package dev.logsieve.pipeline.output.parquet;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.util.BitSet;
-import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -51,14 +49,15 @@ final class ColumnChunk extends Shredder {
   private final DecimalType decimal;
   private final PageWriter pages;
   private final RawSize raw;
-  private final PlainValues page = new PlainValues();
-  private final RunLengths repetitions;
-  private final RunLengths definitions;
-  private final Dictionary dictionary = new Dictionary();
+  private final PlainValues page;
+  private final Levels levels = new Levels();
+  private final Dictionary dictionary;
   private boolean usingDictionary;
 
   /** How many of the dictionary's values the pages so far may refer to. */
   private int dictionaryUsed;
+
+  private int dictionaryBytes;
 
   private int rows;
   private int entries;
@@ -76,8 +75,16 @@ final class ColumnChunk extends Shredder {
     this.decimal = type instanceof DecimalType exact ? exact : DataTypes.createDecimalType();
     this.pages = pages;
     this.raw = raw;
-    this.repetitions = new RunLengths(column.getMaxRepetitionLevel());
-    this.definitions = new RunLengths(column.getMaxDefinitionLevel());
+    this.page =
+        new PlainValues(
+            switch (physical) {
+              case BOOLEAN -> 1;
+              case INT32, FLOAT -> Integer.BYTES;
+              case INT64, DOUBLE -> Long.BYTES;
+              case BINARY -> PlainValues.TEXT;
+              default -> column.getPrimitiveType().getTypeLength();
+            });
+    this.dictionary = new Dictionary(page.width);
     this.usingDictionary =
         physical != PrimitiveTypeName.BOOLEAN && physical != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
   }
@@ -110,28 +117,27 @@ final class ColumnChunk extends Shredder {
   /** A page holds whole rows, so that a reader can skip it. */
   private void addLevels(int repetition, int definition, int count) throws IOException {
     if (repetition == 0) {
-      if (rows >= PAGE_ROWS || page.size() >= PAGE_BYTES) {
+      if (rows >= PAGE_ROWS || page.size >= PAGE_BYTES) {
         writePage();
       }
       rows += count;
     }
     entries += count;
     raw.bytes += Long.BYTES;
-    repetitions.add(repetition, count);
-    definitions.add(definition, count);
+    levels.add(repetition, definition, count);
   }
 
   @Override
   void addValue(SpecializedGetters parent, int index, int repetition) throws IOException {
     addLevels(repetition, nullLevel + 1, 1);
     switch (kind) {
-      case BOOLEAN -> page.addNumber(parent.getBoolean(index) ? 1 : 0, 1);
-      case BYTE -> page.addNumber(parent.getByte(index), Integer.BYTES);
-      case SHORT -> page.addNumber(parent.getShort(index), Integer.BYTES);
-      case INT -> page.addNumber(parent.getInt(index), Integer.BYTES);
-      case LONG -> page.addNumber(parent.getLong(index), Long.BYTES);
-      case FLOAT -> page.addNumber(Float.floatToIntBits(parent.getFloat(index)), Float.BYTES);
-      case DOUBLE -> page.addNumber(Double.doubleToLongBits(parent.getDouble(index)), Double.BYTES);
+      case BOOLEAN -> page.addNumber(parent.getBoolean(index) ? 1 : 0);
+      case BYTE -> page.addNumber(parent.getByte(index));
+      case SHORT -> page.addNumber(parent.getShort(index));
+      case INT -> page.addNumber(parent.getInt(index));
+      case LONG -> page.addNumber(parent.getLong(index));
+      case FLOAT -> page.addNumber(Float.floatToIntBits(parent.getFloat(index)));
+      case DOUBLE -> page.addNumber(Double.doubleToLongBits(parent.getDouble(index)));
       case DECIMAL -> addDecimal(parent.getDecimal(index, decimal.precision(), decimal.scale()));
       case TEXT -> addText(parent.getUTF8String(index));
       case BINARY -> addText(UTF8String.fromBytes(parent.getBinary(index)));
@@ -145,11 +151,9 @@ final class ColumnChunk extends Shredder {
 
   private void addDecimal(Decimal value) {
     if (physical == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY) {
-      page.addWideNumber(
-          value.toJavaBigDecimal().unscaledValue(), column.getPrimitiveType().getTypeLength());
+      page.addWideNumber(value.toJavaBigDecimal().unscaledValue());
     } else {
-      page.addNumber(
-          value.toUnscaledLong(), physical == PrimitiveTypeName.INT32 ? Integer.BYTES : Long.BYTES);
+      page.addNumber(value.toUnscaledLong());
     }
   }
 
@@ -159,8 +163,7 @@ final class ColumnChunk extends Shredder {
       writePage();
     }
     if (dictionaryUsed > 0) {
-      BytesInput values =
-          BytesInput.from(dictionary.values.bytes, 0, dictionary.values.starts[dictionaryUsed]);
+      BytesInput values = BytesInput.from(dictionary.values.bytes, 0, dictionaryBytes);
       pages.writeDictionaryPage(new DictionaryPage(values, dictionaryUsed, dictionaryEncoding()));
     }
   }
@@ -174,56 +177,47 @@ final class ColumnChunk extends Shredder {
   private void writePage() throws IOException {
     Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
     statistics.incrementNumNulls(entries - page.count);
-    BitSet used = new BitSet();
-    BytesInput values = usingDictionary && page.count > 0 ? byDictionary(used) : null;
+    int[] starts = page.starts();
+    int[] ids = usingDictionary && page.count > 0 ? dictionary.idsOf(page, starts) : null;
+    BytesInput values = ids == null ? null : byDictionary(ids);
     Encoding encoding = values == null ? Encoding.PLAIN : dictionaryEncoding();
-    if (values == null) {
+    if (ids == null || values == null) {
       values =
           physical == PrimitiveTypeName.BOOLEAN
               ? bitPacked()
-              : BytesInput.from(page.bytes, 0, page.size());
-      Bounds.note(statistics, page, IntStream.range(0, page.count).iterator());
+              : BytesInput.from(page.bytes, 0, page.size);
+      Bounds.note(statistics, page, starts);
     } else {
-      Bounds.note(statistics, dictionary.values, used.stream().iterator());
+      Bounds.note(statistics, dictionary.values, dictionary.startsOf(ids));
     }
     pages.writePage(
-        BytesInput.concat(levels(repetitions), levels(definitions), values),
+        BytesInput.concat(levels.take(column), values),
         entries,
         rows,
         statistics,
         Encoding.RLE,
         Encoding.RLE,
         encoding);
-    page.count = 0;
+    page.clear();
     rows = 0;
     entries = 0;
   }
 
   /** The page as numbers in the dictionary, or null once that no longer pays. */
-  private @Nullable BytesInput byDictionary(BitSet used) {
-    int[] ids = new int[page.count];
-    for (int value = 0; value < ids.length; value++) {
-      ids[value] = dictionary.idOf(page, value);
-      used.set(ids[value]);
-    }
+  private @Nullable BytesInput byDictionary(int[] ids) {
     RunLengths packed = new RunLengths(Math.max(0, dictionary.values.count - 1));
-    for (int id : ids) {
-      packed.add(id, 1);
-    }
+    packed.addAll(ids);
     BytesInput encoded =
-        BytesInput.concat(BytesInput.from(new byte[] {(byte) packed.width()}), packed.take());
-    long size = dictionary.values.size();
+        BytesInput.concat(BytesInput.from(new byte[] {(byte) packed.width()}), packed.finish());
+    long size = dictionary.values.size;
     usingDictionary =
-        size <= PAGE_BYTES && (dictionaryUsed > 0 || size + encoded.size() < page.size());
-    dictionaryUsed = usingDictionary ? dictionary.values.count : dictionaryUsed;
-    return usingDictionary ? encoded : null;
-  }
-
-  private static BytesInput levels(RunLengths levels) {
-    BytesInput encoded = levels.take();
-    return levels.width() == 0
-        ? BytesInput.empty()
-        : BytesInput.concat(BytesInput.fromInt((int) encoded.size()), encoded);
+        size <= PAGE_BYTES && (dictionaryUsed > 0 || size + encoded.size() < page.size);
+    if (!usingDictionary) {
+      return null;
+    }
+    dictionaryUsed = dictionary.values.count;
+    dictionaryBytes = dictionary.values.size;
+    return encoded;
   }
 
   private BytesInput bitPacked() {
@@ -236,10 +230,6 @@ final class ColumnChunk extends Shredder {
 
   /** The memory that it holds. */
   long bytes() {
-    return pages.getMemSize()
-        + page.memory()
-        + dictionary.memory()
-        + repetitions.size()
-        + definitions.size();
+    return pages.getMemSize() + page.bytes.length + dictionary.memory() + levels.memory();
   }
 }

@@ -10,71 +10,90 @@ import org.apache.spark.unsafe.types.UTF8String;
 
 /** Values in Parquet's PLAIN encoding, end to end: little-endian numbers, or a length and bytes. */
 final class PlainValues {
+  /** The width of values that each start with their length. */
+  static final int TEXT = 0;
+
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** The bytes of each value, or {@link #TEXT}. */
+  final int width;
 
   /** Always has eight spare bytes, so that any value can be read and written as a word. */
   byte[] bytes = new byte[128];
 
+  int size;
   int count;
 
-  /** Value n runs from starts[n] to starts[n + 1]. */
-  int[] starts = new int[16];
-
-  int size() {
-    return starts[count];
+  PlainValues(int width) {
+    this.width = width;
   }
 
-  int length(int value) {
-    return starts[value + 1] - starts[value];
+  static void setWord(byte[] bytes, int position, long word) {
+    LONGS.set(bytes, position, word);
   }
 
-  /** Adds the low {@code width} bytes of a number. */
-  void addNumber(long bits, int width) {
+  long word(int position) {
+    return (long) LONGS.get(bytes, position);
+  }
+
+  /** The bytes of the value at {@code start}, with those of its length if it has one. */
+  int length(int start) {
+    return width == TEXT ? Integer.BYTES + (int) word(start) : width;
+  }
+
+  /** Up to eight bytes, as a number with a sign. */
+  long number(int start, int length) {
+    int unused = Long.SIZE - Byte.SIZE * length;
+    return word(start) << unused >> unused;
+  }
+
+  /** Where each value starts. */
+  int[] starts() {
+    int[] starts = new int[count];
+    for (int value = 0, start = 0; value < starts.length; value++) {
+      starts[value] = start;
+      start += length(start);
+    }
+    return starts;
+  }
+
+  void addNumber(long bits) {
     int start = reserve(width);
-    LONGS.set(bytes, start, bits);
+    setWord(bytes, start, bits);
   }
 
   void addText(UTF8String text) {
     int start = reserve(Integer.BYTES + text.numBytes());
-    LONGS.set(bytes, start, (long) text.numBytes());
+    setWord(bytes, start, text.numBytes());
     SparkInternals.copy(text, bytes, start + Integer.BYTES);
   }
 
   /** Adds a number in two's complement, high byte first. */
-  void addWideNumber(BigInteger number, int width) {
+  void addWideNumber(BigInteger number) {
     byte[] digits = number.toByteArray();
     int start = reserve(width);
     Arrays.fill(bytes, start, start + width - digits.length, (byte) (number.signum() < 0 ? -1 : 0));
     System.arraycopy(digits, 0, bytes, start + width - digits.length, digits.length);
   }
 
-  long memory() {
-    return bytes.length + (long) Integer.BYTES * starts.length;
+  void addCopy(PlainValues source, int from) {
+    int start = reserve(source.length(from));
+    System.arraycopy(source.bytes, from, bytes, start, size - start);
   }
 
-  void addCopy(PlainValues source, int value) {
-    int start = reserve(source.length(value));
-    System.arraycopy(source.bytes, source.starts[value], bytes, start, source.length(value));
-  }
-
-  /** The first eight bytes of a value, with zeros after a shorter one. */
-  long word(int value) {
-    long word = (long) LONGS.get(bytes, starts[value]);
-    return length(value) >= Long.BYTES ? word : word & ((1L << (8 * length(value))) - 1);
+  void clear() {
+    size = 0;
+    count = 0;
   }
 
   private int reserve(int length) {
-    int start = size();
-    if (start + length + Long.BYTES > bytes.length) {
-      bytes =
-          Arrays.copyOf(
-              bytes, Math.max(start + length + Long.BYTES, bytes.length + bytes.length / 2));
+    int start = size;
+    size += length;
+    count++;
+    if (size + Long.BYTES > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + Long.BYTES, bytes.length + bytes.length / 2));
     }
-    if (++count == starts.length) {
-      starts = Arrays.copyOf(starts, 2 * count);
-    }
-    starts[count] = start + length;
     return start;
   }
 }
