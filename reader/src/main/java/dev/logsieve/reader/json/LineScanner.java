@@ -2,9 +2,12 @@ package dev.logsieve.reader.json;
 
 import static dev.logsieve.reader.json.JsonSyntax.skipSpace;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Checks that a line is one JSON object, finds its end, and notes where the wanted fields lie, all
@@ -33,8 +36,21 @@ public final class LineScanner {
   /** Fields that are new in this line. They count as seen only if it proves well-formed. */
   private final Set<Field> newcomers = new HashSet<>();
 
+  private final Map<Object, Object> shared = new HashMap<>();
+  private long version;
+
   /** The second result of {@link #member}. */
   private Field parsed = root;
+
+  /** Changes whenever the fields are put on other values. */
+  public long version() {
+    return version;
+  }
+
+  /** One object for all who ask with an equal key, so that the readers of a scan can share work. */
+  public <T> T shared(Object key, Class<T> type, Supplier<T> make) {
+    return type.cast(shared.computeIfAbsent(key, absent -> make.get()));
+  }
 
   public Field root() {
     return root;
@@ -47,6 +63,7 @@ public final class LineScanner {
 
   /** Scans the line at {@code start}, and returns the position of its line feed. */
   public int scan(byte[] bytes, int start) throws Rejection {
+    version++;
     int first = skipSpace(bytes, start);
     root.clearChildren();
     int end = value(bytes, first, root, 0);
@@ -62,6 +79,7 @@ public final class LineScanner {
 
   /** Puts {@code element} on a value inside a line that was scanned, and finds its members. */
   public void place(Field element, byte[] bytes, int start, int end) {
+    version++;
     element.start = start;
     element.end = end;
     if (element.members != null) {

@@ -2,6 +2,7 @@ package dev.logsieve.reader.rows;
 
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.JsonText;
+import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Numbers;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
@@ -14,8 +15,12 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.jspecify.annotations.Nullable;
 
-/** Reads numbers, booleans, dates and times, quoted or not. */
+/**
+ * Reads numbers, booleans, dates and times, quoted or not. It parses a value once, however many
+ * jobs or terms read it.
+ */
 final class ScalarReader extends ValueReader {
   private enum Kind {
     INTEGER,
@@ -32,9 +37,19 @@ final class ScalarReader extends ValueReader {
   private final DecimalType decimal;
   private final Timestamps times;
 
-  ScalarReader(Field field, DataType type, TimeFormat format) {
+  private final LineScanner scanner;
+
+  // The value that was parsed at this version of the scanner.
+  private long version = -1;
+  private boolean isNull;
+  private long whole;
+  private double floating;
+  private @Nullable Decimal exact;
+
+  ScalarReader(Field field, DataType type, LineScanner scanner, TimeFormat format) {
     super(field, type);
-    this.decimal = type instanceof DecimalType exact ? exact : DataTypes.createDecimalType();
+    this.scanner = scanner;
+    this.decimal = type instanceof DecimalType declared ? declared : DataTypes.createDecimalType();
     this.kind =
         type instanceof DecimalType
             ? Kind.DECIMAL
@@ -44,12 +59,30 @@ final class ScalarReader extends ValueReader {
 
   @Override
   public void read(byte[] bytes, InternalRow row, int column) throws Rejection {
+    if (version != scanner.version()) {
+      parse(bytes);
+      version = scanner.version();
+    }
+    if (isNull) {
+      row.setNullAt(column);
+      return;
+    }
+    switch (kind) {
+      case INTEGER, DATE -> row.setInt(column, (int) whole);
+      case LONG, TIMESTAMP -> row.setLong(column, whole);
+      case FLOAT -> row.setFloat(column, (float) floating);
+      case DOUBLE -> row.setDouble(column, floating);
+      case DECIMAL -> row.update(column, exact);
+      case BOOLEAN -> row.setBoolean(column, whole != 0);
+    }
+  }
+
+  private void parse(byte[] bytes) throws Rejection {
     try {
       Slice value = isNull(bytes) ? null : text.scalar(bytes, field.start(), field.end());
-      if (value == null || JsonText.isPlaceholder(value) || isQuotedNan(value)) {
-        row.setNullAt(column);
-      } else {
-        parse(value, row, column);
+      isNull = value == null || JsonText.isPlaceholder(value) || isQuotedNan(value);
+      if (value != null && !isNull) {
+        parse(value);
       }
     } catch (Rejection rejection) {
       throw named(rejection, bytes);
@@ -61,19 +94,19 @@ final class ScalarReader extends ValueReader {
     return (kind == Kind.DOUBLE || kind == Kind.FLOAT) && value.equalsIgnoreCase("nan");
   }
 
-  private void parse(Slice value, InternalRow row, int column) throws Rejection {
+  private void parse(Slice value) throws Rejection {
     switch (kind) {
-      case INTEGER -> row.setInt(column, Numbers.parseInt(value));
-      case LONG -> row.setLong(column, Numbers.parseLong(value));
-      case FLOAT -> row.setFloat(column, Numbers.parseFloat(value));
-      case DOUBLE -> row.setDouble(column, Numbers.parseDouble(value));
+      case INTEGER -> whole = Numbers.parseInt(value);
+      case LONG -> whole = Numbers.parseLong(value);
+      case FLOAT -> floating = Numbers.parseFloat(value);
+      case DOUBLE -> floating = Numbers.parseDouble(value);
       case DECIMAL -> {
-        BigDecimal exact = Numbers.parseDecimal(value, decimal.precision(), decimal.scale());
-        row.update(column, Decimal.apply(exact, decimal.precision(), decimal.scale()));
+        BigDecimal digits = Numbers.parseDecimal(value, decimal.precision(), decimal.scale());
+        exact = Decimal.apply(digits, decimal.precision(), decimal.scale());
       }
-      case BOOLEAN -> row.setBoolean(column, parseBoolean(value));
-      case DATE -> row.setInt(column, times.parseDays(value));
-      case TIMESTAMP -> row.setLong(column, times.parseMicros(value));
+      case BOOLEAN -> whole = parseBoolean(value) ? 1 : 0;
+      case DATE -> whole = times.parseDays(value);
+      case TIMESTAMP -> whole = times.parseMicros(value);
     }
   }
 

@@ -6,6 +6,7 @@ import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TimeFormat;
+import java.util.List;
 import java.util.Locale;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
@@ -31,7 +32,10 @@ public abstract class ValueReader {
       return new Text(field);
     }
     return Schemas.isScalar(type)
-        ? new ScalarReader(field, type, times)
+        ? scanner.shared(
+            List.of(field, type, times),
+            ScalarReader.class,
+            () -> new ScalarReader(field, type, scanner, times))
         : new ContainerReader(field, type, scanner, times);
   }
 
