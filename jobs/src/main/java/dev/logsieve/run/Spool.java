@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
@@ -42,6 +43,10 @@ record Spool(
     implements Serializable {
   /** Spark reads thousands of rows at once however large they are, but never beyond a row group. */
   private static final long ROW_GROUP_BYTES = 24L << 20;
+
+  /** By default Spark looks at each file in a task of its own. */
+  private static final String LISTING_TASKS =
+      "spark.sql.sources.parallelPartitionDiscovery.parallelism";
 
   static Spool of(Engine engine, Projection projection, Scan scan, Path workFolder)
       throws IOException {
@@ -116,7 +121,9 @@ record Spool(
             ? engine.spark().range(accounts.ledger().total().accepted()).drop("id")
             : files.length == 0
                 ? engine.spark().createDataFrame(List.<Row>of(), schema)
-                : engine.reader().schema(schema).parquet(files));
+                : engine.withSettings(
+                    Map.of(LISTING_TASKS, String.valueOf(engine.cores())),
+                    () -> engine.reader().schema(schema).parquet(files)));
   }
 
   private record Spooled(Dataset<Row> dataFrame) implements Rows {
