@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
+import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.reader.error.Messages;
@@ -14,9 +15,12 @@ import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /** One ingest. The scan has typed the rows; a strategy only carries them to the writer. */
 record IngestRun(IngestJob job, Engine engine) implements JobRun {
@@ -50,6 +54,19 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
         };
     String[] names = job.columns().stream().map(NamedTerm::name).toArray(String[]::new);
     return new Result(table.toDF(names), job.format(), job.partitionNames(), 0, fileSizing());
+  }
+
+  @Override
+  public Optional<StructType> storedAsScanned() {
+    return job.format() == OutputFormat.PARQUET && job.partitions().isEmpty()
+        ? Optional.of(
+            DataTypes.createStructType(
+                job.columns().stream()
+                    .map(
+                        column ->
+                            DataTypes.createStructField(column.name(), column.term().type(), true))
+                    .toList()))
+        : Optional.empty();
   }
 
   /** Spark sizes a rebalanced partition by its shuffle blocks, about a third of the JSON. */

@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.parquet.QuickParquet;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.rows.Projection;
@@ -13,7 +14,6 @@ import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Runs jobs from one scan up to their written and checked results. It publishes nothing. */
@@ -32,6 +33,7 @@ public final class Execution implements AutoCloseable {
   private final Inputs inputs;
   private final @Nullable PrintStream terminal;
   private final List<JobExecution> jobs = new ArrayList<>();
+  private final Map<JobExecution, StructType> spoolsAsResults = new HashMap<>();
 
   /** Each job's work folder is on the file system of its output. */
   public Execution(
@@ -55,6 +57,9 @@ public final class Execution implements AutoCloseable {
       JobContext context =
           new JobContext(own, request.input(), inputs::other, workFolders.apply(job), terminal);
       jobs.add(new JobExecution(job, context, request.strategy()));
+    }
+    for (JobExecution job : jobs) {
+      storedAsSpooled(job).ifPresent(columns -> spoolsAsResults.put(job, columns));
     }
   }
 
@@ -92,9 +97,35 @@ public final class Execution implements AutoCloseable {
     return job.checkTable(destination, () -> dryScan(job));
   }
 
-  /** The job that takes its rows straight from the scan: the one that has most to spool. */
+  /**
+   * The job that takes its rows straight from the scan: the one that has most to spool. It gives
+   * way if its spool is its result anyway, but not to a user's code, which might read the JSON
+   * twice.
+   */
   JobExecution lead() {
-    return Collections.max(jobs, Comparator.comparingLong(job -> job.run().rowWidth()));
+    List<JobExecution> widestFirst =
+        jobs.stream()
+            .sorted(Comparator.<JobExecution>comparingLong(job -> job.run().rowWidth()).reversed())
+            .toList();
+    boolean givesWay =
+        spoolsAsResults.containsKey(widestFirst.get(0)) && !widestFirst.get(1).run().runsUserCode();
+    return widestFirst.get(givesWay ? 1 : 0);
+  }
+
+  /**
+   * The columns of a job whose spool can be published as it is. A spool has a file for each split,
+   * so not where tasks are packed with small files.
+   */
+  private Optional<StructType> storedAsSpooled(JobExecution job) throws IOException {
+    Optional<StructType> columns =
+        job.run()
+            .storedAsScanned()
+            .filter(schema -> jobs.size() > 1 && QuickParquet.canWrite(engine.spark(), schema));
+    if (columns.isEmpty()) {
+      return columns;
+    }
+    Scan planned = dryScan(job);
+    return columns.filter(schema -> planned.splitCount() < 2 * planned.tasks().size());
   }
 
   /** One outcome for each job, in order. */
@@ -110,7 +141,14 @@ public final class Execution implements AutoCloseable {
         Projection projection = job.run().projection();
         Scan accounts = scan(job, new JsonFormat(projection), job.workFolder());
         scans.put(job, accounts);
-        spools.put(job, Spool.of(job.engine(), projection, accounts, job.workFolder()));
+        spools.put(
+            job,
+            Spool.of(
+                job.engine(),
+                projection,
+                accounts,
+                job.workFolder(),
+                Optional.ofNullable(spoolsAsResults.get(job))));
       }
     }
     Projection projection = lead.run().projection();
@@ -130,8 +168,12 @@ public final class Execution implements AutoCloseable {
     scans.forEach(JobExecution::check);
     for (Map.Entry<JobExecution, Spool> spool : spools.entrySet()) {
       JobExecution job = spool.getKey();
+      Scan accounts = requireNonNull(scans.get(job));
       outcomes.put(
-          job, job.produce(spool.getValue().rows(job.engine()), requireNonNull(scans.get(job))));
+          job,
+          spoolsAsResults.containsKey(job) && !spool.getValue().isEmpty()
+              ? job.adopt(spool.getValue(), accounts)
+              : job.produce(spool.getValue().rows(job.engine()), accounts));
     }
     return jobs.stream().map(job -> requireNonNull(outcomes.get(job))).toList();
   }

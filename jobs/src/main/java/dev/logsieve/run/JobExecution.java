@@ -108,11 +108,22 @@ final class JobExecution {
     if (unchecked != null) {
       checkTable(unchecked, result);
     }
-    ResultWriter.Written written =
-        explaining(
-            () ->
-                ResultWriter.write(
-                    context.engine(), result, Storage.child(workFolder(), "written")));
+    return judge(
+        result,
+        explaining(() -> ResultWriter.write(context.engine(), result, resultFolder())),
+        scan);
+  }
+
+  /** The same for a job whose spool already is its result. */
+  Outcome adopt(Spool spool, Scan scan) throws IOException {
+    return judge(plan(scan), spool.moveTo(resultFolder(), engine().storage()), scan);
+  }
+
+  private Path resultFolder() {
+    return Storage.child(workFolder(), "written");
+  }
+
+  private Outcome judge(Result result, ResultWriter.Written written, Scan scan) {
     Counts counts = check(scan);
     FieldCheck fields = scan.fields(run.projection());
     JobStatistics statistics = run.statistics(counts, fields, written.rows());

@@ -3,6 +3,7 @@ package dev.logsieve.run;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.ledger.LedgerAccount;
+import dev.logsieve.pipeline.output.ResultWriter;
 import dev.logsieve.pipeline.output.parquet.QuickParquet;
 import dev.logsieve.pipeline.output.parquet.SpoolWriter;
 import dev.logsieve.pipeline.scan.Rows;
@@ -15,7 +16,9 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
@@ -48,15 +51,22 @@ record Spool(
   private static final String LISTING_TASKS =
       "spark.sql.sources.parallelPartitionDiscovery.parallelism";
 
-  static Spool of(Engine engine, Projection projection, Scan scan, Path workFolder)
+  /** {@code result} has the columns of the job's result, if the files are to become that. */
+  static Spool of(
+      Engine engine, Projection projection, Scan scan, Path workFolder, Optional<StructType> result)
       throws IOException {
+    StructType scanned =
+        projection.schema().isEmpty()
+            ? TermProjection.numbered(List.of(DataTypes.BooleanType))
+            : projection.schema();
     Configuration settings =
         QuickParquet.spoolSettings(
             engine.spark(),
-            projection.schema().isEmpty()
-                ? TermProjection.numbered(List.of(DataTypes.BooleanType))
-                : projection.schema(),
-            ROW_GROUP_BYTES);
+            result.orElse(scanned),
+            // The leading job may fill all the memory that Spark manages.
+            result.isPresent()
+                ? QuickParquet.options(engine.heapPerTask() / 3)
+                : QuickParquet.spoolOptions(ROW_GROUP_BYTES));
     return new Spool(
         projection,
         scan.accounts(),
@@ -109,6 +119,28 @@ record Spool(
 
   Writer open(Split split) {
     return new Writer(split);
+  }
+
+  boolean isEmpty() {
+    return accounts.ledger().spoolFiles().isEmpty();
+  }
+
+  /** Makes its files the job's result. */
+  ResultWriter.Written moveTo(Path result, Storage storage) throws IOException {
+    List<Path> files = accounts.ledger().spoolFiles();
+    String ending = UUID.randomUUID() + QuickParquet.extension(hadoop.value().value());
+    storage.createFolder(result);
+    for (int index = 0; index < files.size(); index++) {
+      storage.rename(
+          files.get(index),
+          Storage.child(result, String.format(Locale.ROOT, "part-%05d-%s", index, ending)));
+    }
+    return new ResultWriter.Written(
+        result,
+        accounts.ledger().total().accepted(),
+        files.size(),
+        List.of(),
+        ResultWriter.OWN_WRITER);
   }
 
   /** The rows that the job's own scan would have given. Those with no column are only counted. */

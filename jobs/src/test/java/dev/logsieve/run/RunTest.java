@@ -63,6 +63,63 @@ class RunTest extends EveryStrategy {
   }
 
   @Test
+  void aSpoolThatIsTheWholeResultIsPublishedAsItIs() throws Exception {
+    writeJson(
+        "in",
+        "{'url':'a.test','a b':{'t':['1500-01-02T03:04:05Z',null]}}",
+        "{'url':'b.test','a b':7}",
+        "{'url':'c.test'}");
+    String[] more = {
+      "--schema=url STRING, `a b` STRUCT<t: ARRAY<TIMESTAMP>>",
+      "--set=ingest.format=parquet",
+      "--set=ingest.output=~/records",
+      "--set=input.split-size=40",
+      "--set=spark.sql.parquet.compression.codec=zstd"
+    };
+    assertThat(runAll(ArrayUtils.add(more, "--dry-run")).succeeded().out())
+        .doesNotContain("read once, by ingest");
+    runAll(more).succeeded();
+    job(
+            "ingest",
+            List.of("--config=~/all.conf"),
+            ArrayUtils.add(ArrayUtils.remove(more, 2), "--output=~/alone"))
+        .succeeded();
+
+    String rows =
+        "SELECT stored::VARCHAR FROM read_parquet('"
+            + folder
+            + "/%s/part-*') AS stored ORDER BY ALL";
+    assertThat(duckDb(rows.replace("%s", "records")))
+        .hasSize(2)
+        .isEqualTo(duckDb(rows.replace("%s", "alone")));
+    assertThat(counts("records")).isEqualTo(counts("alone"));
+    for (String field : List.of("schema", "rows", "writer", "rejected_files")) {
+      assertThat(read("records/_run.json").get("output").get(field))
+          .isEqualTo(read("alone/_run.json").get("output").get(field));
+    }
+    assertThat(files("records", "part-"))
+        .isNotEmpty()
+        .allMatch(file -> file.toString().endsWith(".zstd.parquet"));
+    assertRows("{'count':3}");
+  }
+
+  @Test
+  void anIngestWithNoRowsStillHasItsColumns() throws Exception {
+    write("in", "\n");
+    runAll(
+            "--set=ingest.format=parquet",
+            "--set=ingest.output=~/records",
+            "--set=input.allow-empty=true")
+        .succeeded();
+    assertThat(
+            duckDb(
+                "SELECT column_name FROM (DESCRIBE FROM read_parquet('"
+                    + folder
+                    + "/records/part-*'))"))
+        .containsExactly("url", "n");
+  }
+
+  @Test
   void nothingIsPublishedIfTheLastJobFails() throws IOException {
     writeJson("in", "{'url':'a.test','n':9223372036854775807}", "{'n':1}");
     runAll("--schema=url STRING, n BIGINT", "--set=aggregate.metrics=sum(n)")

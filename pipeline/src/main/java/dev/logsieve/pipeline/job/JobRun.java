@@ -11,6 +11,7 @@ import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.types.StructType;
 
 /** One run of a job. The methods are called in this order; a dry run calls only some. */
 public interface JobRun extends AutoCloseable {
@@ -34,6 +35,13 @@ public interface JobRun extends AutoCloseable {
    * once.
    */
   Result result(Strategy strategy, Rows rows);
+
+  /**
+   * The result's columns, if it is nothing but the rows of {@link #projection} in Parquet files.
+   */
+  default Optional<StructType> storedAsScanned() {
+    return Optional.empty();
+  }
 
   /** Whether {@link #result} runs the user's code, which may read data and must run only once. */
   default boolean runsUserCode() {

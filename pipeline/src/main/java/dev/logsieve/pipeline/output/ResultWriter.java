@@ -37,6 +37,7 @@ import scala.Tuple2;
 public final class ResultWriter {
   private static final String LOCAL_TIME_FORMAT = "yyyy-MM-dd'T'HH:mm:ss.SSSSSS";
   public static final String TIME_FORMAT = LOCAL_TIME_FORMAT + "XXX";
+  public static final String OWN_WRITER = "logsieve";
   private static final String FORMULA_START = "^[=+\\-@\t\r]";
   private static final Pattern PART_NUMBER = Pattern.compile("(?:^|/)part-(\\d+)[^/]*$");
 
@@ -69,7 +70,7 @@ public final class ResultWriter {
         folder,
         () -> writer.previewed(writer.counted(result.rows())),
         quick ? QuickParquet.class.getName() : "parquet");
-    return writer.written(folder, quick ? "logsieve" : "spark");
+    return writer.written(folder, quick ? OWN_WRITER : "spark");
   }
 
   /** The same files from Spark's own writers alone, with nothing counted or checked. */

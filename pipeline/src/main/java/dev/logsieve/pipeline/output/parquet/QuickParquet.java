@@ -10,6 +10,7 @@ import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
@@ -51,9 +52,28 @@ public final class QuickParquet extends ParquetFileFormat {
     return Map.of(RowGroupWriter.MEMORY, String.valueOf(Math.max(16L << 20, heapPerTask / 2)));
   }
 
+  /**
+   * The writer's options for files that Spark reads back at once, with so many bytes in a row
+   * group.
+   */
+  public static Map<String, String> spoolOptions(long rawBytes) {
+    return Map.of(
+        ParquetOutputFormat.COMPRESSION,
+        "snappy",
+        RowGroupWriter.RAW_BYTES,
+        String.valueOf(rawBytes));
+  }
+
+  /** How the name of a file that is written with {@link #spoolSettings} ends. */
+  public static String extension(Configuration settings) {
+    return CompressionCodecName.fromConf(settings.get(ParquetOutputFormat.COMPRESSION))
+            .getExtension()
+        + ".parquet";
+  }
+
   /** What {@link SpoolWriter} needs on the executors, as Spark would prepare it for a write. */
-  public static Configuration spoolSettings(SparkSession spark, StructType schema, long rawBytes)
-      throws IOException {
+  public static Configuration spoolSettings(
+      SparkSession spark, StructType schema, Map<String, String> options) throws IOException {
     org.apache.hadoop.mapreduce.Job job =
         org.apache.hadoop.mapreduce.Job.getInstance(SparkInternals.hadoopSettings(spark));
     new QuickParquet()
@@ -61,8 +81,7 @@ public final class QuickParquet extends ParquetFileFormat {
     Configuration settings = job.getConfiguration();
     Storage.LOCAL_FILES.forEach(settings::set);
     settings.set("spark.sql.parquet.writeLegacyFormat", "false");
-    settings.set(ParquetOutputFormat.COMPRESSION, "snappy");
-    settings.setLong(RowGroupWriter.RAW_BYTES, rawBytes);
+    options.forEach(settings::set);
     return settings;
   }
 
