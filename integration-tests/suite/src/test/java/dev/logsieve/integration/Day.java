@@ -12,12 +12,19 @@ import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 
-/** One day of logs with some broken lines, a list, and the results of a local run over them. */
+/**
+ * One day of nested logs with some broken lines, a list, and the results of a local run over them.
+ * The ingest is nested Parquet, and the aggregate flat Parquet.
+ */
 final class Day {
   static final String DATE = "2026-12-30";
-  static final List<String> JOBS = List.of("ingest", "intersect", "aggregate");
+  static final List<String> JOBS = List.of("ingest", "intersect", "aggregate", "errors");
   static final Path LOCAL = Shell.WORK.resolve("local");
 
+  private static final String SCHEMA =
+      Generate.ACCESS_SCHEMA
+          + ", trace STRUCT<spans: ARRAY<STRUCT<name: STRING, ms: INT>>, tags: MAP<STRING,"
+          + " DECIMAL(30, 2)>>";
   private static final Storage DISK = new Storage(new Configuration());
 
   static {
@@ -32,7 +39,10 @@ final class Day {
           .end()
           .succeeded();
       Path logs = Files.createDirectories(LOCAL.resolve("logs/dt=" + DATE));
-      List<String> lines = Files.readAllLines(LOCAL.resolve("generated/logs/part-00000.jsonl"));
+      List<String> lines =
+          Files.readAllLines(LOCAL.resolve("generated/logs/part-00000.jsonl")).stream()
+              .map(Day::withTrace)
+              .toList();
       for (int file = 0; file < 4; file++) {
         Files.write(
             logs.resolve("web-" + file + ".jsonl"),
@@ -51,15 +61,29 @@ final class Day {
 
   private Day() {}
 
-  /** The settings for all three jobs, in a file whose name would trip --files. */
+  /**
+   * Gives two lines in three a struct, which holds an array of structs, a map and a wide decimal.
+   */
+  private static String withTrace(String line) {
+    int id = line.length();
+    String spans = id % 2 == 0 ? "[]" : "[{\"name\":\"db\",\"ms\":" + id + "},null,{}]";
+    return id % 3 == 0
+        ? line
+        : "{\"trace\":{\"spans\":" + spans + ",\"tags\":{\"n\":" + id + ".5}}," + line.substring(1);
+  }
+
+  /** The settings for all three jobs and a query, in a file whose name would trip --files. */
   static Path config(String inputs, String outputs) throws IOException {
     String text =
         """
         input { path = "IN/logs/dt="${date}, schema = "SCHEMA", max-rejected = "2%", split-size = 1100k }
-        ingest { output = "OUT/ingest/dt="${date}, format = jsonl, partition-by = method }
+        ingest.output = "OUT/ingest/dt="${date}
+        queries.errors {
+          output = "OUT/errors/dt="${date}, partition-by = method, sql = "SELECT method, trace FROM logs WHERE status = 500"
+        }
         intersect { output = "OUT/intersect/dt="${date}, list.path = "IN/monitor.tsv", match = domain, emit = records }
         aggregate {
-          output = "OUT/aggregate/dt="${date}, format = jsonl, group-by = "hour(time), host(url)", where = "agent != '河'"
+          output = "OUT/aggregate/dt="${date}, group-by = "hour(time), host(url)", where = "agent != '河'"
           metrics = "count(*), sum(bytes), avg(bytes), count_distinct(client), max(url), percentile(status, 1)"
         }
         """;
@@ -68,7 +92,7 @@ final class Day {
         StringUtils.replaceEach(
             text,
             new String[] {"IN/", "OUT/", "SCHEMA"},
-            new String[] {inputs + "/", outputs + "/", Generate.ACCESS_SCHEMA}));
+            new String[] {inputs + "/", outputs + "/", SCHEMA}));
   }
 
   /** Copies the logs, as those of a date, and the list below a folder. */

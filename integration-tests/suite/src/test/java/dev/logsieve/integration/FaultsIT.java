@@ -6,13 +6,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows, counts and rejects are those of a calm local run, and each fault really happened. */
 class FaultsIT {
-  private static List<String> runWith(String fault, String job, String strategy, String settings)
-      throws Exception {
+  private static List<String> runWith(
+      String line, String fault, String job, String strategy, String settings) throws Exception {
     Path log = Files.createTempFile(Shell.WORK, fault, ".events");
-    String folder = Day.upload(Cluster.STORAGE, "/faults/" + fault, Day.DATE);
+    String folder = Day.upload(Cluster.STORAGE, "/faults/" + fault + "-" + job, Day.DATE);
     String faulty =
         String.join(
             "\n",
@@ -26,7 +28,7 @@ class FaultsIT {
             "spark.hadoop.faulty.log=" + log,
             settings);
     Cluster.submit(
-            "spark3",
+            line,
             faulty,
             job,
             "--config",
@@ -36,16 +38,16 @@ class FaultsIT {
             "--strategy",
             strategy)
         .succeeded();
-    Day.assertAsLocal(Cluster.STORAGE, folder, List.of(job));
+    Day.assertAsLocal(Cluster.STORAGE, folder, job.equals("run") ? Day.JOBS : List.of(job));
     return Files.readAllLines(log);
   }
 
   @Test
   void aTaskFailsOnce() throws Exception {
-    assertThat(runWith("fail", "intersect", "dataframe", ""))
+    assertThat(runWith("spark3", "fail", "intersect", "dataframe", ""))
         .containsSubsequence("open web-3.jsonl", "failed", "open web-3.jsonl");
     assertThat(
-            Published.record(Cluster.STORAGE, Day.output("/faults/fail", "intersect"))
+            Published.record(Cluster.STORAGE, Day.output("/faults/fail-intersect", "intersect"))
                 .at("/metrics/failed_tasks")
                 .asInt())
         .isEqualTo(1);
@@ -56,6 +58,7 @@ class FaultsIT {
   void aSpeculativeCopyRuns() throws Exception {
     assertThat(
             runWith(
+                "spark3",
                 "stall",
                 "ingest",
                 "dataset",
@@ -64,11 +67,20 @@ class FaultsIT {
         .containsSubsequence("open web-3.jsonl", "open web-3.jsonl");
   }
 
-  @Test
-  void anExecutorIsKilledAndAMapStageRecomputed() throws Exception {
-    List<String> events = runWith("kill", "aggregate", "sql", "");
+  @ParameterizedTest
+  @CsvSource({"spark3, aggregate, sql", "spark4, run, rdd"})
+  void anExecutorIsKilledAndAMapStageRecomputed(String line, String job, String strategy)
+      throws Exception {
+    List<String> events = runWith(line, "kill", job, strategy, "");
     assertThat(events.subList(0, events.indexOf("killed"))).hasSize(4);
     assertThat(events.subList(events.indexOf("killed"), events.size()))
         .anyMatch(event -> event.startsWith("open web-"));
+  }
+
+  /** What the lost attempt had written, to a spool or to the ingest's files, counts for nothing. */
+  @Test
+  void anExecutorIsLostInTheScanThatARunShares() throws Exception {
+    assertThat(runWith("spark4", "crash", "run", "dataframe", ""))
+        .containsSubsequence("open web-3.jsonl", "killed", "open web-3.jsonl");
   }
 }

@@ -30,6 +30,13 @@ public final class FaultyHdfs extends DistributedFileSystem {
         Path.of(getConf().get("faulty.log")), event + "\n", StandardOpenOption.APPEND);
   }
 
+  private void haltOnce() throws IOException {
+    if (!Files.readString(Path.of(getConf().get("faulty.log"))).contains("killed")) {
+      log("killed");
+      Runtime.getRuntime().halt(137);
+    }
+  }
+
   @Override
   public FSDataInputStream open(org.apache.hadoop.fs.Path file, int bufferSize) throws IOException {
     FSDataInputStream real = super.open(file, bufferSize);
@@ -53,12 +60,8 @@ public final class FaultyHdfs extends DistributedFileSystem {
       Progressable progress)
       throws IOException {
     // A part file is written in the last stage, when this executor holds output of the first.
-    if (faultIs("kill")
-        && hasScanned
-        && file.getName().startsWith("part-")
-        && !Files.readString(Path.of(getConf().get("faulty.log"))).contains("killed")) {
-      log("killed");
-      Runtime.getRuntime().halt(137);
+    if (faultIs("kill") && hasScanned && file.getName().startsWith("part-")) {
+      haltOnce();
     }
     return super.create(file, permission, overwrite, bufferSize, replication, blockSize, progress);
   }
@@ -73,6 +76,9 @@ public final class FaultyHdfs extends DistributedFileSystem {
       if (getPos() > FAULT_OFFSET && faultIs("fail")) {
         log("failed");
         throw new IOException("the disk is on fire");
+      }
+      if (getPos() > FAULT_OFFSET && faultIs("crash")) {
+        haltOnce();
       }
       if (getPos() > FAULT_OFFSET && faultIs("stall")) {
         log("stalled");

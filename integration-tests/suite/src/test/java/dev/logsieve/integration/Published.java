@@ -7,6 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -51,11 +58,34 @@ record Published(List<String> rows, List<Long> counts, List<String> rejects) {
       throws IOException {
     List<String> lines = new ArrayList<>();
     for (JsonNode name : names) {
-      String text = new String(storage.read(storage.resolve(folder + "/" + name.asText())), UTF_8);
-      text.lines().forEach(line -> lines.add(FilenameUtils.getPath(name.asText()) + line));
+      byte[] file = storage.read(storage.resolve(folder + "/" + name.asText()));
+      (name.asText().endsWith(".parquet")
+              ? parquetRows(file)
+              : new String(file, UTF_8).lines().toList())
+          .forEach(line -> lines.add(FilenameUtils.getPath(name.asText()) + line));
     }
     Collections.sort(lines);
     return lines;
+  }
+
+  /** As DuckDB reads them, in JSON. */
+  private static List<String> parquetRows(byte[] file) throws IOException {
+    Path copy = Files.write(Files.createTempFile(Shell.WORK, "published", ".parquet"), file);
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        PreparedStatement query =
+            duckDb.prepareStatement(
+                "SELECT to_json(stored)::VARCHAR FROM read_parquet(?) AS stored")) {
+      query.setString(1, copy.toString());
+      List<String> rows = new ArrayList<>();
+      try (ResultSet result = query.executeQuery()) {
+        while (result.next()) {
+          rows.add(result.getString(1));
+        }
+      }
+      return rows;
+    } catch (SQLException failure) {
+      throw new IOException(failure);
+    }
   }
 
   @Override

@@ -50,6 +50,9 @@ class YarnIT {
     Day.assertAsLocal(Cluster.STORAGE, outputs, Day.JOBS);
     JsonNode record = Published.record(Cluster.STORAGE, Day.output(outputs, "ingest"));
     assertThat(record.get("strategy").asText()).isEqualTo(strategy);
+    assertThat(record.at("/output/writer").asText()).isEqualTo("logsieve");
+    assertThat(Published.at(Cluster.STORAGE, Day.output(outputs, "ingest")).rows())
+        .anyMatch(row -> row.contains("\"spans\":[{\"name\":\"db\""));
     assertThat(record.at("/versions/spark").asText())
         .isEqualTo(line.equals("spark3") ? "3.5.9" : "4.3.0");
     if (mode.equals("cluster")) {
