@@ -1,6 +1,6 @@
 package dev.logsieve.integration;
 
-import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -30,9 +30,9 @@ public final class ReaderJob {
       // The result is a Scala collection, whose class differs between the Spark lines.
       System.out.println(
           "said "
-              + RDD.class
-                  .getMethod("preferredLocations", Partition.class)
-                  .invoke(rows, rows.partitions()[0]));
+              + SparkContext.class
+                  .getMethod("getPreferredLocs", RDD.class, int.class)
+                  .invoke(spark.sparkContext(), rows, 0));
     }
   }
 }
