@@ -37,12 +37,19 @@ final class NeededColumns {
   private NeededColumns() {}
 
   /**
-   * The declared schema, less the columns and the fields of structs that the query does without.
+   * What a query reads.
+   *
+   * @param columns the declared schema, less the columns and the fields of structs that it does
+   *     without
+   * @param once whether it is sure to read them only once
    */
-  static StructType of(SparkSession spark, StructType declared, UnaryOperator<Dataset<Row>> query) {
+  record Reading(StructType columns, boolean once) {}
+
+  static Reading of(SparkSession spark, StructType declared, UnaryOperator<Dataset<Row>> query) {
     List<StructType> scans = new ArrayList<>();
-    Plans.optimize(query.apply(ScanTable.load(spark, new Probe(declared, scans))));
-    return union(declared, scans);
+    Dataset<Row> rows = query.apply(ScanTable.load(spark, new Probe(declared, scans)));
+    Plans.optimize(rows);
+    return new Reading(union(declared, scans), scans.size() <= 1 && !Plans.hasGlobalSort(rows));
   }
 
   private static StructType union(StructType declared, List<StructType> parts) {

@@ -22,19 +22,19 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param needed the part of the schema that is read
  */
-record QueryRun(QueryJob job, Engine engine, StructType needed) implements JobRun {
+record QueryRun(QueryJob job, Engine engine, StructType needed, boolean readsOnce)
+    implements JobRun {
   private static final int PREVIEW_ROWS = 20;
 
   /** SQL that is wrong fails here, before anything is read. */
   static QueryRun open(QueryJob job, Engine engine) {
     StructType declared = job.types().schema();
     try {
-      return new QueryRun(
-          job,
-          engine,
+      NeededColumns.Reading reading =
           job.code() instanceof UserClass
-              ? declared
-              : NeededColumns.of(engine.spark(), declared, logs -> job.over(engine, logs).rows()));
+              ? new NeededColumns.Reading(declared, false)
+              : NeededColumns.of(engine.spark(), declared, logs -> job.over(engine, logs).rows());
+      return new QueryRun(job, engine, reading.columns(), reading.once());
     } catch (Exception failure) {
       throw QueryErrors.explain(failure, job).orElseGet(() -> ExceptionUtils.rethrow(failure));
     }

@@ -57,9 +57,12 @@ public final class DryRun {
       }
       if (destinations.size() > 1) {
         out.println(
-            "\nThe input is read once, by "
-                + execution.lead().job().name()
-                + ". For each other job, a Parquet spool stands in for the plan's scan.");
+            "\nThe input is read once"
+                + execution
+                    .lead()
+                    .map(lead -> ", by " + lead.job().name() + ". For each other")
+                    .orElse(". For each")
+                + " job, a Parquet spool stands in for the plan's scan.");
       }
     }
   }

@@ -3,11 +3,13 @@ package dev.logsieve.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.parquet.QuickParquet;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.SplitFormat;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +59,7 @@ public final class Execution implements AutoCloseable {
       own.sizeShuffles(inputs.shuffleWeight());
       JobContext context =
           new JobContext(own, request.input(), inputs::other, workFolders.apply(job), terminal);
-      jobs.add(new JobExecution(job, context, request.strategy()));
+      jobs.add(named(job, () -> new JobExecution(job, context, request.strategy())));
     }
     for (JobExecution job : jobs) {
       storedAsSpooled(job).ifPresent(columns -> spoolsAsResults.put(job, columns));
@@ -98,18 +101,15 @@ public final class Execution implements AutoCloseable {
   }
 
   /**
-   * The job that takes its rows straight from the scan: the one that has most to spool. It gives
-   * way if its spool is its result anyway, but not to a user's code, which might read the JSON
-   * twice.
+   * The job that takes its rows straight from the scan, unless each of several might read the JSON
+   * twice. It is the one with most to read back from a spool.
    */
-  JobExecution lead() {
-    List<JobExecution> widestFirst =
-        jobs.stream()
-            .sorted(Comparator.<JobExecution>comparingLong(job -> job.run().rowWidth()).reversed())
-            .toList();
-    boolean givesWay =
-        spoolsAsResults.containsKey(widestFirst.get(0)) && !widestFirst.get(1).run().runsUserCode();
-    return widestFirst.get(givesWay ? 1 : 0);
+  Optional<JobExecution> lead() {
+    return jobs.stream()
+        .filter(job -> jobs.size() == 1 || job.run().readsOnce())
+        .max(
+            Comparator.comparingLong(
+                job -> spoolsAsResults.containsKey(job) ? -1 : job.run().rowWidth()));
   }
 
   /**
@@ -133,11 +133,11 @@ public final class Execution implements AutoCloseable {
     for (JobExecution job : jobs) {
       job.run().prepare();
     }
-    JobExecution lead = lead();
+    Optional<JobExecution> lead = lead();
     Map<JobExecution, Scan> scans = new LinkedHashMap<>();
     Map<JobExecution, Spool> spools = new LinkedHashMap<>();
     for (JobExecution job : jobs) {
-      if (!job.equals(lead)) {
+      if (!lead.equals(Optional.of(job))) {
         Projection projection = job.run().projection();
         Scan accounts = scan(job, new JsonFormat(projection), job.workFolder());
         scans.put(job, accounts);
@@ -151,31 +151,68 @@ public final class Execution implements AutoCloseable {
                 Optional.ofNullable(spoolsAsResults.get(job))));
       }
     }
-    Projection projection = lead.run().projection();
-    Scan scan =
-        scan(
-            lead,
-            spools.isEmpty()
-                ? new JsonFormat(projection)
-                : new SharedFormat(projection, List.copyOf(spools.values())),
-            lead.workFolder());
     Map<JobExecution, Outcome> outcomes = new HashMap<>();
-    try (ScanMonitor monitor =
-        new ScanMonitor(engine, scan, List.copyOf(scans.values()), terminal)) {
-      outcomes.put(lead, monitor.during(() -> lead.produce(scan, scan)));
-    }
+    read(lead, List.copyOf(spools.values()), scans)
+        .ifPresent(outcome -> outcomes.put(lead.orElseThrow(), outcome));
     // No job's work is begun while another's data may still fail the run.
-    scans.forEach(JobExecution::check);
-    for (Map.Entry<JobExecution, Spool> spool : spools.entrySet()) {
-      JobExecution job = spool.getKey();
+    for (JobExecution job : scans.keySet()) {
+      named(job.job(), () -> job.check(requireNonNull(scans.get(job))));
+    }
+    for (Map.Entry<JobExecution, Spool> entry : spools.entrySet()) {
+      JobExecution job = entry.getKey();
       Scan accounts = requireNonNull(scans.get(job));
+      boolean isResult = spoolsAsResults.containsKey(job) && !entry.getValue().isEmpty();
       outcomes.put(
           job,
-          spoolsAsResults.containsKey(job) && !spool.getValue().isEmpty()
-              ? job.adopt(spool.getValue(), accounts)
-              : job.produce(spool.getValue().rows(job.engine()), accounts));
+          named(
+              job.job(),
+              () ->
+                  isResult
+                      ? job.adopt(entry.getValue(), accounts)
+                      : job.produceFromSpool(accounts)));
     }
     return jobs.stream().map(job -> requireNonNull(outcomes.get(job))).toList();
+  }
+
+  /** Reads the JSON, which fills the spools and gives the leading job's outcome. */
+  private Optional<Outcome> read(
+      Optional<JobExecution> lead, List<Spool> spools, Map<JobExecution, Scan> spooled)
+      throws IOException {
+    JobExecution reader = lead.orElse(jobs.get(0));
+    Projection projection = lead.isPresent() ? reader.run().projection() : TermProjection.NOTHING;
+    Scan scan =
+        scan(
+            reader,
+            spools.isEmpty() ? new JsonFormat(projection) : new SharedFormat(projection, spools),
+            lead.isPresent() ? reader.workFolder() : null);
+    try (ScanMonitor monitor =
+        new ScanMonitor(engine, scan, List.copyOf(spooled.values()), terminal)) {
+      if (lead.isEmpty()) {
+        monitor.during(scan::finish);
+        return Optional.empty();
+      }
+      return Optional.of(named(reader.job(), () -> monitor.during(() -> reader.produce(scan))));
+    } catch (RuntimeException failure) {
+      // The monitor stops Spark for any job's sake, and so that job's reason comes first.
+      for (Map.Entry<JobExecution, Scan> other : spooled.entrySet()) {
+        named(
+            other.getKey().job(),
+            () -> {
+              other.getValue().checkSoFar();
+              return other;
+            });
+      }
+      throw failure;
+    }
+  }
+
+  /** Among several jobs, a message starts with the name of the one that failed. */
+  private <T> T named(RequestedJob job, IOSupplier<T> work) throws IOException {
+    try {
+      return work.get();
+    } catch (UserException problem) {
+      throw request.jobs().size() == 1 ? problem : problem.edited(text -> job.name() + ": " + text);
+    }
   }
 
   @Override

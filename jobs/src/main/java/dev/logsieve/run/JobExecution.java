@@ -102,8 +102,11 @@ final class JobExecution {
     return counts;
   }
 
-  /** {@code rows} come from {@code scan}, or from its spool. */
-  Outcome produce(Rows rows, Scan scan) throws IOException {
+  Outcome produce(Scan scan) throws IOException {
+    return produce(scan, scan);
+  }
+
+  private Outcome produce(Rows rows, Scan scan) throws IOException {
     Result result = plan(rows);
     if (unchecked != null) {
       checkTable(unchecked, result);
@@ -112,6 +115,12 @@ final class JobExecution {
         result,
         explaining(() -> ResultWriter.write(context.engine(), result, resultFolder())),
         scan);
+  }
+
+  /** The same from its spool. */
+  Outcome produceFromSpool(Scan scan) throws IOException {
+    SpooledRows rows = SpooledRows.of(engine(), scan);
+    return produce(job.kind() == JobKind.QUERY ? rows.fromTheirFiles(engine(), scan) : rows, scan);
   }
 
   /** The same for a job whose spool already is its result. */

@@ -6,7 +6,6 @@ import dev.logsieve.pipeline.ledger.LedgerAccount;
 import dev.logsieve.pipeline.output.ResultWriter;
 import dev.logsieve.pipeline.output.parquet.QuickParquet;
 import dev.logsieve.pipeline.output.parquet.SpoolWriter;
-import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
@@ -17,18 +16,15 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
@@ -47,22 +43,18 @@ record Spool(
   /** Spark reads thousands of rows at once however large they are, but never beyond a row group. */
   private static final long ROW_GROUP_BYTES = 24L << 20;
 
-  /** By default Spark looks at each file in a task of its own. */
-  private static final String LISTING_TASKS =
-      "spark.sql.sources.parallelPartitionDiscovery.parallelism";
+  /** Stands for a row with no column, as Parquet needs one. */
+  private static final InternalRow BLANK = new GenericInternalRow(1);
 
   /** {@code result} has the columns of the job's result, if the files are to become that. */
   static Spool of(
       Engine engine, Projection projection, Scan scan, Path workFolder, Optional<StructType> result)
       throws IOException {
-    StructType scanned =
-        projection.schema().isEmpty()
-            ? TermProjection.numbered(List.of(DataTypes.BooleanType))
-            : projection.schema();
+
     Configuration settings =
         QuickParquet.spoolSettings(
             engine.spark(),
-            result.orElse(scanned),
+            result.orElse(stored(projection)),
             // The leading job may fill all the memory that Spark manages.
             result.isPresent()
                 ? QuickParquet.options(engine.heapPerTask() / 3)
@@ -72,6 +64,12 @@ record Spool(
         scan.accounts(),
         Storage.child(workFolder, "spool"),
         engine.context().broadcast(new SerializableConfiguration(settings)));
+  }
+
+  private static StructType stored(Projection projection) {
+    return projection.schema().isEmpty()
+        ? TermProjection.numbered(List.of(DataTypes.BooleanType))
+        : projection.schema();
   }
 
   /** One attempt at one split. It has a file only once it has a row. */
@@ -90,20 +88,17 @@ record Spool(
     @Override
     public void accept(InternalRow row) {
       if (file == null) {
-        if (row.numFields() == 0) {
-          return;
-        }
+
         file = create();
       }
-      file.accept(row);
+      file.accept(row.numFields() == 0 ? BLANK : row);
     }
 
     private SpoolWriter create() {
-      Path path =
-          Storage.child(folder, account.split().index() + "-" + UUID.randomUUID() + ".parquet");
+      Path path = Storage.child(folder, SpooledRows.fileName(account.split()));
       account.spooledTo(path);
       try {
-        return new SpoolWriter(path, projection.schema(), hadoop.value().value());
+        return new SpoolWriter(path, stored(projection), hadoop.value().value());
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }
@@ -141,32 +136,5 @@ record Spool(
         files.size(),
         List.of(),
         ResultWriter.OWN_WRITER);
-  }
-
-  /** The rows that the job's own scan would have given. Those with no column are only counted. */
-  Rows rows(Engine engine) {
-    StructType schema = projection.schema();
-    String[] files =
-        accounts.ledger().spoolFiles().stream().map(Path::toString).toArray(String[]::new);
-    return new Spooled(
-        schema.isEmpty()
-            ? engine.spark().range(accounts.ledger().total().accepted()).drop("id")
-            : files.length == 0
-                ? engine.spark().createDataFrame(List.<Row>of(), schema)
-                : engine.withSettings(
-                    Map.of(LISTING_TASKS, String.valueOf(engine.cores())),
-                    () -> engine.reader().schema(schema).parquet(files)));
-  }
-
-  private record Spooled(Dataset<Row> dataFrame) implements Rows {
-    @Override
-    public StructType schema() {
-      return dataFrame.schema();
-    }
-
-    @Override
-    public JavaRDD<Row> rdd() {
-      return dataFrame.javaRDD();
-    }
   }
 }

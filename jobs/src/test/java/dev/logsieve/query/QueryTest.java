@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
+import dev.logsieve.reader.files.FileBytes;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -325,5 +327,38 @@ class QueryTest extends Sandbox {
             ":date",
             "queries.new.output: is missing",
             "queries.new.outptu: unknown key");
+  }
+
+  @Test
+  void queriesThatWouldReadTwiceAreSpooledAndStillKnowTheirFiles() throws IOException {
+    writeJson("two/a b", "{'id':1}", "{'id':3}");
+    write("two/c.gz", gzip(json("{'id':2}")));
+    write(
+        "all.conf",
+        """
+        input { path = "~/two", schema = "id INT, ms INT" }
+        query.format = jsonl
+        queries.sorted { output = "~/out", sql = "SELECT id FROM logs WHERE input_file_name() LIKE '%20b' ORDER BY id DESC" }
+        queries.files { output = "~/files", sql = "SELECT input_file_name() AS f, count(*) AS n FROM logs GROUP BY 1 ORDER BY 1" }
+        """
+            .replace("~", folder.toString()));
+    long before = FileBytes.readInThisJvm();
+    run("run", "--config=~/all.conf").succeeded();
+    assertThat(FileBytes.readInThisJvm() - before)
+        .isEqualTo(FileUtils.sizeOf(folder.resolve("two").toFile()));
+    assertThat(lines("out")).containsExactly(json("{'id':3}"), json("{'id':1}"));
+    assertThat(lines("files"))
+        .containsExactly(
+            json("{'f':'file://" + folder + "/two/a%20b','n':2}"),
+            json("{'f':'file://" + folder + "/two/c.gz','n':1}"));
+
+    run("run", "--config=~/all.conf", "--overwrite", "--set=queries.files.sql=SELECT ms FROM logs")
+        .failed(3, "queries.files: No record has any field");
+    run(
+            "run",
+            "--config=~/all.conf",
+            "--overwrite",
+            "--set=queries.files.sql=SELECT id, id FROM logs")
+        .failed(2, "queries.files: ");
   }
 }

@@ -150,7 +150,8 @@ class RunTest extends EveryStrategy {
                 "{'url':'a.test','n':1,'t':'1500-01-02T03:04:05.000000Z','p':12345678901234567890.5,'s':{'a':[1]}}"));
     assertRows("{'max_t':'1500-01-02T03:04:05.000000Z','sum_p':12345678901234567890.5}");
     assertThat(lines("hits")).hasSize(1);
-    runAll(ArrayUtils.add(more, "--max-rejected=0")).failed(3, "in:2", "n (INT)");
+    runAll(ArrayUtils.add(more, "--max-rejected=0"))
+        .failed(3, "ingest: Too many", "in:2", "n (INT)");
   }
 
   @ParameterizedTest

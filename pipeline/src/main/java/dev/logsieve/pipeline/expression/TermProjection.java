@@ -26,6 +26,9 @@ import org.apache.spark.sql.types.StructType;
  */
 public record TermProjection(List<Term> terms, TimeFormat times, FolderColumns folders, Zeros zeros)
     implements Projection {
+  public static final TermProjection NOTHING =
+      new TermProjection(List.of(), TimeFormat.UTC, FolderColumns.NONE, Zeros.KEEP_SIGN);
+
   /** What becomes of -0.0, which Java tells from 0.0 and SQL does not. */
   public enum Zeros {
     KEEP_SIGN,

@@ -43,6 +43,11 @@ public interface JobRun extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Whether {@link #result} is sure to read the rows only once. If not, a run gives it a spool. */
+  default boolean readsOnce() {
+    return true;
+  }
+
   /** Whether {@link #result} runs the user's code, which may read data and must run only once. */
   default boolean runsUserCode() {
     return false;

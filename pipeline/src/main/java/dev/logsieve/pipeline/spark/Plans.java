@@ -27,6 +27,13 @@ public final class Plans {
     rows.queryExecution().optimizedPlan();
   }
 
+  /** Whether Spark may read its sources once more, to find the ranges of a sort. */
+  public static boolean hasGlobalSort(Dataset<Row> rows) {
+    return rows.queryExecution()
+        .optimizedPlan()
+        .exists(node -> node instanceof Sort sort && sort.global());
+  }
+
   /** The physical plan. */
   public static String of(Dataset<Row> rows) {
     return withLineage(rows.queryExecution().executedPlan().toString().strip(), rows);

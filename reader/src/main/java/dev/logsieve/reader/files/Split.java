@@ -1,5 +1,6 @@
 package dev.logsieve.reader.files;
 
+import dev.logsieve.reader.error.Secrets;
 import java.io.Serializable;
 import org.apache.hadoop.fs.Path;
 
@@ -20,5 +21,10 @@ public record Split(
   /** All of a file, outside any scan. */
   public static Split whole(InputFile file) {
     return new Split(0, 0, file.path(), file.length(), 0, TO_THE_END, file.length());
+  }
+
+  /** What input_file_name() gives for it. */
+  public String uri() {
+    return Secrets.mask(path.toUri().toString()).replaceFirst("^file:/+", "file:///");
   }
 }

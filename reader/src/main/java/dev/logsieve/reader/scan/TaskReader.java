@@ -2,7 +2,6 @@ package dev.logsieve.reader.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileBytes;
 import dev.logsieve.reader.files.Lines;
@@ -95,10 +94,7 @@ final class TaskReader<T> implements PartitionReader<T> {
       account.report();
       return null;
     }
-    SparkInternals.setInputFile(
-        Secrets.mask(split.path().toUri().toString()).replaceFirst("^file:/+", "file:///"),
-        split.start(),
-        split.bytes());
+    SparkInternals.setInputFile(split.uri(), split.start(), split.bytes());
     stream = factory.format().prepare(stream);
     int buffer = (int) Math.min(Lines.BUFFER_BYTES, 4 * split.bytes() + 4096);
     Lines lines = new Lines(stream, split.start(), split.end(), factory.maxLine(), buffer);
