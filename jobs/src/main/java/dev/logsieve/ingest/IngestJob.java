@@ -97,6 +97,10 @@ public record IngestJob(
   /** With no partitions nothing is shuffled, and each task writes one file. */
   @Override
   public long largestTask(long usual) {
+    return jsonPerFile();
+  }
+
+  long jsonPerFile() {
     return format == OutputFormat.PARQUET ? PARQUET_SHRINKAGE * fileSize : fileSize;
   }
 

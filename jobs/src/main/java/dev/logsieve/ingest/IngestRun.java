@@ -73,7 +73,7 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
   private Map<String, String> fileSizing() {
     return Map.of(
         "spark.sql.adaptive.advisoryPartitionSizeInBytes",
-        String.valueOf(job.largestTask(engine.taskBytes()) / 3),
+        String.valueOf(job.jsonPerFile() / 3),
         "spark.sql.adaptive.coalescePartitions.initialPartitionNum",
         String.valueOf(Math.max(FEWEST_REDUCERS, engine.reducers())));
   }

@@ -78,7 +78,7 @@ final class IntersectRun implements JobRun {
                 "list",
                 files,
                 format,
-                engine.taskBytes(),
+                engine.taskBytes(files),
                 size,
                 limit,
                 "--set intersect.list.max-rejected=N"),

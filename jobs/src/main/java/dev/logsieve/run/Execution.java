@@ -80,7 +80,7 @@ public final class Execution implements AutoCloseable {
       throws IOException {
     long largestTask =
         request.jobs().stream()
-            .mapToLong(each -> each.job().largestTask(engine.taskBytes()))
+            .mapToLong(each -> each.job().largestTask(engine.taskBytes(inputs.json())))
             .min()
             .orElseThrow();
     Scan.Source source =

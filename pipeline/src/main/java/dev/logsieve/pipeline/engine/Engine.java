@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.engine;
 
 import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.pipeline.spark.SparkRegistry;
+import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.TaskPlanner;
 import java.util.HashMap;
@@ -135,8 +136,8 @@ public final class Engine implements AutoCloseable {
     return context.defaultParallelism();
   }
 
-  public long taskBytes() {
-    return TaskPlanner.usualSplitSize(context.isLocal());
+  public long taskBytes(FileListing input) {
+    return TaskPlanner.usualSplitSize(context.isLocal(), input.weight(), cores());
   }
 
   /** The smaller of the driver's heap and an executor's. */

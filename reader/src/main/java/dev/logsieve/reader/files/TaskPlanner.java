@@ -9,6 +9,8 @@ import java.util.function.IntPredicate;
 /** Cuts large files into splits, and packs small ones together, for tasks of about equal size. */
 public final class TaskPlanner {
   private static final long SMALLEST_TASK = 8L << 20;
+  private static final long BLOCK = 128L << 20;
+  private static final long ROUNDS = 4;
 
   /** Opening a file takes about as long as scanning this many bytes. */
   private static final long OPENING_COST = 64L << 10;
@@ -29,9 +31,14 @@ public final class TaskPlanner {
     return Values.size(text, 16, 1L << 40);
   }
 
-  /** How much input suits a task: an HDFS block, or two where no task has a host to prefer. */
-  public static long usualSplitSize(boolean oneMachine) {
-    return oneMachine ? 256L << 20 : 128L << 20;
+  /**
+   * How much input suits a task. On a cluster it is an HDFS block. On one machine no task has a
+   * host to prefer, so they grow with the input, while each core has a few to even out its speed.
+   */
+  public static long usualSplitSize(boolean oneMachine, long inputBytes, int cores) {
+    return oneMachine
+        ? Math.max(2 * BLOCK, Math.min(8 * BLOCK, inputBytes / (ROUNDS * cores)))
+        : BLOCK;
   }
 
   public static List<ScanTask> plan(

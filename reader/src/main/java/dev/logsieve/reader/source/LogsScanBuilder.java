@@ -23,8 +23,6 @@ import org.slf4j.LoggerFactory;
 
 /** Plans one query's scan: only the columns that it reads, in the folders that it may need. */
 final class LogsScanBuilder implements SupportsPushDownRequiredColumns, SupportsPushDownV2Filters {
-  /** A task that feeds a shuffle pays for a file for each of Spark's 200 reducers. */
-  private static final long LOCAL_SPLIT_SIZE = 1L << 30;
 
   private final LogsTable table;
   private final ReadOptions options;
@@ -77,7 +75,9 @@ final class LogsScanBuilder implements SupportsPushDownRequiredColumns, Supports
     long splitSize =
         options
             .splitSize()
-            .orElse(context.isLocal() ? LOCAL_SPLIT_SIZE : TaskPlanner.usualSplitSize(false));
+            .orElse(
+                TaskPlanner.usualSplitSize(
+                    context.isLocal(), listing.weight(), context.defaultParallelism()));
     return new BatchScan(
         table.name(),
         TaskPlanner.plan(listing.files(), file -> true, splitSize, context.defaultParallelism()),

@@ -43,4 +43,12 @@ class TaskPlannerTest {
         .extracting(task -> task.bytes() >> 20)
         .containsExactly(333L, 333L, 333L);
   }
+
+  @Test
+  void tasksGrowWithTheInputOnlyOnOneMachineAndLeaveEachCoreSeveral() {
+    assertThat(TaskPlanner.usualSplitSize(false, 1L << 40, 2)).isEqualTo(128L << 20);
+    assertThat(TaskPlanner.usualSplitSize(true, 1L << 40, 2)).isEqualTo(1L << 30);
+    assertThat(TaskPlanner.usualSplitSize(true, 16L << 30, 8)).isEqualTo(512L << 20);
+    assertThat(TaskPlanner.usualSplitSize(true, 1L << 30, 8)).isEqualTo(256L << 20);
+  }
 }
