@@ -50,7 +50,7 @@ final class ColumnChunk extends Shredder {
   private final PageWriter pages;
   private final RawSize raw;
   private final PlainValues page;
-  private final Levels levels = new Levels();
+  private final Levels levels;
   private final Dictionary dictionary;
   private boolean usingDictionary;
 
@@ -74,6 +74,7 @@ final class ColumnChunk extends Shredder {
     this.kind = requireNonNull(kind(type));
     this.decimal = type instanceof DecimalType exact ? exact : DataTypes.createDecimalType();
     this.pages = pages;
+    this.levels = new Levels(column);
     this.raw = raw;
     this.page =
         new PlainValues(
@@ -191,7 +192,7 @@ final class ColumnChunk extends Shredder {
       Bounds.note(statistics, dictionary.values, dictionary.startsOf(ids));
     }
     pages.writePage(
-        BytesInput.concat(levels.take(column), values),
+        BytesInput.concat(levels.take(), values),
         entries,
         rows,
         statistics,

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output.parquet;
 
 import java.util.Arrays;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
 
 /**
@@ -9,31 +10,47 @@ import org.apache.parquet.column.ColumnDescriptor;
  * page, so that a row of a wide schema touches little memory in each column.
  */
 final class Levels {
-  /** For each run that has ended: its repetition level, its definition level and its length. */
-  private int[] runs = new int[12];
+  /** Each run that has ended, in one number: from the top, its length and its two levels. */
+  private int[] runs = new int[4];
 
+  private final int greatestRepetition;
+  private final int greatestDefinition;
+  private final int definitionBits;
+  private final int levelBits;
   private int size;
-  private int repetition;
-  private int definition;
+  private int levels;
   private int length;
 
-  void add(int itsRepetition, int itsDefinition, int count) {
-    if (itsRepetition != repetition || itsDefinition != definition) {
+  Levels(ColumnDescriptor column) {
+    this.greatestRepetition = column.getMaxRepetitionLevel();
+    this.greatestDefinition = column.getMaxDefinitionLevel();
+    this.definitionBits = BytesUtils.getWidthFromMaxInt(greatestDefinition);
+    this.levelBits = definitionBits + BytesUtils.getWidthFromMaxInt(greatestRepetition);
+  }
+
+  void add(int repetition, int definition, int count) {
+    int both = repetition << definitionBits | definition;
+    if (both != levels) {
       endRun();
-      repetition = itsRepetition;
-      definition = itsDefinition;
+      levels = both;
     }
     length += count;
   }
 
   private void endRun() {
+    int longest = Integer.MAX_VALUE >>> levelBits;
+    for (; length > longest; length -= longest) {
+      append(longest);
+    }
+    append(length);
+    length = 0;
+  }
+
+  private void append(int count) {
     if (size == runs.length) {
       runs = Arrays.copyOf(runs, 2 * size);
     }
-    runs[size++] = repetition;
-    runs[size++] = definition;
-    runs[size++] = length;
-    length = 0;
+    runs[size++] = count << levelBits | levels;
   }
 
   long memory() {
@@ -41,22 +58,23 @@ final class Levels {
   }
 
   /** Both kinds, as a page starts with them. It is then empty again. */
-  BytesInput take(ColumnDescriptor column) {
+  BytesInput take() {
     endRun();
     BytesInput both =
         BytesInput.concat(
-            encode(0, column.getMaxRepetitionLevel()), encode(1, column.getMaxDefinitionLevel()));
+            encode(definitionBits, greatestRepetition), encode(0, greatestDefinition));
     size = 0;
     return both;
   }
 
-  private BytesInput encode(int which, int greatest) {
+  private BytesInput encode(int shift, int greatest) {
     if (greatest == 0) {
       return BytesInput.empty();
     }
     RunLengths encoder = new RunLengths(greatest);
-    for (int run = 0; run < size; run += 3) {
-      encoder.add(runs[run + which], runs[run + 2]);
+    int mask = (1 << encoder.width()) - 1;
+    for (int run = 0; run < size; run++) {
+      encoder.add(runs[run] >>> shift & mask, runs[run] >>> levelBits);
     }
     BytesInput encoded = encoder.finish();
     return BytesInput.concat(BytesInput.fromInt((int) encoded.size()), encoded);
