@@ -48,8 +48,9 @@ final class NeededColumns {
   static Reading of(SparkSession spark, StructType declared, UnaryOperator<Dataset<Row>> query) {
     List<StructType> scans = new ArrayList<>();
     Dataset<Row> rows = query.apply(ScanTable.load(spark, new Probe(declared, scans)));
-    Plans.optimize(rows);
-    return new Reading(union(declared, scans), scans.size() <= 1 && !Plans.hasGlobalSort(rows));
+    // This also has the optimizer tell each scan which columns it needs.
+    boolean sorted = Plans.hasGlobalSort(rows);
+    return new Reading(union(declared, scans), scans.size() <= 1 && !sorted);
   }
 
   private static StructType union(StructType declared, List<StructType> parts) {

@@ -22,11 +22,6 @@ public final class Plans {
     return node instanceof Sort;
   }
 
-  /** Has the optimizer tell each source which columns it needs. Nothing is read. */
-  public static void optimize(Dataset<Row> rows) {
-    rows.queryExecution().optimizedPlan();
-  }
-
   /** Whether Spark may read its sources once more, to find the ranges of a sort. */
   public static boolean hasGlobalSort(Dataset<Row> rows) {
     return rows.queryExecution()
