@@ -78,7 +78,7 @@ final class IntersectRun implements JobRun {
                 "list",
                 files,
                 format,
-                engine.taskBytes(files),
+                context.input().plan(engine, files, format::isSplittable, engine.taskBytes(files)),
                 size,
                 limit,
                 "--set intersect.list.max-rejected=N"),

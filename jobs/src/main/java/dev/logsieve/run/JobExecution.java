@@ -103,37 +103,26 @@ final class JobExecution {
   }
 
   Outcome produce(Scan scan) throws IOException {
-    return produce(scan, scan);
+    Result result = plan(scan);
+    ResultWriter.Written written = write(result);
+    check(scan);
+    return outcome(result, written, scan);
   }
 
-  private Outcome produce(Rows rows, Scan scan) throws IOException {
-    Result result = plan(rows);
+  ResultWriter.Written write(Result result) throws IOException {
     if (unchecked != null) {
       checkTable(unchecked, result);
     }
-    return judge(
-        result,
-        explaining(() -> ResultWriter.write(context.engine(), result, resultFolder())),
-        scan);
+    return explaining(() -> ResultWriter.write(context.engine(), result, resultFolder()));
   }
 
-  /** The same from its spool. */
-  Outcome produceFromSpool(Scan scan) throws IOException {
-    SpooledRows rows = SpooledRows.of(engine(), scan);
-    return produce(job.kind() == JobKind.QUERY ? rows.fromTheirFiles(engine(), scan) : rows, scan);
-  }
-
-  /** The same for a job whose spool already is its result. */
-  Outcome adopt(Spool spool, Scan scan) throws IOException {
-    return judge(plan(scan), spool.moveTo(resultFolder(), engine().storage()), scan);
-  }
-
-  private Path resultFolder() {
+  Path resultFolder() {
     return Storage.child(workFolder(), "written");
   }
 
-  private Outcome judge(Result result, ResultWriter.Written written, Scan scan) {
-    Counts counts = check(scan);
+  /** Judges a result whose scan has been checked. */
+  Outcome outcome(Result result, ResultWriter.Written written, Scan scan) {
+    Counts counts = scan.ledger().total();
     FieldCheck fields = scan.fields(run.projection());
     JobStatistics statistics = run.statistics(counts, fields, written.rows());
     List<String> notes = new ArrayList<>(statistics.notes());

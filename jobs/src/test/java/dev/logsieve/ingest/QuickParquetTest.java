@@ -7,10 +7,10 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.ResultWriter;
-import dev.logsieve.pipeline.output.parquet.QuickParquet;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -21,6 +21,7 @@ import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,9 +30,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class QuickParquetTest extends Sandbox {
   private static final int ROWS = 70_000;
 
-  private static Dataset<Row> table() {
-    return ENGINE
-        .session(Map.of())
+  private final Engine session = ENGINE.session(Map.of());
+
+  private Dataset<Row> table() {
+    return session
         .spark()
         .range(0, ROWS, 1, 1)
         .selectExpr(
@@ -70,6 +72,13 @@ class QuickParquetTest extends Sandbox {
         .toList();
   }
 
+  private void writeQuickly(
+      Dataset<Row> rows, List<String> partitions, Map<String, String> settings) throws IOException {
+    Result result = new Result(rows, OutputFormat.PARQUET, partitions, 0, settings);
+    assertThat(ResultWriter.write(session, result, Storage.of(folder.resolve("quick"))).writer())
+        .isEqualTo("logsieve");
+  }
+
   private long size(String output) throws IOException {
     return Files.size(files(output, "part-").get(0));
   }
@@ -78,7 +87,7 @@ class QuickParquetTest extends Sandbox {
   void writesWhatSparkWrites() throws IOException {
     Dataset<Row> table = table();
     table.write().parquet(folder + "/spark");
-    table.write().format(QuickParquet.class.getName()).save(folder + "/quick");
+    writeQuickly(table, List.of(), Map.of());
     Dataset<Row> quick = table.sparkSession().read().parquet(folder + "/quick");
     Dataset<Row> spark = table.sparkSession().read().parquet(folder + "/spark");
 
@@ -112,12 +121,10 @@ class QuickParquetTest extends Sandbox {
   void otherReadersTakeSeveralRowGroups(String codec) throws Exception {
     Dataset<Row> table = table();
     table.write().parquet(folder + "/spark");
-    table
-        .write()
-        .format(QuickParquet.class.getName())
-        .option("compression", codec)
-        .option("parquet.block.size", 2_000_000)
-        .save(folder + "/quick");
+    writeQuickly(
+        table,
+        List.of(),
+        Map.of("spark.sql.parquet.compression.codec", codec, "parquet.block.size", "2000000"));
     assertThat(rowGroups("quick")).hasSizeGreaterThan(1);
 
     SparkSession rowByRow =
@@ -148,5 +155,39 @@ class QuickParquetTest extends Sandbox {
     assertThat(ResultWriter.write(filtering, result, Storage.of(folder.resolve("quick"))).writer())
         .isEqualTo("spark");
     assertThat(rowGroups("quick").get(0).getColumns().get(0).getBloomFilterOffset()).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"few", "short,flag", "single,small", "day,time", "text"})
+  void partitionFoldersAreThoseThatSparkMakes(String columns) throws IOException {
+    Dataset<Row> table =
+        table()
+            .where("id < 12")
+            .withColumn("text", functions.expr("array('', 'a/b', null, '1:2%')[int(id % 4)]"));
+    table.write().partitionBy(columns.split(",", -1)).parquet(folder + "/spark");
+    writeQuickly(table, List.of(columns.split(",", -1)), Map.of());
+
+    assertThat(folders("quick")).isEqualTo(folders("spark")).hasSizeGreaterThan(2);
+    assertThat(session.reader().parquet(folder + "/quick").drop("bytes").collectAsList())
+        .containsExactlyInAnyOrderElementsOf(
+            session.reader().parquet(folder + "/spark").drop("bytes").collectAsList());
+  }
+
+  private List<Path> folders(String output) throws IOException {
+    return files(output, "part-").stream()
+        .map(file -> folder.resolve(output).relativize(file.getParent()))
+        .distinct()
+        .toList();
+  }
+
+  @Test
+  void sparksLimitOnTheRowsOfAFileHolds() throws IOException {
+    writeQuickly(
+        table().where("id < 25"), List.of(), Map.of("spark.sql.files.maxRecordsPerFile", "10"));
+
+    assertThat(
+            files("quick", "part-").stream()
+                .map(file -> session.reader().parquet(file.toString()).count()))
+        .containsExactly(10L, 10L, 5L);
   }
 }

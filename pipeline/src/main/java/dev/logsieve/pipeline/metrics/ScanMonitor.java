@@ -2,12 +2,14 @@ package dev.logsieve.pipeline.metrics;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileBytes;
 import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.text.DecimalFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Timer;
 import java.util.TimerTask;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
@@ -90,7 +92,10 @@ public final class ScanMonitor implements AutoCloseable {
     try {
       return work.get();
     } catch (Exception failure) {
-      all.forEach(Scan::checkSoFar);
+      Optional<UserException> reason = scan.failure();
+      if (reason.isPresent()) {
+        throw reason.get();
+      }
       throw failure;
     }
   }

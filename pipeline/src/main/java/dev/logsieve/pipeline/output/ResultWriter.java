@@ -3,7 +3,6 @@ package dev.logsieve.pipeline.output;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.parquet.QuickParquet;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
@@ -18,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Column;
@@ -63,26 +63,36 @@ public final class ResultWriter {
 
   public static Written write(Engine engine, Result result, Path folder) throws IOException {
     ResultWriter writer = new ResultWriter(engine, result);
-    boolean quick =
-        result.format() == OutputFormat.PARQUET
-            && QuickParquet.canWrite(engine.spark(), result.rows().schema());
-    writer.save(
-        folder,
-        () -> writer.previewed(writer.counted(result.rows())),
-        quick ? QuickParquet.class.getName() : "parquet");
-    return writer.written(folder, quick ? OWN_WRITER : "spark");
+    if (result.format() == OutputFormat.PARQUET && ParquetFolder.canWrite(engine, result)) {
+      List<ParquetFolder.File> files =
+          writer.withSettings(
+              () ->
+                  ParquetFolder.write(
+                      engine, writer.previewed(result.rows()), result.partitionColumns(), folder));
+      return new Written(
+          folder,
+          files.stream().mapToLong(ParquetFolder.File::rows).sum(),
+          files.size(),
+          writer.preview(),
+          OWN_WRITER);
+    }
+    writer.save(folder, () -> writer.previewed(writer.counted(result.rows())));
+    return writer.written(folder);
+  }
+
+  private <T> T withSettings(IOSupplier<T> work) {
+    return engine.withSettings(result.sparkSettings(), work.asSupplier());
   }
 
   /** The same files from Spark's own writers alone, with nothing counted or checked. */
   public static void writePlainly(Engine engine, Result result, Path folder) {
-    new ResultWriter(engine, result).save(folder, result::rows, "parquet");
+    new ResultWriter(engine, result).save(folder, result::rows);
   }
 
-  private void save(Path folder, Supplier<Dataset<Row>> source, String parquet) {
-    engine.withSettings(
-        result.sparkSettings(),
+  private void save(Path folder, Supplier<Dataset<Row>> source) {
+    withSettings(
         () -> {
-          formatted(source.get(), parquet)
+          formatted(source.get())
               .option("timeZone", "UTC")
               .option("timestampNTZFormat", LOCAL_TIME_FORMAT)
               .options(Storage.LOCAL_FILES)
@@ -142,10 +152,9 @@ public final class ResultWriter {
     return plain ? column(field.name()) : column(field.name()).cast(DataTypes.StringType);
   }
 
-  private DataFrameWriter<Row> formatted(Dataset<Row> source, String parquet) {
+  private DataFrameWriter<Row> formatted(Dataset<Row> source) {
     return switch (result.format()) {
-      case PARQUET ->
-          source.write().format(parquet).options(QuickParquet.options(engine.heapPerTask()));
+      case PARQUET -> source.write().format("parquet");
       // The cast keeps the bytes as they are, valid UTF-8 or not.
       case TEXT ->
           source
@@ -201,7 +210,7 @@ public final class ResultWriter {
     return col(Schemas.quote(name));
   }
 
-  private Written written(Path folder, String writer) throws IOException {
+  private Written written(Path folder) throws IOException {
     Storage storage = engine.storage();
     Set<Integer> missing = new TreeSet<>(filledPartitions.value());
     int files = 0;
@@ -212,21 +221,27 @@ public final class ResultWriter {
         files++;
       }
     }
-    if (!missing.isEmpty()) {
+    checkSeen(missing.size(), folder);
+    return new Written(folder, rows.sum(), files, preview(), "spark");
+  }
+
+  static void checkSeen(long unseenFiles, Path folder) {
+    if (unseenFiles > 0) {
       throw UserException.usage(
-          "The driver cannot see the files of "
-              + Messages.count(missing.size(), "task")
-              + " in "
+          "The driver cannot see "
+              + Messages.count(unseenFiles, "file")
+              + " that the tasks wrote in "
               + Storage.display(folder)
               + ".",
           "On a cluster, write to HDFS or to a folder that every machine shares.");
     }
-    List<Row> first =
-        preview.value().stream()
-            .sorted(Comparator.comparing(Tuple2::_1))
-            .limit(result.previewRows())
-            .map(Tuple2::_2)
-            .toList();
-    return new Written(folder, rows.sum(), files, first, writer);
+  }
+
+  private List<Row> preview() {
+    return preview.value().stream()
+        .sorted(Comparator.comparing(Tuple2::_1))
+        .limit(result.previewRows())
+        .map(Tuple2::_2)
+        .toList();
   }
 }

@@ -1,12 +1,17 @@
 package dev.logsieve.pipeline.scan;
 
+import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.LineLimit;
+import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.TaskPlanner;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 
 /**
  * The settings under {@code input} that every job shares: the files, and what is allowed in them.
@@ -52,5 +57,13 @@ public record InputSettings(
         settings.get(ALLOW_EMPTY),
         settings.get(MAX_LINE),
         settings.get(SPLIT_SIZE));
+  }
+
+  /** The tasks for some files. {@code largestTask} holds unless the user chose a size. */
+  public List<ScanTask> plan(
+      Engine engine, FileListing listing, IntPredicate splittable, long largestTask)
+      throws IOException {
+    return TaskPlanner.plan(
+        listing.files(), splittable, splitSize.orElse(largestTask), engine.cores());
   }
 }

@@ -4,10 +4,10 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.pipeline.ledger.LedgerAccount;
 import dev.logsieve.pipeline.ledger.Observations;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Storage;
-import dev.logsieve.reader.files.TaskPlanner;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.BatchScan;
@@ -17,8 +17,8 @@ import dev.logsieve.reader.scan.ScanRdd;
 import dev.logsieve.reader.scan.ScanTable;
 import dev.logsieve.reader.scan.SplitFormat;
 import dev.logsieve.reader.spark.SparkInternals;
-import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
@@ -42,7 +42,6 @@ public final class Scan implements Rows {
    * What to read.
    *
    * @param name "input" or "list", for messages and plans
-   * @param largestTask the most bytes for a task, unless the settings say otherwise
    * @param rowBytes an upper bound on the size of the rows, if Spark may broadcast them when small
    * @param limitOption how the user raises the reject limit
    */
@@ -50,22 +49,16 @@ public final class Scan implements Rows {
       String name,
       FileListing listing,
       SplitFormat format,
-      long largestTask,
+      List<ScanTask> tasks,
       OptionalLong rowBytes,
       RejectLimit rejectLimit,
       String limitOption) {}
 
   /** With no work folder, it writes nothing. */
-  public Scan(Engine engine, Source source, InputSettings settings, @Nullable Path workFolder)
-      throws IOException {
+  public Scan(Engine engine, Source source, InputSettings settings, @Nullable Path workFolder) {
     this.engine = engine;
     this.source = source;
-    this.tasks =
-        TaskPlanner.plan(
-            source.listing().files(),
-            source.format()::isSplittable,
-            settings.splitSize().orElse(source.largestTask()),
-            engine.cores());
+    this.tasks = source.tasks();
     this.check = new ScanCheck(source, settings, ledger);
     engine.context().sc().register(ledger);
     this.accounts =
@@ -130,9 +123,9 @@ public final class Scan implements Rows {
     return check.mustFail();
   }
 
-  /** Throws if what has been read so far already fails the run. */
-  public void checkSoFar() {
-    check.checkSoFar();
+  /** The reason, if it does. */
+  public Optional<UserException> failure() {
+    return check.failure();
   }
 
   /** Holds the fields that a projection reads against those that appeared. */

@@ -8,6 +8,7 @@ import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
+import java.util.Optional;
 
 /** Decides whether what a scan found allows the run to be published. */
 final class ScanCheck {
@@ -39,9 +40,16 @@ final class ScanCheck {
         || ledger.sum(Counts::rejected) > rejectCeiling;
   }
 
+  Optional<UserException> failure() {
+    return mustFail()
+        ? ledger.observations().fatal().or(() -> Optional.of(tooManyRejects(ledger.total())))
+        : Optional.empty();
+  }
+
   void checkSoFar() {
-    if (mustFail()) {
-      throw ledger.observations().fatal().orElseGet(() -> tooManyRejects(ledger.total()));
+    Optional<UserException> failure = failure();
+    if (failure.isPresent()) {
+      throw failure.get();
     }
   }
 

@@ -4,27 +4,30 @@ import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.OutputStream;
+import java.io.Serializable;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.fs.Path;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.datasources.OutputWriter;
-import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
 
 /**
- * Spark's Parquet format, with a quicker writer. Spark's own makes several objects and a dozen
- * calls for each value, hashes text a byte at a time, and writes a null for each absent leaf; for
- * logs that costs several times as much as reading the JSON.
+ * Makes Parquet files as Spark does, with a quicker writer. Spark's own makes several objects and a
+ * dozen calls for each value, hashes text a byte at a time, and writes a null for each absent leaf;
+ * for logs that costs several times as much as reading the JSON. It travels to the executors.
  */
-public final class QuickParquet extends ParquetFileFormat {
-  private static final long serialVersionUID = 1;
+public record QuickParquet(FileColumns columns, Broadcast<SerializableConfiguration> settings)
+    implements Serializable {
+  private static final String LEGACY_FORMAT = "spark.sql.parquet.writeLegacyFormat";
   private static final Set<String> HONOURED =
       Set.of(
           "parquet.compression",
@@ -32,19 +35,30 @@ public final class QuickParquet extends ParquetFileFormat {
           "parquet.writer.version",
           "parquet.summary.metadata.level");
 
-  /** Whether it knows every type, and would honour every Parquet option, such as for encryption. */
+  /** Whether it knows every type, and would honour every option. */
   public static boolean canWrite(SparkSession spark, StructType schema) {
-    Configuration settings = SparkInternals.hadoopSettings(spark);
-    return canWrite(schema)
-        && HONOURED.containsAll(settings.getValByRegex("^parquet\\.").keySet())
-        && settings.get("parquet.writer.version", "v1").matches("v1|PARQUET_1_0")
-        && !Boolean.parseBoolean(spark.conf().get("spark.sql.parquet.writeLegacyFormat"));
+    return canWrite(schema) && unknownOptions(spark).isEmpty();
   }
 
   private static boolean canWrite(DataType type) {
     return Schemas.isNested(type)
-        ? Schemas.parts(type).stream().allMatch(QuickParquet::canWrite)
+        ? !Schemas.parts(type).isEmpty()
+            && Schemas.parts(type).stream().allMatch(QuickParquet::canWrite)
         : ColumnChunk.canWrite(type);
+  }
+
+  /** The session's Parquet options that only Spark's writer honours, such as for encryption. */
+  public static Set<String> unknownOptions(SparkSession spark) {
+    Configuration settings = SparkInternals.hadoopSettings(spark);
+    Set<String> keys = new TreeSet<>(settings.getValByRegex("^parquet\\.").keySet());
+    keys.removeAll(HONOURED);
+    if (!settings.get("parquet.writer.version", "v1").matches("v1|PARQUET_1_0")) {
+      keys.add("parquet.writer.version");
+    }
+    if (Boolean.parseBoolean(spark.conf().get(LEGACY_FORMAT))) {
+      keys.add(LEGACY_FORMAT);
+    }
+    return keys;
   }
 
   /** The writer's options for a task that may use so much of the heap. */
@@ -64,60 +78,40 @@ public final class QuickParquet extends ParquetFileFormat {
         String.valueOf(rawBytes));
   }
 
-  /** How the name of a file that is written with {@link #spoolSettings} ends. */
-  public static String extension(Configuration settings) {
-    return CompressionCodecName.fromConf(settings.get(ParquetOutputFormat.COMPRESSION))
-            .getExtension()
-        + ".parquet";
-  }
-
-  /** What {@link SpoolWriter} needs on the executors, as Spark would prepare it for a write. */
-  public static Configuration spoolSettings(
-      SparkSession spark, StructType schema, Map<String, String> options) throws IOException {
+  /** With the settings that Spark would prepare for a write, and {@code options} over them. */
+  public static QuickParquet of(
+      SparkSession spark, FileColumns columns, Map<String, String> options) throws IOException {
     org.apache.hadoop.mapreduce.Job job =
         org.apache.hadoop.mapreduce.Job.getInstance(SparkInternals.hadoopSettings(spark));
-    new QuickParquet()
-        .prepareWrite(spark, job, scala.collection.immutable.Map$.MODULE$.empty(), schema);
+    // Of Scala's collections, this one has the same name in 2.12 and 2.13.
+    new ParquetFileFormat()
+        .prepareWrite(
+            spark, job, scala.collection.immutable.Map$.MODULE$.empty(), columns.stored());
     Configuration settings = job.getConfiguration();
     Storage.LOCAL_FILES.forEach(settings::set);
-    settings.set("spark.sql.parquet.writeLegacyFormat", "false");
+    settings.set(LEGACY_FORMAT, "false");
     options.forEach(settings::set);
-    return settings;
+    return new QuickParquet(
+        columns,
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .broadcast(new SerializableConfiguration(settings)));
   }
 
-  /**
-   * Of Scala's collections, this one has the same name in 2.12 and 2.13, and it is only passed on.
-   */
-  @Override
-  public OutputWriterFactory prepareWrite(
-      SparkSession spark,
-      org.apache.hadoop.mapreduce.Job job,
-      scala.collection.immutable.Map<String, String> options,
-      StructType schema) {
-    return new Factory(super.prepareWrite(spark, job, options, schema));
+  /** How the name of such a file ends. */
+  public String extension() {
+    return RowGroupWriter.codec(settings.value().value()).getExtension() + ".parquet";
   }
 
-  private static final class Factory extends OutputWriterFactory {
-    private static final long serialVersionUID = 1;
+  public Storage storage() {
+    return new Storage(settings.value().value());
+  }
 
-    private final OutputWriterFactory usual;
+  public RowGroupWriter create(Path file) throws IOException {
+    return writeTo(storage().fileSystem(file).create(file, false));
+  }
 
-    Factory(OutputWriterFactory usual) {
-      this.usual = usual;
-    }
-
-    @Override
-    public String getFileExtension(TaskAttemptContext task) {
-      return usual.getFileExtension(task);
-    }
-
-    @Override
-    public OutputWriter newInstance(String path, StructType schema, TaskAttemptContext task) {
-      try {
-        return new RowGroupWriter(path, schema, task.getConfiguration());
-      } catch (IOException failure) {
-        throw new UncheckedIOException(failure);
-      }
-    }
+  /** The writer closes the stream. */
+  public RowGroupWriter writeTo(OutputStream stream) throws IOException {
+    return new RowGroupWriter(new StreamFile(stream), columns, settings.value().value());
   }
 }

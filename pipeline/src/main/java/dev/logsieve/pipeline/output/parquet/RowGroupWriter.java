@@ -1,33 +1,33 @@
 package dev.logsieve.pipeline.output.parquet;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
-import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.hadoop.util.HadoopOutputFile;
+import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.datasources.OutputWriter;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
-import org.apache.spark.sql.types.StructType;
 
 /**
  * Writes one Parquet file. {@link Shredder} takes rows apart, and {@link ColumnChunk} encodes the
  * pages; the schema is Spark's, and compression, checksums, indexes and the footer are the Parquet
  * library's.
  */
-final class RowGroupWriter extends OutputWriter {
+public final class RowGroupWriter implements Closeable {
   /** The most memory for a row group, in Hadoop's settings. */
   static final String MEMORY = "logsieve.parquet.memory";
 
@@ -37,9 +37,14 @@ final class RowGroupWriter extends OutputWriter {
   /** Adding up the columns' memory takes too long to do for every row. */
   private static final int BYTES_BETWEEN_CHECKS = 512 << 10;
 
-  private final String path;
-  private final StructType types;
-  private final WriteSupport.WriteContext layout;
+  private final StreamFile stream;
+  private final FileColumns columns;
+  private final MessageType schema;
+  private final Map<String, String> metadata;
+
+  /** Where each of the stored columns is in a row. */
+  private final int[] ordinals;
+
   private final CodecFactory codecs;
   private final CompressionCodecName codec;
   private final ParquetFileWriter file;
@@ -51,13 +56,19 @@ final class RowGroupWriter extends OutputWriter {
   private long nextCheck;
   private ColumnChunkPageWriteStore pages;
   private long rows;
+  private long earlierRows;
 
-  RowGroupWriter(String path, StructType types, Configuration settings) throws IOException {
-    this.path = path;
-    this.types = types;
-    this.layout = new ParquetWriteSupport().init(settings);
-    this.codecs = new CodecFactory(settings, ParquetProperties.DEFAULT_PAGE_SIZE);
-    this.codec = CompressionCodecName.fromConf(settings.get(ParquetOutputFormat.COMPRESSION));
+  RowGroupWriter(StreamFile stream, FileColumns columns, Configuration settings)
+      throws IOException {
+    WriteSupport.WriteContext layout = new ParquetWriteSupport().init(settings);
+    this.stream = stream;
+    this.columns = columns;
+    this.schema = columns.numbered(layout.getSchema());
+    this.metadata = layout.getExtraMetaData();
+    this.ordinals =
+        Stream.of(columns.stored().fieldNames()).mapToInt(columns.row()::fieldIndex).toArray();
+    this.codecs = codecs(settings);
+    this.codec = codec(settings);
     this.rowGroupBytes =
         Math.min(
             settings.getLong(MEMORY, Long.MAX_VALUE),
@@ -65,24 +76,35 @@ final class RowGroupWriter extends OutputWriter {
     this.mostRawBytes = settings.getLong(RAW_BYTES, Long.MAX_VALUE);
     this.file =
         new ParquetFileWriter(
-            HadoopOutputFile.fromPath(new Path(path), settings),
-            layout.getSchema(),
+            stream,
+            schema,
             ParquetFileWriter.Mode.CREATE,
             rowGroupBytes,
-            ParquetWriter.MAX_PADDING_SIZE_DEFAULT,
+            0,
             ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH,
             ParquetProperties.DEFAULT_STATISTICS_TRUNCATE_LENGTH,
             ParquetProperties.DEFAULT_PAGE_WRITE_CHECKSUM_ENABLED);
-    this.fields = new Shredder[types.size()];
+    this.fields = new Shredder[ordinals.length];
     this.pages = startRowGroup();
     file.start();
+  }
+
+  static CompressionCodecName codec(Configuration settings) {
+    return CompressionCodecName.fromConf(settings.get(ParquetOutputFormat.COMPRESSION));
+  }
+
+  /** A codec makes a new buffer for each page, and most pages of a wide schema are tiny. */
+  private static CodecFactory codecs(Configuration settings) {
+    Configuration own = new Configuration(settings);
+    own.setInt(CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_KEY, 4096);
+    return new CodecFactory(own, ParquetProperties.DEFAULT_PAGE_SIZE);
   }
 
   private ColumnChunkPageWriteStore startRowGroup() {
     ColumnChunkPageWriteStore store =
         new ColumnChunkPageWriteStore(
             codecs.getCompressor(codec),
-            layout.getSchema(),
+            schema,
             new HeapByteBufferAllocator(),
             ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH);
     chunks.clear();
@@ -90,26 +112,26 @@ final class RowGroupWriter extends OutputWriter {
         fields,
         index ->
             Shredder.of(
-                layout.getSchema(),
-                new String[] {layout.getSchema().getFieldName(index)},
-                types.fields()[index].dataType(),
+                schema,
+                new String[] {schema.getFieldName(index)},
+                columns.row().fields()[ordinals[index]].dataType(),
                 (column, type) -> {
                   ColumnChunk chunk =
                       new ColumnChunk(column, type, store.getPageWriter(column), raw);
                   chunks.add(chunk);
                   return chunk;
                 }));
+    earlierRows += rows;
     rows = 0;
     raw.bytes = 0;
     nextCheck = 0;
     return store;
   }
 
-  @Override
   public void write(InternalRow row) {
     try {
       for (int index = 0; index < fields.length; index++) {
-        fields[index].add(row, index, 0);
+        fields[index].add(row, ordinals[index], 0);
       }
       rows++;
       if (raw.bytes >= nextCheck) {
@@ -141,22 +163,28 @@ final class RowGroupWriter extends OutputWriter {
     file.endBlock();
   }
 
-  @Override
-  public void close() {
-    try {
-      if (rows > 0) {
-        endRowGroup();
-      }
-      file.end(layout.getExtraMetaData());
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    } finally {
-      codecs.release();
+  /** Completes the file and closes it. */
+  public void finish() throws IOException {
+    if (rows > 0) {
+      endRowGroup();
     }
+    file.end(metadata);
   }
 
+  public long rows() {
+    return earlierRows + rows;
+  }
+
+  /** The bytes in the file so far. */
+  public long length() {
+    return stream.getPos();
+  }
+
+  /** A file that was not finished is left unreadable. */
   @Override
-  public String path() {
-    return path;
+  public void close() throws IOException {
+    try (stream) {
+      codecs.release();
+    }
   }
 }

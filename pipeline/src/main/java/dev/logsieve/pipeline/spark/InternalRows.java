@@ -1,0 +1,98 @@
+package dev.logsieve.pipeline.spark;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.function.VoidFunction;
+import org.apache.spark.executor.OutputMetrics;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.execution.InputAdapter;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnaryExecNode;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import scala.Option;
+
+/** A result's rows in Spark's internal form. Its public API gives them only to its own writers. */
+public final class InternalRows {
+  private InternalRows() {}
+
+  /** Plans the rows anew, and runs them as one query of Spark's UI. A row holds until the next. */
+  public static void forEachPartition(Dataset<Row> rows, VoidFunction<Iterator<InternalRow>> task) {
+    QueryExecution execution = rows.as("result").queryExecution();
+    SQLExecution.withNewExecutionId(
+        execution,
+        Option.apply("save"),
+        () -> {
+          renamedScan(execution.executedPlan())
+              .map(SparkPlan::execute)
+              .orElseGet(execution::toRdd)
+              .toJavaRDD()
+              .foreachPartition(task);
+          return true;
+        });
+  }
+
+  /**
+   * The scan of a plan that only renames its columns. Spark would copy each row into its compact
+   * form, which a writer does not need, and which for a wide schema takes long even to compile.
+   */
+  private static Optional<SparkPlan> renamedScan(SparkPlan plan) {
+    if (plan instanceof WholeStageCodegenExec
+        || plan instanceof InputAdapter
+        || (plan instanceof ProjectExec project && onlyRenames(project))) {
+      return renamedScan((SparkPlan) ((UnaryExecNode) plan).child());
+    }
+    return plan instanceof BatchScanExec ? Optional.of(plan) : Optional.empty();
+  }
+
+  private static boolean onlyRenames(ProjectExec project) {
+    return expressions(project).stream()
+        .map(column -> column instanceof Alias alias ? alias.child() : column)
+        .map(column -> column instanceof AttributeReference read ? read.name() : null)
+        .toList()
+        .equals(List.of(project.child().schema().fieldNames()));
+  }
+
+  /** The accessor returns a Scala collection. */
+  private static List<Expression> expressions(SparkPlan node) {
+    List<Expression> found = new ArrayList<>();
+    node.mapExpressions(
+        expression -> {
+          found.add(expression);
+          return expression;
+        });
+    return found;
+  }
+
+  /** A value as Spark spells it in a folder's name, where null is empty. */
+  public static String text(InternalRow row, int column, DataType type) {
+    return row.isNullAt(column)
+        ? ""
+        : new Cast(
+                new Literal(row.get(column, type), type), DataTypes.StringType, Option.apply("UTC"))
+            .eval(row)
+            .toString();
+  }
+
+  /** A task that writes files itself must report its own output. */
+  public static void addWritten(long rows, long bytes) {
+    OutputMetrics output = TaskContext.get().taskMetrics().outputMetrics();
+    output.setRecordsWritten(output.recordsWritten() + rows);
+    output.setBytesWritten(output.bytesWritten() + bytes);
+  }
+}
