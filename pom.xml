@@ -33,6 +33,9 @@
     <!-- The jar is compiled against the older Spark line and runs on both. -->
     <spark.version>3.5.9</spark.version>
     <spark4.version>4.3.0</spark4.version>
+    <iceberg.version>1.12.0</iceberg.version>
+    <!-- The metastore client that Spark 3.5 has. -->
+    <hive.version>2.3.9</hive.version>
     <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF</error-prone.options>
   </properties>
 

@@ -7,6 +7,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -88,6 +89,19 @@ class ArchitectureTest {
         .haveNameMatching(
             "org.apache.parquet..*|org.apache.spark.(internal|storage|sql.internal|sql.execution|sql.catalyst.catalog|sql.catalyst.plans)[.].*"
                 + "|org.apache.spark.*[.](XXH64|Platform|CatalystTypeConverters|InputFileBlockHolder|LiveListenerBus)")
+        .check(CODE);
+  }
+
+  /** A cluster has its jar only if the user adds it. */
+  @Test
+  void onlyTablesNeedIceberg() {
+    noClasses()
+        .that(
+            resideOutsideOfPackages("..output.table")
+                .or(JavaClass.Predicates.simpleName("TableName")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.iceberg..")
         .check(CODE);
   }
 

@@ -10,6 +10,7 @@ import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
@@ -38,6 +39,7 @@ public record AggregateJob(
     implements Job {
 
   private static final SettingGroup GROUP = new SettingGroup();
+  private static final OutputSettings OUTPUT = OutputSettings.of("aggregate");
   private static final Setting<List<NamedTerm>> GROUP_BY =
       GROUP
           .custom(
@@ -71,7 +73,7 @@ public record AggregateJob(
               conditions ->
                   conditions.stream().map(Condition::toString).sorted().collect(joining(" AND ")));
   private static final Setting<OutputFormat> FORMAT =
-      JobType.format(GROUP, "aggregate", (chosen, others) -> OutputFormat.forTable(chosen));
+      OUTPUT.format(GROUP, (chosen, others) -> OutputFormat.forTable(chosen));
   private static final Setting<Long> LOCAL_MEMORY =
       GROUP
           .one("aggregate.local-memory", text -> Values.size(text, 1, 1L << 34))
@@ -83,7 +85,7 @@ public record AggregateJob(
           "aggregate",
           "Group, count and sum JSON lines.",
           SettingGroup.all(TypeSettings.GROUP, GROUP),
-          JobType.output("aggregate"),
+          OUTPUT,
           settings ->
               new AggregateJob(
                   TypeSettings.of(settings),

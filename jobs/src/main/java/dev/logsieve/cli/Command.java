@@ -4,6 +4,7 @@ import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.run.Console;
+import dev.logsieve.run.JobKind;
 import dev.logsieve.run.RunSettings;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -107,6 +108,14 @@ record Command(String name, String help, String operand, List<Setting<?>> settin
     }
     if (values.containsKey(RunSettings.STRATEGY.key())) {
       values.put(RunSettings.AB_STRATEGIES.key(), List.of());
+    }
+    // Either flag also takes the place of the other's key in a file.
+    for (JobKind kind : JobKind.values()) {
+      List<String> keys =
+          List.of(kind.type().output().folder().key(), kind.type().output().table().key());
+      if (keys.stream().anyMatch(values::containsKey)) {
+        keys.forEach(key -> values.putIfAbsent(key, List.of()));
+      }
     }
     String file =
         parsed.hasMatchedOption("--config") ? parsed.matchedOption("--config").getValue() : null;

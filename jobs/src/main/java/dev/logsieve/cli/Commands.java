@@ -39,8 +39,9 @@ public final class Commands {
                 done((operand, settings, console) -> Pipeline.runAll(settings, console))),
             new Command(
                 "history",
-                "Compare strategies over the past runs that are published under DIR.",
-                "DIR",
+                "Compare strategies over the past runs that are published under DIR, or in a"
+                    + " table.",
+                "DIR|TABLE",
                 History.GROUP.settings(),
                 done((folder, settings, console) -> History.run(folder, settings, console.out()))),
             new Command(
@@ -82,7 +83,7 @@ public final class Commands {
   private static Command job(JobKind kind) {
     JobType type = kind.type();
     List<Setting<?>> settings = new ArrayList<>(Request.declarations(List.of(kind)));
-    settings.add(1, type.output());
+    settings.addAll(1, List.of(type.output().folder(), type.output().table()));
     return new Command(
         type.name(),
         type.help(),

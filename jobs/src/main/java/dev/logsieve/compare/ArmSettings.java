@@ -144,8 +144,7 @@ record ArmSettings(
   /** Refuses what is wrong with the arm itself, such as its SQL, before any arm reads data. */
   void check(Engine engine, Inputs inputs, Destination report) throws IOException {
     try {
-      new Execution(engine.session(Map.of()), request, inputs, job -> report.folder(), null)
-          .close();
+      new Execution(engine.session(Map.of()), request, inputs, job -> report::folder, null).close();
     } catch (UserException problem) {
       if (problem.kind() == UserException.Kind.USAGE) {
         throw UserException.usage(

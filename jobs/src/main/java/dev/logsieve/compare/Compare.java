@@ -7,6 +7,7 @@ import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.FolderOutput;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
@@ -100,7 +101,7 @@ public final class Compare {
             Destination.Replace.of(settings.get(RunSettings.OVERWRITE)));
     for (ArmSettings arm : arms) {
       inputsByArm.put(arm.name(), Inputs.of(storage, arm.request()));
-      inputs(arm).checkApartFrom(destination);
+      inputs(arm).checkApartFrom(new FolderOutput(storage, destination.folder()));
     }
     destination.checkReplaceable();
     try (Engine engine =
@@ -133,7 +134,7 @@ public final class Compare {
   private void describe(ArmSettings arm, Destination destination) throws IOException {
     console.out().println("\nArm " + arm.name() + ": " + arm.description());
     if (arm.stock().isEmpty()) {
-      DryRun.print(arm.request(), inputs(arm), Map.of(arm.job(), destination), console.out());
+      DryRun.print(arm.request(), inputs(arm), destination, console.out());
     }
   }
 

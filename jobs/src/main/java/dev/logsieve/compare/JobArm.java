@@ -32,7 +32,7 @@ public record JobArm(
     Engine session = engine.session(spark);
     try (MetricsListener listener = MetricsListener.start(session);
         PlanRecorder plans = PlanRecorder.start(session.spark());
-        Execution execution = new Execution(session, request, inputs, job -> folder, null)) {
+        Execution execution = new Execution(session, request, inputs, job -> () -> folder, null)) {
       Outcome outcome = execution.run().get(0);
       Measurements measured = listener.read();
       return new ArmRun(

@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.PartitionFolder;
 import dev.logsieve.pipeline.scan.TypeSettings;
@@ -28,7 +29,7 @@ public record IngestJob(
   private static final int PARQUET_SHRINKAGE = 4;
 
   private static final SettingGroup GROUP = new SettingGroup();
-  private static final Setting<String> OUTPUT = JobType.output("ingest");
+  private static final OutputSettings OUTPUT = OutputSettings.of("ingest");
   private static final Setting<List<NamedTerm>> PARTITION_BY =
       GROUP
           .custom(
@@ -39,11 +40,11 @@ public record IngestJob(
                   partitions.forEach(
                       partition ->
                           PartitionFolder.checkName(
-                              partition.name(), others.find(OUTPUT).orElse("/"))))
+                              partition.name(), others.find(OUTPUT.folder()).orElse("/"))))
           .flag("--partition-by", "GROUPS", "Hive-style folders, such as 'day(time) AS dt'.")
           .shapesResult(partitions -> StringUtils.join(partitions, ", "));
   private static final Setting<OutputFormat> FORMAT =
-      JobType.format(GROUP, "ingest", (chosen, others) -> OutputFormat.forTable(chosen));
+      OUTPUT.format(GROUP, (chosen, others) -> OutputFormat.forTable(chosen));
   private static final Setting<Long> FILE_SIZE =
       GROUP
           .one("ingest.file-size", text -> Values.size(text, 1 << 10, 1L << 36))

@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
@@ -29,6 +30,7 @@ public record IntersectJob(
   }
 
   private static final SettingGroup GROUP = new SettingGroup();
+  private static final OutputSettings OUTPUT = OutputSettings.of("intersect");
   private static final Setting<Key> KEY =
       GROUP
           .one("intersect.key", Key::parse)
@@ -53,7 +55,7 @@ public record IntersectJob(
                   + " entry-counts.")
           .shapesResult(Messages::label);
   private static final Setting<OutputFormat> FORMAT =
-      JobType.format(GROUP, "intersect", (chosen, others) -> format(chosen, others.get(EMIT)));
+      OUTPUT.format(GROUP, (chosen, others) -> format(chosen, others.get(EMIT)));
   private static final Setting<Boolean> FILTER =
       GROUP.toggle("intersect.filter").byDefault("on").leavesResultAlone();
 
@@ -62,7 +64,7 @@ public record IntersectJob(
           "intersect",
           "Find what JSON lines share with a list of URLs.",
           SettingGroup.all(ListSettings.GROUP, GROUP),
-          JobType.output("intersect"),
+          OUTPUT,
           settings ->
               new IntersectJob(
                   new Matching(settings.get(KEY), settings.get(MATCH), settings.get(EMIT)),

@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.PartitionFolder;
@@ -38,7 +39,7 @@ public record QueryJob(
     OutputFormat format)
     implements Job {
   private static final SettingGroup GROUP = new SettingGroup();
-  private static final Setting<String> OUTPUT = JobType.output("query");
+  private static final OutputSettings OUTPUT = OutputSettings.of("query");
 
   private static final Setting<Optional<String>> SQL_FILE =
       GROUP
@@ -75,13 +76,15 @@ public record QueryJob(
           .check(
               (names, others) ->
                   names.forEach(
-                      name -> PartitionFolder.checkName(name, others.find(OUTPUT).orElse("/"))))
+                      name ->
+                          PartitionFolder.checkName(
+                              name, others.find(OUTPUT.folder()).orElse("/"))))
           .flag(
               "--partition-by", "COLUMNS", "Columns of the result that become Hive-style folders.")
           .shapesResult(names -> String.join(", ", names));
 
   private static final Setting<OutputFormat> FORMAT =
-      JobType.format(GROUP, "query", (chosen, others) -> OutputFormat.forTable(chosen));
+      OUTPUT.format(GROUP, (chosen, others) -> OutputFormat.forTable(chosen));
 
   /** The keys of which exactly one says what to run. */
   public static final Set<String> CODE_KEYS = Set.of(SQL.key(), SQL_FILE.key(), CLASS.key());

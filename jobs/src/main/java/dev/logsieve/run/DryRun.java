@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.FolderOutput;
+import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.error.Messages;
@@ -12,6 +15,7 @@ import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,18 +28,24 @@ public final class DryRun {
 
   private DryRun() {}
 
-  public static void print(
-      Request request, Inputs inputs, Map<RequestedJob, Destination> destinations, PrintStream out)
+  /** For the one job of a comparison, which writes only a report. */
+  public static void print(Request request, Inputs inputs, Destination report, PrintStream out)
       throws IOException {
+    Output folder = new FolderOutput(report.storage(), report.folder());
+    print(
+        request, inputs, List.of(new JobOutput(request.jobs().get(0), folder, report.rule())), out);
+  }
+
+  static void print(Request request, Inputs inputs, List<JobOutput> outputs, PrintStream out)
+      throws IOException {
+
+    Map<RequestedJob, Staging> stagings = new HashMap<>();
+    outputs.forEach(each -> stagings.put(each.job(), each.output().forPlanning()));
 
     try (Engine engine = request.startEngine();
         Execution execution =
             new Execution(
-                engine,
-                request,
-                inputs,
-                job -> requireNonNull(destinations.get(job)).folder(),
-                null)) {
+                engine, request, inputs, job -> requireNonNull(stagings.get(job)), null)) {
       out.println("Dry run: nothing is written.\n\nSettings");
       Set<String> sections = new HashSet<>(List.of("date", "ab", "overwrite", "input", "spark"));
       request.jobs().forEach(job -> sections.add(StringUtils.substringBefore(job.name(), ".")));
@@ -44,18 +54,18 @@ public final class DryRun {
           .filter(entry -> sections.contains(StringUtils.substringBefore(entry.getKey(), ".")))
           .forEach(entry -> out.println("  " + entry.getKey() + " = " + entry.getValue()));
 
-      for (JobExecution job : execution.jobs()) {
-        Destination destination = requireNonNull(destinations.get(job.job()));
-        execution.checkTable(job, destination).ifPresent(out::println);
+      for (JobOutput output : outputs) {
+        JobExecution job = execution.of(output.job());
+        execution.checkColumns(output).ifPresent(out::println);
         Scan scan = execution.dryScan(job);
-        if (job.equals(execution.jobs().get(0))) {
+        if (output.equals(outputs.get(0))) {
           files(scan, out);
         }
         job.run().otherScans().forEach(other -> files(other, out));
-        out.println("\nPlan of " + job.job().name() + ", to " + destination);
+        out.println("\nPlan of " + job.job().name() + ", to " + output.output());
         out.print(job.job().job().censor(Plans.of(job.plan(scan).rows())).indent(2));
       }
-      if (destinations.size() > 1) {
+      if (outputs.size() > 1) {
         out.println(
             "\nThe input is read once"
                 + execution

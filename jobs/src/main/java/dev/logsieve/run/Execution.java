@@ -4,7 +4,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
-import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.ScanTask;
@@ -35,12 +35,11 @@ public final class Execution implements AutoCloseable {
   /** All the scans of a run have the same. */
   private final List<ScanTask> tasks;
 
-  /** Each job's work folder is on the file system of its output. */
   public Execution(
       Engine engine,
       Request request,
       Inputs inputs,
-      Function<RequestedJob, Path> workFolders,
+      Function<RequestedJob, Staging> stagings,
       @Nullable PrintStream terminal)
       throws IOException {
     this.engine = engine;
@@ -54,9 +53,10 @@ public final class Execution implements AutoCloseable {
               ? engine.session(Map.of())
               : engine;
       own.sizeShuffles(inputs.shuffleWeight());
+      Staging staging = stagings.apply(job);
       JobContext context =
-          new JobContext(own, request.input(), inputs::other, workFolders.apply(job), terminal);
-      jobs.add(named(job, () -> new JobExecution(job, context, request.strategy())));
+          new JobContext(own, request.input(), inputs::other, staging.workFolder(), terminal);
+      jobs.add(named(job, () -> new JobExecution(job, context, staging, request.strategy())));
     }
     long usual = engine.taskBytes(inputs.json());
     long largestTask =
@@ -64,8 +64,8 @@ public final class Execution implements AutoCloseable {
     this.tasks = request.input().plan(engine, inputs.json(), file -> true, largestTask);
   }
 
-  List<JobExecution> jobs() {
-    return jobs;
+  JobExecution of(RequestedJob job) {
+    return jobs.get(request.jobs().indexOf(job));
   }
 
   /** A scan to plan with. If a user's code reads it all the same, it writes nothing. */
@@ -86,9 +86,10 @@ public final class Execution implements AutoCloseable {
     return new Scan(job.engine(), source, request.input(), workFolder);
   }
 
-  /** Refuses an output that would make its table unreadable, or warns of it. No data is read. */
-  Optional<String> checkTable(JobExecution job, Destination destination) throws IOException {
-    return job.checkTable(destination, () -> dryScan(job));
+  /** Refuses columns that do not fit a job's output, or warns of them. No data is read. */
+  Optional<String> checkColumns(JobOutput output) throws IOException {
+    JobExecution job = of(output.job());
+    return named(output.job(), () -> job.checkColumns(output, () -> dryScan(job)));
   }
 
   /**

@@ -2,7 +2,7 @@ package dev.logsieve.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.reader.files.FileListing;
@@ -36,10 +36,10 @@ public record Inputs(FileListing json, Map<Setting<?>, FileListing> others) {
     return requireNonNull(others.get(paths));
   }
 
-  public void checkApartFrom(Destination destination) throws IOException {
-    destination.checkApartFrom(json);
+  public void checkApartFrom(Output output) throws IOException {
+    output.checkApartFrom(json);
     for (FileListing listing : others.values()) {
-      destination.checkApartFrom(listing);
+      output.checkApartFrom(listing);
     }
   }
 

@@ -5,22 +5,20 @@ import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
-import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.ResultWriter;
-import dev.logsieve.pipeline.output.TableSiblings;
+import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -31,12 +29,15 @@ import org.jspecify.annotations.Nullable;
 final class JobExecution {
   private final RequestedJob job;
   private final JobContext context;
+  private final Staging staging;
   private final Strategy strategy;
   private final JobRun run;
   private final List<String> warnings = new ArrayList<>();
-  private @Nullable TableSiblings unchecked;
+  private @Nullable JobOutput unchecked;
 
-  JobExecution(RequestedJob job, JobContext context, Strategy strategy) throws IOException {
+  JobExecution(RequestedJob job, JobContext context, Staging staging, Strategy strategy)
+      throws IOException {
+    this.staging = staging;
     this.job = job;
     this.context = context;
     this.strategy = strategy;
@@ -73,22 +74,13 @@ final class JobExecution {
     }
   }
 
-  /** Refuses the output if it would make its table unreadable. The scan is only planned. */
-  Optional<String> checkTable(Destination destination, IOSupplier<Scan> scan) throws IOException {
-    TableSiblings siblings = TableSiblings.of(destination);
-    if (siblings.isEmpty()) {
-      return Optional.empty();
-    }
+  /** The scan is only planned. A user's code runs only once, so its columns are checked then. */
+  Optional<String> checkColumns(JobOutput output, Supplier<Scan> scan) throws IOException {
     if (run.runsUserCode()) {
-      unchecked = siblings;
+      unchecked = output;
       return Optional.empty();
     }
-    return checkTable(siblings, plan(scan.get()));
-  }
-
-  private Optional<String> checkTable(TableSiblings siblings, Result planned) throws IOException {
-    Optional<String> warning =
-        planned.format() == OutputFormat.PARQUET ? siblings.check(planned) : Optional.empty();
+    Optional<String> warning = output.checkColumns(() -> plan(scan.get()));
     warning.ifPresent(warnings::add);
     return warning;
   }
@@ -111,13 +103,13 @@ final class JobExecution {
 
   ResultWriter.Written write(Result result) throws IOException {
     if (unchecked != null) {
-      checkTable(unchecked, result);
+      unchecked.checkColumns(() -> result).ifPresent(warnings::add);
     }
-    return explaining(() -> ResultWriter.write(context.engine(), result, resultFolder()));
+    return explaining(() -> staging.write(context.engine(), result));
   }
 
-  Path resultFolder() {
-    return Storage.child(workFolder(), "written");
+  Optional<Path> resultFolder() {
+    return staging.resultFolder();
   }
 
   /** Judges a result whose scan has been checked. */

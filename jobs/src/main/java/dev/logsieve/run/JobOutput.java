@@ -2,61 +2,77 @@ package dev.logsieve.run;
 
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
+import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.RerunRule;
+import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
-import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.apache.hadoop.fs.Path;
 
-/** Where one job of a run publishes. */
-record JobOutput(RequestedJob job, Path folder) {
-  static JobOutput locate(Storage storage, RequestedJob job) throws IOException {
-    return new JobOutput(
-        job, Destination.locate(storage, job.settings().get(job.kind().type().output())));
-  }
-
-  /** Each job's destination, in order. It refuses a place where publishing would do harm. */
-  static Map<RequestedJob, Destination> destinations(
-      Storage storage, Request request, Inputs inputs, List<JobOutput> outputs) throws IOException {
-    Destination.Replace replace =
-        Destination.Replace.of(request.settings().get(RunSettings.OVERWRITE));
-    Map<RequestedJob, Destination> destinations = new LinkedHashMap<>();
-    for (JobOutput output : outputs) {
-      Destination destination =
-          new Destination(
-              storage,
-              output.folder,
-              output.job.kind().type().name(),
-              output.identity(inputs),
-              replace);
-      inputs.checkApartFrom(destination);
-      for (Destination other : destinations.values()) {
-        destination.checkApartFrom(other);
+/** Where one job of a run publishes, and what it may replace there. */
+record JobOutput(RequestedJob job, Output output, RerunRule rule) {
+  /** Each job's, in order. It refuses a place where publishing would do harm. */
+  static List<JobOutput> checked(Map<RequestedJob, Output> outputs, Inputs inputs)
+      throws IOException {
+    List<JobOutput> all = new ArrayList<>();
+    for (Map.Entry<RequestedJob, Output> output : outputs.entrySet()) {
+      JobOutput own =
+          new JobOutput(output.getKey(), output.getValue(), rule(output.getKey(), inputs));
+      inputs.checkApartFrom(own.output);
+      for (JobOutput other : all) {
+        own.checkApartFrom(other);
       }
-      destinations.put(output.job, destination);
+      all.add(own);
     }
-    for (Destination destination : destinations.values()) {
-      destination.checkReplaceable();
+    for (JobOutput each : all) {
+      each.output.checkReplaceable(each.rule);
     }
-    return destinations;
+    return all;
   }
 
-  private Identity identity(Inputs inputs) {
+  private void checkApartFrom(JobOutput other) throws IOException {
+    if (output.overlaps(other.output)) {
+      throw UserException.usage(
+          "The outputs of "
+              + job.name()
+              + " and "
+              + other.job.name()
+              + " overlap: "
+              + output
+              + " and "
+              + other.output
+              + ".",
+          "Give each job a folder or a table of its own.");
+    }
+  }
+
+  Optional<String> checkColumns(Supplier<Result> plan) throws IOException {
+    return output.checkColumns(rule, plan);
+  }
+
+  private static RerunRule rule(RequestedJob job, Inputs inputs) {
     Map<String, String> identity =
         job.settings().identity(Request.declarations(List.of(job.kind())));
     identity.put(InputSettings.PATH.key(), inputs.json().roots());
     job.job()
         .otherInputs()
         .forEach(paths -> identity.put(paths.key(), inputs.other(paths).roots()));
-    return new Identity(
-        identity,
+    Set<String> privateKeys =
         job.kind().type().settings().stream()
             .filter(Setting::isFamily)
             .map(Setting::key)
-            .collect(Collectors.toSet()));
+            .collect(Collectors.toSet());
+    return new RerunRule(
+        job.kind().type().name(),
+        new Identity(identity, privateKeys),
+        Destination.Replace.of(job.settings().get(RunSettings.OVERWRITE)));
   }
 }

@@ -1,8 +1,6 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,12 +35,14 @@ final class NamedQueries {
 
   /** What is wrong with them, under their own keys. */
   static List<String> mistakes(Map<String, Settings> queries) {
-    List<Setting<?>> needed = new ArrayList<>(Request.declarations(List.of(JobKind.QUERY)));
-    needed.add(JobKind.QUERY.type().output());
+
     return queries.entrySet().stream()
         .flatMap(
             query ->
-                query.getValue().mistakes(needed).stream()
+                query
+                    .getValue()
+                    .mistakes(Request.withOutputs(query.getValue(), List.of(JobKind.QUERY)))
+                    .stream()
                     .map(
                         mistake ->
                             mistake.startsWith("query.")

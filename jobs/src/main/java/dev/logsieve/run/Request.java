@@ -27,6 +27,13 @@ public record Request(
         .toList();
   }
 
+  /** The same, with those that say where the jobs publish. */
+  static List<Setting<?>> withOutputs(Settings settings, List<JobKind> kinds) {
+    List<Setting<?>> all = new ArrayList<>(declarations(kinds));
+    kinds.forEach(kind -> all.add(kind.type().output().chosen(settings)));
+    return all;
+  }
+
   /** Throws if any of its settings is wrong. */
   public static Request of(Settings settings, List<JobKind> kinds) {
     return of(settings, kinds, Map.of());

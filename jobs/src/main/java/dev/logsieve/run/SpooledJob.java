@@ -49,6 +49,7 @@ final class SpooledJob {
             .mapToLong(Split::bytes)
             .summaryStatistics();
     return (splits.getCount() < 2L * tasks.size() || splits.getAverage() >= WORTHWHILE_SPLIT)
+        && job.resultFolder().isPresent()
         && job.run()
             .storedAsScanned()
             .filter(columns -> QuickParquet.canWrite(job.engine().spark(), columns))
@@ -75,7 +76,9 @@ final class SpooledJob {
   Outcome produce() throws IOException {
     if (isResult && !spool.isEmpty()) {
       return job.outcome(
-          job.plan(scan), spool.moveTo(job.resultFolder(), job.engine().storage()), scan);
+          job.plan(scan),
+          spool.moveTo(job.resultFolder().orElseThrow(), job.engine().storage()),
+          scan);
     }
     SpooledRows rows = SpooledRows.of(job.engine(), scan);
     Result result =

@@ -3,7 +3,7 @@ package dev.logsieve.run;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.Sink;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;
@@ -24,7 +24,7 @@ final class Summary {
   static void print(
       Request request,
       List<Outcome> outcomes,
-      Function<RequestedJob, Destination> destinations,
+      Function<RequestedJob, Sink> sinks,
       Measurements measured,
       PrintStream out) {
     Counts counts = outcomes.get(0).counts();
@@ -48,11 +48,11 @@ final class Summary {
               + ": "
               + Messages.count(outcome.written().rows(), "row")
               + " in "
-              + destinations.apply(outcome.job()));
+              + sinks.apply(outcome.job()));
       if (!alike) {
         out.println("  Its lines: " + fates(outcome.counts()));
       }
-      outcome.scans().forEach(scan -> rejects(scan, out));
+      outcome.scans().forEach(scan -> rejects(scan, sinks.apply(outcome.job()), out));
       outcome.notes().forEach(note -> out.println("  " + note));
       preview(outcome, out);
     }
@@ -67,7 +67,7 @@ final class Summary {
         + " blank.";
   }
 
-  private static void rejects(Scan scan, PrintStream out) {
+  private static void rejects(Scan scan, Sink sink, PrintStream out) {
     scan.ledger().observations().badLines().stream()
         .limit(1)
         .forEach(
@@ -75,7 +75,9 @@ final class Summary {
               out.println(
                   "  Rejected lines of the "
                       + scan.source().name()
-                      + " are kept in _rejected: "
+                      + " are kept in "
+                      + sink.rejectsFolder()
+                      + ": "
                       + scan.ledger().total().reasons().entrySet().stream()
                           .map(reason -> Messages.number(reason.getValue()) + " " + reason.getKey())
                           .collect(joining(", ")));

@@ -132,9 +132,7 @@ class CliTest extends Sandbox {
     Settings settings =
         Commands.settings(example.toString(), List.of(), Map.of("date", List.of("2026-12-30")));
     List<JobKind> kinds =
-        Stream.of(JobKind.values())
-            .filter(kind -> !settings.texts(kind.type().output()).isEmpty())
-            .toList();
+        Stream.of(JobKind.values()).filter(kind -> kind.type().output().isGiven(settings)).toList();
     assertThat(Request.of(settings, kinds).jobs()).isNotEmpty();
   }
 

@@ -6,9 +6,11 @@ import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.output.RunFile;
+import dev.logsieve.pipeline.output.table.TableName;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Entry;
 import dev.logsieve.reader.files.Storage;
@@ -46,25 +48,40 @@ public final class History {
         ReportFolder.at(storage, settings.get(REPORT), Destination.Replace.SAME_JOB);
     destination.checkReplaceable();
 
-    Path root = storage.resolve(folder);
     History history = new History(storage);
-    if (storage.entry(root).filter(Entry::isFolder).isPresent()) {
-      history.search(storage.entry(root).orElseThrow());
-    }
+    Optional<TableName> table = TableName.find(folder, settings.spark());
+    String shown =
+        table.isPresent() ? history.read(table.get()) : history.search(storage.resolve(folder));
     if (history.runs.isEmpty()) {
       throw UserException.data(
           Stream.concat(
                   Stream.of("Found no published run under " + folder + "."),
                   history.skipped.stream())
               .collect(joining("\n")),
-          "Name a folder that has the jobs' outputs, each with its _run.json, somewhere below it.");
+          "Name a folder that has the jobs' outputs, each with its _run.json, somewhere below it;"
+              + " or a table, with its catalog's settings.");
     }
     try (Publication publication = Publication.begin(destination)) {
       ReportFolder.publish(
-          publication,
-          HistoryReport.of(Storage.display(root), history.runs.values(), history.skipped),
-          out);
+          publication, HistoryReport.of(shown, history.runs.values(), history.skipped), out);
     }
+  }
+
+  /** Each of these two gives the place's name for the report. */
+  private String read(TableName table) throws IOException {
+    for (Map.Entry<String, byte[]> record : table.records(storage).entrySet()) {
+      try {
+        add(RunFile.parse(record.getValue()), record.getKey(), 0);
+      } catch (IOException unreadable) {
+        skipped.add("Skipped " + Secrets.mask(record.getKey()) + ": " + unreadable.getMessage());
+      }
+    }
+    return table.toString();
+  }
+
+  private String search(Path root) throws IOException {
+    storage.entry(root).filter(Entry::isFolder).ifPresent(this::search);
+    return Storage.display(root);
   }
 
   /** An output's partitions hold no further runs, and there may be very many. */
@@ -77,7 +94,12 @@ public final class History {
       }
       Optional<Entry> record = storage.entry(file);
       if (record.isPresent()) {
-        add(RunFile.read(storage, file), record.get());
+        RunFile run = RunFile.read(storage, file);
+        // A table also has the records of runs that were killed before their commit.
+        if (!run.json().path("output").has("table")
+            || storage.exists(Storage.child(folder, RunFile.SUCCESS))) {
+          add(run, file.toString(), record.get().modified());
+        }
         return;
       }
       for (Entry entry : storage.list(folder)) {
@@ -90,11 +112,11 @@ public final class History {
     }
   }
 
-  private void add(RunFile record, Entry file) throws IOException {
+  private void add(RunFile record, String file, long modified) throws IOException {
     if (!NOT_RUNS.contains(record.job())) {
-      PastRun run = PastRun.of(record, file);
+      PastRun run = PastRun.of(record, file, modified);
       runs.merge(
-          run.job().contains("+") ? List.of(run.id()) : List.of(run.id(), file.path().toString()),
+          run.job().contains("+") ? List.of(run.id()) : List.of(run.id(), file),
           run,
           PastRun::with);
     }

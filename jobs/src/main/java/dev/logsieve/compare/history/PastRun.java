@@ -2,7 +2,6 @@ package dev.logsieve.compare.history;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.pipeline.output.RunFile;
-import dev.logsieve.reader.files.Entry;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -39,7 +38,7 @@ record PastRun(
   private static final String SCHEMA = "input.schema";
 
   /** Throws IOException if the record lacks what is needed. */
-  static PastRun of(RunFile record, Entry file) throws IOException {
+  static PastRun of(RunFile record, String file, long modified) throws IOException {
     JsonNode json = record.json();
     JsonNode metrics = json.path("metrics");
     if (!json.path("strategy").isTextual()
@@ -58,25 +57,25 @@ record PastRun(
         .forEachRemaining(key -> settings.put(key, json.path("identity").path(key).asText()));
     settings.keySet().removeIf(key -> key.equals("date") || key.endsWith(".path"));
     return new PastRun(
-        json.path("run_id").asText(file.path().toString()),
+        json.path("run_id").asText(file),
         jobs.size() > 1 ? String.join("+", jobs) : record.job(),
         settings,
         json.has("fields_read") ? json.get("fields_read").toString() : "",
         json.path("strategy").asText(),
-        time(json, file),
+        time(json, modified),
         json.path("input").path("bytes").asLong(),
         json.path("output").path("rows").asLong(),
         metrics);
   }
 
-  private static Instant time(JsonNode json, Entry file) throws IOException {
+  private static Instant time(JsonNode json, long modified) throws IOException {
     try {
       if (json.path("date").isTextual()) {
         return LocalDate.parse(json.path("date").asText()).atStartOfDay(ZoneOffset.UTC).toInstant();
       }
       return json.path("started").isTextual()
           ? Instant.parse(json.path("started").asText())
-          : Instant.ofEpochMilli(file.modified());
+          : Instant.ofEpochMilli(modified);
     } catch (DateTimeParseException invalid) {
       throw new IOException("its date is invalid", invalid);
     }

@@ -3,7 +3,6 @@ package dev.logsieve.pipeline.output;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Entry;
-import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -38,12 +37,17 @@ public record Destination(
     }
   }
 
+  /** Whether a path is on HDFS or the local disk, as far as its spelling tells. */
+  public static boolean isOnDisk(String typed) {
+    String scheme = StringUtils.substringBefore(typed, ":").toLowerCase(Locale.ROOT);
+    return !Storage.isUri(typed) || SCHEMES.contains(scheme) || scheme.equals("viewfs");
+  }
+
   /**
    * The real path for a typed one. Refuses a file system that cannot rename a folder atomically.
    */
   public static Path locate(Storage storage, String typed) throws IOException {
-    String scheme = StringUtils.substringBefore(typed, ":").toLowerCase(Locale.ROOT);
-    if (!Storage.isUri(typed) || SCHEMES.contains(scheme) || scheme.equals("viewfs")) {
+    if (isOnDisk(typed)) {
       Path folder = storage.real(storage.resolve(typed));
       if (folder.isRoot() || (folder + "/").contains("/" + WORK_FOLDER + "/")) {
         throw UserException.usage(
@@ -57,35 +61,11 @@ public record Destination(
         "Cannot publish to "
             + typed
             + ": only HDFS and the local file system can swap a folder whole.",
-        "Write to one of those, and copy the finished output from there.");
+        "Write to one of those, or to an Iceberg table with --table.");
   }
 
-  /** Refuses a folder that overlaps what a listing reads. */
-  public void checkApartFrom(FileListing inputs) throws IOException {
-    Optional<String> overlap = inputs.overlap(storage.place(folder));
-    if (overlap.isPresent()) {
-      throw UserException.usage(
-          "The output " + this + " overlaps the input " + overlap.get() + ".",
-          "Choose an output that is not an input, lies in none and holds none.");
-    }
-  }
-
-  public void checkApartFrom(Destination other) throws IOException {
-    String place = storage.place(folder);
-    String otherPlace = storage.place(other.folder);
-    if (place.startsWith(otherPlace) || otherPlace.startsWith(place)) {
-      throw UserException.usage(
-          "The outputs of "
-              + job
-              + " and "
-              + other.job
-              + " overlap: "
-              + this
-              + " and "
-              + other
-              + ".",
-          "Give each job a folder of its own.");
-    }
+  public RerunRule rule() {
+    return new RerunRule(job, identity, replace);
   }
 
   /** Throws unless the folder is absent, empty, or holds only an output that may be replaced. */
@@ -116,28 +96,7 @@ public record Destination(
     if (!files.isEmpty()) {
       throw foreign(Messages.some(files, 5));
     }
-    checkRule(earlier);
-  }
-
-  private void checkRule(RunFile earlier) {
-    if (replace != Replace.ANY && !earlier.job().equals(job)) {
-      throw different(earlier, "the output of " + earlier.job());
-    }
-    Set<String> differences =
-        replace == Replace.RERUN ? identity.differences(earlier.json()) : Set.of();
-    if (!differences.isEmpty()) {
-      throw different(earlier, "a run with another " + String.join(", ", differences));
-    }
-  }
-
-  private UserException different(RunFile earlier, String what) {
-    return UserException.usage(
-        this + " holds " + what + ".",
-        replace == Replace.RERUN
-            ? "Add --overwrite to replace it, and so delete its "
-                + earlier.extent()
-                + ", or choose another output."
-            : "Choose another folder.");
+    rule().check(toString(), earlier);
   }
 
   private UserException foreign(String names) {

@@ -14,19 +14,23 @@ import org.slf4j.LoggerFactory;
  */
 public final class FailureReport {
 
+  public static final String NAME = "failed.json";
+
   private FailureReport() {}
 
-  /** Leaves a report, as far as the storage still allows. It needs no lock. */
-  public static void write(
-      Storage storage, Path output, String job, Failure failure, ObjectNode details) {
+  public static byte[] content(String job, Failure failure, ObjectNode details) throws IOException {
     ObjectNode json = Json.object().put("format", RunFile.FORMAT).put("job", job);
     json.put("status", failure.status().code()).put("message", failure.message()).setAll(details);
-    Path file = file(output);
+    return Json.bytes(json);
+  }
+
+  /** Leaves a report on HDFS or the local disk, as far as that still allows. It needs no lock. */
+  public static void write(Storage storage, Path file, byte[] content) {
     try {
       storage.createFolder(file.getParent());
       storage.delete(file);
-      try (OutputStream stream = OutputFileSystem.of(storage, output).createPrivateFile(file)) {
-        stream.write(Json.bytes(json));
+      try (OutputStream stream = OutputFileSystem.of(storage, file).createPrivateFile(file)) {
+        stream.write(content);
       }
     } catch (IOException unwritable) {
       // The same message goes to stderr, and must not be lost to this one.
@@ -35,10 +39,10 @@ public final class FailureReport {
   }
 
   static void remove(Storage storage, Path output) throws IOException {
-    storage.delete(file(output));
+    storage.delete(beside(output));
   }
 
-  private static Path file(Path output) {
-    return Storage.child(Destination.workFolder(output), "failed.json");
+  static Path beside(Path output) {
+    return Storage.child(Destination.workFolder(output), NAME);
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What publishing needs of a file system besides reading and writing: locks, and access control.
  */
-sealed interface OutputFileSystem permits LocalOutput, HdfsOutput {
+public sealed interface OutputFileSystem permits LocalOutput, HdfsOutput {
   static OutputFileSystem of(Storage storage, Path output) throws IOException {
     return Storage.isLocal(output)
         ? new LocalOutput(output)

@@ -86,6 +86,7 @@ record ParquetFolder(QuickParquet parquet, Path folder, List<StructField> partit
     }
     path.append(name).append(parquet.extension());
     RowGroupWriter writer = parquet.create(Storage.child(folder, path.toString()));
-    return new ParquetWrite.NewFile<>(writer, () -> new File(path.toString(), writer.rows()));
+    return new ParquetWrite.NewFile<>(
+        writer, writer::write, () -> new File(path.toString(), writer.rows()));
   }
 }

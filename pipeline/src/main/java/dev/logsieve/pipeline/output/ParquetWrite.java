@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.spark.TaskContext;
@@ -32,25 +33,29 @@ import org.jspecify.annotations.Nullable;
  * @param partitions where in a row the columns are whose values no file mixes
  * @param mostRows of one file
  */
-public record ParquetWrite<F extends Serializable>(
+public record ParquetWrite<F>(
     Target<F> target,
     StructType schema,
     int[] partitions,
     long mostRows,
     CollectionAccumulator<F> files)
     implements Serializable {
-  /** Where the files go, and what the driver is told of each. It travels to the executors. */
-  public interface Target<F extends Serializable> extends Serializable {
+  /** Where the files go, and what the driver is told of each. Both must be serializable. */
+  public interface Target<F> extends Serializable, AutoCloseable {
     /** {@code name} has no ending. {@code partition} has the values of the partition columns. */
     NewFile<F> create(String name, InternalRow partition) throws IOException;
+
+    /** Each task has a copy of its own, and closes it. */
+    @Override
+    default void close() {}
   }
 
-  /** A file that takes rows, and how to describe it once it is finished. */
-  public record NewFile<F>(RowGroupWriter writer, IOSupplier<F> description) {}
+  /** An open file, how it takes a row, and how to describe it once it is finished. */
+  public record NewFile<F>(
+      RowGroupWriter writer, Consumer<InternalRow> rows, IOSupplier<F> description) {}
 
   /** Rows that are sorted already must be so by their partitions first. */
-  public static <F extends Serializable> List<F> run(
-      Dataset<Row> rows, List<String> partitions, Target<F> target) {
+  public static <F> List<F> run(Dataset<Row> rows, List<String> partitions, Target<F> target) {
     SparkSession spark = rows.sparkSession();
     long mostRows = Long.parseLong(spark.conf().get("spark.sql.files.maxRecordsPerFile"));
     ParquetWrite<F> write =
@@ -76,6 +81,12 @@ public record ParquetWrite<F extends Serializable>(
   }
 
   private void task(Iterator<InternalRow> rows) throws IOException {
+    try (target) {
+      writeFiles(rows);
+    }
+  }
+
+  private void writeFiles(Iterator<InternalRow> rows) throws IOException {
     UUID attempt = UUID.randomUUID();
 
     InternalRow row = rows.hasNext() ? rows.next() : null;
@@ -85,7 +96,7 @@ public record ParquetWrite<F extends Serializable>(
           target.create(fileName(TaskContext.getPartitionId(), attempt, number), partition);
       try (RowGroupWriter writer = file.writer) {
         do {
-          writer.write(row);
+          file.rows.accept(row);
           row = rows.hasNext() ? rows.next() : null;
         } while (row != null && writer.rows() < mostRows && isIn(row, partition));
         writer.finish();

@@ -1,15 +1,16 @@
 package dev.logsieve.pipeline.output;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.error.Abort;
-import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
@@ -95,33 +96,32 @@ public final class Publication implements AutoCloseable {
   /** Moves a scan's reject files from the work folder into the result. */
   public void stageRejects(String source, List<Path> files) throws IOException {
     for (int index = 0; index < files.size(); index++) {
-      String name = String.format(Locale.ROOT, "%s/%s-%05d.jsonl", RunFile.REJECTED, source, index);
+
       storage.createFolder(staged(RunFile.REJECTED));
-      storage.rename(files.get(index), staged(name));
+      storage.rename(files.get(index), staged(RunFile.rejectFile(source, index)));
     }
   }
 
   /** Completes the staged result with its _run.json, which gains the format and the file names. */
   public void seal(ObjectNode details) throws IOException {
     storage.write(staged(RunFile.SUCCESS), new byte[0]);
-    ObjectNode json = Json.object().put("format", RunFile.FORMAT).put("job", destination.job());
-    json.setAll(details);
-    ObjectNode output =
-        json.has("output") ? (ObjectNode) json.get("output") : json.putObject("output");
-    ArrayNode files = output.putArray("files");
-    ArrayNode rejected = output.putArray("rejected_files");
-    for (String name : Contents.of(storage, staged()).files()) {
-      if (!name.equals(RunFile.SUCCESS)) {
-        (name.startsWith(RunFile.REJECTED + "/") ? rejected : files).add(name);
-      }
-    }
-    destination.identity().storeIn(json);
+    Map<Boolean, List<String>> byRejected =
+        Contents.of(storage, staged()).files().stream()
+            .filter(name -> !name.equals(RunFile.SUCCESS))
+            .collect(Collectors.partitioningBy(name -> name.startsWith(RunFile.REJECTED + "/")));
+    ObjectNode json =
+        destination
+            .rule()
+            .record(
+                details,
+                requireNonNull(byRejected.get(false)),
+                requireNonNull(byRejected.get(true)));
     storage.write(staged(RunFile.NAME), Json.bytes(json));
     manifest = new RunFile(json).files();
   }
 
   /** Checks the result and the output once more, and gives the one the access of the other. */
-  private void finish() throws IOException {
+  void finish() throws IOException {
     if (!storage.exists(attempt.marker())) {
       throw new IOException(
           "another run has taken over " + destination + "; nothing was published");
@@ -148,7 +148,8 @@ public final class Publication implements AutoCloseable {
     Abort.publishing(() -> swap(publications));
   }
 
-  private static void swap(List<Publication> publications) throws IOException {
+  /** Each is finished. */
+  static void swap(List<Publication> publications) throws IOException {
     for (Publication publication : publications) {
       publication.storage.rename(publication.staged(), publication.attempt.staged());
     }
@@ -183,10 +184,10 @@ public final class Publication implements AutoCloseable {
   }
 
   /** For steps whose failure must not hide the run's own outcome. */
-  private static void quietly(IORunnable step) {
+  public static void quietly(IORunnable step) {
     try {
       step.run();
-    } catch (IOException | UserException failure) {
+    } catch (IOException | RuntimeException failure) {
       LoggerFactory.getLogger(Publication.class).warn("Could not clear up", failure);
     }
   }

@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
@@ -62,22 +63,32 @@ public final class ResultWriter {
   }
 
   public static Written write(Engine engine, Result result, Path folder) throws IOException {
-    ResultWriter writer = new ResultWriter(engine, result);
     if (result.format() == OutputFormat.PARQUET && ParquetFolder.canWrite(engine, result)) {
-      List<ParquetFolder.File> files =
-          writer.withSettings(
-              () ->
-                  ParquetFolder.write(
-                      engine, writer.previewed(result.rows()), result.partitionColumns(), folder));
-      return new Written(
+      return writeQuickly(
+          engine,
+          result,
           folder,
-          files.stream().mapToLong(ParquetFolder.File::rows).sum(),
-          files.size(),
-          writer.preview(),
-          OWN_WRITER);
+          rows ->
+              ParquetFolder.write(engine, rows, result.partitionColumns(), folder).stream()
+                  .map(ParquetFolder.File::rows)
+                  .toList());
     }
+    ResultWriter writer = new ResultWriter(engine, result);
     writer.save(folder, () -> writer.previewed(writer.counted(result.rows())));
     return writer.written(folder);
+  }
+
+  /** {@code write} uses the quick writer, and gives the number of rows in each of its files. */
+  public static Written writeQuickly(
+      Engine engine, Result result, Path folder, IOFunction<Dataset<Row>, List<Long>> write) {
+    ResultWriter writer = new ResultWriter(engine, result);
+    List<Long> files = writer.withSettings(() -> write.apply(writer.previewed(result.rows())));
+    return new Written(
+        folder,
+        files.stream().mapToLong(Long::longValue).sum(),
+        files.size(),
+        writer.preview(),
+        OWN_WRITER);
   }
 
   private <T> T withSettings(IOSupplier<T> work) {
@@ -225,7 +236,8 @@ public final class ResultWriter {
     return new Written(folder, rows.sum(), files, preview(), "spark");
   }
 
-  static void checkSeen(long unseenFiles, Path folder) {
+  /** Refuses a place that is not the same on every machine. */
+  public static void checkSeen(long unseenFiles, Path folder) {
     if (unseenFiles > 0) {
       throw UserException.usage(
           "The driver cannot see "

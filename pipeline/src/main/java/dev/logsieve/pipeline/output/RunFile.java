@@ -7,6 +7,7 @@ import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.io.FilenameUtils;
@@ -17,14 +18,18 @@ public record RunFile(JsonNode json) {
   public static final String NAME = "_run.json";
   public static final int FORMAT = 1;
 
-  static final String SUCCESS = "_SUCCESS";
-  static final String REJECTED = "_rejected";
+  public static final String SUCCESS = "_SUCCESS";
+  public static final String REJECTED = "_rejected";
 
   /** Throws IOException if the file is not a run's record in a format that this version knows. */
   public static RunFile read(Storage storage, Path file) throws IOException {
+    return parse(storage.read(file));
+  }
+
+  public static RunFile parse(byte[] content) throws IOException {
     JsonNode json;
     try {
-      json = Json.parse(storage.read(file));
+      json = Json.parse(content);
     } catch (JsonProcessingException invalid) {
       throw new IOException("it is not valid JSON", invalid);
     }
@@ -35,6 +40,11 @@ public record RunFile(JsonNode json) {
       throw new IOException("it has format " + json.path("format") + ", from a later logsieve");
     }
     return new RunFile(json);
+  }
+
+  /** The name of a file of rejects, relative to the record. {@code source} is "input" or "list". */
+  public static String rejectFile(String source, int index) {
+    return String.format(Locale.ROOT, "%s/%s-%05d.jsonl", REJECTED, source, index);
   }
 
   public String job() {
@@ -58,8 +68,9 @@ public record RunFile(JsonNode json) {
     Set<String> partitions = new HashSet<>();
     output.path("files").forEach(name -> partitions.add(FilenameUtils.getPath(name.asText())));
     partitions.remove("");
+    long count = output.path("partitions").asLong(partitions.size());
     return Messages.count(output.path("rows").asLong(), "row")
-        + (partitions.isEmpty() ? "" : " in " + Messages.count(partitions.size(), "partition"));
+        + (count == 0 ? "" : " in " + Messages.count(count, "partition"));
   }
 
   boolean isParquet() {

@@ -30,7 +30,7 @@ import org.apache.spark.sql.types.StructType;
  * The other partitions of the table that an output such as {@code TABLE/dt=2026-12-01} belongs to.
  * If a Parquet column's type differs between them, Spark cannot read the table, and others round.
  */
-public final class TableSiblings {
+final class TableSiblings {
   private final Destination destination;
   private final Storage storage;
 

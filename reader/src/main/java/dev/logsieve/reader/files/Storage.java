@@ -51,6 +51,11 @@ public class Storage {
     return new Storage(configuration);
   }
 
+  /** A copy of its Hadoop settings. */
+  public Configuration settings() {
+    return new Configuration(configuration);
+  }
+
   public static boolean isUri(String typed) {
     return URI_START.matcher(typed).find();
   }

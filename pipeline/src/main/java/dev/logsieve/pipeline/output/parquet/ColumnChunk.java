@@ -137,12 +137,19 @@ final class ColumnChunk extends Shredder {
       case SHORT -> page.addNumber(parent.getShort(index));
       case INT -> page.addNumber(parent.getInt(index));
       case LONG -> page.addNumber(parent.getLong(index));
-      case FLOAT -> page.addNumber(Float.floatToIntBits(parent.getFloat(index)));
+      case FLOAT -> addFloat(parent.getFloat(index));
       case DOUBLE -> page.addNumber(Double.doubleToLongBits(parent.getDouble(index)));
       case DECIMAL -> addDecimal(parent.getDecimal(index, decimal.precision(), decimal.scale()));
       case TEXT -> addText(parent.getUTF8String(index));
       case BINARY -> addText(UTF8String.fromBytes(parent.getBinary(index)));
     }
+  }
+
+  private void addFloat(float value) {
+    page.addNumber(
+        physical == PrimitiveTypeName.DOUBLE
+            ? Double.doubleToLongBits(value)
+            : Float.floatToIntBits(value));
   }
 
   private void addText(UTF8String text) {

@@ -6,12 +6,14 @@ import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
@@ -59,6 +61,20 @@ public record QuickParquet(FileColumns columns, Broadcast<SerializableConfigurat
       keys.add(LEGACY_FORMAT);
     }
     return keys;
+  }
+
+  /** The writer's options for a codec, by any name that Parquet knows. */
+  public static Map<String, String> codecOptions(String codec) {
+    return Map.of(ParquetOutputFormat.COMPRESSION, CompressionCodecName.fromConf(codec).name());
+  }
+
+  /** The session's codec. */
+  public static String codec(SparkSession spark) {
+    return spark
+        .conf()
+        .get("spark.sql.parquet.compression.codec")
+        .toLowerCase(Locale.ROOT)
+        .replace("none", "uncompressed");
   }
 
   /** The writer's options for a task that may use so much of the heap. */

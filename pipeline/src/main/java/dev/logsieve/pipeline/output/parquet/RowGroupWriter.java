@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
@@ -17,6 +19,7 @@ import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -173,6 +176,23 @@ public final class RowGroupWriter implements Closeable {
 
   public long rows() {
     return earlierRows + rows;
+  }
+
+  /** Where each row group of the finished file starts. */
+  public List<Long> rowGroupOffsets() {
+    return file.getFooter().getBlocks().stream().map(BlockMetaData::getStartingPos).toList();
+  }
+
+  /** The ids of the finished file's columns whose greatest value is NaN in some row group. */
+  public Set<Integer> fieldsWithNan() {
+    return file.getFooter().getBlocks().stream()
+        .flatMap(block -> block.getColumns().stream())
+        .filter(
+            column ->
+                column.getStatistics().genericGetMax() instanceof Number greatest
+                    && Double.isNaN(greatest.doubleValue()))
+        .map(column -> schema.getType(column.getPath().toArray()).getId().intValue())
+        .collect(Collectors.toSet());
   }
 
   /** The bytes in the file so far. */

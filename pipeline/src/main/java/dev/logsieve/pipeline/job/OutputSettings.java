@@ -1,0 +1,102 @@
+package dev.logsieve.pipeline.job;
+
+import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.FolderOutput;
+import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.output.table.TableName;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
+import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.files.Storage;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * Where one job publishes: a folder, or in its place a table. The two are in no group, since
+ * compare does without them.
+ */
+public record OutputSettings(
+    String job, Setting<String> folder, Setting<Optional<TableName>> table) {
+  public static OutputSettings of(String job) {
+    SettingGroup own = new SettingGroup();
+    Setting<String> folder =
+        own.one(job + ".output", Function.identity())
+            .flag("--output", "DIR", "The folder to publish, on HDFS or the local disk.")
+            .leavesResultAlone();
+    return new OutputSettings(
+        job,
+        folder,
+        own.custom(
+                job + ".table",
+                (texts, others) ->
+                    SettingGroup.single(texts).map(text -> TableName.parse(text, others.spark())))
+            .check(
+                (table, others) -> {
+                  if (table.isPresent() && !others.texts(folder).isEmpty()) {
+                    throw new IllegalArgumentException(
+                        "takes the place of " + folder.key() + "; give only one of them");
+                  }
+                  if (table.isPresent() && others.get(JobType.DATE).isEmpty()) {
+                    throw new IllegalArgumentException(
+                        "needs --date YYYY-MM-DD, which says whose rows a rerun replaces");
+                  }
+                })
+            .flag(
+                "--table",
+                "NAME",
+                "The Iceberg table CATALOG.DATABASE.NAME, in place of --output. It needs --date.")
+            .leavesResultAlone());
+  }
+
+  public boolean isGiven(Settings settings) {
+    return !settings.texts(chosen(settings)).isEmpty();
+  }
+
+  /** The one of the two that counts. */
+  public Setting<?> chosen(Settings settings) {
+    return isTable(settings) ? table : folder;
+  }
+
+  private boolean isTable(Settings settings) {
+    return !settings.texts(table).isEmpty();
+  }
+
+  /**
+   * Declares the job's format. The parser is given the one that the user or a table chose, if any.
+   */
+  public Setting<OutputFormat> format(
+      SettingGroup group, BiFunction<Optional<OutputFormat>, Settings, OutputFormat> parser) {
+    return group
+        .custom(
+            job + ".format",
+            (texts, others) -> {
+              Optional<OutputFormat> chosen =
+                  SettingGroup.single(texts).map(text -> Values.choice(text, OutputFormat.class));
+              if (isTable(others) && chosen.orElse(OutputFormat.PARQUET) != OutputFormat.PARQUET) {
+                throw new IllegalArgumentException(
+                    "a table is always parquet; leave the format out, or write to a folder");
+              }
+              return parser.apply(
+                  isTable(others) ? Optional.of(OutputFormat.PARQUET) : chosen, others);
+            })
+        .flag(
+            "--format",
+            "NAME",
+            "parquet, jsonl or csv. The default is parquet, or text where intersect writes one"
+                + " column.")
+        .shapesResult(Messages::label);
+  }
+
+  /** The settings have been checked. */
+  public Output locate(Settings settings, Storage storage) throws IOException {
+    Optional<TableName> name = settings.get(table);
+    return name.isPresent()
+        ? name.get().output(storage, settings.get(JobType.DATE).orElseThrow())
+        : new FolderOutput(storage, Destination.locate(storage, settings.get(folder)));
+  }
+}

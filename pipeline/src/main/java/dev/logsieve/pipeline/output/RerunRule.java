@@ -1,0 +1,44 @@
+package dev.logsieve.pipeline.output;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.reader.error.UserException;
+import java.util.Collection;
+import java.util.Set;
+
+/** Which earlier result a run may replace, in a folder or a table alike. */
+public record RerunRule(String job, Identity identity, Destination.Replace replace) {
+  /** Throws unless the run may replace what {@code place} holds. */
+  public void check(String place, RunFile earlier) {
+    if (replace != Destination.Replace.ANY && !earlier.job().equals(job)) {
+      throw different(place, earlier, "the output of " + earlier.job());
+    }
+    Set<String> differences =
+        replace == Destination.Replace.RERUN ? identity.differences(earlier.json()) : Set.of();
+    if (!differences.isEmpty()) {
+      throw different(place, earlier, "a run with another " + String.join(", ", differences));
+    }
+  }
+
+  private UserException different(String place, RunFile earlier, String what) {
+    return UserException.usage(
+        place + " holds " + what + ".",
+        replace == Destination.Replace.RERUN
+            ? "Add --overwrite to replace it, and so delete its "
+                + earlier.extent()
+                + ", or choose another output."
+            : "Choose another folder.");
+  }
+
+  /** The content of a _run.json, which the next run's rule is held against. */
+  public ObjectNode record(
+      ObjectNode details, Collection<String> files, Collection<String> rejectFiles) {
+    ObjectNode json = Json.object().put("format", RunFile.FORMAT).put("job", job);
+    json.setAll(details);
+    ObjectNode output =
+        json.has("output") ? (ObjectNode) json.get("output") : json.putObject("output");
+    files.forEach(output.putArray("files")::add);
+    rejectFiles.forEach(output.putArray("rejected_files")::add);
+    identity.storeIn(json);
+    return json;
+  }
+}

@@ -1,0 +1,182 @@
+package dev.logsieve.pipeline.output.table;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.ParquetWrite;
+import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.output.parquet.FileColumns;
+import dev.logsieve.pipeline.output.parquet.QuickParquet;
+import dev.logsieve.pipeline.output.parquet.RowGroupWriter;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.collections4.MapUtils;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.PartitionData;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.SerializableTable;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.iceberg.util.LocationUtil;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run's data files, in a folder that is its alone. It travels to the executors.
+ *
+ * @param partitions the result's partition columns, as the tasks give their values
+ */
+record DataFolder(
+    TableFiles files,
+    String folder,
+    QuickParquet parquet,
+    PartitionSpec spec,
+    MetricsConfig metrics,
+    LocalDate date,
+    List<StructField> partitions)
+    implements ParquetWrite.Target<DataFile> {
+  static String location(Loads loads, String id) {
+    Table table = loads.table();
+    String data =
+        table
+            .properties()
+            .getOrDefault(
+                TableProperties.WRITE_DATA_LOCATION,
+                LocationUtil.stripTrailingSlash(table.location()) + "/data");
+    return LocationUtil.stripTrailingSlash(data)
+        + "/"
+        + TableLayout.LOAD_DATE
+        + "="
+        + loads.date()
+        + "/"
+        + id;
+  }
+
+  /**
+   * Writes the rows to a table that fits them, and leaves in the folder only the files that it
+   * returns.
+   */
+  static List<DataFile> write(
+      Engine engine, Dataset<Row> rows, List<String> partitions, Loads loads, String folder)
+      throws IOException {
+    Table table = loads.table();
+    Map<String, String> options = new HashMap<>(QuickParquet.options(engine.heapPerTask()));
+    options.putAll(
+        QuickParquet.codecOptions(
+            table
+                .properties()
+                .getOrDefault(
+                    TableProperties.PARQUET_COMPRESSION, QuickParquet.codec(engine.spark()))));
+    FileColumns columns =
+        new SchemaMatch(
+                table.schema(), TableLayout.of(loads.name(), rows.schema(), partitions).columns())
+            .columns();
+    DataFolder target =
+        new DataFolder(
+            TableFiles.of(SerializableTable.copyOf(table)),
+            folder,
+            QuickParquet.of(engine.spark(), columns, options),
+            table.spec(),
+            MetricsConfig.forTable(table),
+            loads.date(),
+            partitions.stream().map(rows.schema()::apply).toList());
+    List<DataFile> written = ParquetWrite.run(rows, partitions, target);
+    Set<String> unseen =
+        written.stream()
+            .map(file -> FilenameUtils.getName(file.location()))
+            .collect(Collectors.toCollection(HashSet::new));
+    for (String file : target.files.list(folder)) {
+      if (!unseen.remove(FilenameUtils.getName(file))) {
+        table.io().deleteFile(file);
+      }
+    }
+    ResultWriter.checkSeen(unseen.size(), new Path(folder));
+    return written;
+  }
+
+  @Override
+  public ParquetWrite.NewFile<DataFile> create(String name, InternalRow partition)
+      throws IOException {
+    String file = folder + "/" + name + parquet.extension();
+    RowGroupWriter writer = parquet.writeTo(files.create(file));
+    JoinedRow dated =
+        new JoinedRow().withRight(new GenericInternalRow(new Object[] {(int) date.toEpochDay()}));
+    return new ParquetWrite.NewFile<>(
+        writer,
+        row -> writer.write(dated.withLeft(row)),
+        () ->
+            DataFiles.builder(spec)
+                .withPath(file)
+                .withFormat(FileFormat.PARQUET)
+                .withPartition(partition(partition))
+                .withFileSizeInBytes(writer.length())
+                .withSplitOffsets(writer.rowGroupOffsets())
+                .withMetrics(statistics(file, writer))
+                .build());
+  }
+
+  private StructLike partition(InternalRow values) {
+    Map<String, @Nullable Object> byColumn =
+        new HashMap<>(Map.of(TableLayout.LOAD_DATE, (int) date.toEpochDay()));
+    for (int index = 0; index < partitions.size(); index++) {
+      byColumn.put(
+          partitions.get(index).name(), values.get(index, partitions.get(index).dataType()));
+    }
+    PartitionData partition = new PartitionData(spec.partitionType());
+    for (int index = 0; index < partition.size(); index++) {
+      PartitionField field = spec.fields().get(index);
+      if (field.transform().isIdentity()) {
+        partition.set(
+            index,
+            IcebergTypes.value(
+                byColumn.get(spec.schema().findColumnName(field.sourceId())),
+                spec.schema().findType(field.sourceId())));
+      }
+    }
+    return partition;
+  }
+
+  /**
+   * A row group with a NaN has no bounds, and Iceberg would take those of the others for the
+   * file's.
+   */
+  private Metrics statistics(String file, RowGroupWriter writer) {
+    Metrics read = ParquetUtil.fileMetrics(files.io().newInputFile(file, writer.length()), metrics);
+    Map<Integer, ByteBuffer> least = new HashMap<>(MapUtils.emptyIfNull(read.lowerBounds()));
+    Map<Integer, ByteBuffer> greatest = new HashMap<>(MapUtils.emptyIfNull(read.upperBounds()));
+    least.keySet().removeAll(writer.fieldsWithNan());
+    greatest.keySet().removeAll(writer.fieldsWithNan());
+    return new Metrics(
+        read.recordCount(),
+        read.columnSizes(),
+        read.valueCounts(),
+        read.nullValueCounts(),
+        read.nanValueCounts(),
+        least,
+        greatest);
+  }
+
+  @Override
+  public void close() {
+    files.io().close();
+  }
+}

@@ -1,0 +1,153 @@
+package dev.logsieve.pipeline.output.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NoSuchIcebergTableException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+
+/** The catalog that Iceberg's own settings choose, as far as one table needs it. */
+final class TableCatalog implements AutoCloseable {
+  /** The options that a message may quote. Any other may be a secret. */
+  private static final Set<String> SHOWN = Set.of("type", "catalog-impl", "io-impl", "warehouse");
+
+  private static final String HADOOP_OPTIONS = "hadoop.";
+
+  private final TableName name;
+  private final TableIdentifier identifier;
+  private final Catalog catalog;
+
+  TableCatalog(TableName name, Storage storage) throws IOException {
+    this.name = name;
+    this.identifier = TableIdentifier.of(name.path().toArray(String[]::new));
+    Map<String, String> options = options(name, storage);
+    Configuration hadoop = storage.settings();
+    Storage.LOCAL_FILES.forEach(hadoop::set);
+    hadoop.set("fs.file.impl", LocalTableFiles.class.getName());
+    options.forEach(
+        (key, value) -> {
+          if (key.startsWith(HADOOP_OPTIONS)) {
+            hadoop.set(key.substring(HADOOP_OPTIONS.length()), value);
+          }
+        });
+    this.catalog = refusing(() -> CatalogUtil.buildIcebergCatalog(name.catalog(), options, hadoop));
+  }
+
+  private static Map<String, String> options(TableName name, Storage storage) throws IOException {
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.putAll(name.options());
+    String type = options.getOrDefault("catalog-impl", options.getOrDefault("type", "hive"));
+    String warehouse = options.getOrDefault("warehouse", "");
+    // A table keeps its files' paths, so a relative one would hold only in this working folder.
+    if (StringUtils.containsAnyIgnoreCase(type, "hadoop", "jdbc", "hive")
+        && !warehouse.isEmpty()
+        && !Storage.isUri(warehouse)) {
+      options.put("warehouse", Storage.unmasked(storage.resolve(warehouse)));
+    }
+    if (StringUtils.containsIgnoreCase(type, "hadoop")
+        && !Destination.isOnDisk(warehouse)
+        && !options.containsKey("lock-impl")) {
+      throw UserException.usage(
+          "The catalog "
+              + name.catalog()
+              + " is of type hadoop, which on an object store can lose a commit when two runs"
+              + " race.",
+          "Use a JDBC, REST or Hive catalog, or give this one a lock-impl.");
+    }
+    return options;
+  }
+
+  Optional<Table> load() {
+    try {
+      return Optional.of(catalog.loadTable(identifier));
+    } catch (NoSuchTableException absent) {
+      if (absent instanceof NoSuchIcebergTableException) {
+        throw UserException.usage(name + " is not an Iceberg table.", "Choose another name.");
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Nothing is created until the transaction is committed. */
+  Transaction create(Schema schema, PartitionSpec partitions, Map<String, String> properties) {
+    return catalog
+        .buildTable(identifier, schema)
+        .withPartitionSpec(partitions)
+        .withProperties(properties)
+        .createTransaction();
+  }
+
+  /** For the first calls, whose failure means that the catalog is wrong or cannot be reached. */
+  <T> T refusing(Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (UserException problem) {
+      throw problem;
+    } catch (RuntimeException | LinkageError failure) {
+      throw UserException.usage(
+          "Cannot open " + name + ": " + describe(failure),
+          "Check the settings below spark.sql.catalog."
+              + name.catalog()
+              + ", that its service is up and has the database, and that the jars for it and its"
+              + " storage are on the class path.");
+    }
+  }
+
+  /** What Iceberg and the innermost cause say, with no option's value. */
+  String describe(Throwable failure) {
+    String text =
+        Stream.of(failure, ExceptionUtils.getRootCause(failure))
+            .map(
+                link ->
+                    link instanceof RuntimeException && link.getMessage() != null
+                        ? link.getMessage()
+                        : ExceptionUtils.getMessage(link))
+            .map(message -> message.lines().findFirst().orElse(""))
+            .distinct()
+            .collect(joining(": "));
+    List<Map.Entry<String, String>> hidden =
+        name.options().entrySet().stream()
+            .filter(option -> !SHOWN.contains(option.getKey()) && !option.getValue().isEmpty())
+            .sorted(Comparator.comparing(option -> -option.getValue().length()))
+            .toList();
+    for (Map.Entry<String, String> option : hidden) {
+      text =
+          text.replaceAll(
+              "(?<!\\w)" + Pattern.quote(option.getValue()) + "(?!\\w)",
+              Matcher.quoteReplacement("<" + option.getKey() + ">"));
+    }
+    return text;
+  }
+
+  @Override
+  public void close() {
+    if (catalog instanceof Closeable closeable) {
+      Publication.quietly(closeable::close);
+    }
+  }
+}

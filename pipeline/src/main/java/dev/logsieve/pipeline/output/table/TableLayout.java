@@ -1,0 +1,138 @@
+package dev.logsieve.pipeline.output.table;
+
+import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.rows.Schemas;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The columns and partitions that a result needs of a table, both with load_date.
+ *
+ * @param partitions load_date, then the result's own
+ */
+record TableLayout(TableName name, StructType columns, List<String> partitions) {
+  static final String LOAD_DATE = "load_date";
+
+  /** Throws if no table can hold the result. */
+  static TableLayout of(TableName name, StructType result, List<String> partitions) {
+    if (Stream.of(result.fieldNames()).anyMatch(LOAD_DATE::equalsIgnoreCase)) {
+      throw UserException.usage(
+          "The result has a column "
+              + LOAD_DATE
+              + ", which in a table is logsieve's own: it holds --date.",
+          "Leave it out, or rename it with AS.");
+    }
+    for (String partition : partitions) {
+      if (Schemas.isNested(result.apply(partition).dataType())) {
+        throw UserException.usage(
+            "A table cannot be partitioned by " + partition + ", which is nested.",
+            "Select a field of it, with AS.");
+      }
+    }
+    TableLayout layout =
+        new TableLayout(
+            name,
+            result.add(LOAD_DATE, DataTypes.DateType, false),
+            ListUtils.union(List.of(LOAD_DATE), partitions));
+    layout.spec();
+    return layout;
+  }
+
+  /** For a new table. */
+  PartitionSpec spec() {
+    try {
+      PartitionSpec.Builder spec =
+          PartitionSpec.builderFor(
+              new Schema(IcebergTypes.of("", columns).asStructType().fields()));
+      partitions.forEach(spec::identity);
+      return spec.build();
+    } catch (ValidationException ambiguous) {
+      throw UserException.usage(
+          "Iceberg refuses the result's columns: " + ambiguous.getMessage(),
+          "Rename one in a query.");
+    }
+  }
+
+  /** The columns that it partitions by, with any transform. */
+  static List<String> partitions(PartitionSpec spec) {
+    return spec.fields().stream()
+        .filter(field -> !field.transform().isVoid())
+        .map(
+            field ->
+                field.transform().isIdentity()
+                    ? spec.schema().findColumnName(field.sourceId())
+                    : field.transform()
+                        + "("
+                        + spec.schema().findColumnName(field.sourceId())
+                        + ")")
+        .toList();
+  }
+
+  /** The differences that no change to the table can settle, in words. */
+  List<String> conflicts(Table table) {
+    List<String> conflicts = new ArrayList<>(new SchemaMatch(table.schema(), columns).conflicts());
+    List<String> theirs = partitions(table.spec());
+    if (!new HashSet<>(theirs).equals(new HashSet<>(partitions))) {
+      conflicts.add("the table is partitioned by " + theirs + ", and the run by " + partitions);
+    }
+    return conflicts;
+  }
+
+  /**
+   * Throws unless the table fits or can be changed to. A first load that fails leaves a table with
+   * no snapshot, whose columns --overwrite may replace.
+   */
+  void check(Table table, Destination.Replace replace) {
+    List<String> conflicts = conflicts(table);
+    boolean neverLoaded = !table.snapshots().iterator().hasNext();
+    if (!conflicts.isEmpty() && !(neverLoaded && replace == Destination.Replace.ANY)) {
+      throw UserException.usage(
+          "The result does not fit " + name + ": " + Messages.some(conflicts, 10) + ".",
+          neverLoaded
+              ? "The table has never had a row. Add --overwrite to give it this run's columns and"
+                  + " partitions."
+              : "Fields may be added, and INT, FLOAT and DECIMAL may widen. For any other change,"
+                  + " use ALTER TABLE or another table.");
+    }
+  }
+
+  /**
+   * Changes a table that passed {@link #check}. It throws CommitFailedException if another came
+   * first.
+   */
+  void applyTo(Table table) {
+    if (!conflicts(table).isEmpty()) {
+      TableOperations operations = ((HasTableOperations) table).operations();
+      TableMetadata empty = operations.current();
+      PartitionSpec spec = spec();
+      operations.commit(
+          empty,
+          empty.buildReplacement(
+              spec.schema(), spec, SortOrder.unsorted(), empty.location(), Map.of()));
+    }
+    List<Consumer<UpdateSchema>> changes = new SchemaMatch(table.schema(), columns).changes();
+    if (!changes.isEmpty()) {
+      UpdateSchema update = table.updateSchema();
+      changes.forEach(change -> change.accept(update));
+      update.commit();
+    }
+  }
+}

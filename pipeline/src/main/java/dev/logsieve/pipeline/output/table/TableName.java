@@ -1,0 +1,120 @@
+package dev.logsieve.pipeline.output.table;
+
+import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.SparkConf;
+import scala.Tuple2;
+
+/**
+ * An Iceberg table, with the settings of its catalog. It is the one class here that loads without
+ * Iceberg's jar.
+ *
+ * @param path the database, which may have several levels, and the table's own name
+ * @param options those below {@code spark.sql.catalog.CATALOG.}
+ */
+public record TableName(String catalog, List<String> path, Map<String, String> options) {
+  private static final String CATALOGS = "spark.sql.catalog.";
+  private static final Pattern NAME =
+      Pattern.compile("[\\p{L}\\p{N}_-]+(\\.[\\p{L}\\p{N}_-]+){2,}");
+  private static final String ICEBERG_VERSION = "1.12.0";
+
+  /**
+   * Says with an IllegalArgumentException what is wrong. What spark-submit set wins over {@code
+   * spark}.
+   */
+  public static TableName parse(String typed, Map<String, String> spark) {
+    String name = typed.strip().replace("`", "");
+    if (!NAME.matcher(name).matches()) {
+      throw new IllegalArgumentException(
+          "'"
+              + Messages.printable(typed)
+              + "' is not CATALOG.DATABASE.NAME, each of letters, digits, _ and -");
+    }
+    List<String> parts = List.of(name.split("\\.", -1));
+    String key = CATALOGS + parts.get(0);
+    SortedMap<String, String> settings = catalogSettings(spark);
+    Map<String, String> options = new TreeMap<>();
+    settings
+        .subMap(key + ".", key + "/")
+        .forEach((option, value) -> options.put(option.substring(key.length() + 1), value));
+    if (options.isEmpty() && !settings.containsKey(key)) {
+      List<String> known =
+          settings.keySet().stream().map(other -> other.split("\\.", -1)[3]).distinct().toList();
+      throw new IllegalArgumentException(
+          "no setting starts with "
+              + key
+              + Messages.suggestion(parts.get(0), known)
+              + " (conf/table.conf has an example)");
+    }
+    if (!StringUtils.containsIgnoreCase(settings.getOrDefault(key, "iceberg"), "iceberg")) {
+      throw new IllegalArgumentException(key + " must be org.apache.iceberg.spark.SparkCatalog");
+    }
+    return new TableName(parts.get(0), parts.subList(1, parts.size()), options);
+  }
+
+  /** The table that a text names, unless it is no name or its catalog has no settings. */
+  public static Optional<TableName> find(String typed, Map<String, String> spark) {
+    try {
+      return Optional.of(parse(typed, spark));
+    } catch (IllegalArgumentException noTable) {
+      return Optional.empty();
+    }
+  }
+
+  private static SortedMap<String, String> catalogSettings(Map<String, String> spark) {
+    SortedMap<String, String> settings = new TreeMap<>(spark);
+    for (Tuple2<String, String> submitted : new SparkConf().getAll()) {
+      settings.put(submitted._1(), submitted._2());
+    }
+    settings.keySet().removeIf(key -> !key.startsWith(CATALOGS));
+    return settings;
+  }
+
+  /** One date of the table. */
+  public Output output(Storage storage, LocalDate date) throws IOException {
+    checkIcebergIsThere();
+    return TableOutput.open(this, storage, date);
+  }
+
+  /** The _run.json of each run that was committed to it, by its location. */
+  public Map<String, byte[]> records(Storage storage) throws IOException {
+    checkIcebergIsThere();
+    return Loads.allRecords(this, storage);
+  }
+
+  private void checkIcebergIsThere() {
+    try {
+      Class.forName(
+          "org.apache.iceberg.parquet.ParquetUtil", false, TableName.class.getClassLoader());
+    } catch (ClassNotFoundException absent) {
+      String line =
+          org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("3.")
+              ? "3.5_2.12"
+              : "4.1_2.13";
+      throw UserException.usage(
+          "The table " + this + " needs Iceberg's jar, which is not on the class path.",
+          "Give spark-submit --packages org.apache.iceberg:iceberg-spark-runtime-"
+              + line
+              + ":"
+              + ICEBERG_VERSION
+              + ", or that jar with --jars.");
+    }
+  }
+
+  /** Its options may be secrets. */
+  @Override
+  public String toString() {
+    return catalog + "." + String.join(".", path);
+  }
+}

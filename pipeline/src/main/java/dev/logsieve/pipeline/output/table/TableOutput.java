@@ -1,0 +1,277 @@
+package dev.logsieve.pipeline.output.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.FailureReport;
+import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.RerunRule;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.Sink;
+import dev.logsieve.pipeline.output.Staging;
+import dev.logsieve.pipeline.output.parquet.QuickParquet;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
+import java.io.IOException;
+import java.nio.file.Paths;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.io.SupportsPrefixOperations;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.LocationUtil;
+import org.apache.iceberg.util.Tasks;
+import org.apache.spark.sql.types.StructType;
+
+/** One date of an Iceberg table, which need not exist yet. */
+final class TableOutput implements Output {
+  /** Runs for many dates may all be committing at once. */
+  private static final int COMMIT_ATTEMPTS = 20;
+
+  private final TableName name;
+  private final Storage storage;
+  private final LocalDate date;
+  private final TableCatalog catalog;
+  private final String location;
+
+  /** Where the location is, if it is on HDFS or the local disk. */
+  private final Optional<Path> onDisk;
+
+  private TableOutput(TableName name, Storage storage, LocalDate date, TableCatalog catalog)
+      throws IOException {
+    this.name = name;
+    this.storage = storage;
+    this.date = date;
+    this.catalog = catalog;
+    this.location = LocationUtil.stripTrailingSlash(catalog.refusing(this::locate));
+    this.onDisk =
+        Destination.isOnDisk(location)
+            ? Optional.of(storage.real(storage.resolve(location)))
+            : Optional.empty();
+  }
+
+  static Output open(TableName name, Storage storage, LocalDate date) throws IOException {
+    TableCatalog catalog = new TableCatalog(name, storage);
+    try {
+      return new TableOutput(name, storage, date, catalog);
+    } catch (IOException | RuntimeException failure) {
+      catalog.close();
+      throw failure;
+    }
+  }
+
+  /** Where the table is, or where the catalog would put it. */
+  private String locate() {
+    Table table;
+    try {
+      PartitionSpec spec = TableLayout.of(name, new StructType(), List.of()).spec();
+      table = load().orElseGet(() -> catalog.create(spec.schema(), spec, Map.of()).table());
+    } catch (AlreadyExistsException createdMeanwhile) {
+      table = load().orElseThrow(() -> createdMeanwhile);
+    }
+    if (!(table.io() instanceof SupportsPrefixOperations)) {
+      throw UserException.usage(
+          "The storage of "
+              + name
+              + " cannot list files, so a failed run could not remove its own.",
+          "Choose another io-impl.");
+    }
+    // This reaches the storage, so that a missing jar or a wrong key shows now.
+    TableFiles.of(table).exists(new Loads(name, table, date).folder() + "/" + FailureReport.NAME);
+    return table.location();
+  }
+
+  /** The table as it is now. It refuses one that logsieve cannot load. */
+  Optional<Table> load() {
+    Optional<Table> found = catalog.load();
+    found.ifPresent(this::checkLoadable);
+    return found;
+  }
+
+  private void checkLoadable(Table table) {
+    Types.NestedField column = table.schema().findField(TableLayout.LOAD_DATE);
+    if (column == null
+        || !column.type().equals(Types.DateType.get())
+        || !TableLayout.partitions(table.spec()).contains(TableLayout.LOAD_DATE)) {
+      throw UserException.usage(
+          name
+              + " is not partitioned by a column load_date DATE, so a rerun could not tell which"
+              + " rows are its own.",
+          "Name a new table, or add that column and partition with ALTER TABLE.");
+    }
+    if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+      throw UserException.usage(
+          name + " is encrypted by Iceberg, which logsieve's writer cannot do.",
+          "Name another table.");
+    }
+  }
+
+  @Override
+  public String place() throws IOException {
+    return onDisk.isPresent() ? storage.place(onDisk.get()) : location + "/";
+  }
+
+  @Override
+  public void checkReplaceable(RerunRule rule) throws IOException {
+    Optional<Table> table = load();
+    if (table.isPresent()) {
+      loads(table.get()).checkReplaceable(rule);
+    }
+  }
+
+  @Override
+  public Optional<String> checkColumns(RerunRule rule, Supplier<Result> plan) {
+    Result planned = plan.get();
+    Set<String> unknown = QuickParquet.unknownOptions(planned.rows().sparkSession());
+    if (!unknown.isEmpty()) {
+      throw UserException.usage(
+          "A table's files come from logsieve's own writer, which cannot honour "
+              + String.join(", ", unknown)
+              + ".",
+          "Leave that out, or write to a folder with --output.");
+    }
+    TableLayout layout = layout(planned);
+    load().ifPresent(table -> layout.check(table, rule.replace()));
+    return Optional.empty();
+  }
+
+  private TableLayout layout(Result result) {
+    return TableLayout.of(name, result.rows().schema(), result.partitionColumns());
+  }
+
+  /**
+   * The table, created or changed to hold a result. That is committed now, so that racing runs
+   * agree on field ids.
+   */
+  Table fittedTo(Result result, RerunRule rule) throws IOException {
+    TableLayout layout = layout(result);
+    // Iceberg would choose zstd, which takes much longer.
+    Map<String, String> properties =
+        Map.of(
+            TableProperties.PARQUET_COMPRESSION, QuickParquet.codec(result.rows().sparkSession()));
+    return retrying(
+        () -> {
+          if (load().isEmpty()) {
+            PartitionSpec spec = layout.spec();
+            catalog.create(spec.schema(), spec, properties).commitTransaction();
+          }
+          Table table = load().orElseThrow();
+          layout.check(table, rule.replace());
+          layout.applyTo(table);
+          // A commit reads the table anew, and so may show another run's change.
+          layout.check(table, Destination.Replace.RERUN);
+          return table;
+        });
+  }
+
+  /** Does a step again for as long as another writer comes first. */
+  <T> T retrying(IOSupplier<T> step) throws IOException {
+    AtomicReference<T> result = new AtomicReference<>();
+    Tasks.foreach(step)
+        .retry(COMMIT_ATTEMPTS - 1)
+        .exponentialBackoff(100, 5_000, 1_800_000, 2)
+        .shouldRetryTest(
+            failure ->
+                failure instanceof CommitFailedException
+                    || failure instanceof AlreadyExistsException)
+        .run(attempt -> result.set(attempt.get()), IOException.class);
+    return requireNonNull(result.get());
+  }
+
+  Loads loads(Table table) {
+    return new Loads(name, table, date);
+  }
+
+  String describe(Throwable failure) {
+    return catalog.describe(failure);
+  }
+
+  @Override
+  public Staging forPlanning() {
+    return new Staging() {
+      @Override
+      public Path workFolder() {
+        return new Path(location);
+      }
+
+      @Override
+      public Optional<Path> resultFolder() {
+        return Optional.empty();
+      }
+    };
+  }
+
+  @Override
+  public Sink open(Engine engine, RerunRule rule) throws IOException {
+    return new TableSink(this, engine, rule, workFolders(engine));
+  }
+
+  /**
+   * In the table's location, Iceberg's clean-up finds what a killed run left. An object store has
+   * no private folders, and Hadoop may not even reach it.
+   */
+  private Path workFolders(Engine engine) throws IOException {
+    if (onDisk.isPresent()) {
+      return Storage.child(onDisk.get(), "work");
+    }
+    if (engine.context().isLocal()) {
+      return Storage.of(
+          Paths.get(
+              StringUtils.substringBefore(
+                  engine
+                      .context()
+                      .getConf()
+                      .get("spark.local.dir", FileUtils.getTempDirectoryPath()),
+                  ",")));
+    }
+    Path home = storage.fileSystem(storage.resolve("/")).getHomeDirectory();
+    if (Storage.isLocal(home) || !Destination.isOnDisk(home.toString())) {
+      throw UserException.usage(
+          "On a cluster, a table on an object store needs HDFS for the run's work in progress.",
+          "Set fs.defaultFS to one, or run on one machine.");
+    }
+    return storage.real(Storage.child(home, ".logsieve"));
+  }
+
+  /** A table that does not exist has no place for it. */
+  @Override
+  public void report(byte[] failure) {
+    Publication.quietly(
+        () -> {
+          Optional<Table> table = load();
+          if (table.isPresent()) {
+            String file = loads(table.get()).folder() + "/" + FailureReport.NAME;
+            if (Destination.isOnDisk(file)) {
+              FailureReport.write(storage, storage.real(storage.resolve(file)), failure);
+            } else {
+              TableFiles.of(table.get()).write(file, failure);
+            }
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    catalog.close();
+  }
+
+  @Override
+  public String toString() {
+    return Loads.describe(name, date);
+  }
+}

@@ -1,0 +1,304 @@
+package dev.logsieve.pipeline.output.table;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
+import dev.logsieve.pipeline.output.FailureReport;
+import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.OutputFileSystem;
+import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.RerunRule;
+import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.output.RunFile;
+import dev.logsieve.pipeline.output.Sink;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.Secrets;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SerializableTable;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.CleanableFailure;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/**
+ * One run's load of a date. All its files are in folders of its own, which nothing names until the
+ * one snapshot that replaces the date's rows. It needs no lock, as the commit checks once more what
+ * it replaces.
+ */
+final class TableSink implements Sink {
+  private static final DateTimeFormatter SEALED =
+      DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private final TableOutput output;
+  private final Engine engine;
+  private final RerunRule rule;
+  private final String id = UUID.randomUUID().toString();
+  private final Path workFolder;
+  private final Abort.Registration onAbort;
+
+  /** The folders to delete at the end. It is empty from when a snapshot may name their files. */
+  private final List<String> uncommitted = new CopyOnWriteArrayList<>();
+
+  private volatile @Nullable Load load;
+  private String recordFolder = "";
+  private Map<String, String> summary = Map.of();
+
+  /** The table as the files were written for it, and those files. */
+  private record Load(Loads loads, Schema schema, List<DataFile> files) {}
+
+  TableSink(TableOutput output, Engine engine, RerunRule rule, Path workFolders) {
+    this.output = output;
+    this.engine = engine;
+    this.rule = rule;
+    this.workFolder = Storage.child(workFolders, id);
+    this.onAbort = Abort.then(failure -> clearUp());
+  }
+
+  @Override
+  public Path workFolder() {
+    return workFolder;
+  }
+
+  @Override
+  public Optional<Path> resultFolder() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void begin() throws IOException {
+    try {
+      engine.storage().createFolder(workFolder.getParent());
+      OutputFileSystem.of(engine.storage(), workFolder).createPrivateFolder(workFolder);
+    } catch (java.nio.file.FileSystemException | AccessControlException refused) {
+      throw UserException.usage(
+          "Cannot write to "
+              + Storage.display(workFolder.getParent())
+              + " for "
+              + output
+              + ": "
+              + Messages.reason(refused),
+          "Choose a table whose location you may write to.");
+    }
+  }
+
+  @Override
+  public ResultWriter.Written write(Engine session, Result result) throws IOException {
+    Loads loads = output.loads(output.fittedTo(result, rule));
+    Load started = new Load(loads, loads.table().schema(), new ArrayList<>());
+    String folder = DataFolder.location(loads, id);
+    load = started;
+    uncommitted.add(folder);
+    return ResultWriter.writeQuickly(
+        session,
+        result,
+        new Path(folder),
+        rows -> {
+          started.files.addAll(
+              DataFolder.write(session, rows, result.partitionColumns(), loads, folder));
+          return started.files.stream().map(DataFile::recordCount).toList();
+        });
+  }
+
+  @Override
+  public void seal(
+      ResultWriter.Written written, Map<String, List<Path>> rejects, ObjectNode details)
+      throws IOException {
+    Load sealed = requireNonNull(load);
+    recordFolder = sealed.loads.folder() + "/" + SEALED.format(Instant.now()) + "-" + id;
+    uncommitted.add(recordFolder);
+    ObjectNode record =
+        rule.record(
+            details,
+            sealed.files.stream().map(file -> Secrets.mask(file.location())).toList(),
+            copyRejects(rejects, sealed.loads.table()));
+    ((ObjectNode) record.get("output"))
+        .put("table", sealed.loads.name().toString())
+        .put("partitions", sealed.files.stream().map(DataFile::partition).distinct().count());
+    TableFiles.of(sealed.loads.table()).write(record(), Json.bytes(record));
+    summary = sealed.loads.summary(record(), record);
+  }
+
+  /** Tasks do it, as there may be a file for each split. It gives their new names. */
+  private List<String> copyRejects(Map<String, List<Path>> rejects, Table table) {
+    List<Tuple2<Path, String>> copies = new ArrayList<>();
+    rejects.forEach(
+        (source, files) ->
+            IntStream.range(0, files.size())
+                .forEach(
+                    index ->
+                        copies.add(
+                            new Tuple2<>(files.get(index), RunFile.rejectFile(source, index)))));
+    if (!copies.isEmpty()) {
+      TableFiles target = TableFiles.of(SerializableTable.copyOf(table));
+      Broadcast<SerializableConfiguration> hadoop = engine.hadoop();
+      String folder = recordFolder;
+      engine
+          .context()
+          .parallelize(
+              copies.stream().map(copy -> new Tuple2<>(copy._1().toString(), copy._2())).toList(),
+              Math.min(copies.size(), engine.cores()))
+          .foreachPartition(
+              own -> {
+                try (FileIO io = target.io()) {
+                  while (own.hasNext()) {
+                    Tuple2<String, String> copy = own.next();
+                    try (InputStream from =
+                            new Storage(hadoop.value().value()).open(new Path(copy._1()), 0);
+                        OutputStream to =
+                            io.newOutputFile(folder + "/" + copy._2()).createOrOverwrite()) {
+                      from.transferTo(to);
+                    }
+                  }
+                }
+              });
+    }
+    return copies.stream().map(Tuple2::_2).toList();
+  }
+
+  private String record() {
+    return recordFolder + "/" + RunFile.NAME;
+  }
+
+  @Override
+  public String rejectsFolder() {
+    return Secrets.mask(recordFolder) + "/" + RunFile.REJECTED;
+  }
+
+  @Override
+  public void prepareCommit() throws IOException {
+    Load sealed = requireNonNull(load);
+    sealed.loads.table().refresh();
+    Schema now = sealed.loads.table().schema();
+    for (Types.NestedField field : TypeUtil.indexById(sealed.schema.asStruct()).values()) {
+      Type type = now.findType(field.fieldId());
+      if (type != null
+          && (type.isNestedType()
+              ? type.typeId() != field.type().typeId()
+              : !SchemaMatch.fits(field.type(), type))) {
+        throw UserException.usage(
+            "The columns of " + sealed.loads.name() + " were replaced during the run.",
+            "Run again.");
+      }
+    }
+    sealed.loads.checkReplaceable(rule);
+  }
+
+  @Override
+  public void commit() throws IOException {
+    Load sealed = requireNonNull(load);
+    try {
+      output.retrying(
+          () -> {
+            prepareCommit();
+            overwrite(sealed);
+            return sealed;
+          });
+    } catch (UserException problem) {
+      throw problem;
+    } catch (RuntimeException failure) {
+      throw UserException.environment(
+          "Could not commit " + output + ": " + output.describe(failure),
+          "Its rows are as they were. Mend that, and run again.");
+    }
+    TableFiles files = TableFiles.of(sealed.loads.table());
+    Publication.quietly(() -> files.write(recordFolder + "/" + RunFile.SUCCESS, new byte[0]));
+    Publication.quietly(
+        () -> files.io().deleteFile(sealed.loads.folder() + "/" + FailureReport.NAME));
+  }
+
+  /** A commit is done, failed or unknown. Only a failed one leaves its files to be deleted. */
+  private void overwrite(Load sealed) {
+    Table table = sealed.loads.table();
+    OverwriteFiles overwrite =
+        table
+            .newOverwrite()
+            .overwriteByRowFilter(sealed.loads.rows())
+            .conflictDetectionFilter(sealed.loads.rows())
+            .validateNoConflictingData();
+    if (table.currentSnapshot() != null) {
+      overwrite.validateFromSnapshot(table.currentSnapshot().snapshotId());
+    }
+    sealed.files.forEach(overwrite::addFile);
+    summary.forEach(overwrite::set);
+    List<String> folders = List.copyOf(uncommitted);
+    uncommitted.clear();
+    try {
+      overwrite.commit();
+    } catch (RuntimeException failure) {
+      // The answer may have been lost on its way back, whatever the catalog's client made of that.
+      try {
+        table.refresh();
+      } catch (RuntimeException unreachable) {
+        throw unknown(failure);
+      }
+      if (sealed.loads.has(record())) {
+        return;
+      }
+      if (!(failure instanceof CleanableFailure)) {
+        throw unknown(failure);
+      }
+      uncommitted.addAll(folders);
+      // Another run has loaded the date meanwhile, and the rule must be held against that one.
+      throw failure instanceof ValidationException
+          ? new CommitFailedException(failure, "another writer keeps changing it")
+          : failure;
+    }
+  }
+
+  private UserException unknown(RuntimeException failure) {
+    return UserException.environment(
+        "The catalog did not say whether " + output + " was committed: " + output.describe(failure),
+        "It has all the old rows or all the new, and no file was deleted. Running again is safe.");
+  }
+
+  private void clearUp() {
+    Publication.quietly(() -> engine.storage().delete(workFolder));
+    for (String folder : uncommitted) {
+      Publication.quietly(
+          () -> TableFiles.of(requireNonNull(load).loads.table()).deleteFolder(folder));
+    }
+  }
+
+  @Override
+  public void close() {
+    try (onAbort) {
+      Abort.unlessAborted(this::clearUp);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return output.toString();
+  }
+}
