@@ -80,7 +80,10 @@ public final class SettingsLoader {
         mistakes.add(
             "--set: " + assignment.replaceFirst("(?s)[^\\w.-].*", "...") + " is not KEY=VALUE");
       } else {
-        set.put(assignment.substring(0, equals).strip(), List.of(assignment.substring(equals + 1)));
+        // A key may be quoted as in a file.
+        set.put(
+            assignment.substring(0, equals).strip().replace("\"", ""),
+            List.of(assignment.substring(equals + 1)));
       }
     }
     return set;
