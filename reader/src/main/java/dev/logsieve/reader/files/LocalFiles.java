@@ -13,7 +13,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
  * Hadoop's local file system with no checksum files, which stumble over a colon in a name, and no
  * chmod, which forks a process for every file and overrides the user's umask.
  */
-public class LocalFiles extends RawLocalFileSystem {
+public final class LocalFiles extends RawLocalFileSystem {
   private static final long WORTH_MAPPING = 1 << 20;
 
   @Override
