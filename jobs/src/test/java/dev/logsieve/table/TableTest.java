@@ -130,6 +130,8 @@ class TableTest extends TableSandbox {
         .failed(2, "n is BIGINT in the table and STRING in the run");
     load(2, "n DOUBLE, s STRUCT<d: DECIMAL(6,3)>").failed(2, "DOUBLE", "s.d is DECIMAL(5,2)");
     load(2, "s ARRAY<INT>").failed(2, "s is STRUCT in the table and ARRAY");
+    load(2, "n BIGINT, _file STRING").failed(2, "_file", "keeps for itself");
+    load(2, "n BIGINT", "--table=lake.web.visits.data").failed(2, "inside the table web.visits");
     load(2, "N BIGINT").failed(2, "N is spelt n");
     load(2, "n BIGINT, load_date DATE").failed(2, "load_date", "rename");
     load(2, "n BIGINT, k INT", "--partition-by=k")
@@ -156,7 +158,7 @@ class TableTest extends TableSandbox {
     lake.sql(
         "CREATE TABLE lake.web.visits (n INT, must INT NOT NULL, load_date DATE) USING iceberg"
             + " PARTITIONED BY (load_date)");
-    load(1, "n INT").failed(2, "must is NOT NULL");
+    load(1, "n INT", "--overwrite").failed(2, "must is NOT NULL");
     lake.sql("ALTER TABLE lake.web.visits DROP COLUMN must");
     load(1, "n INT").succeeded();
     lake.sql("INSERT INTO lake.web.visits VALUES (5, DATE'2026-12-01')");
@@ -164,6 +166,27 @@ class TableTest extends TableSandbox {
     load(1, "n INT", "--overwrite").failed(2, "1 row that logsieve did not write", "DELETE FROM");
     assertThat(lake.rows("n")).containsExactly("1", "5");
     assertThat(dataFiles()).singleElement().asString().endsWith(".zstd.parquet");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDayThatWasEditedNeedsOverwrite(boolean expired) throws Exception {
+    writeDay(1, "{'n':1}", "{'n':2}");
+    writeDay(2, "{'n':3}");
+    assertThat(load(1, "n INT").succeeded().out()).contains("The table is new");
+    load(2, "n INT").succeeded();
+    lake.sql("DELETE FROM lake.web.visits WHERE n = 2");
+    lake.sql("INSERT INTO lake.web.visits VALUES (99, DATE'2026-12-01')");
+    if (expired) {
+      lake.table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+    }
+
+    load(2, "n INT").succeeded();
+    load(1, "n INT").failed(2, "Another writer has changed", "--overwrite", "2 rows");
+    assertThat(lake.rows("n")).containsExactly("1", "3", "99");
+    assertThat(load(1, "n BIGINT, s STRING", "--overwrite").succeeded().out())
+        .contains("n widens to BIGINT, s is added as STRING");
+    assertThat(lake.rows("n")).containsExactly("1", "2", "3");
   }
 
   @Test
@@ -174,7 +197,7 @@ class TableTest extends TableSandbox {
     load(1, "n INT", "--table=lkae.web.visits").failed(2, "spark.sql.catalog.lkae", "lake");
     load(1, "n INT", "--table=web.visits").failed(2, "CATALOG.DATABASE.NAME");
     load(1, "n INT", "--output=~/out").failed(2, "only one");
-    load(1, "n INT", option + "type=hadop").failed(2, "hadop");
+    load(1, "n INT", "--set=spark.\"sql.catalog.lake.type\"=hadop").failed(2, "hadop");
     load(1, "n INT", option + "warehouse=s3a://bucket/lake").failed(2, "object store");
     load(1, "n INT", "--input=~").failed(2, "overlaps");
     job("ingest", List.of("--input=~/logs", "--schema=n INT", "--table=" + Lake.TABLE), lake.with())

@@ -1,7 +1,10 @@
 package dev.logsieve.pipeline.output.table;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.RerunRule;
 import dev.logsieve.pipeline.output.RunFile;
@@ -10,8 +13,10 @@ import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,12 +25,18 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.MapUtils;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Evaluator;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Projections;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.LocationUtil;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -86,7 +97,8 @@ record Loads(TableName name, Table table, LocalDate date) {
 
   /** Throws unless the date has no rows, or only those of a run that may be replaced. */
   void checkReplaceable(RerunRule rule) throws IOException {
-    long rows = storedRows();
+    List<DataFile> files = storedFiles();
+    long rows = files.stream().mapToLong(DataFile::recordCount).sum();
     if (rows == 0) {
       return;
     }
@@ -104,10 +116,47 @@ record Loads(TableName name, Table table, LocalDate date) {
               + "'.");
     }
     rule.check(toString(), earlier.orElseThrow());
+    Set<String> own = new HashSet<>();
+    earlier
+        .get()
+        .json()
+        .at("/output/files")
+        .forEach(file -> own.add(FilenameUtils.getName(file.asText())));
+    boolean rewritten =
+        files.stream().anyMatch(file -> !own.contains(FilenameUtils.getName(file.location())));
+    if (rewritten && rule.replace() != Destination.Replace.ANY && (foreign < 0 || wasEdited())) {
+      throw UserException.usage(
+          "Another writer has changed " + this + " since logsieve loaded it.",
+          "Add --overwrite to replace its "
+              + Messages.count(rows, "row")
+              + ", and so lose those changes.");
+    }
   }
 
-  private long storedRows() throws IOException {
-    long rows = 0;
+  /** Whether a later snapshot than the date's load, other than a compaction, gave it files. */
+  @SuppressWarnings("deprecation") // Its successor is missing from the Iceberg of many clusters.
+  private boolean wasEdited() {
+    for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
+      if (property(snapshot, DATE).equals(date.toString())) {
+        return false;
+      }
+      if (property(snapshot, DATE).isEmpty()
+          && !DataOperations.REPLACE.equals(snapshot.operation())
+          && IterableUtils.matchesAny(snapshot.addedDataFiles(table.io()), this::isOfDate)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isOfDate(DataFile file) {
+    PartitionSpec spec = requireNonNull(table.specs().get(file.specId()));
+    return new Evaluator(spec.partitionType(), Projections.inclusive(spec).project(rows()))
+        .eval(file.partition());
+  }
+
+  private List<DataFile> storedFiles() throws IOException {
+    List<DataFile> stored = new ArrayList<>();
     try (CloseableIterable<FileScanTask> files = table.newScan().filter(rows()).planFiles()) {
       for (FileScanTask file : files) {
         if (!TableLayout.partitions(file.spec()).contains(TableLayout.LOAD_DATE)) {
@@ -118,10 +167,10 @@ record Loads(TableName name, Table table, LocalDate date) {
                   + ", so a date cannot be replaced whole.",
               "Rewrite them with Iceberg's rewrite_data_files and its option rewrite-all.");
         }
-        rows += file.file().recordCount();
+        stored.add(file.file());
       }
     }
-    return rows;
+    return stored;
   }
 
   /** The run whose rows the date has. */
@@ -161,12 +210,17 @@ record Loads(TableName name, Table table, LocalDate date) {
   static Map<String, byte[]> allRecords(TableName name, Storage storage) throws IOException {
     Map<String, byte[]> records = new TreeMap<>();
     try (TableCatalog catalog = new TableCatalog(name, storage)) {
-      Optional<Table> table = catalog.refusing(catalog::load);
-      if (table.isPresent()) {
-        TableFiles files = TableFiles.of(table.get());
-        for (String record : committed(files, root(table.get()))) {
-          records.put(record, files.read(record));
-        }
+      Table table =
+          catalog
+              .refusing(catalog::load)
+              .orElseThrow(
+                  () ->
+                      UserException.data(
+                          "There is no table " + name + ".",
+                          "Check its name and its catalog's settings."));
+      TableFiles files = TableFiles.of(table);
+      for (String record : committed(files, root(table))) {
+        records.put(record, files.read(record));
       }
     }
     return records;

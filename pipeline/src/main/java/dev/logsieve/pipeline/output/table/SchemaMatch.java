@@ -3,7 +3,9 @@ package dev.logsieve.pipeline.output.table;
 import dev.logsieve.pipeline.output.parquet.FileColumns;
 import dev.logsieve.reader.json.Field;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.ArrayUtils;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** A run's columns, held against a table's by name at every depth. */
 final class SchemaMatch {
   private final Schema table;
-  private final List<Consumer<UpdateSchema>> changes = new ArrayList<>();
+  private final Map<String, Consumer<UpdateSchema>> changes = new LinkedHashMap<>();
   private final List<String> conflicts = new ArrayList<>();
   private final List<Integer> ids = new ArrayList<>();
   private final StructType row;
@@ -40,8 +42,8 @@ final class SchemaMatch {
     return conflicts;
   }
 
-  /** The fields to add and to widen. */
-  List<Consumer<UpdateSchema>> changes() {
+  /** The fields to add and to widen, each by its words. */
+  Map<String, Consumer<UpdateSchema>> changes() {
     return changes;
   }
 
@@ -71,7 +73,9 @@ final class SchemaMatch {
         conflicts.add(name + " is spelt " + similar.get() + " in the table");
       } else {
         Type type = IcebergTypes.of(name, field.dataType());
-        changes.add(update -> update.addColumn(parent, field.name(), type));
+        changes.put(
+            name + " is added as " + IcebergTypes.name(type),
+            update -> update.addColumn(parent, field.name(), type));
       }
     }
     for (Types.NestedField column : theirs.fields()) {
@@ -120,7 +124,9 @@ final class SchemaMatch {
       return DataType.fromDDL(IcebergTypes.name(column.type()));
     }
     if (fits(column.type(), type)) {
-      changes.add(update -> update.updateColumn(name, type.asPrimitiveType()));
+      changes.put(
+          path + " widens to " + IcebergTypes.name(type),
+          update -> update.updateColumn(name, type.asPrimitiveType()));
     } else {
       conflicts.add(
           path

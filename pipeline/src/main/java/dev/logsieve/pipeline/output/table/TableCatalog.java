@@ -93,6 +93,19 @@ final class TableCatalog implements AutoCloseable {
     }
   }
 
+  /** Such a name is one of Iceberg's metadata tables, or would put files among another table's. */
+  void checkNotInsideATable() {
+    for (int levels = 2; levels < name.path().size(); levels++) {
+      TableIdentifier outer =
+          TableIdentifier.of(name.path().subList(0, levels).toArray(String[]::new));
+      if (catalog.tableExists(outer)) {
+        throw UserException.usage(
+            name + " would lie inside the table " + outer + ".",
+            "Name it as CATALOG.DATABASE.NAME.");
+      }
+    }
+  }
+
   /** Nothing is created until the transaction is committed. */
   Transaction create(Schema schema, PartitionSpec partitions, Map<String, String> properties) {
     return catalog

@@ -5,6 +5,7 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
@@ -31,6 +33,9 @@ import org.apache.spark.sql.types.StructType;
 record TableLayout(TableName name, StructType columns, List<String> partitions) {
   static final String LOAD_DATE = "load_date";
 
+  /** The property of a table that logsieve made. */
+  static final String CREATED = "logsieve.created";
+
   /** Throws if no table can hold the result. */
   static TableLayout of(TableName name, StructType result, List<String> partitions) {
     if (Stream.of(result.fieldNames()).anyMatch(LOAD_DATE::equalsIgnoreCase)) {
@@ -39,6 +44,13 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
               + LOAD_DATE
               + ", which in a table is logsieve's own: it holds --date.",
           "Leave it out, or rename it with AS.");
+    }
+    for (String column : result.fieldNames()) {
+      if (MetadataColumns.isMetadataColumn(column)) {
+        throw UserException.usage(
+            "The result has a column " + column + ", a name that Iceberg keeps for itself.",
+            "Leave it out, or rename it with AS in a query.");
+      }
     }
     for (String partition : partitions) {
       if (Schemas.isNested(result.apply(partition).dataType())) {
@@ -102,7 +114,8 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
    */
   void check(Table table, Destination.Replace replace) {
     List<String> conflicts = conflicts(table);
-    boolean neverLoaded = !table.snapshots().iterator().hasNext();
+    boolean neverLoaded =
+        table.properties().containsKey(CREATED) && !table.snapshots().iterator().hasNext();
     if (!conflicts.isEmpty() && !(neverLoaded && replace == Destination.Replace.ANY)) {
       throw UserException.usage(
           "The result does not fit " + name + ": " + Messages.some(conflicts, 10) + ".",
@@ -110,7 +123,9 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
               ? "The table has never had a row. Add --overwrite to give it this run's columns and"
                   + " partitions."
               : "Fields may be added, and INT, FLOAT and DECIMAL may widen. For any other change,"
-                  + " use ALTER TABLE or another table.");
+                  + " name another table, or use Spark SQL: ALTER TABLE "
+                  + name
+                  + " RENAME COLUMN or DROP COLUMN.");
     }
   }
 
@@ -128,7 +143,8 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
           empty.buildReplacement(
               spec.schema(), spec, SortOrder.unsorted(), empty.location(), Map.of()));
     }
-    List<Consumer<UpdateSchema>> changes = new SchemaMatch(table.schema(), columns).changes();
+    Collection<Consumer<UpdateSchema>> changes =
+        new SchemaMatch(table.schema(), columns).changes().values();
     if (!changes.isEmpty()) {
       UpdateSchema update = table.updateSchema();
       changes.forEach(change -> change.accept(update));

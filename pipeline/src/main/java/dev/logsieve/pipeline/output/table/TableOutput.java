@@ -12,6 +12,8 @@ import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.Sink;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.parquet.QuickParquet;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
@@ -77,6 +79,7 @@ final class TableOutput implements Output {
 
   /** Where the table is, or where the catalog would put it. */
   private String locate() {
+    catalog.checkNotInsideATable();
     Table table;
     try {
       PartitionSpec spec = TableLayout.of(name, new StructType(), List.of()).spec();
@@ -146,8 +149,19 @@ final class TableOutput implements Output {
           "Leave that out, or write to a folder with --output.");
     }
     TableLayout layout = layout(planned);
-    load().ifPresent(table -> layout.check(table, rule.replace()));
-    return Optional.empty();
+    Optional<Table> table = load();
+    if (table.isEmpty()) {
+      return Optional.of("The table is new, at " + Secrets.mask(location));
+    }
+    layout.check(table.get(), rule.replace());
+    if (!layout.conflicts(table.get()).isEmpty()) {
+      return Optional.of("The table takes this run's columns and partitions.");
+    }
+    Set<String> changes =
+        new SchemaMatch(table.get().schema(), layout.columns()).changes().keySet();
+    return changes.isEmpty()
+        ? Optional.empty()
+        : Optional.of("In the table, " + Messages.some(changes, 30) + ".");
   }
 
   private TableLayout layout(Result result) {
@@ -163,7 +177,10 @@ final class TableOutput implements Output {
     // Iceberg would choose zstd, which takes much longer.
     Map<String, String> properties =
         Map.of(
-            TableProperties.PARQUET_COMPRESSION, QuickParquet.codec(result.rows().sparkSession()));
+            TableLayout.CREATED,
+            "true",
+            TableProperties.PARQUET_COMPRESSION,
+            QuickParquet.codec(result.rows().sparkSession()));
     return retrying(
         () -> {
           if (load().isEmpty()) {

@@ -202,12 +202,12 @@ final class TableSink implements Sink {
     Schema now = sealed.loads.table().schema();
     for (Types.NestedField field : TypeUtil.indexById(sealed.schema.asStruct()).values()) {
       Type type = now.findType(field.fieldId());
-      if (type != null
-          && (type.isNestedType()
+      if (type == null
+          || (type.isNestedType()
               ? type.typeId() != field.type().typeId()
               : !SchemaMatch.fits(field.type(), type))) {
         throw UserException.usage(
-            "The columns of " + sealed.loads.name() + " were replaced during the run.",
+            "The columns of " + sealed.loads.name() + " were replaced or dropped during the run.",
             "Run again.");
       }
     }
