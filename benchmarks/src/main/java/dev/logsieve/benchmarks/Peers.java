@@ -26,6 +26,7 @@ import picocli.CommandLine.Option;
 final class Peers implements Callable<Integer> {
   private static final String READ = "read";
   private static final String RUN = "run";
+  private static final String TABLE = "table";
 
   /** The part of the data on which each arm runs once more, to show what a further GiB costs. */
   private static final double SMALL = 0.1;
@@ -39,17 +40,20 @@ final class Peers implements Callable<Integer> {
       names = "--jobs",
       split = ",",
       description =
-          "Of intersect, aggregate, ingest, nested-ingest, nested-aggregate, gzip and run. Default:"
-              + " all.")
+          "Of intersect, aggregate, ingest, nested-ingest, nested-aggregate, gzip, run and table."
+              + " Default: all.")
   private List<String> jobs =
-      Stream.concat(Stream.of(Workload.values()).map(Messages::label), Stream.of(RUN)).toList();
+      Stream.concat(Stream.of(Workload.values()).map(Messages::label), Stream.of(RUN, TABLE))
+          .toList();
 
   @Option(
       names = "--arms",
       split = ",",
-      description = "Of the strategies, submit, stock, duckdb and read. Default: all.")
+      description =
+          "Of the strategies, submit, spark-writer, stock, duckdb and read. Default: all.")
   private List<String> arms =
-      List.of("dataframe", "sql", "rdd", "dataset", "submit", "stock", "duckdb", READ);
+      List.of(
+          "dataframe", "sql", "rdd", "dataset", "submit", "spark-writer", "stock", "duckdb", READ);
 
   /** One job's arms. */
   private interface Race {
@@ -64,6 +68,8 @@ final class Peers implements Callable<Integer> {
     for (String name : jobs) {
       if (name.equals(RUN)) {
         race(name, 1, Together.ARMS, together());
+      } else if (name.equals(TABLE)) {
+        race(name, 1, TableLoad.ARMS, table());
       } else {
         Workload job = Values.choice(name, Workload.class);
         race(name, job.share, arms, alone(job));
@@ -130,6 +136,20 @@ final class Peers implements Callable<Integer> {
     };
   }
 
+  private Race table() {
+    return new Race() {
+      @Override
+      public List<List<String>> processes(String arm, double part, Path output) throws IOException {
+        return List.of(TableLoad.command(arm, Workload.INGEST.data(bench, part), output));
+      }
+
+      @Override
+      public List<Object> digest(String arm, Path output) throws SQLException {
+        return DuckDb.cells(Workload.INGEST.digest(TableLoad.files(arm, output)));
+      }
+    };
+  }
+
   private Race alone(Workload job) {
     return new Race() {
       @Override
@@ -153,6 +173,9 @@ final class Peers implements Callable<Integer> {
       case "stock" -> Bench.java(StockSpark.class, job, data, output);
       case "duckdb" -> Bench.java(DuckDb.class, job.duckDb(data, Files.createDirectories(output)));
       case READ -> Bench.java(BareRead.class, data.resolve("logs"));
+      // Any Parquet option hands the files to Spark's writer. This one has its default value.
+      case "spark-writer" ->
+          Bench.logsieve(arguments, "--set=spark.hadoop.parquet.page.size=1048576");
       case "submit" ->
           Bench.submit(
               ListUtils.union(List.of(Bench.ROOT + "/jobs/target/logsieve.jar"), arguments));
