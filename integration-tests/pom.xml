@@ -49,5 +49,13 @@
         <module>oozie</module>
       </modules>
     </profile>
+    <profile>
+      <id>tables</id>
+      <modules>
+        <module>aws</module>
+        <module>catalogs</module>
+        <module>s3proxy</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

@@ -13,8 +13,8 @@
   <description>The integration tests</description>
 
   <properties>
-    <!-- integration-tests/scheduler runs these. -->
-    <excludedGroups>scheduler</excludedGroups>
+    <!-- integration-tests/scheduler and integration-tests/tables run these. -->
+    <excludedGroups>scheduler,tables</excludedGroups>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -28,6 +28,12 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.12</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
+      <version>${iceberg.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -50,6 +56,39 @@
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+      </plugin>
+      <plugin>
+        <!-- The jar that a user of each Spark line adds for tables. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>iceberg</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.iceberg</groupId>
+                  <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
+                  <version>${iceberg.version}</version>
+                  <destFileName>iceberg-spark3.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.iceberg</groupId>
+                  <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+                  <version>${iceberg.version}</version>
+                  <destFileName>iceberg-spark4.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -1,0 +1,82 @@
+package dev.logsieve.integration;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.hadoop.HadoopTables;
+import org.apache.iceberg.io.CloseableIterable;
+
+/** A table in a Hadoop catalog on the cluster's HDFS, read by Iceberg's own reader. */
+record HdfsTable(String warehouse) {
+  static HdfsTable fresh() {
+    return new HdfsTable(Cluster.HDFS + "/lakes/" + UUID.randomUUID());
+  }
+
+  /** Writes a date's log, with these numbers and one bad line. */
+  void writeDay(String date, int... numbers) throws IOException {
+    String lines =
+        IntStream.of(numbers)
+            .mapToObj(
+                n ->
+                    "{\"n\":"
+                        + n
+                        + ",\"s\":{\"tags\":[\"t"
+                        + n
+                        + "\"]},\"odd\":"
+                        + (n % 2 == 1)
+                        + "}\n")
+            .collect(joining());
+    Cluster.STORAGE.write(
+        Cluster.STORAGE.resolve(warehouse + "-logs/" + date), (lines + "oops\n").getBytes(UTF_8));
+  }
+
+  /** The command that loads a date. */
+  Object[] ingest(String date, String... more) {
+    return ArrayUtils.addAll(
+        new Object[] {
+          "ingest",
+          "--input=" + warehouse + "-logs/" + date,
+          "--schema=n INT, s STRUCT<tags: ARRAY<STRING>>, odd BOOLEAN",
+          "--partition-by=odd",
+          "--max-rejected=1",
+          "--table=lake.web.visits",
+          "--date=" + date,
+          "--set=spark.sql.catalog.lake.type=hadoop",
+          "--set=spark.sql.catalog.lake.warehouse=" + warehouse
+        },
+        (Object[]) more);
+  }
+
+  Table table() {
+    return new HadoopTables(Cluster.SETTINGS).load(warehouse + "/web/visits");
+  }
+
+  /** Each row's date, number and tags. */
+  List<String> rows() throws IOException {
+    List<String> rows = new ArrayList<>();
+    try (CloseableIterable<Record> records = IcebergGenerics.read(table()).build()) {
+      records.forEach(
+          row ->
+              rows.add(
+                  row.getField("load_date")
+                      + " "
+                      + row.getField("n")
+                      + " "
+                      + ((Record) row.getField("s")).getField("tags")));
+    }
+    return rows;
+  }
+
+  static List<String> rowsOf(String date, int... numbers) {
+    return IntStream.of(numbers).mapToObj(n -> date + " " + n + " [t" + n + "]").toList();
+  }
+}

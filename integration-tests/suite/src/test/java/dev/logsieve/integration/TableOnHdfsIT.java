@@ -1,0 +1,116 @@
+package dev.logsieve.integration;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.lang3.ArrayUtils;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Whole processes that load a table on HDFS: on YARN, racing, and killed. */
+@Tag("tables")
+class TableOnHdfsIT {
+  private static final String FIRST = "2026-12-01";
+
+  private final HdfsTable lake = HdfsTable.fresh();
+
+  @ParameterizedTest
+  @CsvSource({"spark3, cluster", "spark4, client"})
+  void bothSparkLinesLoadItOnYarn(String line, String mode) throws Exception {
+    lake.writeDay(FIRST, 1, 2, 3);
+    Path iceberg = Cluster.module("suite").resolve("iceberg-" + line + ".jar");
+
+    Cluster.submit(
+            line,
+            "",
+            ArrayUtils.insert(0, lake.ingest(FIRST), "--deploy-mode", mode, "--jars", iceberg))
+        .succeeded();
+
+    assertThat(lake.rows()).containsExactlyInAnyOrderElementsOf(HdfsTable.rowsOf(FIRST, 1, 2, 3));
+    String record = lake.table().currentSnapshot().summary().get("logsieve.record");
+    assertThat(
+            Cluster.STORAGE.read(
+                Cluster.STORAGE.resolve(
+                    record.replace("_run.json", "_rejected/input-00000.jsonl"))))
+        .asString(UTF_8)
+        .contains("oops");
+  }
+
+  @Test
+  void aMissingIcebergJarIsAnsweredWithItsCoordinates() throws Exception {
+    Shell.Ended ended =
+        Cluster.submit(
+            "spark4", "", ArrayUtils.insert(0, lake.ingest(FIRST), "--deploy-mode", "client"));
+
+    assertThat(ended.status()).isEqualTo(2);
+    assertThat(ended.said()).contains("org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:");
+  }
+
+  @Test
+  void racingRunsAllLandAndADateGetsOneWholeLoad() throws Exception {
+    List<String> dates = List.of(FIRST, "2026-12-02", "2026-12-03");
+    List<String> expected = new ArrayList<>();
+    for (String date : dates) {
+      lake.writeDay(date, 1, 2, 3);
+      expected.addAll(HdfsTable.rowsOf(date, 1, 2, 3));
+    }
+    List<Shell> runs = new ArrayList<>();
+    for (String date : ListUtils.union(dates, List.of(FIRST))) {
+      runs.add(Release.logsieve(lake.ingest(date)));
+    }
+    for (Shell run : runs) {
+      run.end().succeeded();
+    }
+
+    assertThat(lake.rows()).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(lake.table().snapshots()).hasSize(4);
+  }
+
+  @Test
+  void aKillLeavesTheOldRowsOrTheNewAndBlocksNoRerun() throws Exception {
+    lake.writeDay(FIRST, 1, 2);
+    Release.logsieve(lake.ingest(FIRST)).end().succeeded();
+    lake.writeDay(FIRST, 3, 4, 5);
+    String metadata = "v\\d+.metadata.json";
+
+    for (String beforeTheCommit : List.of("part-.*-c001.*", "snap-.*", metadata)) {
+      killed("before=" + beforeTheCommit);
+      assertThat(lake.rows()).containsExactlyInAnyOrderElementsOf(HdfsTable.rowsOf(FIRST, 1, 2));
+    }
+    killed("after=" + metadata);
+    assertThat(lake.rows()).containsExactlyInAnyOrderElementsOf(HdfsTable.rowsOf(FIRST, 3, 4, 5));
+    lake.writeDay(FIRST, 6);
+    killed("before=_SUCCESS");
+    assertThat(lake.rows()).isEqualTo(HdfsTable.rowsOf(FIRST, 6));
+    lake.writeDay(FIRST, 7);
+    Release.logsieve(lake.ingest(FIRST)).end().succeeded();
+    assertThat(lake.rows()).isEqualTo(HdfsTable.rowsOf(FIRST, 7));
+  }
+
+  private void killed(String when) throws Exception {
+    List<Object> command = new ArrayList<>(List.of(Release.HOME.resolve("bin/logsieve")));
+    command.addAll(
+        List.of(
+            lake.ingest(
+                FIRST,
+                "--set=spark.hadoop.fs.hdfs.impl=" + HaltingHdfs.class.getName(),
+                "--set=spark.hadoop.halt." + when)));
+    Shell.Ended ended =
+        Shell.start(
+                Map.of(
+                    "LOGSIEVE_NO_ARCHIVE",
+                    "1",
+                    "LOGSIEVE_CLASSPATH",
+                    Cluster.module("suite") + "/test-classes"),
+                command)
+            .end();
+    assertThat(ended.status()).as(ended.said()).isEqualTo(137);
+  }
+}
