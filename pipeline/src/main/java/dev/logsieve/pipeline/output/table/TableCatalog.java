@@ -122,13 +122,17 @@ final class TableCatalog implements AutoCloseable {
     } catch (UserException problem) {
       throw problem;
     } catch (RuntimeException | LinkageError failure) {
-      throw UserException.usage(
-          "Cannot open " + name + ": " + describe(failure),
-          "Check the settings below spark.sql.catalog."
-              + name.catalog()
-              + ", that its service is up and has the database, and that the jars for it and its"
-              + " storage are on the class path.");
+      throw refusal(failure);
     }
+  }
+
+  UserException refusal(Throwable failure) {
+    return UserException.usage(
+        "Cannot open " + name + ": " + describe(failure),
+        "Check the settings below spark.sql.catalog."
+            + name.catalog()
+            + ", that its service is up and has the database, and that the jars for it and its"
+            + " storage are on the class path.");
   }
 
   /** What Iceberg and the innermost cause say, with no option's value. */

@@ -34,6 +34,8 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.LocationUtil;
@@ -185,7 +187,12 @@ final class TableOutput implements Output {
         () -> {
           if (load().isEmpty()) {
             PartitionSpec spec = layout.spec();
-            catalog.create(spec.schema(), spec, properties).commitTransaction();
+            try {
+              catalog.create(spec.schema(), spec, properties).commitTransaction();
+            } catch (NoSuchNamespaceException | ForbiddenException refused) {
+              // Some catalogs check these only when the table is really created.
+              throw catalog.refusal(refused);
+            }
           }
           Table table = load().orElseThrow();
           layout.check(table, rule.replace());
