@@ -21,6 +21,12 @@ public final class Bytes {
     return (long) WORDS.get(bytes, position);
   }
 
+  /** How many digits a word starts with. */
+  static int leadingDigits(long word) {
+    long values = word ^ (ONES * '0');
+    return Long.numberOfTrailingZeros(((values + ONES * 0x76) | values) & HIGH_BITS) >>> 3;
+  }
+
   /** The position of the first {@code wanted} in the slice, or {@code end}. */
   public static int find(byte[] bytes, int start, int end, char wanted) {
     long pattern = ONES * wanted;

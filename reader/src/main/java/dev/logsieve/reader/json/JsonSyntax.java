@@ -117,11 +117,9 @@ final class JsonSyntax {
   /** Steps over one digit or more. */
   private static int skipDigits(byte[] bytes, int start) {
     for (int position = start; ; position += 8) {
-      long word = Bytes.word(bytes, position) ^ (ONES * '0');
-      long others = ((word + ONES * 0x76) | word) & HIGH_BITS;
-      if (others != 0) {
-        int end = position + (Long.numberOfTrailingZeros(others) >>> 3);
-        return end == start ? ~start : end;
+      int digits = Bytes.leadingDigits(Bytes.word(bytes, position));
+      if (digits < 8) {
+        return position + digits == start ? ~start : position + digits;
       }
     }
   }

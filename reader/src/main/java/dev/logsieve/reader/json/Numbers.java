@@ -86,6 +86,26 @@ public final class Numbers {
     return (float) (isInfinity(text) ? infinity(text) : finite(Float.parseFloat(checked(text))));
   }
 
+  /**
+   * The value of up to eight digits in a line that is being scanned, or -1 if it is anything else.
+   */
+  public static long shortWhole(byte[] bytes, int start, int end) {
+    return end - start <= 8 ? eightDigits(Bytes.word(bytes, start), end - start) : -1;
+  }
+
+  /** The same where a decimal point may be among the digits. */
+  public static double shortDouble(byte[] bytes, int start, int end) {
+    long word = Bytes.word(bytes, start);
+    int point = Bytes.leadingDigits(word);
+    int digits = end - start - 1;
+    if (point >= digits || digits > 7 || bytes[start + point] != '.') {
+      return (double) shortWhole(bytes, start, end);
+    }
+    long beforePoint = (1L << (8 * point)) - 1;
+    long whole = eightDigits((word & beforePoint) | ((word >>> 8) & ~beforePoint), digits);
+    return whole < 0 ? -1 : (double) whole / POWERS[digits - point];
+  }
+
   /** The value times 10^scale, if that is a whole number of up to 18 plainly written digits. */
   static long plainDecimal(Slice text, int scale) {
     byte[] bytes = text.bytes();

@@ -18,8 +18,8 @@ import org.apache.spark.sql.types.DecimalType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads numbers, booleans, dates and times, quoted or not. It parses a value once, however many
- * jobs or terms read it.
+ * Reads numbers, booleans, dates and times, quoted or not. It parses a long value once, however
+ * many jobs or terms read it.
  */
 final class ScalarReader extends ValueReader {
   private enum Kind {
@@ -59,6 +59,31 @@ final class ScalarReader extends ValueReader {
 
   @Override
   public void read(byte[] bytes, InternalRow row, int column) throws Rejection {
+    if (!field.isPresent() || !readShortNumber(bytes, row, column)) {
+      readInFull(bytes, row, column);
+    }
+  }
+
+  /** Most numbers in logs fit one word, and are quicker to parse than to remember. */
+  private boolean readShortNumber(byte[] bytes, InternalRow row, int column) {
+    if (kind == Kind.DOUBLE) {
+      double value = Numbers.shortDouble(bytes, field.start(), field.end());
+      row.setDouble(column, value);
+      return value >= 0;
+    }
+    if (kind != Kind.INTEGER && kind != Kind.LONG) {
+      return false;
+    }
+    long value = Numbers.shortWhole(bytes, field.start(), field.end());
+    if (kind == Kind.LONG) {
+      row.setLong(column, value);
+    } else {
+      row.setInt(column, (int) value);
+    }
+    return value >= 0;
+  }
+
+  private void readInFull(byte[] bytes, InternalRow row, int column) throws Rejection {
     if (version != scanner.version()) {
       parse(bytes);
       version = scanner.version();

@@ -73,6 +73,24 @@ class DecodersTest {
     }
   }
 
+  @Property(seed = "5", tries = 20_000)
+  void aNumberThatFitsOneWordIsReadAsTheJdkReadsItAndAnyOtherIsLeft(@ForAll long seed) {
+    Random random = new Random(seed);
+    String text =
+        List.of("", "", "", "-", "\"").get(random.nextInt(5))
+            + new BigInteger(random.nextInt(30), random)
+            + (random.nextBoolean() ? "" : ".0" + new BigInteger(random.nextInt(20), random))
+            + (random.nextInt(8) == 0 ? "e1" : "");
+    byte[] line = (text + ",1.5,1.5,").getBytes(UTF_8);
+    boolean fits = text.length() <= 8;
+    assertThat(Numbers.shortWhole(line, 0, text.length()))
+        .as(text)
+        .isEqualTo(fits && text.matches("\\d+") ? Long.parseLong(text) : -1);
+    assertThat(Numbers.shortDouble(line, 0, text.length()))
+        .as(text)
+        .isEqualTo(fits && text.matches("[\\d.]+") ? Double.parseDouble(text) : -1);
+  }
+
   @Example
   void hugeExponentsAndOddSpellingsAreRejected() {
     for (String text :
