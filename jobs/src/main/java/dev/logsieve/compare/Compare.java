@@ -9,6 +9,7 @@ import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.FolderOutput;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.RerunRule;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
@@ -98,7 +99,7 @@ public final class Compare {
         ReportFolder.at(
             storage,
             settings.get(REPORT),
-            Destination.Replace.of(settings.get(RunSettings.OVERWRITE)));
+            RerunRule.Replace.of(settings.get(RunSettings.OVERWRITE)));
     for (ArmSettings arm : arms) {
       inputsByArm.put(arm.name(), Inputs.of(storage, arm.request()));
       inputs(arm).checkApartFrom(new FolderOutput(storage, destination.folder()));
@@ -147,7 +148,7 @@ public final class Compare {
     String name =
         "logsieve-compare-" + Integer.toHexString(report.destination().toString().hashCode());
     try (Publication shared =
-        Publication.begin(ReportFolder.at(storage, name, Destination.Replace.RERUN))) {
+        Publication.begin(ReportFolder.at(storage, name, RerunRule.Replace.RERUN))) {
       return comparison(engine, shared.workFolder());
     }
   }

@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.RerunRule;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
@@ -101,9 +102,7 @@ public final class Generate {
         new Destination(
             storage,
             Destination.locate(storage, settings.get(OUTPUT)),
-            "generate",
-            Identity.NONE,
-            Destination.Replace.SAME_JOB);
+            new RerunRule("generate", Identity.NONE, RerunRule.Replace.SAME_JOB));
     destination.checkReplaceable();
     try (Publication publication = Publication.begin(destination)) {
       Generate generate = new Generate(publication, size, seed);

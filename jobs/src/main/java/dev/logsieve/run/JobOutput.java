@@ -1,6 +1,5 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.RerunRule;
@@ -73,6 +72,6 @@ record JobOutput(RequestedJob job, Output output, RerunRule rule) {
     return new RerunRule(
         job.kind().type().name(),
         new Identity(identity, privateKeys),
-        Destination.Replace.of(job.settings().get(RunSettings.OVERWRITE)));
+        RerunRule.Replace.of(job.settings().get(RunSettings.OVERWRITE)));
   }
 }

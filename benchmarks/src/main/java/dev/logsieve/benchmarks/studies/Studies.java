@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.RerunRule;
 import dev.logsieve.reader.error.Values;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -98,7 +99,7 @@ public final class Studies implements Callable<Integer> {
         ReportFolder.at(
             engine.storage(),
             report.toAbsolutePath().resolve(study.name()).toString(),
-            Destination.Replace.RERUN);
+            RerunRule.Replace.RERUN);
     try (Publication publication = Publication.begin(folder)) {
       Notebook notes =
           new Lab(engine, bench, bytes, rounds, publication.workFolder()).conduct(study);

@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.RerunRule;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,9 +23,7 @@ final class Outputs {
     return new Destination(
         storage,
         Destination.locate(storage, folder),
-        "test",
-        Identity.NONE,
-        Destination.Replace.RERUN);
+        new RerunRule("test", Identity.NONE, RerunRule.Replace.RERUN));
   }
 
   /** As one run, which writes {@code content} into two files of each folder. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.RerunRule;
 import dev.logsieve.pipeline.output.RunFile;
 import dev.logsieve.pipeline.output.table.TableName;
 import dev.logsieve.pipeline.settings.Setting;
@@ -45,7 +46,7 @@ public final class History {
     settings.check(GROUP.settings());
     Storage storage = Storage.configured(settings.spark());
     Destination destination =
-        ReportFolder.at(storage, settings.get(REPORT), Destination.Replace.SAME_JOB);
+        ReportFolder.at(storage, settings.get(REPORT), RerunRule.Replace.SAME_JOB);
     destination.checkReplaceable();
 
     History history = new History(storage);

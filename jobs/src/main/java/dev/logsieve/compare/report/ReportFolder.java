@@ -8,6 +8,7 @@ import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.RerunRule;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.reader.files.Storage;
@@ -30,10 +31,12 @@ public final class ReportFolder {
         .leavesResultAlone();
   }
 
-  public static Destination at(Storage storage, String typed, Destination.Replace replace)
+  public static Destination at(Storage storage, String typed, RerunRule.Replace replace)
       throws IOException {
     return new Destination(
-        storage, Destination.locate(storage, typed), "report", Identity.NONE, replace);
+        storage,
+        Destination.locate(storage, typed),
+        new RerunRule("report", Identity.NONE, replace));
   }
 
   public static void publish(Publication publication, Report report, PrintStream out)

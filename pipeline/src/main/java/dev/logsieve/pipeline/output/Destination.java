@@ -17,25 +17,10 @@ import org.apache.hadoop.fs.Path;
  *
  * @param folder the real path, behind any links and viewfs mounts
  */
-public record Destination(
-    Storage storage, Path folder, String job, Identity identity, Replace replace) {
+public record Destination(Storage storage, Path folder, RerunRule rule) {
   static final String WORK_FOLDER = ".logsieve";
 
   private static final Set<String> SCHEMES = Set.of("file", "hdfs");
-
-  /** Which earlier outputs a run may replace. No rule lets it touch files that are not its own. */
-  public enum Replace {
-    /** One with the same identity. */
-    RERUN,
-    /** Any that logsieve wrote, as --overwrite asks. */
-    ANY,
-    /** Any of the same command, for commands that have no --overwrite. */
-    SAME_JOB;
-
-    public static Replace of(boolean overwrite) {
-      return overwrite ? ANY : RERUN;
-    }
-  }
 
   /** Whether a path is on HDFS or the local disk, as far as its spelling tells. */
   public static boolean isOnDisk(String typed) {
@@ -62,10 +47,6 @@ public record Destination(
             + typed
             + ": only HDFS and the local file system can swap a folder whole.",
         "Write to one of those, or to an Iceberg table with --table.");
-  }
-
-  public RerunRule rule() {
-    return new RerunRule(job, identity, replace);
   }
 
   /** Throws unless the folder is absent, empty, or holds only an output that may be replaced. */
@@ -96,7 +77,7 @@ public record Destination(
     if (!files.isEmpty()) {
       throw foreign(Messages.some(files, 5));
     }
-    rule().check(toString(), earlier);
+    rule.check(toString(), earlier);
   }
 
   private UserException foreign(String names) {

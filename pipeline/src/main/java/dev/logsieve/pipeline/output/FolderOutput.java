@@ -23,7 +23,7 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
   }
 
   private Destination destination(RerunRule rule) {
-    return new Destination(storage, folder, rule.job(), rule.identity(), rule.replace());
+    return new Destination(storage, folder, rule);
   }
 
   @Override

@@ -123,7 +123,7 @@ final class TableSiblings {
         Messages.count(stale.size(), "other partition")
             + " with the new types: "
             + Messages.some(stale, 30);
-    if (destination.replace() == Destination.Replace.ANY) {
+    if (destination.rule().replace() == RerunRule.Replace.ANY) {
       return "The table cannot be read as one until you redo " + redo;
     }
     Path record = Storage.child(destination.folder(), RunFile.NAME);
@@ -163,7 +163,7 @@ final class TableSiblings {
       RunFile record = RunFile.read(storage, Storage.child(folder, RunFile.NAME));
       boolean isPeer =
           folder.getParent().equals(destination.folder().getParent())
-              || record.job().equals(destination.job());
+              || record.job().equals(destination.rule().job());
       return isPeer && record.isParquet()
           ? types(StructType.fromDDL(record.schema()), List.of())
           : Map.of();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.RerunRule;
 import dev.logsieve.pipeline.output.RunFile;
@@ -124,7 +123,7 @@ record Loads(TableName name, Table table, LocalDate date) {
         .forEach(file -> own.add(FilenameUtils.getName(file.asText())));
     boolean rewritten =
         files.stream().anyMatch(file -> !own.contains(FilenameUtils.getName(file.location())));
-    if (rewritten && rule.replace() != Destination.Replace.ANY && (foreign < 0 || wasEdited())) {
+    if (rewritten && rule.replace() != RerunRule.Replace.ANY && (foreign < 0 || wasEdited())) {
       throw UserException.usage(
           "Another writer has changed " + this + " since logsieve loaded it.",
           "Add --overwrite to replace its "

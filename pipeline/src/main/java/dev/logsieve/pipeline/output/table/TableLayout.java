@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.output.table;
 
-import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.RerunRule;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;
@@ -112,11 +112,11 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
    * Throws unless the table fits or can be changed to. A first load that fails leaves a table with
    * no snapshot, whose columns --overwrite may replace.
    */
-  void check(Table table, Destination.Replace replace) {
+  void check(Table table, RerunRule.Replace replace) {
     List<String> conflicts = conflicts(table);
     boolean neverLoaded =
         table.properties().containsKey(CREATED) && !table.snapshots().iterator().hasNext();
-    if (!conflicts.isEmpty() && !(neverLoaded && replace == Destination.Replace.ANY)) {
+    if (!conflicts.isEmpty() && !(neverLoaded && replace == RerunRule.Replace.ANY)) {
       throw UserException.usage(
           "The result does not fit " + name + ": " + Messages.some(conflicts, 10) + ".",
           neverLoaded

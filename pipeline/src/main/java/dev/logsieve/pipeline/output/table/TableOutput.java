@@ -198,7 +198,7 @@ final class TableOutput implements Output {
           layout.check(table, rule.replace());
           layout.applyTo(table);
           // A commit reads the table anew, and so may show another run's change.
-          layout.check(table, Destination.Replace.RERUN);
+          layout.check(table, RerunRule.Replace.RERUN);
           return table;
         });
   }
