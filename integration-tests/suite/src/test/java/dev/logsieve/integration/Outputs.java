@@ -4,14 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.FolderOutput;
 import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.output.RerunRule;
+import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.output.Sink;
+import dev.logsieve.pipeline.output.Sinks;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Publishes small results through the product's own steps, with no Spark. */
 final class Outputs {
@@ -28,19 +32,22 @@ final class Outputs {
 
   /** As one run, which writes {@code content} into two files of each folder. */
   static void publish(Storage storage, String content, String... folders) throws IOException {
-    List<Publication> publications = new ArrayList<>();
+    List<Sink> sinks = new ArrayList<>();
     try {
       for (String folder : folders) {
-        Publication publication = Publication.begin(at(storage, folder));
-        publications.add(publication);
+        Destination destination = at(storage, folder);
+        Sink sink = new FolderOutput(storage, destination.folder()).open(null, destination.rule());
+        sinks.add(sink);
+        org.apache.hadoop.fs.Path written = sink.resultFolder().orElseThrow();
         for (String name : NAMES) {
-          storage.write(publication.staged(name), content.getBytes(UTF_8));
+          storage.write(Storage.child(written, name), content.getBytes(UTF_8));
         }
-        publication.seal(Json.object());
+        sink.seal(
+            new ResultWriter.Written(written, 2, 2, List.of(), "test"), Map.of(), Json.object());
       }
-      Publication.publish(publications);
+      Sinks.commit(sinks);
     } finally {
-      Publication.close(publications);
+      Sinks.close(sinks);
     }
   }
 

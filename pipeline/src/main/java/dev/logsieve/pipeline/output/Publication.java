@@ -137,15 +137,8 @@ public final class Publication implements AutoCloseable {
   }
 
   public void publish() throws IOException {
-    publish(List.of(this));
-  }
-
-  /** Publishes all, or none. */
-  public static void publish(List<Publication> publications) throws IOException {
-    for (Publication publication : publications) {
-      publication.finish();
-    }
-    Abort.publishing(() -> swap(publications));
+    finish();
+    Abort.publishing(() -> swap(List.of(this)));
   }
 
   /** Each is finished. */
@@ -170,7 +163,7 @@ public final class Publication implements AutoCloseable {
   }
 
   /** Those that were published together keep all their locks until each is settled. */
-  public static void close(List<Publication> publications) {
+  static void close(List<Publication> publications) {
     try {
       publications.forEach(Publication::settle);
     } finally {
