@@ -163,8 +163,10 @@ record DataFolder(
     Metrics read = ParquetUtil.fileMetrics(files.io().newInputFile(file, writer.length()), metrics);
     Map<Integer, ByteBuffer> least = new HashMap<>(MapUtils.emptyIfNull(read.lowerBounds()));
     Map<Integer, ByteBuffer> greatest = new HashMap<>(MapUtils.emptyIfNull(read.upperBounds()));
-    least.keySet().removeAll(writer.fieldsWithNan());
-    greatest.keySet().removeAll(writer.fieldsWithNan());
+    for (Integer field : writer.fieldsWithNan()) {
+      least.remove(field);
+      greatest.remove(field);
+    }
     return new Metrics(
         read.recordCount(),
         read.columnSizes(),

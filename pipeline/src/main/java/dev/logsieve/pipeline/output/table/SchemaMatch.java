@@ -59,10 +59,12 @@ final class SchemaMatch {
       String name = Field.join(path, field.name());
       Types.NestedField column = theirs.field(field.name());
       Optional<String> similar =
-          theirs.fields().stream()
-              .map(Types.NestedField::name)
-              .filter(field.name()::equalsIgnoreCase)
-              .findFirst();
+          column != null
+              ? Optional.empty()
+              : theirs.fields().stream()
+                  .map(Types.NestedField::name)
+                  .filter(field.name()::equalsIgnoreCase)
+                  .findFirst();
       if (column != null) {
         fields.add(
             DataTypes.createStructField(
