@@ -22,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
@@ -143,10 +142,8 @@ public final class Pipeline {
       measurements = listener.read();
     }
     for (Outcome outcome : outcomes) {
-      Map<String, List<Path>> rejects = new TreeMap<>();
-      outcome
-          .scans()
-          .forEach(scan -> rejects.put(scan.source().name(), scan.ledger().rejectFiles()));
+      List<Path> rejects =
+          outcome.scans().stream().flatMap(scan -> scan.ledger().rejectFiles().stream()).toList();
       sink(outcome.job())
           .seal(outcome.written(), rejects, record.of(engine, outcome, measurements));
     }

@@ -3,7 +3,9 @@ package dev.logsieve.run;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.ledger.LedgerAccount;
+import dev.logsieve.pipeline.output.ParquetWrite;
 import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.output.TaskFiles;
 import dev.logsieve.pipeline.output.parquet.FileColumns;
 import dev.logsieve.pipeline.output.parquet.QuickParquet;
 import dev.logsieve.pipeline.output.parquet.RowGroupWriter;
@@ -15,7 +17,6 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
@@ -28,8 +29,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a job that shares another job's reading of the JSON, kept as a Parquet file for each
  * split. Unlike persist, that survives the loss of an executor. It travels to the executors.
+ *
+ * @param isResult whether its files are published as they are
  */
-record Spool(Projection projection, LedgerAccount.Opener accounts, Path folder, QuickParquet files)
+record Spool(
+    Projection projection,
+    LedgerAccount.Opener accounts,
+    Path folder,
+    QuickParquet files,
+    boolean isResult)
     implements Serializable {
   /** Spark reads thousands of rows at once however large they are, but never beyond a row group. */
   private static final long ROW_GROUP_BYTES = 24L << 20;
@@ -82,7 +90,12 @@ record Spool(Projection projection, LedgerAccount.Opener accounts, Path folder, 
     }
 
     private RowGroupWriter create() {
-      Path path = Storage.child(folder, SpooledRows.fileName(account.split()));
+      String name =
+          isResult
+              ? ParquetWrite.fileName(account.split().index(), UUID.randomUUID(), 0)
+                  + files.extension()
+              : SpooledRows.fileName(account.split());
+      Path path = Storage.child(folder, name);
       account.spooledTo(path);
       try {
         return files.create(path);
@@ -114,13 +127,7 @@ record Spool(Projection projection, LedgerAccount.Opener accounts, Path folder, 
   /** Makes its files the job's result. */
   ResultWriter.Written moveTo(Path result, Storage storage) throws IOException {
     List<Path> spooled = accounts.ledger().spoolFiles();
-    String ending = UUID.randomUUID() + files.extension();
-    storage.createFolder(result);
-    for (int index = 0; index < spooled.size(); index++) {
-      storage.rename(
-          spooled.get(index),
-          Storage.child(result, String.format(Locale.ROOT, "part-%05d-%s", index, ending)));
-    }
+    TaskFiles.move(storage, spooled, result);
     return new ResultWriter.Written(
         result,
         accounts.ledger().total().accepted(),

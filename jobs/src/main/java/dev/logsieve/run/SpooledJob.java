@@ -19,14 +19,14 @@ final class SpooledJob {
 
   private final JobExecution job;
   private final Scan scan;
-  private final boolean isResult;
+
   private final Spool spool;
 
   /** {@code scan} is never run: it keeps the job's counts and rejects. */
   SpooledJob(JobExecution job, Scan scan) throws IOException {
     this.job = job;
     this.scan = scan;
-    this.isResult = isItsOwnResult(job, scan.tasks());
+    boolean isResult = isItsOwnResult(job, scan.tasks());
     Projection projection = job.run().projection();
     this.spool =
         new Spool(
@@ -35,7 +35,8 @@ final class SpooledJob {
             Storage.child(job.workFolder(), "spool"),
             isResult
                 ? Spool.resultFiles(job.engine(), job.run().storedAsScanned().orElseThrow())
-                : Spool.passingFiles(job.engine(), projection));
+                : Spool.passingFiles(job.engine(), projection),
+            isResult);
   }
 
   /**
@@ -74,7 +75,7 @@ final class SpooledJob {
 
   /** Its data has been checked. */
   Outcome produce() throws IOException {
-    if (isResult && !spool.isEmpty()) {
+    if (spool.isResult() && !spool.isEmpty()) {
       return job.outcome(
           job.plan(scan),
           spool.moveTo(job.resultFolder().orElseThrow(), job.engine().storage()),

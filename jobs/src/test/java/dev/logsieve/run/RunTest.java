@@ -1,6 +1,7 @@
 package dev.logsieve.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.PATH;
 
 import dev.logsieve.EveryStrategy;
 import java.io.IOException;
@@ -93,7 +94,10 @@ class RunTest extends EveryStrategy {
         .hasSize(2)
         .isEqualTo(duckDb(rows.replace("%s", "alone")));
     assertThat(counts("records")).isEqualTo(counts("alone"));
-    for (String field : List.of("schema", "rows", "writer", "rejected_files")) {
+    assertThat(files("records", "input-"))
+        .singleElement(PATH)
+        .hasSameTextualContentAs(files("alone", "input-").get(0));
+    for (String field : List.of("schema", "rows", "writer")) {
       assertThat(read("records/_run.json").get("output").get(field))
           .isEqualTo(read("alone/_run.json").get("output").get(field));
     }

@@ -60,7 +60,10 @@ public final class FaultyHdfs extends DistributedFileSystem {
       Progressable progress)
       throws IOException {
     // A part file is written in the last stage, when this executor holds output of the first.
-    if (faultIs("kill") && hasScanned && file.getName().startsWith("part-")) {
+    if (faultIs("kill")
+        && hasScanned
+        && file.getName().startsWith("part-")
+        && !file.getParent().getName().equals("spool")) {
       haltOnce();
     }
     return super.create(file, permission, overwrite, bufferSize, replication, blockSize, progress);

@@ -15,7 +15,6 @@ import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Publishes small results through the product's own steps, with no Spark. */
 final class Outputs {
@@ -43,7 +42,7 @@ final class Outputs {
           storage.write(Storage.child(written, name), content.getBytes(UTF_8));
         }
         sink.seal(
-            new ResultWriter.Written(written, 2, 2, List.of(), "test"), Map.of(), Json.object());
+            new ResultWriter.Written(written, 2, 2, List.of(), "test"), List.of(), Json.object());
       }
       Sinks.commit(sinks);
     } finally {

@@ -3,6 +3,7 @@ package dev.logsieve.integration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.logsieve.pipeline.output.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +39,11 @@ class TableOnHdfsIT {
     assertThat(
             Cluster.STORAGE.read(
                 Cluster.STORAGE.resolve(
-                    record.replace("_run.json", "_rejected/input-00000.jsonl"))))
+                    record.replace(
+                        "_run.json",
+                        Json.parse(Cluster.STORAGE.read(Cluster.STORAGE.resolve(record)))
+                            .at("/output/rejected_files/0")
+                            .asText()))))
         .asString(UTF_8)
         .contains("oops");
   }

@@ -123,7 +123,7 @@ class TableStoresIT {
         .succeeded();
     assertThat(Published.at(new Storage(new Configuration()), folder + "/read").rows())
         .containsExactly("{\"n\":4,\"load_date\":\"2026-12-01\",\"s\":{\"a\":[\"x\"]}}");
-    assertThat(stored("input-00000.jsonl")).singleElement(PATH).content().contains("oops");
+    assertThat(stored("input-")).singleElement(PATH).content().contains("oops");
     assertThat(stored("_run.json"))
         .hasSize(3)
         .allSatisfy(record -> assertThat(record).content().doesNotContain(SECRET));

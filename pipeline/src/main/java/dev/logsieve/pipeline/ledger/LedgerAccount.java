@@ -13,6 +13,7 @@ import dev.logsieve.reader.scan.Reject;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -35,8 +36,13 @@ public final class LedgerAccount extends SplitAccount {
   private @Nullable Path spoolFile;
   private @Nullable JsonGenerator rejects;
 
-  /** Opens the accounts of one scan. With no folder, rejects are only counted. */
-  public record Opener(Ledger ledger, @Nullable Path rejectFolder, long rejectCeiling)
+  /**
+   * Opens the accounts of one scan.
+   *
+   * @param source "input" or "list", with which the names of its files start
+   * @param workFolder with none, rejects are only counted
+   */
+  public record Opener(Ledger ledger, String source, @Nullable Path workFolder, long rejectCeiling)
       implements Accounting {
     @Override
     public LedgerAccount open(Split split, Storage storage, Consumer<InternalRow> rows) {
@@ -56,11 +62,11 @@ public final class LedgerAccount extends SplitAccount {
       observations.badLine(
           new BadLine(split().index(), reject.offset(), reject.describe(), reject.cause().get()));
     }
-    if (scan.rejectFolder == null) {
+    if (scan.workFolder == null) {
       return;
     }
     Slice raw = reject.raw();
-    JsonGenerator json = rejects(scan.rejectFolder);
+    JsonGenerator json = rejects(Storage.child(scan.workFolder, "rejects"));
     json.writeStartObject();
     json.writeStringField("file", reject.file());
     json.writeNumberField("offset", reject.offset());
@@ -80,7 +86,15 @@ public final class LedgerAccount extends SplitAccount {
   private JsonGenerator rejects(Path folder) throws IOException {
     if (rejects == null) {
       // Each attempt has a file of its own; the ledger says which one counts.
-      Path path = Storage.child(folder, split().index() + "-" + UUID.randomUUID() + ".jsonl");
+      Path path =
+          Storage.child(
+              folder,
+              String.format(
+                  Locale.ROOT,
+                  "%s-%06d-%s.jsonl",
+                  scan.source,
+                  split().index(),
+                  UUID.randomUUID()));
       OutputStream stream = storage.fileSystem(path).create(path);
       rejects = JSON.createGenerator(stream).setRootValueSeparator(null);
       rejectFile = path;

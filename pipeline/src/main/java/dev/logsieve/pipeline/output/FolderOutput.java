@@ -5,7 +5,6 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
@@ -68,13 +67,10 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
     }
 
     @Override
-    public void seal(
-        ResultWriter.Written written, Map<String, List<Path>> rejects, ObjectNode details)
+    public void seal(ResultWriter.Written written, List<Path> rejects, ObjectNode details)
         throws IOException {
       folder.stageFolder(written.folder());
-      for (Map.Entry<String, List<Path>> source : rejects.entrySet()) {
-        folder.stageRejects(source.getKey(), source.getValue());
-      }
+      folder.stageRejects(rejects);
       folder.seal(details);
     }
 

@@ -11,7 +11,6 @@ import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -52,15 +51,7 @@ record ParquetFolder(QuickParquet parquet, Path folder, List<StructField> partit
     if (files.isEmpty() && partitions.isEmpty()) {
       files = List.of(target.emptyFile());
     }
-    // Once it is moved, an attempt that is still running can add nothing to it.
-    storage.rename(target.folder, folder);
-    Set<String> strays = Contents.of(storage, folder).files();
-    ResultWriter.checkSeen(
-        files.stream().filter(file -> !strays.contains(file.name)).count(), folder);
-    files.forEach(file -> strays.remove(file.name));
-    for (String stray : strays) {
-      storage.delete(Storage.child(folder, stray));
-    }
+    TaskFiles.move(storage, target.folder, folder, files.stream().map(File::name).toList());
     return files;
   }
 

@@ -76,7 +76,7 @@ public record ParquetWrite<F>(
   }
 
   /** The name of a task's file, as Spark would choose it. */
-  static String fileName(int task, UUID attempt, int file) {
+  public static String fileName(int task, UUID attempt, int file) {
     return String.format(Locale.ROOT, "part-%05d-%s-c%03d", task, attempt, file);
   }
 

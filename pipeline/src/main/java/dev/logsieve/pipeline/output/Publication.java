@@ -93,12 +93,10 @@ public final class Publication implements AutoCloseable {
     storage.delete(staged("_temporary"));
   }
 
-  /** Moves a scan's reject files from the work folder into the result. */
-  public void stageRejects(String source, List<Path> files) throws IOException {
-    for (int index = 0; index < files.size(); index++) {
-
-      storage.createFolder(staged(RunFile.REJECTED));
-      storage.rename(files.get(index), staged(RunFile.rejectFile(source, index)));
+  /** Moves the files of rejects, which share a folder, into the result. */
+  public void stageRejects(List<Path> files) throws IOException {
+    if (!files.isEmpty()) {
+      TaskFiles.move(storage, files, staged(RunFile.REJECTED));
     }
   }
 

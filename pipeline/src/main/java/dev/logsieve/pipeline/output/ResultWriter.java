@@ -3,8 +3,6 @@ package dev.logsieve.pipeline.output;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.reader.error.Messages;
-import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
@@ -232,21 +230,8 @@ public final class ResultWriter {
         files++;
       }
     }
-    checkSeen(missing.size(), folder);
+    TaskFiles.checkSeen(missing.size(), folder);
     return new Written(folder, rows.sum(), files, preview(), "spark");
-  }
-
-  /** Refuses a place that is not the same on every machine. */
-  public static void checkSeen(long unseenFiles, Path folder) {
-    if (unseenFiles > 0) {
-      throw UserException.usage(
-          "The driver cannot see "
-              + Messages.count(unseenFiles, "file")
-              + " that the tasks wrote in "
-              + Storage.display(folder)
-              + ".",
-          "On a cluster, write to HDFS or to a folder that every machine shares.");
-    }
   }
 
   private List<Row> preview() {

@@ -7,7 +7,6 @@ import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.io.FilenameUtils;
@@ -40,11 +39,6 @@ public record RunFile(JsonNode json) {
       throw new IOException("it has format " + json.path("format") + ", from a later logsieve");
     }
     return new RunFile(json);
-  }
-
-  /** The name of a file of rejects, relative to the record. {@code source} is "input" or "list". */
-  public static String rejectFile(String source, int index) {
-    return String.format(Locale.ROOT, "%s/%s-%05d.jsonl", REJECTED, source, index);
   }
 
   public String job() {

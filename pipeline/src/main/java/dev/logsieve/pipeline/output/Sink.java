@@ -3,7 +3,6 @@ package dev.logsieve.pipeline.output;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 
@@ -18,9 +17,9 @@ public interface Sink extends Staging {
   /**
    * Puts the rejects and the _run.json with what was written.
    *
-   * @param rejects their files in the work folder, by what was read: "input" or "list"
+   * @param rejects their files, which share a folder in the work folder
    */
-  void seal(ResultWriter.Written written, Map<String, List<Path>> rejects, ObjectNode details)
+  void seal(ResultWriter.Written written, List<Path> rejects, ObjectNode details)
       throws IOException;
 
   /** Where the summary says that the rejects are. */

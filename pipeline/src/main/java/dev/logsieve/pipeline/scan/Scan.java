@@ -7,7 +7,6 @@ import dev.logsieve.pipeline.ledger.Observations;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.ScanTask;
-import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.BatchScan;
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 public final class Scan implements Rows {
   private final Engine engine;
   private final Source source;
-  private final List<ScanTask> tasks;
   private final Ledger ledger = new Ledger();
   private final ReaderFactory readers;
   private final ScanCheck check;
@@ -58,14 +56,11 @@ public final class Scan implements Rows {
   public Scan(Engine engine, Source source, InputSettings settings, @Nullable Path workFolder) {
     this.engine = engine;
     this.source = source;
-    this.tasks = source.tasks();
+
     this.check = new ScanCheck(source, settings, ledger);
     engine.context().sc().register(ledger);
     this.accounts =
-        new LedgerAccount.Opener(
-            ledger,
-            workFolder == null ? null : Storage.child(workFolder, source.name() + "-rejects"),
-            check.rejectCeiling());
+        new LedgerAccount.Opener(ledger, source.name(), workFolder, check.rejectCeiling());
     this.readers =
         new ReaderFactory(source.format(), accounts, engine.hadoop(), settings.maxLine());
   }
@@ -79,7 +74,7 @@ public final class Scan implements Rows {
   public Dataset<Row> dataFrame() {
     return ScanTable.load(
         engine.spark(),
-        new ScanTable(new BatchScan(source.name(), tasks, readers, source.rowBytes())));
+        new ScanTable(new BatchScan(source.name(), tasks(), readers, source.rowBytes())));
   }
 
   @Override
@@ -89,7 +84,7 @@ public final class Scan implements Rows {
 
   /** The rows with no conversion. Each is valid only until {@code mapper} returns. */
   public <T> JavaRDD<T> rdd(org.apache.spark.api.java.function.Function<InternalRow, T> mapper) {
-    return ScanRdd.of(engine.context(), tasks, readers, mapper).setName("scan " + source.name());
+    return ScanRdd.of(engine.context(), tasks(), readers, mapper).setName("scan " + source.name());
   }
 
   /**
@@ -112,7 +107,7 @@ public final class Scan implements Rows {
   }
 
   private List<ScanTask> unread() {
-    return tasks.stream()
+    return tasks().stream()
         .filter(
             task -> !task.splits().stream().allMatch(split -> ledger.hasReported(split.index())))
         .toList();
@@ -152,10 +147,10 @@ public final class Scan implements Rows {
   }
 
   public List<ScanTask> tasks() {
-    return tasks;
+    return source.tasks();
   }
 
   public int splitCount() {
-    return tasks.stream().mapToInt(task -> task.splits().size()).sum();
+    return tasks().stream().mapToInt(task -> task.splits().size()).sum();
   }
 }

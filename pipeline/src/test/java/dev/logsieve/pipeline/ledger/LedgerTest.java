@@ -13,7 +13,7 @@ class LedgerTest {
     Path file = new Path("file:/list");
     Ledger task = new Ledger();
     LedgerAccount account =
-        new LedgerAccount.Opener(task, file, 0)
+        new LedgerAccount.Opener(task, "list", file, 0)
             .open(
                 new Split(0, 7, file, 9, 0, 9, 9),
                 new Storage(new Configuration(false)),

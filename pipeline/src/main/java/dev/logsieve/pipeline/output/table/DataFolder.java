@@ -2,7 +2,7 @@ package dev.logsieve.pipeline.output.table;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.ParquetWrite;
-import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.output.TaskFiles;
 import dev.logsieve.pipeline.output.parquet.FileColumns;
 import dev.logsieve.pipeline.output.parquet.QuickParquet;
 import dev.logsieve.pipeline.output.parquet.RowGroupWriter;
@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -100,16 +99,13 @@ record DataFolder(
             loads.date(),
             partitions.stream().map(rows.schema()::apply).toList());
     List<DataFile> written = ParquetWrite.run(rows, partitions, target);
-    Set<String> unseen =
-        written.stream()
-            .map(file -> FilenameUtils.getName(file.location()))
-            .collect(Collectors.toCollection(HashSet::new));
-    for (String file : target.files.list(folder)) {
-      if (!unseen.remove(FilenameUtils.getName(file))) {
-        table.io().deleteFile(file);
-      }
+    Set<String> present =
+        target.files.list(folder).stream().map(FilenameUtils::getName).collect(Collectors.toSet());
+    List<String> counted =
+        written.stream().map(file -> FilenameUtils.getName(file.location())).toList();
+    for (String stray : TaskFiles.strays(present, counted, new Path(folder))) {
+      table.io().deleteFile(folder + "/" + stray);
     }
-    ResultWriter.checkSeen(unseen.size(), new Path(folder));
     return written;
   }
 

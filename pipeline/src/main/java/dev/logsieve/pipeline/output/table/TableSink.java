@@ -31,7 +31,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.iceberg.DataFile;
@@ -49,7 +48,6 @@ import org.apache.iceberg.types.Types;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /**
  * One run's load of a date. All its files are in folders of its own, which nothing names until the
@@ -131,17 +129,17 @@ final class TableSink implements Sink {
   }
 
   @Override
-  public void seal(
-      ResultWriter.Written written, Map<String, List<Path>> rejects, ObjectNode details)
+  public void seal(ResultWriter.Written written, List<Path> rejects, ObjectNode details)
       throws IOException {
     Load sealed = requireNonNull(load);
     recordFolder = sealed.loads.folder() + "/" + SEALED.format(Instant.now()) + "-" + id;
     uncommitted.add(recordFolder);
+    copyRejects(rejects, sealed.loads.table());
     ObjectNode record =
         rule.record(
             details,
             sealed.files.stream().map(file -> Secrets.mask(file.location())).toList(),
-            copyRejects(rejects, sealed.loads.table()));
+            rejects.stream().map(file -> RunFile.REJECTED + "/" + file.getName()).toList());
     ((ObjectNode) record.get("output"))
         .put("table", sealed.loads.name().toString())
         .put("partitions", sealed.files.stream().map(DataFile::partition).distinct().count());
@@ -149,41 +147,32 @@ final class TableSink implements Sink {
     summary = sealed.loads.summary(record(), record);
   }
 
-  /** Tasks do it, as there may be a file for each split. It gives their new names. */
-  private List<String> copyRejects(Map<String, List<Path>> rejects, Table table) {
-    List<Tuple2<Path, String>> copies = new ArrayList<>();
-    rejects.forEach(
-        (source, files) ->
-            IntStream.range(0, files.size())
-                .forEach(
-                    index ->
-                        copies.add(
-                            new Tuple2<>(files.get(index), RunFile.rejectFile(source, index)))));
-    if (!copies.isEmpty()) {
-      TableFiles target = TableFiles.of(SerializableTable.copyOf(table));
-      Broadcast<SerializableConfiguration> hadoop = engine.hadoop();
-      String folder = recordFolder;
-      engine
-          .context()
-          .parallelize(
-              copies.stream().map(copy -> new Tuple2<>(copy._1().toString(), copy._2())).toList(),
-              Math.min(copies.size(), engine.cores()))
-          .foreachPartition(
-              own -> {
-                try (FileIO io = target.io()) {
-                  while (own.hasNext()) {
-                    Tuple2<String, String> copy = own.next();
-                    try (InputStream from =
-                            new Storage(hadoop.value().value()).open(new Path(copy._1()), 0);
-                        OutputStream to =
-                            io.newOutputFile(folder + "/" + copy._2()).createOrOverwrite()) {
-                      from.transferTo(to);
-                    }
+  /** Tasks do it, as there may be a file for each split. */
+  private void copyRejects(List<Path> rejects, Table table) {
+    if (rejects.isEmpty()) {
+      return;
+    }
+    TableFiles target = TableFiles.of(SerializableTable.copyOf(table));
+    Broadcast<SerializableConfiguration> hadoop = engine.hadoop();
+    String folder = recordFolder + "/" + RunFile.REJECTED;
+    engine
+        .context()
+        .parallelize(
+            rejects.stream().map(Path::toString).toList(), Math.min(rejects.size(), engine.cores()))
+        .foreachPartition(
+            own -> {
+              Storage storage = new Storage(hadoop.value().value());
+              FileIO io = target.io();
+              try (io) {
+                while (own.hasNext()) {
+                  Path file = new Path(own.next());
+                  try (InputStream from = storage.open(file, 0);
+                      OutputStream to = target.create(folder + "/" + file.getName())) {
+                    from.transferTo(to);
                   }
                 }
-              });
-    }
-    return copies.stream().map(Tuple2::_2).toList();
+              }
+            });
   }
 
   private String record() {
