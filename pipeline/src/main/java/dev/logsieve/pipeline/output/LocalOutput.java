@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.logsieve.pipeline.output.OutputFileSystem.Ownership;
 import dev.logsieve.reader.files.Storage;
 import java.io.Closeable;
 import java.io.IOException;
@@ -132,7 +133,7 @@ final class LocalOutput implements OutputFileSystem {
   /**
    * Whether any file of the output has an ACL. Few have, and this saves a process for each file.
    */
-  private boolean hasAcls() throws IOException {
+  private synchronized boolean hasAcls() throws IOException {
     if (hasAcls == null) {
       hasAcls = WITH_ACL.matcher(run("ls", "-nR", Storage.local(output).toString())).find();
     }

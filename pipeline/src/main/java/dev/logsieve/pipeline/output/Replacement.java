@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.output;
 import dev.logsieve.pipeline.output.OutputFileSystem.Ownership;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Entry;
+import dev.logsieve.reader.files.Parallel;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.Collection;
@@ -89,6 +90,7 @@ record Replacement(Storage storage, OutputFileSystem files, Path output) {
     storage.list(model).forEach(entry -> earlier.put(entry.name(), entry));
     Optional<Path> file = mostPrivate(earlier.values(), Entry::isFile);
     Path subfolder = mostPrivate(earlier.values(), Entry::isFolder).orElse(model);
+    Map<Path, Path> fileModels = new HashMap<>();
     for (Entry entry : storage.list(folder)) {
       Optional<Path> namesake =
           Optional.ofNullable(earlier.get(entry.name()))
@@ -96,10 +98,16 @@ record Replacement(Storage storage, OutputFileSystem files, Path output) {
               .map(Entry::path);
       if (entry.isFolder()) {
         finish(namesake.orElse(subfolder), entry.path(), isNamesake && namesake.isPresent());
-      } else if (namesake.or(() -> file).isPresent()) {
-        copyAccess(namesake.or(() -> file).orElseThrow(), entry.path());
+      } else {
+        namesake.or(() -> file).ifPresent(found -> fileModels.put(entry.path(), found));
       }
     }
+    Parallel.map(
+        fileModels.entrySet(),
+        pair -> {
+          copyAccess(pair.getValue(), pair.getKey());
+          return pair;
+        });
     copyAccess(model, folder);
     if (isNamesake) {
       copyQuotas(model, folder);

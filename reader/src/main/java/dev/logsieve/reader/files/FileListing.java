@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 
@@ -31,6 +32,7 @@ public final class FileListing {
 
   private final Storage storage;
   private final Predicate<Path> wanted;
+  private final Lookahead ahead;
   private final List<InputFile> files = new ArrayList<>();
   private final List<String> skipped = new ArrayList<>();
   private final List<String> roots = new ArrayList<>();
@@ -42,9 +44,10 @@ public final class FileListing {
   /** The typed path that is being listed. */
   private String argument = "";
 
-  private FileListing(Storage storage, Predicate<Path> wanted) {
+  private FileListing(Storage storage, Predicate<Path> wanted) throws IOException {
     this.wanted = wanted;
     this.storage = storage;
+    this.ahead = new Lookahead(storage, this::isWanted);
   }
 
   /** Lists files, folders and globs. {@code flag} is the one that gave them. */
@@ -53,77 +56,92 @@ public final class FileListing {
     return of(storage, typedPaths, flag, folder -> true);
   }
 
-  /** The same, passing over each folder that is not {@code wanted} without looking into it. */
+  /**
+   * The same, passing over each folder that is not {@code wanted} without looking into it. Several
+   * threads ask that at once.
+   */
   public static FileListing of(
       Storage storage, List<String> typedPaths, String flag, Predicate<Path> wanted)
       throws IOException {
     FileListing listing = new FileListing(storage, wanted);
-    for (String typed : typedPaths) {
-      try {
-        listing.argument = typed;
-        if (!listing.addRoot(storage.resolve(typed))) {
-          throw UserException.data(
-              "No file or folder matches " + typed + ".", "Check the path given to " + flag + ".");
-        }
-      } catch (AccessDeniedException | AccessControlException denied) {
-        throw UserException.data(
-            "Cannot list all of " + typed + ". Permission is denied for " + denied.getMessage(),
-            "Check the permissions of that folder.");
+    try (Lookahead ahead = listing.ahead) {
+      List<IOSupplier<Lookahead.Root>> roots = typedPaths.stream().map(ahead::root).toList();
+      for (int index = 0; index < roots.size(); index++) {
+        listing.addTyped(typedPaths.get(index), roots.get(index), flag);
       }
     }
     return listing;
   }
 
-  private boolean addRoot(Path path) throws IOException {
-    roots.add(Storage.unmasked(path));
-    Optional<Entry> literal = storage.entry(path);
-    if (literal.isPresent()) {
-      add(literal.get(), storage.place(path));
+  private void addTyped(String typed, IOSupplier<Lookahead.Root> root, String flag)
+      throws IOException {
+    try {
+      argument = typed;
+      if (!addRoot(root.get())) {
+        throw UserException.data(
+            "No file or folder matches " + typed + ".", "Check the path given to " + flag + ".");
+      }
+    } catch (AccessDeniedException | AccessControlException denied) {
+      throw UserException.data(
+          "Cannot list all of " + typed + ". Permission is denied for " + denied.getMessage(),
+          "Check the permissions of that folder.");
+    }
+  }
+
+  private boolean addRoot(Lookahead.Root root) throws IOException {
+    roots.add(Storage.unmasked(root.path()));
+    if (root.entry().isPresent()) {
+      add(root.entry().get(), root::place);
       return true;
     }
     boolean matched = false;
-    for (Glob glob : Glob.parse(storage, path)) {
-      globs.put(glob, storage.place(glob.base()));
-      matched |= expand(glob.base(), glob.patterns());
+    for (Glob glob : root.globs()) {
+      Lookahead.Visit base = new Lookahead.Visit(glob.base(), glob.patterns());
+      globs.put(glob, ahead.folder(base).place());
+      matched |= enter(base);
     }
     return matched;
   }
 
-  private boolean expand(Path folder, List<String> patterns) throws IOException {
-    String pattern = patterns.get(0);
-    Predicate<String> matcher = Glob.matcher(pattern);
+  /** Says whether anything in the folder matched. */
+  private boolean enter(Lookahead.Visit visit) throws IOException {
+    Lookahead.Folder folder = ahead.folder(visit);
+    Predicate<String> matcher = visit.matcher();
     boolean matched = false;
-    for (Entry entry : storage.list(folder)) {
-      if (!matcher.test(entry.name()) || (Glob.isPattern(pattern) && skip(entry))) {
+    for (Entry entry : folder.entries()) {
+      if (!matcher.test(entry.name())) {
         continue;
       }
-      if (patterns.size() == 1) {
-        add(entry, storage.place(entry.path()));
+      if (visit.skips(entry)) {
+        noteSkipped(entry);
+      } else if (visit.patterns().size() <= 1) {
+        // Only a local file can be a link, and asking a NameNode about each file would be slow.
+        add(
+            entry,
+            () ->
+                Storage.isLocal(entry.path())
+                    ? storage.place(entry.path())
+                    : folder.place() + entry.name() + "/");
         matched = true;
       } else if (!entry.isFile() && !UNENTERABLE.contains(entry.kind())) {
-        matched |=
-            !isWanted(entry)
-                || expand(entry.readable().path(), patterns.subList(1, patterns.size()));
+        matched |= !isWanted(entry) || enter(visit.into(entry.readable()));
       }
     }
     return matched;
   }
 
-  private void add(Entry entry, String place) throws IOException {
+  private void add(Entry entry, IOSupplier<String> placeIfFile) throws IOException {
+    if (!isWanted(entry)) {
+      return;
+    }
     Path path = entry.path();
-    if (!isWanted(entry) || places.putIfAbsent(place, entry.readable().path()) != null) {
-      return;
-    }
-    if (entry.isFile()) {
-      files.add(new InputFile(argument, path, entry.length(), entry.blocks()));
-      return;
-    }
-    for (Entry child : storage.list(path)) {
-      if (!skip(child) && isWanted(child)) {
-        // Only a local file can be a link, and asking a NameNode about each file would be slow.
-        boolean ask = child.readable().isFolder() || Storage.isLocal(path);
-        add(child, ask ? storage.place(child.path()) : place + child.name() + "/");
+    if (entry.readable().isFolder()) {
+      Lookahead.Visit whole = new Lookahead.Visit(path, List.of());
+      if (places.putIfAbsent(ahead.folder(whole).place(), path) == null) {
+        enter(whole);
       }
+    } else if (places.putIfAbsent(placeIfFile.get(), path) == null) {
+      files.add(new InputFile(argument, path, entry.length(), entry.blocks()));
     }
   }
 
@@ -133,15 +151,10 @@ public final class FileListing {
     return wanted.test(isFile ? entry.path().getParent() : entry.path());
   }
 
-  private boolean skip(Entry entry) {
-    String name = entry.name();
-    if (!name.startsWith("_") && !name.startsWith(".") && !name.endsWith("._COPYING_")) {
-      return false;
-    }
-    if (!MARKER.matcher(name).matches() && (!entry.isFile() || entry.length() > 0)) {
+  private void noteSkipped(Entry entry) {
+    if (!MARKER.matcher(entry.name()).matches() && (!entry.isFile() || entry.length() > 0)) {
       skipped.add(Storage.display(entry.path()));
     }
-    return true;
   }
 
   public List<InputFile> files() {

@@ -73,7 +73,7 @@ record HadoopBackend(FileSystem fileSystem) implements Backend {
 
   @Override
   public List<Entry> list(Path folder) throws IOException {
-    Path real = real(folder);
+    Path real = fileSystem instanceof ViewFileSystem ? real(folder) : folder;
     List<Entry> entries = new ArrayList<>();
     RemoteIterator<LocatedFileStatus> listed = at(real).listLocatedStatus(real);
     while (listed.hasNext()) {
