@@ -8,6 +8,7 @@ import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.SplitFormat;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -120,11 +122,12 @@ public final class Execution implements AutoCloseable {
     }
     List<Outcome> outcomes = new ArrayList<>(read(lead, spooled).stream().toList());
     // No job's work is begun while another's data may still fail the run.
+    Map<SpooledJob, FieldCheck> checked = new LinkedHashMap<>();
     for (SpooledJob job : spooled) {
-      named(job.requested(), job::check);
+      checked.put(job, named(job.requested(), job::check));
     }
-    for (SpooledJob job : spooled) {
-      outcomes.add(named(job.requested(), job::produce));
+    for (Map.Entry<SpooledJob, FieldCheck> job : checked.entrySet()) {
+      outcomes.add(named(job.getKey().requested(), () -> job.getKey().produce(job.getValue())));
     }
     outcomes.sort(Comparator.comparing(outcome -> request.jobs().indexOf(outcome.job())));
     return outcomes;

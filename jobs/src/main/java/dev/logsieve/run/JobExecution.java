@@ -86,19 +86,19 @@ final class JobExecution {
   }
 
   /** Finishes the job's scan, and refuses the data if it is unusable. */
-  Counts check(Scan scan) {
+  FieldCheck check(Scan scan) throws IOException {
     Counts counts = scan.finish();
+    FieldCheck fields = scan.fields(run.projection());
     if (counts.accepted() > 0) {
-      scan.fields(run.projection()).check();
+      fields.check();
     }
-    return counts;
+    return fields;
   }
 
   Outcome produce(Scan scan) throws IOException {
     Result result = plan(scan);
     ResultWriter.Written written = write(result);
-    check(scan);
-    return outcome(result, written, scan);
+    return outcome(result, written, scan, check(scan));
   }
 
   ResultWriter.Written write(Result result) throws IOException {
@@ -113,9 +113,8 @@ final class JobExecution {
   }
 
   /** Judges a result whose scan has been checked. */
-  Outcome outcome(Result result, ResultWriter.Written written, Scan scan) {
+  Outcome outcome(Result result, ResultWriter.Written written, Scan scan, FieldCheck fields) {
     Counts counts = scan.ledger().total();
-    FieldCheck fields = scan.fields(run.projection());
     JobStatistics statistics = run.statistics(counts, fields, written.rows());
     List<String> notes = new ArrayList<>(statistics.notes());
     if (counts.accepted() > 0 && !fields.missing().isEmpty()) {

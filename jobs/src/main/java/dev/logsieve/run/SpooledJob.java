@@ -6,8 +6,8 @@ import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
-import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -69,22 +69,23 @@ final class SpooledJob {
     return spool;
   }
 
-  Counts check() {
+  FieldCheck check() throws IOException {
     return job.check(scan);
   }
 
-  /** Its data has been checked. */
-  Outcome produce() throws IOException {
+  /** Takes what {@link #check} gave. */
+  Outcome produce(FieldCheck fields) throws IOException {
     if (spool.isResult() && !spool.isEmpty()) {
       return job.outcome(
           job.plan(scan),
           spool.moveTo(job.resultFolder().orElseThrow(), job.engine().storage()),
-          scan);
+          scan,
+          fields);
     }
     SpooledRows rows = SpooledRows.of(job.engine(), scan);
     Result result =
         job.plan(
             requested().kind() == JobKind.QUERY ? rows.fromTheirFiles(job.engine(), scan) : rows);
-    return job.outcome(result, job.write(result), scan);
+    return job.outcome(result, job.write(result), scan, fields);
   }
 }

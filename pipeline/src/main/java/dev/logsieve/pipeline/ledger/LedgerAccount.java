@@ -14,8 +14,6 @@ import dev.logsieve.reader.scan.SplitAccount;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
@@ -58,7 +56,7 @@ public final class LedgerAccount extends SplitAccount {
 
   @Override
   protected void setAside(Reject reject) throws IOException {
-    if (observations.wantsBadLines()) {
+    if (observations.wantsBadLines(split().index())) {
       observations.badLine(
           new BadLine(split().index(), reject.offset(), reject.describe(), reject.cause().get()));
     }
@@ -103,15 +101,10 @@ public final class LedgerAccount extends SplitAccount {
   }
 
   @Override
-  public void sawFields(Field root) {
-    Set<String> wanted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    wanted.addAll(root.wantedPaths());
-    for (String path : root.seenPaths()) {
-      if (wanted.contains(path)) {
-        observations.wantedField(path);
-      } else {
-        observations.otherField(path);
-      }
+  public void sawFields(Field root) throws IOException {
+    if (scan.workFolder != null) {
+      observations.fieldLogs(
+          FieldLog.in(Storage.child(scan.workFolder, "fields")).add(root, storage));
     }
   }
 

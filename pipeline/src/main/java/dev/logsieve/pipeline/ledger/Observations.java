@@ -3,13 +3,15 @@ package dev.logsieve.pipeline.ledger;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.NavigableSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +22,17 @@ import org.jspecify.annotations.Nullable;
 public final class Observations implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int MOST_BAD_LINES = 5;
-  private static final int MOST_OTHER_FIELDS = 2000;
+
+  /** Later splits give one bad line each, as the results of all tasks must fit the driver. */
+  private static final int SPLITS_QUOTED_IN_FULL = 1000;
 
   private final List<BadLine> badLines = new ArrayList<>();
-  private final NavigableSet<String> wantedFields = new TreeSet<>();
-  private final NavigableSet<String> otherFields = new TreeSet<>();
+  private final Map<String, Integer> fieldLogs = new HashMap<>();
 
   private @Nullable UserException fatal;
 
-  boolean wantsBadLines() {
-    return badLines.size() < MOST_BAD_LINES;
+  boolean wantsBadLines(int split) {
+    return badLines.size() < (split < SPLITS_QUOTED_IN_FULL ? MOST_BAD_LINES : 1);
   }
 
   void badLine(BadLine line) {
@@ -40,16 +43,9 @@ public final class Observations implements Serializable {
     }
   }
 
-  /** A field appeared that the run reads, in that or another letter case. */
-  public void wantedField(String path) {
-    wantedFields.add(path);
-  }
-
-  public void otherField(String path) {
-    otherFields.add(path);
-    if (otherFields.size() > MOST_OTHER_FIELDS) {
-      otherFields.pollLast();
-    }
+  /** Takes the newest files of some {@link FieldLog}s. */
+  void fieldLogs(Map<String, Integer> newest) {
+    newest.forEach((log, file) -> fieldLogs.merge(log, file, Math::max));
   }
 
   /** Something that fails the run whatever the reject limit, such as a truncated file. */
@@ -65,8 +61,7 @@ public final class Observations implements Serializable {
 
   void absorb(Observations other) {
     other.badLines.forEach(this::badLine);
-    other.wantedFields.forEach(this::wantedField);
-    other.otherFields.forEach(this::otherField);
+    fieldLogs(other.fieldLogs);
 
     other.fatal().ifPresent(this::fatal);
   }
@@ -88,9 +83,7 @@ public final class Observations implements Serializable {
   }
 
   /** The paths of the fields that appeared. */
-  public Set<String> fields() {
-    Set<String> fields = new TreeSet<>(wantedFields);
-    fields.addAll(otherFields);
-    return fields;
+  public Set<String> fields(Storage storage) throws IOException {
+    return FieldLog.read(fieldLogs, storage);
   }
 }

@@ -43,6 +43,9 @@ public final class ResultWriter {
   /** The low bits of monotonically_increasing_id count the rows of a partition. */
   private static final long ROW_NUMBER_MASK = (1L << 33) - 1;
 
+  /** The rows of all tasks' previews must fit the driver, so only the first tasks give any. */
+  private static final long FIRST_ID_NOT_PREVIEWED = 200L << 33;
+
   private final Engine engine;
   private final Result result;
 
@@ -152,7 +155,11 @@ public final class ResultWriter {
                     Stream.of(source.schema().fields())
                         .map(ResultWriter::shown)
                         .toArray(Column[]::new)));
-    return source.filter(id.bitwiseAND(ROW_NUMBER_MASK).geq(result.previewRows()).or(keeping));
+    return source.filter(
+        id.bitwiseAND(ROW_NUMBER_MASK)
+            .geq(result.previewRows())
+            .or(id.geq(FIRST_ID_NOT_PREVIEWED))
+            .or(keeping));
   }
 
   private static Column shown(StructField field) {

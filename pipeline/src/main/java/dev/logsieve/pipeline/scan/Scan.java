@@ -16,6 +16,7 @@ import dev.logsieve.reader.scan.ScanRdd;
 import dev.logsieve.reader.scan.ScanTable;
 import dev.logsieve.reader.scan.SplitFormat;
 import dev.logsieve.reader.spark.SparkInternals;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -124,12 +125,14 @@ public final class Scan implements Rows {
   }
 
   /** Holds the fields that a projection reads against those that appeared. */
-  public FieldCheck fields(Projection projection) {
+  public FieldCheck fields(Projection projection) throws IOException {
     Observations observed = ledger.observations();
     return new FieldCheck(
         projection,
         new FieldCheck.Seen(
-            observed.fields(), source.listing().files(), observed.describeBadLines()),
+            observed.fields(engine.storage()),
+            source.listing().files(),
+            observed.describeBadLines()),
         "--folder-columns");
   }
 

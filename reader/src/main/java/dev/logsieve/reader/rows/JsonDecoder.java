@@ -72,7 +72,7 @@ public final class JsonDecoder implements SplitFormat.Decoder {
   }
 
   @Override
-  public void finish() {
+  public void finish() throws IOException {
     for (Target target : targets) {
       target.reader.finish(target.account);
       target.account.sawFields(scanner.root());

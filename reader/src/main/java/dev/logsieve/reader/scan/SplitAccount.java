@@ -89,7 +89,7 @@ public abstract class SplitAccount implements Closeable {
   }
 
   /** Is told of the fields that appeared in the split, and of those that were asked for. */
-  public void sawFields(Field root) {}
+  public void sawFields(Field root) throws IOException {}
 
   protected abstract void setAside(Reject reject) throws IOException;
 
