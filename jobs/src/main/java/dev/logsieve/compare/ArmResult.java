@@ -3,6 +3,7 @@ package dev.logsieve.compare;
 import dev.logsieve.compare.report.Advice;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.reader.error.UserException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,5 +49,20 @@ public final class ArmResult {
 
   String failureMessage() {
     return failure == null ? "" : Failure.of(failure).message();
+  }
+
+  /** Stock Spark takes lines that logsieve rejects, so a row or a message may have their text. */
+  void quoteNoData() {
+    if (difference != null) {
+      difference =
+          new Difference(
+              difference.extra(), difference.missing(), List.of(), List.of(), difference.note());
+    }
+    if (baseline && failure != null) {
+      failure =
+          UserException.data(
+              "Its message may quote a rejected line.",
+              "To see it, set input.keep-rejected-text = true.");
+    }
   }
 }

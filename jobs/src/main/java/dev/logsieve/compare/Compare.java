@@ -118,6 +118,9 @@ public final class Compare {
       }
       try (Publication publication = Publication.begin(destination)) {
         ComparisonResult comparison = comparison(engine, publication);
+        if (!arms.stream().allMatch(arm -> arm.request().input().keepRejectedText())) {
+          comparison.results().forEach(ArmResult::quoteNoData);
+        }
         ReportFolder.publish(
             publication,
             ComparisonReport.of(comparison, facts(engine), new Palette()),

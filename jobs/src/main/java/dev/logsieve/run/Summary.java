@@ -75,7 +75,9 @@ final class Summary {
               out.println(
                   "  Rejected lines of the "
                       + scan.source().name()
-                      + " are kept in "
+                      + (scan.accounts().keepsText()
+                          ? " are kept in "
+                          : " are listed, without their text, in ")
                       + sink.rejectsFolder()
                       + ": "
                       + scan.ledger().total().reasons().entrySet().stream()

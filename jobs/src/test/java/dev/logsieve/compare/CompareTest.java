@@ -77,6 +77,14 @@ class CompareTest extends Sandbox {
   }
 
   @Test
+  void aReportShowsNoRowWhereRejectedTextIsNotKept() throws IOException {
+    writeJson("in", "{'n':1}", "{'n':'x','url':'secret'}");
+    Ran ran = compare("ingest", ANY, "--arms=sql,stock", "--set=input.keep-rejected-text=false");
+    assertThat(results()).containsExactly("equal", "differs");
+    assertThat(ran.succeeded().out() + read("report/compare.json")).doesNotContain("secret");
+  }
+
+  @Test
   void aBaselineThatDiffersIsShownAsTextAndCannotWin() throws IOException {
     write("in", pages(1) + pages("<b>x</b>").strip() + " trailing\n");
     compare("intersect", ANY, "--runs=2").succeeded();

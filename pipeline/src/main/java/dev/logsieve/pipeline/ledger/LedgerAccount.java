@@ -40,7 +40,12 @@ public final class LedgerAccount extends SplitAccount {
    * @param source "input" or "list", with which the names of its files start
    * @param workFolder with none, rejects are only counted
    */
-  public record Opener(Ledger ledger, String source, @Nullable Path workFolder, long rejectCeiling)
+  public record Opener(
+      Ledger ledger,
+      String source,
+      @Nullable Path workFolder,
+      long rejectCeiling,
+      boolean keepsText)
       implements Accounting {
     @Override
     public LedgerAccount open(Split split, Storage storage, Consumer<InternalRow> rows) {
@@ -55,6 +60,11 @@ public final class LedgerAccount extends SplitAccount {
   }
 
   @Override
+  public boolean keepsText() {
+    return scan.keepsText;
+  }
+
+  @Override
   protected void setAside(Reject reject) throws IOException {
     if (observations.wantsBadLines(split().index())) {
       observations.badLine(
@@ -63,13 +73,20 @@ public final class LedgerAccount extends SplitAccount {
     if (scan.workFolder == null) {
       return;
     }
-    Slice raw = reject.raw();
     JsonGenerator json = rejects(Storage.child(scan.workFolder, "rejects"));
     json.writeStartObject();
     json.writeStringField("file", reject.file());
     json.writeNumberField("offset", reject.offset());
     json.writeStringField("reason", reject.rejection().reason().label());
     json.writeStringField("detail", reject.rejection().detail());
+    if (keepsText()) {
+      writeText(reject.raw(), json);
+    }
+    json.writeEndObject();
+    json.writeRaw('\n');
+  }
+
+  private static void writeText(Slice raw, JsonGenerator json) throws IOException {
     if (Bytes.isUtf8(raw.bytes(), raw.start(), raw.end())) {
       json.writeFieldName("raw");
       json.writeUTF8String(raw.bytes(), raw.start(), raw.length());
@@ -77,8 +94,6 @@ public final class LedgerAccount extends SplitAccount {
       json.writeFieldName("raw_base64");
       json.writeBinary(raw.bytes(), raw.start(), raw.length());
     }
-    json.writeEndObject();
-    json.writeRaw('\n');
   }
 
   private JsonGenerator rejects(Path folder) throws IOException {

@@ -4,6 +4,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.ScanTask;
@@ -19,6 +20,7 @@ import java.util.function.IntPredicate;
 public record InputSettings(
     List<String> paths,
     RejectLimit rejectLimit,
+    boolean keepRejectedText,
     boolean allowEmpty,
     LineLimit maxLine,
     Optional<Long> splitSize) {
@@ -40,6 +42,9 @@ public record InputSettings(
               "N|N%",
               "How many bad lines to set aside before the run fails. Default: 0.")
           .leavesResultAlone();
+  private static final Setting<Boolean> KEEP_REJECTED_TEXT =
+      GROUP.one("input.keep-rejected-text", Values::isOn).byDefault("true").leavesResultAlone();
+
   private static final Setting<Boolean> ALLOW_EMPTY =
       GROUP.toggle("input.allow-empty").leavesResultAlone();
   static final Setting<LineLimit> MAX_LINE =
@@ -54,6 +59,7 @@ public record InputSettings(
     return new InputSettings(
         settings.get(PATH),
         settings.get(MAX_REJECTED),
+        settings.get(KEEP_REJECTED_TEXT),
         settings.get(ALLOW_EMPTY),
         settings.get(MAX_LINE),
         settings.get(SPLIT_SIZE));

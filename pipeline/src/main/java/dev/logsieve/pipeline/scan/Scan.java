@@ -61,7 +61,8 @@ public final class Scan implements Rows {
     this.check = new ScanCheck(source, settings, ledger);
     engine.context().sc().register(ledger);
     this.accounts =
-        new LedgerAccount.Opener(ledger, source.name(), workFolder, check.rejectCeiling());
+        new LedgerAccount.Opener(
+            ledger, source.name(), workFolder, check.rejectCeiling(), settings.keepRejectedText());
     this.readers =
         new ReaderFactory(source.format(), accounts, engine.hadoop(), settings.maxLine());
   }

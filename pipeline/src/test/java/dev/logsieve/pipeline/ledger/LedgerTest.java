@@ -23,7 +23,7 @@ class LedgerTest {
     Path file = new Path("file:/list");
     Ledger task = new Ledger();
     LedgerAccount account =
-        new LedgerAccount.Opener(task, "list", file, 0)
+        new LedgerAccount.Opener(task, "list", file, 0, true)
             .open(new Split(0, 7, file, 9, 0, 9, 9), DISK, row -> {});
     for (int line = 0; line < lines; line++) {
       account.line();
@@ -52,7 +52,7 @@ class LedgerTest {
     scanner.scan((line + " ".repeat(Bytes.PADDING)).getBytes(UTF_8), 0);
     Ledger task = new Ledger();
     LedgerAccount account =
-        new LedgerAccount.Opener(task, "input", Storage.of(work), 0)
+        new LedgerAccount.Opener(task, "input", Storage.of(work), 0, true)
             .open(new Split(split, 0, new Path("file:/in"), 9, 0, 9, 9), DISK, row -> {});
     account.sawFields(scanner.root());
     account.report();

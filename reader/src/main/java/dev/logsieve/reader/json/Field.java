@@ -23,6 +23,7 @@ public final class Field {
   /** What followed this field's value when it last appeared. */
   final Prediction following = new Prediction();
 
+  boolean wanted;
   boolean seen;
   int start = -1;
   int end;
@@ -55,6 +56,7 @@ public final class Field {
       members = new Members(this);
     }
     Field child = members.declare(key);
+    child.wanted = true;
     if (!Arrays.asList(wantedChildren).contains(child)) {
       wantedChildren = Arrays.copyOf(wantedChildren, wantedChildren.length + 1);
       wantedChildren[wantedChildren.length - 1] = child;

@@ -2,9 +2,11 @@ package dev.logsieve.reader.json;
 
 import static dev.logsieve.reader.json.JsonSyntax.skipSpace;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -36,6 +38,9 @@ public final class LineScanner {
   /** Fields that are new in this line. They count as seen only if it proves well-formed. */
   private final Set<Field> newcomers = new HashSet<>();
 
+  /** Those that the last line was the first to have. */
+  private final List<Field> admitted = new ArrayList<>();
+
   private final Map<Object, Object> shared = new HashMap<>();
   private long version;
 
@@ -64,6 +69,9 @@ public final class LineScanner {
   /** Scans the line at {@code start}, and returns the position of its line feed. */
   public int scan(byte[] bytes, int start) throws Rejection {
     version++;
+    if (!admitted.isEmpty()) {
+      admitted.clear();
+    }
     int first = skipSpace(bytes, start);
     root.clearChildren();
     int end = value(bytes, first, root, 0);
@@ -87,6 +95,11 @@ public final class LineScanner {
       value(bytes, start, element, 0);
       admitNewcomers();
     }
+  }
+
+  /** Takes the keys for unseen that nobody asked for, and that only the last line has had. */
+  public void forgetNewKeys() {
+    admitted.forEach(field -> field.seen = field.wanted);
   }
 
   private int value(byte[] bytes, int position, Field field, int depth) {
@@ -163,6 +176,7 @@ public final class LineScanner {
   private void admitNewcomers() {
     if (!newcomers.isEmpty()) {
       newcomers.forEach(field -> field.seen = true);
+      admitted.addAll(newcomers);
       newcomers.clear();
     }
   }

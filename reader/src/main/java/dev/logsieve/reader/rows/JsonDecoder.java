@@ -62,6 +62,9 @@ public final class JsonDecoder implements SplitFormat.Decoder {
   }
 
   private void reject(SplitAccount account, Rejection rejection) throws IOException {
+    if (!account.keepsText()) {
+      scanner.forgetNewKeys();
+    }
     Slice raw = lines.raw();
     account.reject(
         lines.offset(),

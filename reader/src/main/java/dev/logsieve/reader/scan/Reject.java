@@ -20,7 +20,11 @@ public record Reject(
         + (number > 0 ? ":" + number : " at byte " + offset)
         + ": "
         + rejection.reason().label()
-        + ": "
-        + Messages.printable(rejection.detail());
+        + (rejection.detail().isEmpty() ? "" : ": " + Messages.printable(rejection.detail()));
+  }
+
+  /** The same with only its place and its reason. */
+  public Reject withoutText() {
+    return new Reject(file, offset, number, rejection.withoutText(), new Slice(), cause);
   }
 }

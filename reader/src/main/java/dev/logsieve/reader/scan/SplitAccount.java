@@ -52,7 +52,13 @@ public abstract class SplitAccount implements Closeable {
     rejected++;
     tally(rejection.reason().label(), 1);
     rejectedBytes = rejectedBytes.with(raw);
-    setAside(new Reject(file, offset, number, rejection, raw, cause));
+    Reject reject = new Reject(file, offset, number, rejection, raw, cause);
+    setAside(keepsText() ? reject : reject.withoutText());
+  }
+
+  /** Whether anything of a rejected line may be stored or shown. */
+  public boolean keepsText() {
+    return true;
   }
 
   public final void tally(String name, long count) {
