@@ -108,7 +108,12 @@ public final class ComparisonRunner {
     Path folder = Storage.child(workFolder, UUID.randomUUID().toString());
     RowCheck before = check;
     try {
-      use.accept(result, arm.run(folder));
+      engine.describing(
+          stage + ", " + arm.name(),
+          () -> {
+            use.accept(result, arm.run(folder));
+            return result;
+          });
     } catch (Exception failure) {
       result.failure = failure;
     }

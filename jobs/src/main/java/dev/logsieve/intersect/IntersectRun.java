@@ -99,11 +99,17 @@ final class IntersectRun implements JobRun {
       if (job.filtered()) {
         filter =
             monitor
-                .during(() -> FilterBuilder.build(list, context.engine().smallestHeap()))
+                .during(
+                    () ->
+                        context
+                            .engine()
+                            .describing(
+                                "intersect: build the filter from the list",
+                                () -> FilterBuilder.build(list, context.engine().smallestHeap())))
                 .map(context.engine().context()::broadcast)
                 .orElse(null);
       }
-      monitor.during(list::finish);
+      monitor.during(() -> context.engine().describing("intersect: check the list", list::finish));
     }
   }
 

@@ -58,7 +58,8 @@ public final class Execution implements AutoCloseable {
       Staging staging = stagings.apply(job);
       JobContext context =
           new JobContext(own, request.input(), inputs::other, staging.workFolder(), terminal);
-      jobs.add(named(job, () -> new JobExecution(job, context, staging, request.strategy())));
+      jobs.add(
+          step(job, "plan", () -> new JobExecution(job, context, staging, request.strategy())));
     }
     long usual = engine.taskBytes(inputs.json());
     long largestTask =
@@ -91,7 +92,8 @@ public final class Execution implements AutoCloseable {
   /** Refuses columns that do not fit a job's output, or warns of them. No data is read. */
   Optional<String> checkColumns(JobOutput output) throws IOException {
     JobExecution job = of(output.job());
-    return named(output.job(), () -> job.checkColumns(output, () -> dryScan(job)));
+    return step(
+        output.job(), "check the columns", () -> job.checkColumns(output, () -> dryScan(job)));
   }
 
   /**
@@ -124,10 +126,14 @@ public final class Execution implements AutoCloseable {
     // No job's work is begun while another's data may still fail the run.
     Map<SpooledJob, FieldCheck> checked = new LinkedHashMap<>();
     for (SpooledJob job : spooled) {
-      checked.put(job, named(job.requested(), job::check));
+      checked.put(job, step(job.requested(), "check", job::check));
     }
     for (Map.Entry<SpooledJob, FieldCheck> job : checked.entrySet()) {
-      outcomes.add(named(job.getKey().requested(), () -> job.getKey().produce(job.getValue())));
+      outcomes.add(
+          step(
+              job.getKey().requested(),
+              "work on its spool, and write",
+              () -> job.getKey().produce(job.getValue())));
     }
     outcomes.sort(Comparator.comparing(outcome -> request.jobs().indexOf(outcome.job())));
     return outcomes;
@@ -147,10 +153,14 @@ public final class Execution implements AutoCloseable {
     try (ScanMonitor monitor =
         new ScanMonitor(engine, scan, spooled.stream().map(SpooledJob::scan).toList(), terminal)) {
       if (lead.isEmpty()) {
-        monitor.during(scan::finish);
+        engine.describing("read the input into spools", () -> monitor.during(scan::finish));
         return Optional.empty();
       }
-      return Optional.of(named(reader.job(), () -> monitor.during(() -> reader.produce(scan))));
+      return Optional.of(
+          step(
+              reader.job(),
+              "read the input, and write",
+              () -> monitor.during(() -> reader.produce(scan))));
     } catch (Exception failure) {
       // The monitor stops Spark for any job's sake, and so that job's reason comes first.
       for (SpooledJob job : spooled) {
@@ -163,9 +173,9 @@ public final class Execution implements AutoCloseable {
     }
   }
 
-  private <T> T named(RequestedJob job, IOSupplier<T> work) throws IOException {
+  private <T> T step(RequestedJob job, String name, IOSupplier<T> work) throws IOException {
     try {
-      return work.get();
+      return engine.describing(job.name() + ": " + name, work);
     } catch (UserException problem) {
       throw named(job, problem);
     }

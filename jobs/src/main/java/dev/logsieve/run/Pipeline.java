@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.FailureReport;
@@ -115,7 +116,8 @@ public final class Pipeline {
       for (JobOutput each : checked) {
         sinks.put(each.job(), each.output().open(engine, each.rule()));
       }
-      produce(engine, inputs, checked);
+      String date = request.settings().get(JobType.DATE).map(day -> " " + day).orElse("");
+      engine.describing("logsieve" + date, () -> produce(engine, inputs, checked));
     } finally {
       engine.awaitTasks();
       Sinks.close(List.copyOf(sinks.values()));
@@ -126,7 +128,8 @@ public final class Pipeline {
     return requireNonNull(sinks.get(job));
   }
 
-  private void produce(Engine engine, Inputs inputs, List<JobOutput> checked) throws IOException {
+  private List<Outcome> produce(Engine engine, Inputs inputs, List<JobOutput> checked)
+      throws IOException {
     List<Outcome> outcomes;
     Measurements measurements;
     try (MetricsListener listener = MetricsListener.start(engine);
@@ -149,6 +152,7 @@ public final class Pipeline {
     }
     Sinks.commit(List.copyOf(sinks.values()));
     Summary.print(request, outcomes, this::sink, measurements, console.out());
+    return outcomes;
   }
 
   /** An output that was refused may be somebody else's place, so nothing is written beside it. */

@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.PATH;
 
 import dev.logsieve.EveryStrategy;
+import dev.logsieve.pipeline.spark.SparkEvents;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +66,33 @@ class RunTest extends EveryStrategy {
     }
     runAll("--set=intersect.emit=keys", "--overwrite").succeeded();
     assertThat(lines("hits")).containsExactly("a.test");
+  }
+
+  @Test
+  void sparksUiSaysWhatEachJobAndStageIsFor() throws Exception {
+    Set<String> descriptions = ConcurrentHashMap.newKeySet();
+    SparkListener listener =
+        new SparkListener() {
+          @Override
+          public void onStageSubmitted(SparkListenerStageSubmitted stage) {
+            descriptions.add(
+                String.valueOf(stage.properties().getProperty("spark.job.description")));
+            descriptions.add(stage.stageInfo().name());
+          }
+        };
+    SparkEvents.awaitListeners(ENGINE.context());
+    ENGINE.context().sc().addSparkListener(listener);
+    try {
+      runAll("--date=2026-12-30").succeeded();
+    } finally {
+      ENGINE.context().sc().removeSparkListener(listener);
+    }
+    assertThat(descriptions)
+        .contains(
+            "logsieve 2026-12-30: intersect: build the filter from the list",
+            "logsieve 2026-12-30: ingest: read the input, and write",
+            "logsieve 2026-12-30: aggregate: work on its spool, and write")
+        .noneMatch(text -> text.equals("null") || text.contains(".java"));
   }
 
   @Test

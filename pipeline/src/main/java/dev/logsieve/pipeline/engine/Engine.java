@@ -5,18 +5,21 @@ import dev.logsieve.pipeline.spark.SparkRegistry;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.TaskPlanner;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
 
 /** A Spark session with logsieve's settings, and what its tasks need to reach the files. */
 public final class Engine implements AutoCloseable {
@@ -24,6 +27,10 @@ public final class Engine implements AutoCloseable {
   private static final long INPUT_BYTES_PER_REDUCER = 512L << 20;
   private static final long RESERVED_HEAP = 300L << 20;
   public static final int MOST_REDUCERS = 10_000;
+
+  /** Where Spark takes a job's description from, and a stage's name. */
+  private static final List<String> DESCRIPTIONS =
+      List.of("spark.job.description", "callSite.short");
 
   private final SparkSession spark;
   private final JavaSparkContext context;
@@ -112,6 +119,22 @@ public final class Engine implements AutoCloseable {
           (key, value) ->
               value.ifPresentOrElse(
                   old -> spark.conf().set(key, old), () -> spark.conf().unset(key)));
+    }
+  }
+
+  /**
+   * Runs work whose jobs and stages Spark's UI shows under a name, after that of any outer work.
+   */
+  public <T> T describing(String name, IOSupplier<T> work) throws IOException {
+    Map<String, @Nullable String> outer = new HashMap<>();
+    DESCRIPTIONS.forEach(key -> outer.put(key, context.getLocalProperty(key)));
+    String around = outer.get(DESCRIPTIONS.get(0));
+    DESCRIPTIONS.forEach(
+        key -> context.setLocalProperty(key, around == null ? name : around + ": " + name));
+    try {
+      return work.get();
+    } finally {
+      outer.forEach(context::setLocalProperty);
     }
   }
 

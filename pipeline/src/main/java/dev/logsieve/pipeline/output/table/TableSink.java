@@ -134,12 +134,14 @@ final class TableSink implements Sink {
     Load sealed = requireNonNull(load);
     recordFolder = sealed.loads.folder() + "/" + SEALED.format(Instant.now()) + "-" + id;
     uncommitted.add(recordFolder);
-    copyRejects(rejects, sealed.loads.table());
+    List<String> rejectNames =
+        engine.describing(
+            "copy the rejects to the table", () -> copyRejects(rejects, sealed.loads.table()));
     ObjectNode record =
         rule.record(
             details,
             sealed.files.stream().map(file -> Secrets.mask(file.location())).toList(),
-            rejects.stream().map(file -> RunFile.REJECTED + "/" + file.getName()).toList());
+            rejectNames);
     ((ObjectNode) record.get("output"))
         .put("table", sealed.loads.name().toString())
         .put("partitions", sealed.files.stream().map(DataFile::partition).distinct().count());
@@ -147,10 +149,10 @@ final class TableSink implements Sink {
     summary = sealed.loads.summary(record(), record);
   }
 
-  /** Tasks do it, as there may be a file for each split. */
-  private void copyRejects(List<Path> rejects, Table table) {
+  /** Tasks do it, as there may be a file for each split. It gives their new names. */
+  private List<String> copyRejects(List<Path> rejects, Table table) {
     if (rejects.isEmpty()) {
-      return;
+      return List.of();
     }
     TableFiles target = TableFiles.of(SerializableTable.copyOf(table));
     Broadcast<SerializableConfiguration> hadoop = engine.hadoop();
@@ -173,6 +175,7 @@ final class TableSink implements Sink {
                 }
               }
             });
+    return rejects.stream().map(file -> RunFile.REJECTED + "/" + file.getName()).toList();
   }
 
   private String record() {
