@@ -5,10 +5,12 @@ import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.util.ShutdownHookManager;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -20,8 +22,7 @@ final class Exit {
 
   private final PrintStream err;
   private final CompletableFuture<ExitStatus> status = new CompletableFuture<>();
-  private volatile Failure cause =
-      new Failure(ExitStatus.UNEXPECTED, "stopped before it published anything.");
+  private volatile @Nullable Failure fatal;
 
   private volatile boolean aborted;
 
@@ -51,7 +52,8 @@ final class Exit {
     if (ExceptionUtils.indexOfType(thrown, VirtualMachineError.class) < 0) {
       LoggerFactory.getLogger(Exit.class).error("Uncaught in {}", thread.getName(), thrown);
     } else if (!ShutdownHookManager.get().isShutdownInProgress()) {
-      cause = Failure.of(thrown);
+      Failure cause = Failure.of(thrown);
+      fatal = cause;
       System.exit(cause.status().code());
     }
   }
@@ -61,12 +63,21 @@ final class Exit {
       return;
     }
     aborted = true;
+    Failure cause = Objects.requireNonNullElseGet(fatal, Exit::stopped);
     if (!Abort.now(cause)) {
       // Only the summary and the clearing up are left.
       status.completeOnTimeout(ExitStatus.DONE, PATIENCE.toSeconds() / 2, TimeUnit.SECONDS).join();
     } else if (status.complete(cause.status())) {
       err.println("logsieve: " + cause.message());
     }
+  }
+
+  private static Failure stopped() {
+    return new Failure(
+        ExitStatus.UNEXPECTED,
+        Abort.hasPublished()
+            ? "stopped. What it had published stays, and the rest is as it was."
+            : "stopped before it published anything.");
   }
 
   /** Only after an abort, since halting skips the deletion of unpacked native libraries. */

@@ -1,7 +1,6 @@
 package dev.logsieve.run;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Abort;
@@ -22,8 +21,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 
 /** A run from end to end: settings, files, scan, strategy, staging, check, publishing, summary. */
@@ -46,36 +44,25 @@ public final class Pipeline {
 
   /** Runs every job that the settings give an output. */
   public static void runAll(Settings settings, Console console) throws IOException {
-    List<JobKind> kinds =
-        Stream.of(JobKind.values()).filter(kind -> kind.type().output().isGiven(settings)).toList();
-    Map<String, Settings> queries = NamedQueries.of(settings);
-    if (kinds.isEmpty() && queries.isEmpty()) {
-      Set<String> mistakes = settings.mistakes(Request.declarations(kinds));
-      mistakes.add(
-          Stream.of(JobKind.values())
-              .map(kind -> kind.type().output().folder().key())
-              .collect(
-                  joining(
-                      ", ",
-                      "run: no job has an output; set one of ",
-                      ", queries.NAME.output, or a job's table")));
-      Settings.refuse(mistakes);
-    }
-    run(settings, kinds, queries, console);
+    run(settings, Request::toPublishAll, console);
   }
 
   public static void run(Settings settings, List<JobKind> kinds, Console console)
       throws IOException {
-    run(settings, kinds, Map.of(), console);
+    run(settings, day -> Request.toPublish(day, kinds, Map.of()), console);
   }
 
-  private static void run(
-      Settings settings, List<JobKind> kinds, Map<String, Settings> queries, Console console)
+  private static void run(Settings settings, Function<Settings, Request> requests, Console console)
       throws IOException {
-    Set<String> mistakes = settings.mistakes(Request.withOutputs(settings, kinds));
-    mistakes.addAll(NamedQueries.mistakes(queries));
-    Settings.refuse(mistakes);
-    Request request = Request.of(settings, kinds, queries);
+    if (Days.isRange(settings)) {
+      Days.run(settings, requests, console);
+    } else {
+      run(requests.apply(settings), console);
+    }
+  }
+
+  static void run(Request request, Console console) throws IOException {
+    Settings settings = request.settings();
     Storage storage = Storage.configured(settings.spark());
     Map<RequestedJob, Output> outputs = new LinkedHashMap<>();
     try {

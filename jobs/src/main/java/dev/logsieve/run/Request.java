@@ -1,5 +1,7 @@
 package dev.logsieve.run;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
@@ -9,6 +11,7 @@ import dev.logsieve.pipeline.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -34,12 +37,40 @@ public record Request(
     return all;
   }
 
+  /** For every job that the settings give an output. */
+  static Request toPublishAll(Settings settings) {
+    List<JobKind> kinds =
+        Stream.of(JobKind.values()).filter(kind -> kind.type().output().isGiven(settings)).toList();
+    Map<String, Settings> queries = NamedQueries.of(settings);
+    if (kinds.isEmpty() && queries.isEmpty()) {
+      Set<String> mistakes = settings.mistakes(declarations(kinds));
+      mistakes.add(
+          Stream.of(JobKind.values())
+              .map(kind -> kind.type().output().folder().key())
+              .collect(
+                  joining(
+                      ", ",
+                      "run: no job has an output; set one of ",
+                      ", queries.NAME.output, or a job's table")));
+      Settings.refuse(mistakes);
+    }
+    return toPublish(settings, kinds, queries);
+  }
+
+  /** Throws if any of its settings is wrong, those of the outputs too. */
+  static Request toPublish(Settings settings, List<JobKind> kinds, Map<String, Settings> queries) {
+    Set<String> mistakes = settings.mistakes(withOutputs(settings, kinds));
+    mistakes.addAll(NamedQueries.mistakes(queries));
+    Settings.refuse(mistakes);
+    return of(settings, kinds, queries);
+  }
+
   /** Throws if any of its settings is wrong. */
   public static Request of(Settings settings, List<JobKind> kinds) {
     return of(settings, kinds, Map.of());
   }
 
-  static Request of(Settings settings, List<JobKind> kinds, Map<String, Settings> queries) {
+  private static Request of(Settings settings, List<JobKind> kinds, Map<String, Settings> queries) {
     settings.check(declarations(kinds));
     List<RequestedJob> jobs = new ArrayList<>();
     kinds.forEach(kind -> jobs.add(RequestedJob.of(kind.type().name(), kind, settings)));

@@ -93,6 +93,28 @@ class StoppingIT {
     assertThat(scratch()).isEmpty();
   }
 
+  @Test
+  void aSignalEndsARangeWithTheDaysBeforeItPublished() throws Exception {
+    for (int day = 1; day <= 30; day++) {
+      Files.writeString(folder.resolve("2026-12-%02d".formatted(day)), "{\"n\":1}\n");
+    }
+    Shell run =
+        Release.logsieve(
+            "ingest",
+            "--schema=n INT",
+            "--date=2026-12-01..2026-12-30",
+            "--input=" + folder + "/${date}",
+            "--output=" + folder + "/out/${date}");
+    run.await(() -> Files.exists(folder.resolve("out/2026-12-01")));
+    run.process().destroy();
+    Shell.Ended ended = run.end();
+
+    assertThat(ended.status()).isEqualTo(1);
+    assertThat(ended.said()).contains("What it had published stays").doesNotContain("\tat ");
+    assertThat(folder.resolve("out/.logsieve/2026-12-01").toFile().list()).containsExactly("lock");
+    assertThat(folder.resolve("out/2026-12-30")).doesNotExist();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"INT", "TERM"})
   void aSignalGivesOneCalmLine(String signal) throws Exception {

@@ -2,8 +2,10 @@ package dev.logsieve.pipeline.error;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IORunnable;
 import org.slf4j.LoggerFactory;
@@ -16,8 +18,11 @@ import org.slf4j.LoggerFactory;
 public final class Abort {
   private static final Object LOCK = new Object();
   private static final Deque<Consumer<Failure>> ACTIONS = new ArrayDeque<>();
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static boolean aborted;
   private static boolean published;
+  private static boolean everPublished;
+  private static boolean partsFollow;
 
   private Abort() {}
 
@@ -67,13 +72,45 @@ public final class Abort {
       }
       swap.run();
       published = true;
+      everPublished = true;
     }
   }
 
-  /** Does every action once. Says false, and does nothing, if the results are already published. */
+  /** Begins one of the parts of a command that each publish alone. Says false after an abort. */
+  public static boolean beginPart(boolean isLast) {
+    synchronized (LOCK) {
+      published = false;
+      partsFollow = !isLast;
+      LOCK.notifyAll();
+      return !aborted;
+    }
+  }
+
+  public static boolean hasPublished() {
+    synchronized (LOCK) {
+      return everPublished;
+    }
+  }
+
+  /** A part that has published may end in peace, so that it is not reported as failed. */
+  private static void awaitNextPart() {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    synchronized (LOCK) {
+      try {
+        while (published && partsFollow && deadline - System.nanoTime() > 0) {
+          TimeUnit.NANOSECONDS.timedWait(LOCK, deadline - System.nanoTime());
+        }
+      } catch (InterruptedException impatient) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Does every action once. Says false, and does nothing, if all results are already published. */
   public static boolean now(Failure failure) {
     synchronized (LOCK) {
-      if (published) {
+      awaitNextPart();
+      if (published && !partsFollow) {
         return false;
       }
       for (Consumer<Failure> action = ACTIONS.poll(); action != null; action = ACTIONS.poll()) {

@@ -25,7 +25,18 @@ public record JobType(
   /** The logical date of a run. */
   public static final Setting<Optional<LocalDate>> DATE =
       new SettingGroup()
-          .optional("date", Values::date)
-          .flag("--date", "YYYY-MM-DD", "The value of ${date} in the settings.")
+          .optional("date", JobType::oneDay)
+          .flag(
+              "--date",
+              "YYYY-MM-DD",
+              "The value of ${date} in the settings. A job or run also takes FIRST..LAST.")
           .shapesResult(date -> date.map(LocalDate::toString).orElse(""));
+
+  private static LocalDate oneDay(String text) {
+    if (text.contains("..")) {
+      throw new IllegalArgumentException(
+          "this command takes one day; only run and the jobs take a range");
+    }
+    return Values.date(text);
+  }
 }

@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.settings;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -25,6 +27,7 @@ public final class Settings {
   private final SortedMap<String, List<String>> texts;
   private final List<String> loadingMistakes;
   private final Predicate<String> isPrivate;
+  private final Function<LocalDate, Settings> onDay;
   private final Map<Setting<?>, Supplier<?>> parsed = new HashMap<>();
 
   /** A wrong value. It passes through the parsers of the settings that depend on it. */
@@ -37,7 +40,11 @@ public final class Settings {
   }
 
   Settings(
-      Map<String, List<String>> texts, List<String> loadingMistakes, Predicate<String> isPrivate) {
+      Map<String, List<String>> texts,
+      List<String> loadingMistakes,
+      Predicate<String> isPrivate,
+      Function<LocalDate, Settings> onDay) {
+    this.onDay = onDay;
     this.isPrivate = isPrivate;
     this.texts = new TreeMap<>(texts);
     this.loadingMistakes = List.copyOf(loadingMistakes);
@@ -45,9 +52,15 @@ public final class Settings {
 
   /** A copy in which {@code overrides} win. */
   public Settings with(Map<String, List<String>> overrides) {
-    Settings copy = new Settings(texts, loadingMistakes, isPrivate);
+    Settings copy =
+        new Settings(texts, loadingMistakes, isPrivate, day -> onDay(day).with(overrides));
     copy.texts.putAll(overrides);
     return copy;
+  }
+
+  /** What they would be if --date were this day. */
+  public Settings onDay(LocalDate day) {
+    return onDay.apply(day);
   }
 
   /** Its value. A wrong one throws, so outside a parser {@link #check} comes first. */
@@ -87,7 +100,11 @@ public final class Settings {
 
   /** What was given for it, or else its default, unparsed. */
   public List<String> texts(Setting<?> setting) {
-    return texts.getOrDefault(setting.key(), List.of());
+    return texts(setting.key());
+  }
+
+  public List<String> texts(String key) {
+    return texts.getOrDefault(key, List.of());
   }
 
   /** What is wrong with some settings, with Spark's, and with how all were given. */
@@ -138,8 +155,13 @@ public final class Settings {
 
   /** What is passed to Spark, under Spark's own names. */
   public Map<String, String> spark() {
+    return spark(texts);
+  }
+
+  static Map<String, String> spark(Map<String, List<String>> texts) {
     Map<String, String> spark = new TreeMap<>();
-    below("spark.").forEach((key, value) -> spark.put("spark." + key, String.join(",", value)));
+    texts.forEach((key, value) -> spark.put(key, String.join(",", value)));
+    spark.keySet().removeIf(key -> !key.startsWith("spark."));
     return spark;
   }
 

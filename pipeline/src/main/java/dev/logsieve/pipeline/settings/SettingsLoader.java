@@ -24,9 +24,10 @@ public final class SettingsLoader {
 
   private final List<Setting<?>> known;
   private final Map<String, List<String>> defaults = new TreeMap<>();
-  private final List<String> mistakes = new ArrayList<>();
+  private final List<String> mistakes;
 
-  private SettingsLoader(List<Setting<?>> known) {
+  private SettingsLoader(List<Setting<?>> known, List<String> mistakes) {
+    this.mistakes = new ArrayList<>(mistakes);
     this.known = known;
     known.forEach(setting -> defaults.put(setting.key(), setting.defaults()));
   }
@@ -42,13 +43,30 @@ public final class SettingsLoader {
       @Nullable String file,
       List<String> assignments,
       Map<String, List<String>> flags) {
-    return new SettingsLoader(known).merge(file, assignments, flags);
+    SettingsLoader loader = new SettingsLoader(known, List.of());
+    Map<String, List<String>> set = loader.split(assignments);
+    return loader.settings(
+        file == null ? ConfigFactory.empty() : loader.read(file, set), set, flags);
   }
 
-  private Settings merge(
-      @Nullable String file, List<String> assignments, Map<String, List<String>> flags) {
-    Map<String, List<String>> set = split(assignments);
-    Config parsed = file == null ? ConfigFactory.empty() : read(file, set);
+  /** Another day's settings come from the same reading of the file, and have their own mistakes. */
+  private Settings settings(
+      Config file, Map<String, List<String>> set, Map<String, List<String>> flags) {
+    SettingsLoader own = new SettingsLoader(known, mistakes);
+    return new Settings(
+        own.merge(file, new TreeMap<>(set), flags),
+        own.mistakes,
+        key -> declaration(key).filter(Setting::isFamily).isPresent(),
+        day -> {
+          Map<String, List<String>> dated = new TreeMap<>(flags);
+          dated.put("date", List.of(day.toString()));
+          return settings(file, set, dated);
+        });
+  }
+
+  private Map<String, List<String>> merge(
+      Config file, Map<String, List<String>> set, Map<String, List<String>> flags) {
+    Config parsed = file;
     List<String> typedDate = flags.getOrDefault("date", set.getOrDefault("date", List.of()));
     if (!typedDate.isEmpty()) {
       parsed = parsed.withValue("date", ConfigValueFactory.fromAnyRef(typedDate.get(0)));
@@ -67,8 +85,7 @@ public final class SettingsLoader {
     defaults.forEach(
         (key, value) ->
             values.merge(key, value, (given, fallback) -> given.isEmpty() ? fallback : given));
-    return new Settings(
-        values, mistakes, key -> declaration(key).filter(Setting::isFamily).isPresent());
+    return values;
   }
 
   private Map<String, List<String>> split(List<String> assignments) {
@@ -90,7 +107,7 @@ public final class SettingsLoader {
   }
 
   private Config read(String file, Map<String, List<String>> set) {
-    Storage storage = Storage.configured(new Settings(set, List.of(), key -> false).spark());
+    Storage storage = Storage.configured(Settings.spark(set));
     return new SettingsFile(storage, mistakes::add).read(file);
   }
 
