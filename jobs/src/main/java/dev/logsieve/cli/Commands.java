@@ -14,6 +14,7 @@ import dev.logsieve.run.Console;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Pipeline;
 import dev.logsieve.run.Request;
+import dev.logsieve.run.RunSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +36,7 @@ public final class Commands {
                 "run",
                 "Run every job that --config gives an output, from one read of the input.",
                 "",
-                sharedByJobs(),
+                ListUtils.union(sharedByJobs(), List.of(RunSettings.PRINT_COUNTS)),
                 done((operand, settings, console) -> Pipeline.runAll(settings, console))),
             new Command(
                 "history",
@@ -84,6 +85,7 @@ public final class Commands {
     JobType type = kind.type();
     List<Setting<?>> settings = new ArrayList<>(Request.declarations(List.of(kind)));
     settings.addAll(1, List.of(type.output().folder(), type.output().table()));
+    settings.add(RunSettings.PRINT_COUNTS);
     return new Command(
         type.name(),
         type.help(),

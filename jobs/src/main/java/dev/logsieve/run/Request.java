@@ -33,6 +33,7 @@ public record Request(
   /** The same, with those that say where the jobs publish. */
   static List<Setting<?>> withOutputs(Settings settings, List<JobKind> kinds) {
     List<Setting<?>> all = new ArrayList<>(declarations(kinds));
+    all.add(RunSettings.PRINT_COUNTS);
     kinds.forEach(kind -> all.add(kind.type().output().chosen(settings)));
     return all;
   }

@@ -43,6 +43,14 @@ public final class RunSettings {
           .flag("--verbose", "", "Show Spark's log, and stack traces.")
           .leavesResultAlone();
 
+  /** Not in the group, as compare has no such summary. */
+  public static final Setting<Boolean> PRINT_COUNTS =
+      new SettingGroup()
+          .toggle("print-counts")
+          .flag(
+              "--print-counts", "", "End the summary with each output's counts as a line of JSON.")
+          .leavesResultAlone();
+
   private RunSettings() {}
 
   private static void checkIsDated(List<Strategy> arms, Settings others) {

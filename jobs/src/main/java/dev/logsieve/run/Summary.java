@@ -2,7 +2,10 @@ package dev.logsieve.run;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Sink;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
@@ -10,6 +13,7 @@ import dev.logsieve.reader.scan.Counts;
 import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -56,6 +60,28 @@ final class Summary {
       outcome.notes().forEach(note -> out.println("  " + note));
       preview(outcome, out);
     }
+    if (request.settings().get(RunSettings.PRINT_COUNTS)) {
+      out.println(counts(outcomes, sinks));
+    }
+  }
+
+  /** For a scheduler to pass on. */
+  private static ObjectNode counts(List<Outcome> outcomes, Function<RequestedJob, Sink> sinks) {
+    ObjectNode all = Json.object();
+    for (Outcome outcome : outcomes) {
+      Counts counts = outcome.counts();
+      all.putObject(outcome.job().name())
+          .put(
+              "date",
+              outcome.job().settings().get(JobType.DATE).map(LocalDate::toString).orElse(null))
+          .put("output", sinks.apply(outcome.job()).name())
+          .put("rows", outcome.written().rows())
+          .put("lines", counts.lines())
+          .put("accepted", counts.accepted())
+          .put("rejected", counts.rejected())
+          .put("blank", counts.blank());
+    }
+    return all;
   }
 
   private static String fates(Counts counts) {

@@ -1,9 +1,12 @@
 package dev.logsieve.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.PATH;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.EveryStrategy;
+import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.spark.SparkEvents;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.junit.jupiter.api.BeforeEach;
@@ -93,6 +97,20 @@ class RunTest extends EveryStrategy {
             "logsieve 2026-12-30: ingest: read the input, and write",
             "logsieve 2026-12-30: aggregate: work on its spool, and write")
         .noneMatch(text -> text.equals("null") || text.contains(".java"));
+  }
+
+  @Test
+  void theSummaryCanEndWithEachOutputsCountsAsJson() throws IOException {
+    String last =
+        StringUtils.substringAfterLast(runAll("--print-counts").succeeded().out().strip(), "\n");
+    JsonNode counts = Json.parse(last.getBytes(UTF_8));
+    assertThat(counts.fieldNames()).toIterable().containsOnly("ingest", "intersect", "aggregate");
+    assertThat(counts.get("intersect"))
+        .hasToString(
+            json(
+                "{'date':null,'output':'"
+                    + folder.toRealPath()
+                    + "/hits','rows':2,'lines':5,'accepted':3,'rejected':1,'blank':1}"));
   }
 
   @Test

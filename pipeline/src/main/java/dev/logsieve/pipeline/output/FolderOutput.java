@@ -75,6 +75,11 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
     }
 
     @Override
+    public String name() {
+      return toString();
+    }
+
+    @Override
     public String rejectsFolder() {
       return RunFile.REJECTED;
     }

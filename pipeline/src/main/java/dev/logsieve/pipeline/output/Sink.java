@@ -22,6 +22,9 @@ public interface Sink extends Staging {
   void seal(ResultWriter.Written written, List<Path> rejects, ObjectNode details)
       throws IOException;
 
+  /** The folder's path, or the table's name. */
+  String name();
+
   /** Where the summary says that the rejects are. */
   String rejectsFolder();
 

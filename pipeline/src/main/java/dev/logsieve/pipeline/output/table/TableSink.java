@@ -183,6 +183,11 @@ final class TableSink implements Sink {
   }
 
   @Override
+  public String name() {
+    return requireNonNull(load).loads.name().toString();
+  }
+
+  @Override
   public String rejectsFolder() {
     return Secrets.mask(recordFolder) + "/" + RunFile.REJECTED;
   }
