@@ -1,5 +1,6 @@
 package dev.logsieve.cli;
 
+import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
@@ -78,7 +79,7 @@ public final class Cli {
     }
     SparkEvents.startLogging();
     // On a cluster the driver's log is the container's own file, and it is all that operators have.
-    if (!Main.isClusterMode()) {
+    if (!YarnDriver.isThisJvm()) {
       Configurator.setRootLevel(Level.OFF);
     }
     Settings settings = command.settings(parsed);

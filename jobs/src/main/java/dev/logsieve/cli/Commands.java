@@ -3,6 +3,7 @@ package dev.logsieve.cli;
 import dev.logsieve.compare.Compare;
 import dev.logsieve.compare.history.History;
 import dev.logsieve.generate.Generate;
+import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.scan.InputSettings;
@@ -44,20 +45,22 @@ public final class Commands {
                     + " table.",
                 "DIR|TABLE",
                 History.GROUP.settings(),
-                done((folder, settings, console) -> History.run(folder, settings, console.out()))),
+                withoutSpark(
+                    (folder, settings, console) -> History.run(folder, settings, console.out()))),
             new Command(
                 "schema",
                 "Propose a --schema from a sample of the input.",
                 "",
                 List.of(InputSettings.PATH, JobType.DATE),
-                done(Commands::schema)),
+                withoutSpark(Commands::schema)),
             new Command(
                 "generate",
                 "Write seeded test data: crawled pages with a URL list, an access log, or nested"
                     + " events.",
                 "crawl|access|events",
                 Generate.GROUP.settings(),
-                done((kind, settings, console) -> Generate.run(kind, settings, console.out()))),
+                withoutSpark(
+                    (kind, settings, console) -> Generate.run(kind, settings, console.out()))),
             new Command(
                 "demo",
                 "Make 512 MiB of data, run every job on it, and compare the strategies.",
@@ -128,6 +131,13 @@ public final class Commands {
   /** Work that either succeeds or throws. */
   private interface Work {
     void run(String operand, Settings settings, Console console) throws IOException;
+  }
+
+  private static Command.Action withoutSpark(Work work) {
+    return (operand, settings, console) -> {
+      YarnDriver.register();
+      return done(work).run(operand, settings, console);
+    };
   }
 
   private static Command.Action done(Work work) {

@@ -2,6 +2,7 @@ package dev.logsieve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.run.Console;
@@ -21,17 +22,35 @@ public final class Main {
     boolean watched = Boolean.getBoolean("logsieve.terminal");
     Console console =
         new Console(new PrintStream(System.out, true, UTF_8), err, watched ? err : null);
-    Exit exit = Exit.install(err, !isClusterMode());
-    Optional<Failure> failure =
-        Cli.run(console, Stream.of(arguments).map(Main::decode).toArray(String[]::new));
-    ExitStatus status = failure.map(Failure::status).orElse(ExitStatus.DONE);
-    exit.ended(status);
-    if (!isClusterMode()) {
+    String[] decoded = Stream.of(arguments).map(Main::decode).toArray(String[]::new);
+    Exit exit = Exit.install(err, !YarnDriver.isThisJvm());
+    if (YarnDriver.isThisJvm()) {
+      runOnYarn(console, exit, decoded);
+    } else {
+      ExitStatus status = status(Cli.run(console, decoded));
+      exit.ended(status);
       System.exit(status.code());
     }
-    // YARN takes any System.exit for a crash, and shows the submitter only an exception's message.
+  }
+
+  private static ExitStatus status(Optional<Failure> failure) {
+    return failure.map(Failure::status).orElse(ExitStatus.DONE);
+  }
+
+  /**
+   * YARN takes any System.exit for a crash, and shows the submitter only an exception's message.
+   */
+  private static void runOnYarn(Console console, Exit exit, String[] arguments) {
+    DriverResult result = new DriverResult();
+    Optional<Failure> failure = Cli.run(result.recording(console), arguments);
+    exit.ended(status(failure));
+    boolean left = result.leave(status(failure));
+    YarnDriver.register();
     if (failure.isPresent()) {
-      throw new RunFailed(failure.get());
+      // Others can read what YARN is told, and the message may quote the data.
+      throw new RunFailed(
+          failure.get().status(),
+          left ? "see what deploy/submit printed, or the driver's log" : failure.get().message());
     }
   }
 
@@ -44,19 +63,11 @@ public final class Main {
         : argument;
   }
 
-  static boolean isClusterMode() {
-    return "cluster".equals(System.getProperty("spark.submit.deployMode"));
-  }
-
   private static final class RunFailed extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    RunFailed(Failure failure) {
-      super(
-          "logsieve failed with status " + failure.status().code() + ": " + failure.message(),
-          null,
-          false,
-          false);
+    RunFailed(ExitStatus status, String message) {
+      super("logsieve failed with status " + status.code() + ": " + message, null, false, false);
     }
   }
 }

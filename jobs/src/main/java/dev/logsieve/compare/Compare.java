@@ -90,7 +90,11 @@ public final class Compare {
 
   public static ExitStatus run(JobKind kind, Settings settings, Console console)
       throws IOException {
-    return new Compare(kind, settings, console).run();
+    Compare compare = new Compare(kind, settings, console);
+    Engine early = compare.arms.get(0).request().startEngineIfYarnWaits();
+    try (early) {
+      return compare.run();
+    }
   }
 
   private ExitStatus run() throws IOException {

@@ -65,7 +65,8 @@ public final class Pipeline {
     Settings settings = request.settings();
     Storage storage = Storage.configured(settings.spark());
     Map<RequestedJob, Output> outputs = new LinkedHashMap<>();
-    try {
+    Engine early = request.startEngineIfYarnWaits();
+    try (early) {
       for (RequestedJob job : request.jobs()) {
         outputs.put(job, job.kind().type().output().locate(job.settings(), storage));
       }
@@ -88,7 +89,6 @@ public final class Pipeline {
       }
       Inputs inputs = Inputs.of(storage, request);
       List<JobOutput> checked = JobOutput.checked(outputs, inputs);
-      // Spark starts first, as YARN allows only so long for that and a lock may take a minute.
       try (Engine engine = request.startEngine()) {
         publishTo(engine, inputs, checked);
       }

@@ -3,6 +3,7 @@ package dev.logsieve.run;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.scan.InputSettings;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The jobs of one run, with all that they share, as the settings ask for them. */
 public record Request(
@@ -78,6 +80,11 @@ public record Request(
     queries.forEach((name, own) -> jobs.add(RequestedJob.of(name, JobKind.QUERY, own)));
     return new Request(
         settings, InputSettings.of(settings), List.copyOf(jobs), AbSchedule.strategy(settings));
+  }
+
+  /** For work before Spark is needed, such as listing, which may take longer than YARN waits. */
+  public @Nullable Engine startEngineIfYarnWaits() {
+    return YarnDriver.isThisJvm() ? startEngine() : null;
   }
 
   public Engine startEngine() {

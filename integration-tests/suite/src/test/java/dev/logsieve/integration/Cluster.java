@@ -131,6 +131,17 @@ final class Cluster {
 
   /** How YARN says that a submission ended, and after how many attempts. */
   static String fate(Shell.Ended submission) throws Exception {
+    ApplicationReport report = report(submission);
+    return report.getFinalApplicationStatus()
+        + " after "
+        + Messages.count(report.getCurrentApplicationAttemptId().getAttemptId(), "attempt");
+  }
+
+  static String diagnostics(Shell.Ended submission) throws Exception {
+    return report(submission).getDiagnostics();
+  }
+
+  private static ApplicationReport report(Shell.Ended submission) throws Exception {
     String id =
         Pattern.compile("application_\\d+_\\d+")
             .matcher(submission.said())
@@ -141,11 +152,7 @@ final class Cluster {
     try (YarnClient yarn = YarnClient.createYarnClient()) {
       yarn.init(SETTINGS);
       yarn.start();
-      ApplicationReport report = yarn.getApplicationReport(ApplicationId.fromString(id));
-      return report.getFinalApplicationStatus()
-          + " after "
-          + Messages.count(
-              yarn.getApplicationAttempts(report.getApplicationId()).size(), "attempt");
+      return yarn.getApplicationReport(ApplicationId.fromString(id));
     }
   }
 }

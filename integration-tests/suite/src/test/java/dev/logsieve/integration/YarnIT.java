@@ -57,9 +57,8 @@ class YarnIT {
         .isEqualTo(line.equals("spark3") ? "3.5.9" : "4.3.0");
     if (mode.equals("cluster")) {
       assertThat(Cluster.fate(ended)).isEqualTo("SUCCEEDED after 1 attempt");
-    } else {
-      assertThat(ended.said()).contains("aggregate: 480 rows").doesNotContain("DAGScheduler");
     }
+    assertThat(ended.said()).containsOnlyOnce("aggregate: 480 rows").doesNotContain("DAGScheduler");
   }
 
   @ParameterizedTest
@@ -131,21 +130,40 @@ class YarnIT {
 
   @Test
   void aDryRunSucceedsAndWritesNothing() throws Exception {
-    assertThat(Cluster.fate(inClusterMode("/dry", "--dry-run").succeeded()))
-        .isEqualTo("SUCCEEDED after 1 attempt");
+    Shell.Ended ended = inClusterMode("/dry", "--dry-run").succeeded();
+    assertThat(ended.said()).contains("Plan of intersect");
+    assertThat(Cluster.fate(ended)).isEqualTo("SUCCEEDED after 1 attempt");
     assertThat(Cluster.STORAGE.entry(Cluster.STORAGE.resolve("/dry"))).isEmpty();
   }
 
+  @Test
+  void aCommandThatNeedsNoSparkSucceedsToo() throws Exception {
+    Shell.Ended ended =
+        Cluster.submit(
+                "spark4",
+                "spark.yarn.stagingDir=" + Cluster.HDFS + "/staging",
+                "schema",
+                "--input",
+                inputs + "/logs")
+            .succeeded();
+    assertThat(ended.said()).containsOnlyOnce("time TIMESTAMP");
+    assertThat(Cluster.fate(ended)).isEqualTo("SUCCEEDED after 1 attempt");
+    assertThat(
+            Cluster.STORAGE.list(
+                Cluster.STORAGE.resolve(
+                    "/staging/" + System.getProperty("user.name") + "/.sparkStaging")))
+        .noneMatch(entry -> entry.name().startsWith("logsieve"));
+  }
+
   @ParameterizedTest
-  @CsvSource({
-    "--match=lose, status 2, 'lose' is not one of exact",
-    "--max-rejected=3, status 3, .jsonl:"
-  })
-  void aFailureReachesTheSubmitter(String argument, String status, String message)
-      throws Exception {
+  @CsvSource({"--match=lose, 2, is not one of exact", "--max-rejected=3, 3, Too many lines"})
+  void aFailureReachesTheSubmitter(String argument, int status, String message) throws Exception {
     Shell.Ended ended = inClusterMode("/failing", argument);
-    assertThat(ended.status()).isNotZero();
-    assertThat(ended.said()).contains("logsieve failed with " + status, message);
+    assertThat(ended.status()).as(ended.said()).isEqualTo(status);
+    assertThat(ended.said()).containsOnlyOnce(message).doesNotContain("exitCode", "\tat ");
+    assertThat(Cluster.diagnostics(ended))
+        .contains("logsieve failed with status " + status)
+        .doesNotContain("exitCode", message);
     assertThat(Cluster.fate(ended)).isEqualTo("FAILED after 1 attempt");
   }
 

@@ -32,6 +32,7 @@ final class Application implements AutoCloseable {
     if (SparkSession.getDefaultSession().isDefined()) {
       return new Application(SparkSession.getDefaultSession().get(), () -> {});
     }
+    YarnDriver.sparkStarts();
     SparkConf conf = conf(settings, shuffledClasses);
     if (!conf.get("spark.master").startsWith("local")) {
       SparkSession spark = SparkSession.builder().config(conf).getOrCreate();

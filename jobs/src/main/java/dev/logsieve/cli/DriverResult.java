@@ -1,0 +1,96 @@
+package dev.logsieve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.run.Console;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.output.TeeOutputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes what a cluster-mode driver printed, and its status, back to deploy/submit, as YARN would
+ * not. The driver leaves them in a private file beside Spark's staging folders, and the script then
+ * runs {@link #main} to fetch it.
+ */
+public final class DriverResult {
+  /** The script sets this to a name for the file. */
+  private static final String ID = "spark.logsieve.result";
+
+  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+
+  DriverResult() {}
+
+  /** A console that speaks as another does, and here. */
+  Console recording(Console console) {
+    return new Console(
+        new PrintStream(new TeeOutputStream(console.out(), out), true, UTF_8),
+        new PrintStream(new TeeOutputStream(console.err(), err), true, UTF_8),
+        console.terminal());
+  }
+
+  /** Says whether the script will find it. */
+  boolean leave(ExitStatus status) {
+    if (System.getProperty(ID) == null) {
+      return false;
+    }
+    ObjectNode json = Json.object().put("status", status.code());
+    json.put("out", out.toString(UTF_8)).put("err", err.toString(UTF_8));
+    try {
+      Storage storage = Storage.configured(Map.of());
+      Path file = file(storage);
+      try (OutputStream stream =
+          storage
+              .fileSystem(file)
+              .createFile(file)
+              .permission(new FsPermission((short) 0600))
+              .recursive()
+              .build()) {
+        stream.write(Json.bytes(json));
+      }
+      return true;
+    } catch (IOException | RuntimeException failure) {
+      LoggerFactory.getLogger(DriverResult.class).warn("Could not leave the result", failure);
+      return false;
+    }
+  }
+
+  /** Where Spark itself must be able to write. */
+  private static Path file(Storage storage) throws IOException {
+    String staging = System.getProperty("spark.yarn.stagingDir");
+    Path home =
+        staging == null
+            ? storage.fileSystem(storage.resolve("/")).getHomeDirectory()
+            : Storage.child(
+                storage.resolve(staging), UserGroupInformation.getCurrentUser().getShortUserName());
+    return Storage.child(home, ".sparkStaging/logsieve-" + System.getProperty(ID) + ".json");
+  }
+
+  /** Moves the result into the files out, err and status of a local folder. */
+  public static void main(String[] arguments) throws IOException {
+    Storage storage = Storage.configured(Map.of());
+    Path file = file(storage);
+    if (storage.exists(file)) {
+      JsonNode json = Json.parse(storage.read(file));
+      for (String part : List.of("out", "err", "status")) {
+        Files.writeString(Paths.get(arguments[0], part), json.required(part).asText());
+      }
+      storage.delete(file);
+    }
+  }
+}
