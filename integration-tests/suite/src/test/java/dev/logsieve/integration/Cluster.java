@@ -83,7 +83,12 @@ final class Cluster {
     Files.createDirectories(home.resolve("conf"));
     Files.writeString(
         home.resolve("conf/spark-defaults.conf"),
-        "spark.yarn.jars=local:" + module(line) + "/jars/*\nspark.ui.enabled=false\n");
+        "spark.yarn.jars=local:"
+            + module(line)
+            + "/jars/*\nspark.ui.enabled=false\n"
+            // A profile must not clash with the collector that a cluster chooses.
+            + "spark.driver.extraJavaOptions=-XX:+UseSerialGC\n"
+            + "spark.executor.extraJavaOptions=-XX:+UseSerialGC\n");
     List<String> opens =
         Files.readAllLines(Shell.ROOT.resolve("bin/jvm.options")).stream()
             .filter(option -> option.startsWith("--add-opens"))
