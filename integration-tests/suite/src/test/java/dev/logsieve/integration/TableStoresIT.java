@@ -206,5 +206,17 @@ class TableStoresIT {
             "--table=lake.wbe.visits",
             "--date=2026-12-01");
     assertThat(misspelt.status()).as(misspelt.said()).isEqualTo(2);
+
+    server.kill();
+    Shell.Ended down =
+        logsieve(
+            settings,
+            "ingest",
+            "--input=" + log,
+            "--schema=n INT",
+            "--table=lake.web.visits",
+            "--date=2026-12-01");
+    assertThat(down.said()).contains("Cannot reach lake.web.visits");
+    assertThat(down.status()).isEqualTo(1);
   }
 }

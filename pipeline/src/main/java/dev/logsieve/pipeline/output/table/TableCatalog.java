@@ -126,12 +126,27 @@ final class TableCatalog implements AutoCloseable {
     }
   }
 
+  /**
+   * A service that is down may come back, so a scheduler should try again. Hive says so only in
+   * text.
+   */
   UserException refusal(Throwable failure) {
+    if (StringUtils.containsAny(
+        ExceptionUtils.getStackTrace(failure),
+        "ConnectException",
+        "SocketTimeoutException",
+        "NoRouteToHostException")) {
+      return UserException.environment(
+          "Cannot reach " + name + ": " + describe(failure),
+          "Check that its service is up, and its address below spark.sql.catalog."
+              + name.catalog()
+              + ".");
+    }
     return UserException.usage(
         "Cannot open " + name + ": " + describe(failure),
         "Check the settings below spark.sql.catalog."
             + name.catalog()
-            + ", that its service is up and has the database, and that the jars for it and its"
+            + ", that it has the database, and that the jars for it and its"
             + " storage are on the class path.");
   }
 
