@@ -33,6 +33,8 @@
     <!-- The jar is compiled against the older Spark line and runs on both. -->
     <spark.version>3.5.9</spark.version>
     <spark4.version>4.3.0</spark4.version>
+    <!-- Spark 3.5's own, 3.3.4, fails on Java 24 and later. integration-tests/spark3 tests that one. -->
+    <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <!-- The metastore client that Spark 3.5 has. -->
     <hive.version>2.3.9</hive.version>
@@ -59,6 +61,16 @@
             <artifactId>rocksdbjni</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-api</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>${hadoop.version}</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

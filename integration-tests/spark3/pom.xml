@@ -39,4 +39,16 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>own-hadoop</id>
+      <activation>
+        <jdk>(,24)</jdk>
+      </activation>
+      <properties>
+        <hadoop.version>3.3.4</hadoop.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -13,6 +13,10 @@
   <packaging>pom</packaging>
   <description>The jars of a Spark 4 installation</description>
 
+  <properties>
+    <hadoop.version>3.5.0</hadoop.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterEach;
@@ -102,13 +103,13 @@ class TableStoresIT {
       "--max-rejected=40%",
       "--overwrite"
     };
-    Files.writeString(log, "{\"n\":1}\n{\"n\":2}\noops\n");
+    write(log, "{\"n\":1}\n{\"n\":2}\noops\n");
     logsieve(settings, ArrayUtils.add(ingest, "--schema=n INT")).succeeded();
-    Files.writeString(log, "{\"n\":3}\noops\n");
+    write(log, "{\"n\":3}\noops\n");
     assertThat(logsieve(settings, ArrayUtils.add(ingest, "--schema=n INT")).status()).isEqualTo(3);
     assertThat(stored("part-")).hasSize(1);
     assertThat(stored("failed.json")).hasSize(1);
-    Files.writeString(log, "{\"n\":4,\"s\":{\"a\":[\"x\"]}}\n");
+    write(log, "{\"n\":4,\"s\":{\"a\":[\"x\"]}}\n");
     logsieve(settings, ArrayUtils.add(ingest, "--schema=n BIGINT, s STRUCT<a: ARRAY<STRING>>"))
         .succeeded();
 
@@ -127,6 +128,12 @@ class TableStoresIT {
     assertThat(stored("_run.json"))
         .hasSize(3)
         .allSatisfy(record -> assertThat(record).content().doesNotContain(SECRET));
+  }
+
+  /** S3Proxy takes an object's ETag from this attribute, and Hadoop reads none that has no ETag. */
+  private static void write(Path log, String text) throws IOException {
+    Files.setAttribute(
+        Files.writeString(log, text), "user:user.content-md5", DigestUtils.md5(text));
   }
 
   private List<Path> stored(String prefix) throws IOException {

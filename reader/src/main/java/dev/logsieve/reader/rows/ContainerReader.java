@@ -58,8 +58,11 @@ public final class ContainerReader extends ValueReader {
         parts[index].read(bytes, values, index);
       }
       row.update(column, values);
+    } else if (type instanceof ArrayType) {
+      // Not one ?: for both. javac 25 would name their common type, which Scala 2.13 lacks.
+      row.update(column, array(bytes));
     } else {
-      row.update(column, type instanceof ArrayType ? array(bytes) : map(bytes));
+      row.update(column, map(bytes));
     }
   }
 
