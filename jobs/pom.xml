@@ -136,6 +136,13 @@
   <build>
     <plugins>
       <plugin>
+        <!-- Tests on tiny data keep only Spark's driver busy, so one JVM would leave a core idle. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
