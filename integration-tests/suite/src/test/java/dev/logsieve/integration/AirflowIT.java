@@ -29,7 +29,7 @@ class AirflowIT {
             Map.entry(
                 "LOGSIEVE_CONFIG", Day.config(schedule.folder(), schedule.folder()).toString()),
             Map.entry("LOGSIEVE_LOGS", schedule.folder() + "/logs"),
-            Map.entry("LOGSIEVE_PROFILE", Cluster.profile("").toString()),
+            Map.entry("LOGSIEVE_PROFILE", SparkHome.profile("").toString()),
             Map.entry("LOGSIEVE_RETRIES", "0"));
     Path airflow = Shell.ROOT.resolve("integration-tests/target/airflow/run");
     Shell.start(environment, List.of(airflow, "db", "migrate")).end().succeeded();

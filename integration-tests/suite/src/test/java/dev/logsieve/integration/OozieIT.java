@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("scheduler")
 class OozieIT {
-  private static final Path JARS = Cluster.module("oozie").resolve("jars");
+  private static final Path JARS = Shell.module("oozie").resolve("jars");
 
   private static void upload(Path file, String target) throws IOException {
     Cluster.STORAGE.copy(Storage.of(file), Cluster.STORAGE.resolve(target));
@@ -64,7 +64,7 @@ class OozieIT {
             "-Doozie.log.dir=" + home,
             "-Doozielocal.log=" + home + "/oozie.log",
             "-cp",
-            Cluster.module("oozie") + "/classes:" + JARS + "/*",
+            Shell.module("oozie") + "/classes:" + JARS + "/*",
             "dev.logsieve.oozie.RunCoordinators",
             deploy(schedule, home, action, strategy));
     Shell oozie = Shell.start(Map.of(), command);
@@ -96,16 +96,16 @@ class OozieIT {
             "deploy/oozie/workflow-" + action + ".xml")) {
       upload(Release.HOME.resolve(name), app + "/" + name);
     }
-    upload(Cluster.profile(""), app + "/deploy/spark/small.properties");
+    upload(SparkHome.profile(""), app + "/deploy/spark/small.properties");
     schedule.write(
         "app/conf/pipeline.conf",
         Files.readString(Day.config(schedule.folder(), schedule.folder()))
             + "strategy = "
             + strategy);
     String sparkOptions =
-        (Cluster.SMALL
+        (SparkHome.SMALL
                 + "spark.ui.enabled=false\nspark.yarn.jars=local:"
-                + Cluster.module("spark3")
+                + Shell.module("spark3")
                 + "/jars/*")
             .lines()
             .map(setting -> "--conf " + setting)
@@ -158,7 +158,7 @@ class OozieIT {
     Configuration hadoop = new Configuration(false);
     hadoop.addResource(Storage.of(Cluster.CONF.resolve("core-site.xml")));
     hadoop.set(
-        "yarn.application.classpath", Cluster.CONF + "," + Cluster.module("spark3") + "/jars/*");
+        "yarn.application.classpath", Cluster.CONF + "," + Shell.module("spark3") + "/jars/*");
     write(hadoop, Files.createDirectories(home.resolve("hadoop")).resolve("core-site.xml"));
   }
 

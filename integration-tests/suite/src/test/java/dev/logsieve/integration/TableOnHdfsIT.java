@@ -26,7 +26,7 @@ class TableOnHdfsIT {
   @CsvSource({"spark3, cluster", "spark4, client"})
   void bothSparkLinesLoadItOnYarn(String line, String mode) throws Exception {
     lake.writeDay(FIRST, 1, 2, 3);
-    Path iceberg = Cluster.module("suite").resolve("iceberg-" + line + ".jar");
+    Path iceberg = Shell.module("suite").resolve("iceberg-" + line + ".jar");
 
     Cluster.submit(
             line,
@@ -113,7 +113,7 @@ class TableOnHdfsIT {
                     "LOGSIEVE_NO_ARCHIVE",
                     "1",
                     "LOGSIEVE_CLASSPATH",
-                    Cluster.module("suite") + "/test-classes"),
+                    Shell.module("suite") + "/test-classes"),
                 command)
             .end();
     assertThat(ended.status()).as(ended.said()).isEqualTo(137);

@@ -5,10 +5,6 @@ import static org.assertj.core.api.InstanceOfAssertFactories.PATH;
 
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
-import java.net.ConnectException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,12 +39,6 @@ class TableStoresIT {
     server.kill();
   }
 
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
-  }
-
   private void serve(String module, int port, Object... mainAndArguments) throws Exception {
     Path target = Shell.ROOT.resolve("integration-tests/" + module + "/target");
     server =
@@ -61,14 +51,7 @@ class TableStoresIT {
                     Shell.JAVA,
                     "-cp",
                     target + "/classes:" + target + "/jars/*")));
-    server.await(
-        () -> {
-          try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-            return socket.isConnected();
-          } catch (ConnectException notYet) {
-            return false;
-          }
-        });
+    server.awaitPort(port);
   }
 
   private Shell.Ended logsieve(List<String> settings, String... arguments) throws Exception {
@@ -145,7 +128,7 @@ class TableStoresIT {
   @ParameterizedTest
   @ValueSource(strings = {"s3", "s3a"})
   void theInputAndTheTableMayBeOnS3(String scheme) throws Exception {
-    int port = freePort();
+    int port = Shell.freePort();
     String endpoint = "http://127.0.0.1:" + port;
     Path log = Files.createDirectories(folder.resolve("s3/bucket/logs")).resolve("web.jsonl");
     Path properties =
@@ -194,8 +177,8 @@ class TableStoresIT {
   @ParameterizedTest
   @CsvSource({"hive, thrift", "rest, http"})
   void theCatalogMayBeAService(String type, String scheme) throws Exception {
-    int hive = freePort();
-    int rest = freePort();
+    int hive = Shell.freePort();
+    int rest = Shell.freePort();
     serve("catalogs", hive, "dev.logsieve.catalogs.Catalogs", folder, hive, rest);
     List<String> settings =
         List.of(
