@@ -13,8 +13,8 @@
   <description>The integration tests</description>
 
   <properties>
-    <!-- integration-tests/scheduler and integration-tests/tables run these. -->
-    <excludedGroups>scheduler,tables</excludedGroups>
+    <!-- The scripts of these names in integration-tests/ run them. -->
+    <excludedGroups>kerberos,scheduler,tables</excludedGroups>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 
@@ -24,15 +25,27 @@ public final class MiniCluster {
 
   private MiniCluster() {}
 
-  /** Takes a folder to work in, and writes conf/ there when up. */
+  /**
+   * Takes a folder to work in, and writes conf/ there when up. With KERBEROS in its environment,
+   * both require that.
+   */
   public static void main(String[] arguments) throws Exception {
     Path folder = Path.of(arguments[0]);
     Configuration settings = settings(folder);
+    Map<String, String> security =
+        System.getenv("KERBEROS") == null ? Map.of() : Kerberos.start(folder);
+    security.forEach(settings::set);
+    UserGroupInformation.setConfiguration(settings);
     MiniDFSCluster hdfs =
         new MiniDFSCluster.Builder(settings, new File(arguments[0], "hdfs"))
             .numDataNodes(DATA_NODES)
             .build();
     hdfs.waitActive();
+    if (!security.isEmpty()) {
+      org.apache.hadoop.fs.Path home = new org.apache.hadoop.fs.Path("/user/" + Kerberos.USER);
+      hdfs.getFileSystem().mkdirs(home);
+      hdfs.getFileSystem().setOwner(home, Kerberos.USER, Kerberos.USER);
+    }
     hdfs.getNamesystem().getProvider().createKey("test", KeyProvider.options(settings));
     hdfs.getNamesystem().getProvider().flush();
     MiniYARNCluster yarn = new MiniYARNCluster("yarn", NODES.size(), 1, 1);
@@ -48,6 +61,7 @@ public final class MiniCluster {
     Configuration client = new Configuration(false);
     client.set("fs.defaultFS", hdfs.getURI().toString());
     client.set("dfs.replication", "1");
+    security.forEach(client::set);
     // Or closing a small file often waits 400 ms.
     client.set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "5");
     client.set("dfs.client.block.write.locateFollowingBlock.retries", "12");

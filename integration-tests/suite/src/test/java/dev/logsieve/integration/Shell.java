@@ -26,6 +26,10 @@ record Shell(Process process, Path log) {
   /** The logs stay here, for a look after a failure. */
   static final Path WORK = workFolder();
 
+  /** These JVMs are short-lived, and share few cores. */
+  static final String JAVA_OPTIONS =
+      "-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=" + WORK.resolve("hosts");
+
   record Ended(int status, String said) {
     Ended succeeded() {
       assertThat(status).as(StringUtils.right(said, 5000)).isZero();
@@ -63,12 +67,7 @@ record Shell(Process process, Path log) {
         .removeIf(name -> name.matches("(HADOOP|YARN|SPARK|LOGSIEVE|AIRFLOW)_.*"));
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-    // These JVMs are short-lived, and share few cores.
-    builder
-        .environment()
-        .put(
-            "JAVA_TOOL_OPTIONS",
-            "-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=" + WORK.resolve("hosts"));
+    builder.environment().put("JAVA_TOOL_OPTIONS", JAVA_OPTIONS);
     builder.environment().putAll(environment);
     return new Shell(builder.redirectErrorStream(true).redirectOutput(log.toFile()).start(), log);
   }
