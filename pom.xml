@@ -36,6 +36,7 @@
     <!-- Spark 3.5's own, 3.3.4, fails on Java 24 and later. integration-tests/spark3 tests that one. -->
     <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <sqlite.version>3.54.1.0</sqlite.version>
     <!-- The metastore client that Spark 3.5 has. -->
     <hive.version>2.3.9</hive.version>
     <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF</error-prone.options>

@@ -33,7 +33,7 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-      <version>3.54.1.0</version>
+      <version>${sqlite.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

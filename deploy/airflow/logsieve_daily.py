@@ -4,18 +4,45 @@ The workers need spark-submit, the hdfs command and an unpacked release. The
 settings come from the environment of Airflow; docs/scheduling.md lists them.
 """
 
+import json
 import os
 from datetime import datetime, timedelta, timezone
 
+from airflow.exceptions import AirflowException, AirflowFailException
 from airflow.providers.standard.operators.bash import BashOperator
 from airflow.providers.standard.sensors.bash import BashSensor
-from airflow.sdk import DAG, Param
+from airflow.sdk import DAG, Context, Param
 from airflow.timetables.interval import CronDataIntervalTimetable
 
 HOME: str = os.environ.get("LOGSIEVE_HOME", "/opt/logsieve")
 CONFIG: str = os.environ.get("LOGSIEVE_CONFIG", f"{HOME}/conf/pipeline.conf")
 PROFILE: str = os.environ.get("LOGSIEVE_PROFILE", "small")
 RETRIES: int = int(os.environ.get("LOGSIEVE_RETRIES", "2"))
+
+# A run that is triggered with no logical date has no ds. It takes the last
+# day that had ended.
+DAY: str = "{{ ds | default(macros.ds_add(dag_run.run_after | ds, -1)) }}"
+
+# Wrong settings and bad data would only fail in the same way again.
+FINAL_STATUSES: tuple[int, ...] = (2, 3)
+
+
+class LogsieveOperator(BashOperator):  # type: ignore[misc]
+    """Gives each output's counts, and fails at once where no retry helps."""
+
+    def execute(self, context: Context) -> dict[str, object]:
+        try:
+            last_line: str = super().execute(context)
+        except AirflowException as failure:
+            process = self.subprocess_hook.sub_process
+            if process and process.returncode in FINAL_STATUSES:
+                raise AirflowFailException(
+                    f"logsieve ended with status {process.returncode}."
+                ) from failure
+            raise
+        # The day is published even if its summary did not come back.
+        return dict(json.loads(last_line)) if last_line[:1] == "{" else {}
+
 
 with DAG(
     dag_id="logsieve_daily",
@@ -24,7 +51,8 @@ with DAG(
     schedule=CronDataIntervalTimetable("0 0 * * *", timezone="UTC"),
     start_date=datetime(2026, 1, 1, tzinfo=timezone.utc),
     catchup=False,
-    # Each day has outputs of its own, so a backfill may run days side by side.
+    # Each day has outputs of its own, so days may run side by side. A backfill
+    # ignores this limit, and has its own.
     max_active_runs=3,
     params={
         "strategy": Param(
@@ -38,26 +66,26 @@ with DAG(
     wait_for_logs = BashSensor(
         task_id="wait_for_logs",
         bash_command='hdfs dfs -test -e "${LOGSIEVE_LOGS:-hdfs:///logs}"'
-        "/dt={{ ds }}/_SUCCESS",
+        f"/dt={DAY}/_SUCCESS",
         mode="reschedule",
         poke_interval=timedelta(minutes=5),
         timeout=timedelta(hours=24),
     )
 
     # A retry is safe: a run replaces its own output, whole or not at all.
-    run = BashOperator(
+    run = LogsieveOperator(
         task_id="run",
         bash_command='"$SUBMIT" --profile "$PROFILE" run --config "$CONFIG"'
-        ' --date "$DAY" ${STRATEGY:+--strategy "$STRATEGY"}',
+        ' --date "$DAY" --print-counts ${STRATEGY:+--strategy "$STRATEGY"}',
         env={
             "SUBMIT": f"{HOME}/deploy/submit",
             "PROFILE": PROFILE,
             "CONFIG": CONFIG,
-            "DAY": "{{ ds }}",
+            "DAY": DAY,
             "STRATEGY": "{{ params.strategy | replace('config', '') }}",
         },
         append_env=True,
-        do_xcom_push=False,
+        multiple_outputs=True,
         retries=RETRIES,
         retry_delay=timedelta(minutes=10),
     )

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -66,10 +67,21 @@ final class Cluster {
             .findFirst()
             .orElseThrow()
             .group();
-    try (YarnClient yarn = YarnClient.createYarnClient()) {
-      yarn.init(SETTINGS);
-      yarn.start();
+    try (YarnClient yarn = yarn()) {
       return yarn.getApplicationReport(ApplicationId.fromString(id));
     }
+  }
+
+  static int sparkApplications() throws Exception {
+    try (YarnClient yarn = yarn()) {
+      return yarn.getApplications(Set.of("SPARK")).size();
+    }
+  }
+
+  private static YarnClient yarn() {
+    YarnClient yarn = YarnClient.createYarnClient();
+    yarn.init(SETTINGS);
+    yarn.start();
+    return yarn;
   }
 }

@@ -7,12 +7,14 @@ import dev.logsieve.pipeline.output.Json;
 import java.io.IOException;
 
 /** Two complete days on HDFS for a scheduler: one with too many bad lines, and then a good one. */
-record Schedule(String folder) {
+record Schedule(String folder, int earlierApplications) {
   static final String BAD_DATE = "2026-12-29";
 
-  static Schedule in(String name) throws IOException {
+  static Schedule in(String name) throws Exception {
     Schedule schedule =
-        new Schedule(Day.upload(Cluster.STORAGE, Cluster.HDFS + "/" + name, Day.DATE));
+        new Schedule(
+            Day.upload(Cluster.STORAGE, Cluster.HDFS + "/" + name, Day.DATE),
+            Cluster.sparkApplications());
     schedule.write("logs/dt=" + BAD_DATE + "/web.jsonl", "not JSON\n");
     return schedule;
   }
@@ -39,5 +41,16 @@ record Schedule(String folder) {
         Cluster.STORAGE.read(
             Cluster.STORAGE.resolve(folder + "/ingest/.logsieve/dt=" + BAD_DATE + "/failed.json"));
     assertThat(Json.parse(report).get("status").asInt()).isEqualTo(3);
+  }
+
+  String publishedRun() throws IOException {
+    return Published.record(Cluster.STORAGE, Day.output(folder, "ingest")).get("run_id").asText();
+  }
+
+  /** The good day has run twice, and the bad one was never tried again. */
+  void assertRedoneOnce(String earlierRun, String strategy) throws Exception {
+    assertThat(publishedRun()).isNotEqualTo(earlierRun);
+    assertOnlyTheGoodDayIsPublished(strategy);
+    assertThat(Cluster.sparkApplications() - earlierApplications).isEqualTo(3);
   }
 }
