@@ -3,10 +3,12 @@
 <coordinator-app xmlns="uri:oozie:coordinator:0.5" name="logsieve-daily"
     frequency="${coord:days(1)}" start="${start}" end="${end}" timezone="UTC">
   <controls>
-    <!-- Wait for the logs however long they take. -->
-    <timeout>-1</timeout>
+    <!-- A day waits 60 days for its logs. Oozie cuts any longer time to that, and -1 too. -->
+    <timeout>86400</timeout>
     <!-- Each day has outputs of its own, so days may run side by side. -->
     <concurrency>${concurrency}</concurrency>
+    <!-- By default, 12 days with no logs would keep every later day from being created. -->
+    <throttle>400</throttle>
   </controls>
   <datasets>
     <dataset name="logs" frequency="${coord:days(1)}" initial-instance="${start}" timezone="UTC">

@@ -1,5 +1,9 @@
 package dev.logsieve.oozie;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +17,10 @@ import org.apache.oozie.local.LocalOozie;
 public final class RunCoordinators {
   private RunCoordinators() {}
 
-  /** Takes a job.properties. Runs until it is killed, or ten minutes have passed. */
+  /**
+   * Takes a job.properties, and on its standard input a time to rerun. Runs until it is killed, or
+   * ten minutes have passed.
+   */
   public static void main(String[] arguments) throws Exception {
     LocalOozie.start();
     OozieClient client = LocalOozie.getCoordClient();
@@ -23,10 +30,16 @@ public final class RunCoordinators {
     }
     job.setProperty(OozieClient.USER_NAME, System.getProperty("user.name"));
     String id = client.run(job);
+    System.out.println("timeout " + client.getCoordJobInfo(id).getTimeout());
+    BufferedReader reruns = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     String last = "";
     for (int second = 0; second < 600; second++) {
+      if (reruns.ready()) {
+        client.reRunCoord(id, "date", reruns.readLine(), false, true);
+      }
       CoordinatorJob coordinator = client.getCoordJobInfo(id);
-      String states = coordinator.getActions().stream().map(CoordinatorAction::getStatus).toList().toString();
+      String states =
+          coordinator.getActions().stream().map(CoordinatorAction::getStatus).toList().toString();
       if (!states.equals(last)) {
         System.out.println("days " + states);
         last = states;

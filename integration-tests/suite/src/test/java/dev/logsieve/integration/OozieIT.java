@@ -1,5 +1,6 @@
 package dev.logsieve.integration;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -21,6 +23,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("scheduler")
 class OozieIT {
   private static final Path JARS = Shell.module("oozie").resolve("jars");
+
+  /** More than Oozie lets wait by default. */
+  private static final String DAYS_WITH_NO_LOGS = "days [" + "WAITING, ".repeat(13);
 
   private static void upload(Path file, String target) throws IOException {
     Cluster.STORAGE.copy(Storage.of(file), Cluster.STORAGE.resolve(target));
@@ -49,8 +54,8 @@ class OozieIT {
 
   @ParameterizedTest
   @CsvSource({"spark, rdd", "shell, sql"})
-  void theCoordinatorWaitsForEachDayRunsItAndReportsAFailedOne(String action, String strategy)
-      throws Exception {
+  void theCoordinatorRunsEachDayThatHasLogsReportsAFailedOneAndRedoesOne(
+      String action, String strategy) throws Exception {
     Schedule schedule = Schedule.in("oozie-" + action);
     Path home =
         Files.createDirectories(Shell.WORK.resolve("oozie-" + action + "/conf")).getParent();
@@ -69,19 +74,28 @@ class OozieIT {
             deploy(schedule, home, action, strategy));
     Shell oozie = Shell.start(Map.of(), command);
     try {
-      oozie.await(() -> oozie.said().contains("days [WAITING, WAITING]"));
+      oozie.await(() -> oozie.said().contains(DAYS_WITH_NO_LOGS + "WAITING, WAITING]"));
+      assertThat(oozie.said()).contains("timeout 86400");
       schedule.markComplete();
-      oozie.await(
-          () ->
-              Pattern.compile("days \\[(SUCCEEDED|KILLED|FAILED), (SUCCEEDED|KILLED|FAILED)]")
-                  .matcher(oozie.said())
-                  .find());
-      // A workflow that reaches its kill node ends as KILLED.
-      assertThat(oozie.said()).contains("days [KILLED, SUCCEEDED]");
+      awaitBothDays(oozie, 0);
+      schedule.assertOnlyTheGoodDayIsPublished(strategy);
+
+      String earlier = schedule.publishedRun();
+      int seen = oozie.said().length();
+      oozie.process().getOutputStream().write((Day.DATE + "T00:00Z\n").getBytes(UTF_8));
+      oozie.process().getOutputStream().flush();
+      awaitBothDays(oozie, seen);
+      schedule.assertRedoneOnce(earlier, strategy);
     } finally {
       oozie.kill();
     }
-    schedule.assertOnlyTheGoodDayIsPublished(strategy);
+  }
+
+  /** A workflow that reaches its kill node ends as KILLED. */
+  private static void awaitBothDays(Shell oozie, int from) throws Exception {
+    Pattern ended = Pattern.compile("(SUCCEEDED|KILLED|FAILED), (SUCCEEDED|KILLED|FAILED)]");
+    oozie.await(() -> ended.matcher(oozie.said()).find(from));
+    assertThat(oozie.said().substring(from)).contains(DAYS_WITH_NO_LOGS + "KILLED, SUCCEEDED]");
   }
 
   /** Puts the release on HDFS, and gives the shipped job.properties with this cluster's values. */
@@ -119,7 +133,7 @@ class OozieIT {
             "resourceManager=" + Cluster.SETTINGS.get("yarn.resourcemanager.address"),
             "home=" + app,
             "logs=" + schedule.folder() + "/logs",
-            "start=" + Schedule.BAD_DATE + "T00:00Z",
+            "start=" + LocalDate.parse(Schedule.BAD_DATE).minusDays(13) + "T00:00Z",
             "end=" + Day.DATE + "T00:01Z",
             "concurrency=1",
             "action=" + action,
