@@ -1,10 +1,14 @@
 package dev.logsieve.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.files.Parallel;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.io.Writer;
@@ -16,11 +20,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apache.hadoop.conf.Configuration;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -31,7 +34,7 @@ import picocli.CommandLine.Parameters;
  */
 @CommandLine.Command(
     name = "scale",
-    description = "Growth, large lists, many groups, many splits and HDFS.")
+    description = "Growth, large lists, many groups, many splits and folders, and HDFS.")
 final class Scale implements Callable<Integer> {
 
   enum Case {
@@ -42,6 +45,7 @@ final class Scale implements Callable<Integer> {
     GROUPS,
     INGEST,
     SPLITS,
+    LISTING,
     HDFS,
     MATCHING
   }
@@ -62,20 +66,15 @@ final class Scale implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     for (Case each : cases) {
-      heap = each == Case.SPLITS ? "2g" : "1g";
+      heap = each == Case.SPLITS || each == Case.LISTING ? "2g" : "1g";
       switch (each) {
         case GROWTH -> growth();
         case LIST -> largeList();
         case HITS -> hits();
         case GROUPS -> manyGroups();
         case INGEST -> ingest();
-        case SPLITS ->
-            sameKeys(
-                "80,000 splits",
-                plain ->
-                    List.of(
-                        "--input=" + plain,
-                        "--set=input.split-size=" + FileUtils.sizeOf(plain.toFile()) / 80_000));
+        case SPLITS -> manySplits();
+        case LISTING -> listing();
         case SHAPES -> shapes();
         case HDFS -> hdfs();
         case MATCHING -> matching();
@@ -90,7 +89,11 @@ final class Scale implements Callable<Integer> {
     double seconds =
         bench.seconds(
             Bench.logsieve(arguments, ArrayUtils.add(more, "--output=" + output)),
-            Map.of("LOGSIEVE_HEAP", heap));
+            Map.of(
+                "LOGSIEVE_HEAP",
+                heap,
+                "LOGSIEVE_CLASSPATH",
+                Bench.ROOT + "/benchmarks/target/classes"));
     JsonNode record = Json.parse(Files.readAllBytes(output.resolve("_run.json")));
     System.out.printf(
         Locale.ROOT,
@@ -276,52 +279,99 @@ final class Scale implements Callable<Integer> {
         List.of("ingest", "--input=" + data.resolve("logs"), "--schema=" + Generate.ACCESS_SCHEMA));
   }
 
-  /** Another way to give intersect a fifth of the crawl, beside the plain way. */
-  private void sameKeys(String label, IOFunction<Path, List<String>> otherWay) throws Exception {
+  /** As many splits as 10 TB has. Each is a file with a record of 650 fields, and a bad line. */
+  private void manySplits() throws Exception {
+    int splits = bench.count(80_000);
+    List<String> names =
+        IntStream.range(0, 324).mapToObj(number -> "a_usual_field_name_" + number).toList();
+    String members =
+        names.stream().map(name -> '"' + name + "\":1").collect(joining(",", "{", "}"));
+    Path logs = Files.createDirectories(bench.fresh("splits"));
+    for (int file = 0; file < splits; file++) {
+      if (file % 1000 == 0) {
+        Files.writeString(
+            logs.resolve(file + ".jsonl"),
+            "{\"request\":" + members + ",\"response\":" + members + "}\n{\"request\":\n");
+      } else {
+        Files.createLink(
+            logs.resolve(file + ".jsonl"), logs.resolve(file / 1000 * 1000 + ".jsonl"));
+      }
+    }
+    // Small files share tasks. In the second run each has its own, as a block of HDFS does, and the
+    // driver must hear the names of the 646 fields that are not read.
+    for (int declared : List.of(names.size(), 1)) {
+      String struct =
+          names.stream()
+              .limit(declared)
+              .map(name -> name + ": INT")
+              .collect(joining(", ", " STRUCT<", ">"));
+      Path output =
+          run(
+              declared == 1 ? "a task for each split" : "many splits",
+              List.of(
+                  "ingest",
+                  "--input=" + logs,
+                  "--max-rejected=50%",
+                  "--schema=request" + struct + ", response" + struct),
+              declared == 1 ? new String[] {"--set=input.split-size=64k"} : new String[0]);
+      JsonNode record = Json.parse(Files.readAllBytes(output.resolve("_run.json")));
+      DuckDb.checkEqual(
+          "rows, reject files and unread fields",
+          List.of(splits, splits, 2 * (names.size() - declared)),
+          List.of(
+              record.at("/output/rows").asInt(),
+              files(output.resolve("_rejected")).size(),
+              record.path("fields_not_in_schema").size()));
+    }
+  }
+
+  /**
+   * Days of 25 folders each. All their files but one are empty, so the rest of the run is short.
+   */
+  private void listing() throws Exception {
+    int folders = bench.count(5000);
+    try (LocalHdfs hdfs = LocalHdfs.start(bench.fresh("hdfs"))) {
+      Storage storage = hdfs.storage();
+      String logs = storage.resolve("/logs").toString();
+      Parallel.map(
+          IntStream.range(0, folders).boxed().toList(),
+          folder -> {
+            storage.write(
+                storage.resolve(logs + "/day=" + folder / 25 + "/part=" + folder + "/web"),
+                (folder == 0 ? "{\"n\":1}" : "").getBytes(UTF_8));
+            return folder;
+          });
+      for (String glob : List.of("", "/day=*/*/web")) {
+        Path output =
+            run(
+                Messages.number(folders) + " folders" + (glob.isEmpty() ? "" : " by a glob"),
+                List.of("ingest", "--input=" + logs + glob, "--schema=n INT"),
+                "--set=spark.hadoop.fs.hdfs.impl=" + DistantHdfs.class.getName());
+        DuckDb.checkEqual(
+            "files",
+            List.of(folders),
+            List.of(
+                Json.parse(Files.readAllBytes(output.resolve("_run.json")))
+                    .at("/input/files")
+                    .asInt()));
+      }
+    }
+  }
+
+  /** intersect on a fifth of the crawl, from local files and from HDFS. */
+  private void hdfs() throws Exception {
     Path data = bench.data("crawl");
     Path plain = linked(data, 0.2);
     List<String> job = Workload.INTERSECT.logsieve(data);
-    String[] other = otherWay.apply(plain).toArray(String[]::new);
     List<Object> expected =
         DuckDb.cells(Workload.INTERSECT.digest(run("plain files", job, "--input=" + plain)));
-    DuckDb.checkEqual(
-        label, expected, DuckDb.cells(Workload.INTERSECT.digest(run(label, job, other))));
-  }
-
-  /** The DataNode runs on the same cores as the job. */
-  private void hdfs() throws Exception {
-    Path home = Files.createDirectories(bench.fresh("hdfs"));
-    Path hadoop = Bench.ROOT.resolve("integration-tests/hadoop/target");
-    Process daemons =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--add-opens=java.base/java.lang=ALL-UNNAMED",
-                "-Dtest.build.data=" + home,
-                "-cp",
-                hadoop + "/classes:" + hadoop + "/jars/*",
-                "dev.logsieve.hadoop.MiniCluster",
-                home.toString())
-            .directory(home.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(home.resolve("log").toFile())
-            .start();
-    try {
-      while (daemons.isAlive() && !Files.exists(home.resolve("conf"))) {
-        Thread.sleep(200);
+    try (LocalHdfs hdfs = LocalHdfs.start(bench.fresh("hdfs"))) {
+      Storage storage = hdfs.storage();
+      for (Path file : files(plain)) {
+        storage.copy(Storage.of(file), storage.resolve("/logs/" + file.getFileName()));
       }
-      Configuration settings = new Configuration();
-      settings.addResource(Storage.of(home.resolve("conf/core-site.xml")));
-      Storage storage = new Storage(settings);
-      sameKeys(
-          "HDFS",
-          plain -> {
-            for (Path file : files(plain)) {
-              storage.copy(Storage.of(file), storage.resolve("/logs/" + file.getFileName()));
-            }
-            return List.of("--input=" + storage.resolve("/logs"));
-          });
-    } finally {
-      daemons.destroyForcibly().waitFor();
+      Path output = run("HDFS", job, "--input=" + storage.resolve("/logs"));
+      DuckDb.checkEqual("HDFS", expected, DuckDb.cells(Workload.INTERSECT.digest(output)));
     }
   }
 

@@ -44,6 +44,11 @@ public final class Bench {
     return mebibytes % 1024 == 0 ? mebibytes / 1024 + "g" : mebibytes + "m";
   }
 
+  /** A number that holds for the default --size, scaled to the chosen one. */
+  public int count(int usual) {
+    return (int) Math.max(1, usual * Values.size(size, 1, 1L << 50) / (10L << 30));
+  }
+
   /** The CPU seconds of all the processes that have been timed. It needs Linux. */
   public static double childCpuSeconds() throws IOException {
     String[] fields =
