@@ -66,4 +66,31 @@ class ReleaseIT {
             .end();
     assertThat(inside.said()).contains("overlaps the input");
   }
+
+  @Test
+  void submitReadsAProfileInEachSpellingOfAPropertiesFile(@TempDir Path spark) throws Exception {
+    Path echo = Files.createDirectory(spark.resolve("bin")).resolve("spark-submit");
+    Files.writeString(echo, "#!/bin/sh\nprintf '[%s]' \"$@\"\n");
+    assertThat(echo.toFile().setExecutable(true)).isTrue();
+    Path profile =
+        Files.writeString(
+            spark.resolve("own.properties"),
+            "\uFEFFspark.a=x=\r\n# no \\\n spark.b : 1 \nspark.c = -Da \\\r\n   -Db\nspark.d  a b");
+    Shell.Ended ended =
+        Shell.start(
+                Map.of("SPARK_HOME", spark.toString()),
+                List.of(
+                    Release.HOME.resolve("deploy/submit"),
+                    "--profile",
+                    profile,
+                    "--load-spark-defaults",
+                    "--deploy-mode=client",
+                    "run"))
+            .end();
+    assertThat(ended.succeeded().said())
+        .startsWith(
+            "[--conf][spark.a=x=][--conf][spark.b=1][--conf][spark.c=-Da -Db][--conf][spark.d=a"
+                + " b][--load-spark-defaults]")
+        .endsWith("[run]");
+  }
 }
