@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.util.Arrays;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
@@ -48,7 +48,7 @@ final class FlatVector extends ColumnVector {
   private final Kind kind;
   private final long[] values;
   private final boolean[] nulls;
-  private int nullCount;
+  private int rows;
   private byte[] text = new byte[0];
   private int textLength;
 
@@ -64,25 +64,34 @@ final class FlatVector extends ColumnVector {
   }
 
   void clear() {
-    nullCount = 0;
     textLength = 0;
   }
 
-  void set(int index, InternalRow row, int column) {
-    nulls[index] = row.isNullAt(column);
-    if (nulls[index]) {
-      nullCount++;
+  /** Its first rows are now filled. */
+  void finish(int filled) {
+    rows = filled;
+  }
+
+  void setBits(int index, long bits) {
+    nulls[index] = false;
+    values[index] = bits;
+  }
+
+  /** Takes a value in Spark's internal form. */
+  void set(int index, @Nullable Object value) {
+    if (value == null) {
+      nulls[index] = true;
       return;
     }
-    values[index] =
+    setBits(
+        index,
         switch (kind) {
-          case BOOLEAN -> row.getBoolean(column) ? 1 : 0;
-          case INT -> row.getInt(column);
-          case LONG -> row.getLong(column);
-          case FLOAT -> Float.floatToRawIntBits(row.getFloat(column));
-          case DOUBLE -> Double.doubleToRawLongBits(row.getDouble(column));
-          case TEXT -> append(row.getUTF8String(column));
-        };
+          case BOOLEAN -> (Boolean) value ? 1 : 0;
+          case INT, LONG -> ((Number) value).longValue();
+          case FLOAT -> Float.floatToRawIntBits((Float) value);
+          case DOUBLE -> Double.doubleToRawLongBits((Double) value);
+          case TEXT -> append((UTF8String) value);
+        });
   }
 
   private long append(UTF8String value) {
@@ -95,18 +104,14 @@ final class FlatVector extends ColumnVector {
     return (long) start << Integer.SIZE | value.numBytes();
   }
 
-  int textBytes() {
-    return textLength;
-  }
-
   @Override
   public boolean hasNull() {
-    return nullCount > 0;
+    return numNulls() > 0;
   }
 
   @Override
   public int numNulls() {
-    return nullCount;
+    return (int) IntStream.range(0, rows).filter(this::isNullAt).count();
   }
 
   @Override

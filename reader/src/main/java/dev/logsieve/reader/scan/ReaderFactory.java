@@ -34,6 +34,6 @@ public record ReaderFactory(
 
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition task) {
-    return new TaskReader<>(this, (ScanTask) task, new RowBuffer.Columns(format.schema()));
+    return new TaskReader<>(this, (ScanTask) task, new BatchBuffer(format.schema()));
   }
 }

@@ -3,14 +3,11 @@ package dev.logsieve.reader.scan;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows that a decoder emits, and hands them to Spark one by one or in batches. */
-sealed interface RowBuffer<T> extends Consumer<InternalRow> {
+interface RowBuffer<T> extends Consumer<InternalRow> {
   /** Spark is done with what it took last. */
   void release();
 
@@ -47,64 +44,6 @@ sealed interface RowBuffer<T> extends Consumer<InternalRow> {
     @Override
     public @Nullable InternalRow take() {
       return rows.poll();
-    }
-  }
-
-  /**
-   * Flat rows copied into columns, from a decoder that emits at most one for a line. The scan and
-   * Spark's generated code then each run a tight loop of their own, with no iterators between.
-   */
-  final class Columns implements RowBuffer<ColumnarBatch> {
-    private static final int MOST_ROWS = 2048;
-    private static final int MOST_TEXT_BYTES = 1 << 20;
-
-    private final FlatVector[] vectors;
-    private final ColumnarBatch batch;
-    private int rows;
-    private long textBytes;
-
-    Columns(StructType schema) {
-      vectors =
-          Stream.of(schema.fields())
-              .map(field -> new FlatVector(field.dataType(), MOST_ROWS))
-              .toArray(FlatVector[]::new);
-      batch = new ColumnarBatch(vectors);
-    }
-
-    @Override
-    public void accept(InternalRow row) {
-      long bytes = 0;
-      for (int column = 0; column < vectors.length; column++) {
-        vectors[column].set(rows, row, column);
-        bytes += vectors[column].textBytes();
-      }
-      textBytes = bytes;
-      rows++;
-    }
-
-    @Override
-    public void release() {
-      for (FlatVector vector : vectors) {
-        vector.clear();
-      }
-      rows = 0;
-      textBytes = 0;
-    }
-
-    @Override
-    public boolean isEmpty() {
-      return rows == 0;
-    }
-
-    @Override
-    public boolean isReady() {
-      return rows == MOST_ROWS || textBytes >= MOST_TEXT_BYTES;
-    }
-
-    @Override
-    public @Nullable ColumnarBatch take() {
-      batch.setNumRows(rows);
-      return rows == 0 ? null : batch;
     }
   }
 }

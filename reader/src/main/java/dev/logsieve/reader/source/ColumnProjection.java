@@ -9,12 +9,15 @@ import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.rows.ValueReader;
+import dev.logsieve.reader.scan.RowSink;
 import java.io.Reader;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
 import org.apache.spark.sql.types.StructField;
@@ -53,7 +56,14 @@ record ColumnProjection(
 
   @Override
   public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
-    InternalRow row = emptyRow(split);
+    InternalRow constants = emptyRow(split);
+    InternalRow row = rows instanceof RowSink sink ? sink.ownRow() : constants;
+    int[] constantColumns =
+        IntStream.range(0, rows instanceof RowSink ? schema.size() : 0)
+            .filter(
+                column ->
+                    !ArrayUtils.contains(decoded.fieldNames(), schema.fields()[column].name()))
+            .toArray();
     InternalRow unread = new SpecificInternalRow(decoded);
     StructField[] fields = decoded.fields();
     ValueReader[] readers = new ValueReader[fields.length];
@@ -73,6 +83,9 @@ record ColumnProjection(
       public void read(Lines line) throws Rejection {
         for (int index = 0; index < readers.length; index++) {
           readers[index].read(line.bytes(), targets[index], columns[index]);
+        }
+        for (int column : constantColumns) {
+          row.update(column, constants.get(column, schema.fields()[column].dataType()));
         }
         rows.accept(row);
       }

@@ -276,4 +276,13 @@ class LogsieveSourceTest {
     assertThat(read("n INT").count()).isEqualTo(2);
     cached.unpersist();
   }
+
+  @Test
+  void aLineThatIsRejectedHalfwayLeavesNothingInItsBatch() throws IOException {
+    write("dt=7/1", "{'s':'a','i':1,'x':0.5}", "{'s':'b','i':2,'x':'bad'}", "{'i':3}");
+    Dataset<Row> ours =
+        read("s STRING, i INT, x DOUBLE", "rejects=keep", "folderColumns=dt INT").drop("_reject");
+    assertThat(ours.queryExecution().executedPlan().toString()).contains("ColumnarToRow");
+    assertThat(rows(ours)).containsExactly("a|1|0.5|7", "null|3|null|7", "null|null|null|7");
+  }
 }
