@@ -333,14 +333,12 @@ final class Scale implements Callable<Integer> {
     try (LocalHdfs hdfs = LocalHdfs.start(bench.fresh("hdfs"))) {
       Storage storage = hdfs.storage();
       String logs = storage.resolve("/logs").toString();
-      Parallel.map(
+      Parallel.forEach(
           IntStream.range(0, folders).boxed().toList(),
-          folder -> {
-            storage.write(
-                storage.resolve(logs + "/day=" + folder / 25 + "/part=" + folder + "/web"),
-                (folder == 0 ? "{\"n\":1}" : "").getBytes(UTF_8));
-            return folder;
-          });
+          folder ->
+              storage.write(
+                  storage.resolve(logs + "/day=" + folder / 25 + "/part=" + folder + "/web"),
+                  (folder == 0 ? "{\"n\":1}" : "").getBytes(UTF_8)));
       for (String glob : List.of("", "/day=*/*/web")) {
         Path output =
             run(

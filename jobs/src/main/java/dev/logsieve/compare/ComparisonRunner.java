@@ -3,6 +3,7 @@ package dev.logsieve.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.engine.JobDescription;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
@@ -107,13 +108,9 @@ public final class ComparisonRunner {
     System.gc();
     Path folder = Storage.child(workFolder, UUID.randomUUID().toString());
     RowCheck before = check;
-    try {
-      engine.describing(
-          stage + ", " + arm.name(),
-          () -> {
-            use.accept(result, arm.run(folder));
-            return result;
-          });
+    JobDescription description = engine.describe(stage + ", " + arm.name());
+    try (description) {
+      use.accept(result, arm.run(folder));
     } catch (Exception failure) {
       result.failure = failure;
     }

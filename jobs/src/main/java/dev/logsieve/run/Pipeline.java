@@ -3,6 +3,7 @@ package dev.logsieve.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.engine.JobDescription;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
@@ -99,12 +100,13 @@ public final class Pipeline {
   }
 
   private void publishTo(Engine engine, Inputs inputs, List<JobOutput> checked) throws IOException {
-    try {
+    String date = request.settings().get(JobType.DATE).map(day -> " " + day).orElse("");
+    JobDescription description = engine.describe("logsieve" + date);
+    try (description) {
       for (JobOutput each : checked) {
         sinks.put(each.job(), each.output().open(engine, each.rule()));
       }
-      String date = request.settings().get(JobType.DATE).map(day -> " " + day).orElse("");
-      engine.describing("logsieve" + date, () -> produce(engine, inputs, checked));
+      produce(engine, inputs, checked);
     } finally {
       engine.awaitTasks();
       Sinks.close(List.copyOf(sinks.values()));
@@ -115,8 +117,7 @@ public final class Pipeline {
     return requireNonNull(sinks.get(job));
   }
 
-  private List<Outcome> produce(Engine engine, Inputs inputs, List<JobOutput> checked)
-      throws IOException {
+  private void produce(Engine engine, Inputs inputs, List<JobOutput> checked) throws IOException {
     List<Outcome> outcomes;
     Measurements measurements;
     try (MetricsListener listener = MetricsListener.start(engine);
@@ -139,7 +140,6 @@ public final class Pipeline {
     }
     Sinks.commit(List.copyOf(sinks.values()));
     Summary.print(request, outcomes, this::sink, measurements, console.out());
-    return outcomes;
   }
 
   /** An output that was refused may be somebody else's place, so nothing is written beside it. */

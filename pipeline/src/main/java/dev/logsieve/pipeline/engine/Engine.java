@@ -19,7 +19,6 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
-import org.jspecify.annotations.Nullable;
 
 /** A Spark session with logsieve's settings, and what its tasks need to reach the files. */
 public final class Engine implements AutoCloseable {
@@ -27,10 +26,6 @@ public final class Engine implements AutoCloseable {
   private static final long INPUT_BYTES_PER_REDUCER = 512L << 20;
   private static final long RESERVED_HEAP = 300L << 20;
   public static final int MOST_REDUCERS = 10_000;
-
-  /** Where Spark takes a job's description from, and a stage's name. */
-  private static final List<String> DESCRIPTIONS =
-      List.of("spark.job.description", "callSite.short");
 
   private final SparkSession spark;
   private final JavaSparkContext context;
@@ -126,16 +121,15 @@ public final class Engine implements AutoCloseable {
    * Runs work whose jobs and stages Spark's UI shows under a name, after that of any outer work.
    */
   public <T> T describing(String name, IOSupplier<T> work) throws IOException {
-    Map<String, @Nullable String> outer = new HashMap<>();
-    DESCRIPTIONS.forEach(key -> outer.put(key, context.getLocalProperty(key)));
-    String around = outer.get(DESCRIPTIONS.get(0));
-    DESCRIPTIONS.forEach(
-        key -> context.setLocalProperty(key, around == null ? name : around + ": " + name));
-    try {
+    JobDescription description = describe(name);
+    try (description) {
       return work.get();
-    } finally {
-      outer.forEach(context::setLocalProperty);
     }
+  }
+
+  /** The same for all that this thread runs until it closes the result. */
+  public JobDescription describe(String name) {
+    return new JobDescription(context, name);
   }
 
   /** Whether the user gave this setting a value. */

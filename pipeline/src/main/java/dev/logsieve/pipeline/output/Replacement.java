@@ -102,12 +102,7 @@ record Replacement(Storage storage, OutputFileSystem files, Path output) {
         namesake.or(() -> file).ifPresent(found -> fileModels.put(entry.path(), found));
       }
     }
-    Parallel.map(
-        fileModels.entrySet(),
-        pair -> {
-          copyAccess(pair.getValue(), pair.getKey());
-          return pair;
-        });
+    Parallel.forEach(fileModels.entrySet(), pair -> copyAccess(pair.getValue(), pair.getKey()));
     copyAccess(model, folder);
     if (isNamesake) {
       copyQuotas(model, folder);

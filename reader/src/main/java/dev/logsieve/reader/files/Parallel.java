@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
@@ -41,6 +42,16 @@ public final class Parallel implements AutoCloseable {
       }
       return results;
     }
+  }
+
+  /** The same for calls that give nothing. */
+  public static <T> void forEach(Collection<T> items, IOConsumer<T> call) throws IOException {
+    map(
+        items,
+        item -> {
+          call.accept(item);
+          return item;
+        });
   }
 
   /** Starts a call. What it gives waits for the result, or throws what the call threw. */
