@@ -1,5 +1,7 @@
 package dev.logsieve.run;
 
+import static dev.logsieve.pipeline.job.JobType.RANGE;
+
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.Failure;
@@ -29,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * alone.
  */
 final class Days {
-  private static final String RANGE = "..";
+
   private static final int MOST_DAYS = 1000;
 
   private Days() {}
@@ -43,7 +45,7 @@ final class Days {
     List<LocalDate> days = days(String.join(", ", settings.texts(JobType.DATE)));
     Request first = requests.apply(settings.onDay(days.get(0)));
     checkDated(first, settings.onDay(days.get(0).plusDays(1)));
-    Map<LocalDate, Failure> failures = new LinkedHashMap<>();
+    Map<LocalDate, UserException.Kind> failures = new LinkedHashMap<>();
     Engine shared = first.startEngine();
     try (shared) {
       for (LocalDate day : days) {
@@ -51,7 +53,7 @@ final class Days {
           throw UserException.environment("Stopped before " + day + ".", "Run the rest again.");
         }
         run(day, () -> requests.apply(settings.onDay(day)), console)
-            .ifPresent(failure -> failures.put(day, failure));
+            .ifPresent(kind -> failures.put(day, kind));
       }
     }
     if (!failures.isEmpty()) {
@@ -59,7 +61,9 @@ final class Days {
     }
   }
 
-  private static Optional<Failure> run(LocalDate day, Supplier<Request> request, Console console) {
+  /** Empty if the day was published. */
+  private static Optional<UserException.Kind> run(
+      LocalDate day, Supplier<Request> request, Console console) {
     console.out().println(day);
     try {
       Pipeline.run(request.get(), console);
@@ -72,7 +76,7 @@ final class Days {
             console.out().println("Failed with status " + failure.status().code() + ".");
             console.err().println("logsieve: " + day + ": " + failure.message());
           });
-      return Optional.of(failure);
+      return Optional.of(UserException.kindOf(thrown));
     }
   }
 
@@ -115,7 +119,7 @@ final class Days {
   }
 
   /** It has the status of the first failure. */
-  private static UserException summary(Map<LocalDate, Failure> failures, int days) {
+  private static UserException summary(Map<LocalDate, UserException.Kind> failures, int days) {
     String problem =
         failures.size()
             + " of "
@@ -125,10 +129,6 @@ final class Days {
             + ".";
     String remedy =
         "Each has its message above." + (failures.size() < days ? " The other days are done." : "");
-    return switch (failures.values().iterator().next().status()) {
-      case USAGE -> UserException.usage(problem, remedy);
-      case DATA -> UserException.data(problem, remedy);
-      default -> UserException.environment(problem, remedy);
-    };
+    return new UserException(failures.values().iterator().next(), problem, remedy);
   }
 }

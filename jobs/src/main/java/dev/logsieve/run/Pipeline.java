@@ -58,7 +58,11 @@ public final class Pipeline {
     if (Days.isRange(settings)) {
       Days.run(settings, requests, console);
     } else {
-      run(requests.apply(settings), console);
+      Request request = requests.apply(settings);
+      Engine early = request.startEngineIfYarnWaits();
+      try (early) {
+        run(request, console);
+      }
     }
   }
 
@@ -66,8 +70,7 @@ public final class Pipeline {
     Settings settings = request.settings();
     Storage storage = Storage.configured(settings.spark());
     Map<RequestedJob, Output> outputs = new LinkedHashMap<>();
-    Engine early = request.startEngineIfYarnWaits();
-    try (early) {
+    try {
       for (RequestedJob job : request.jobs()) {
         outputs.put(job, job.kind().type().output().locate(job.settings(), storage));
       }

@@ -14,13 +14,15 @@ public record Failure(ExitStatus status, String message) {
   }
 
   public static Failure of(Throwable thrown) {
-    return UserException.behind(thrown)
-        .map(problem -> new Failure(status(problem), String.valueOf(problem.getMessage())))
-        .orElseGet(() -> new Failure(ExitStatus.UNEXPECTED, unexpected(thrown)));
+    return new Failure(
+        status(UserException.kindOf(thrown)),
+        UserException.behind(thrown)
+            .map(problem -> String.valueOf(problem.getMessage()))
+            .orElseGet(() -> unexpected(thrown)));
   }
 
-  private static ExitStatus status(UserException problem) {
-    return switch (problem.kind()) {
+  private static ExitStatus status(UserException.Kind kind) {
+    return switch (kind) {
       case USAGE -> ExitStatus.USAGE;
       case DATA -> ExitStatus.DATA;
       case ENVIRONMENT -> ExitStatus.UNEXPECTED;

@@ -22,6 +22,9 @@ public record JobType(
     List<Setting<?>> settings,
     OutputSettings output,
     Function<Settings, Job> reader) {
+  /** Stands between the first and the last day of a range. */
+  public static final String RANGE = "..";
+
   /** The logical date of a run. */
   public static final Setting<Optional<LocalDate>> DATE =
       new SettingGroup()
@@ -33,7 +36,7 @@ public record JobType(
           .shapesResult(date -> date.map(LocalDate::toString).orElse(""));
 
   private static LocalDate oneDay(String text) {
-    if (text.contains("..")) {
+    if (text.contains(RANGE)) {
       throw new IllegalArgumentException(
           "this command takes one day; only run and the jobs take a range");
     }

@@ -17,7 +17,7 @@ public final class UserException extends RuntimeException {
     ENVIRONMENT
   }
 
-  private UserException(Kind kind, String problem, String remedy) {
+  public UserException(Kind kind, String problem, String remedy) {
     super(problem + "\n" + remedy);
     this.kind = kind;
   }
@@ -40,6 +40,11 @@ public final class UserException extends RuntimeException {
   /** The user's problem behind a failure, however deeply Spark has wrapped it. */
   public static Optional<UserException> behind(Throwable failure) {
     return Optional.ofNullable(ExceptionUtils.throwableOfType(failure, UserException.class));
+  }
+
+  /** Whose problem a failure is. One that nobody foresaw is not the user's. */
+  public static Kind kindOf(Throwable failure) {
+    return behind(failure).map(problem -> problem.kind).orElse(Kind.ENVIRONMENT);
   }
 
   /** The same problem with its message changed, as to hide something in it. */
