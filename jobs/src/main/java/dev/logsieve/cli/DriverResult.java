@@ -75,7 +75,7 @@ public final class DriverResult {
     String staging = System.getProperty("spark.yarn.stagingDir");
     Path home =
         staging == null
-            ? storage.fileSystem(storage.resolve("/")).getHomeDirectory()
+            ? storage.home()
             : Storage.child(
                 storage.resolve(staging), UserGroupInformation.getCurrentUser().getShortUserName());
     return Storage.child(home, ".sparkStaging/logsieve-" + System.getProperty(ID) + ".json");

@@ -101,6 +101,11 @@ public class Storage {
     return new LocalBackend(files);
   }
 
+  /** The user's folder on the default file system. */
+  public Path home() throws IOException {
+    return fileSystem(resolve("/")).getHomeDirectory();
+  }
+
   /** The absolute path for what a user typed. One with no scheme is on the default file system. */
   public Path resolve(String typed) throws IOException {
     boolean uri = isUri(typed);

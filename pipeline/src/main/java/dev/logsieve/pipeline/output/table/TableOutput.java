@@ -263,7 +263,7 @@ final class TableOutput implements Output {
                       .get("spark.local.dir", FileUtils.getTempDirectoryPath()),
                   ",")));
     }
-    Path home = storage.fileSystem(storage.resolve("/")).getHomeDirectory();
+    Path home = storage.home();
     if (Storage.isLocal(home) || !Destination.isOnDisk(home.toString())) {
       throw UserException.usage(
           "On a cluster, a table on an object store needs HDFS for the run's work in progress.",
