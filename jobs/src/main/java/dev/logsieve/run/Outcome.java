@@ -1,6 +1,8 @@
 package dev.logsieve.run;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.ResultWriter;
 import dev.logsieve.pipeline.scan.Scan;
@@ -30,5 +32,15 @@ public record Outcome(
 
   public Counts counts() {
     return input.ledger().total();
+  }
+
+  /** What became of the lines of the JSON, as _run.json and --print-counts have it. */
+  ObjectNode lineCounts() {
+    Counts counts = counts();
+    return Json.object()
+        .put("lines", counts.lines())
+        .put("accepted", counts.accepted())
+        .put("rejected", counts.rejected())
+        .put("blank", counts.blank());
   }
 }

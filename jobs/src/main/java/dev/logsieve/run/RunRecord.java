@@ -43,10 +43,7 @@ final class RunRecord {
         .put("files", scan.source().listing().files().size())
         .put("bytes", scan.source().listing().bytes())
         .put("splits", scan.splitCount())
-        .put("lines", counts.lines())
-        .put("accepted", counts.accepted())
-        .put("rejected", counts.rejected())
-        .put("blank", counts.blank())
+        .<ObjectNode>setAll(outcome.lineCounts())
         .set("reasons", Json.tree(counts.reasons()));
     json.set(
         "skipped_files",

@@ -69,17 +69,13 @@ final class Summary {
   private static ObjectNode counts(List<Outcome> outcomes, Function<RequestedJob, Sink> sinks) {
     ObjectNode all = Json.object();
     for (Outcome outcome : outcomes) {
-      Counts counts = outcome.counts();
       all.putObject(outcome.job().name())
           .put(
               "date",
               outcome.job().settings().get(JobType.DATE).map(LocalDate::toString).orElse(null))
           .put("output", sinks.apply(outcome.job()).name())
           .put("rows", outcome.written().rows())
-          .put("lines", counts.lines())
-          .put("accepted", counts.accepted())
-          .put("rejected", counts.rejected())
-          .put("blank", counts.blank());
+          .setAll(outcome.lineCounts());
     }
     return all;
   }
