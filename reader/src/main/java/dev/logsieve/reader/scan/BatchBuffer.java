@@ -74,8 +74,10 @@ final class BatchBuffer implements RowBuffer<ColumnarBatch>, RowSink {
 
   @Override
   public void accept(InternalRow row) {
-    for (int column = 0; !(row instanceof NextRow) && column < vectors.length; column++) {
-      next.update(column, row.get(column, vectors[column].dataType()));
+    if (!(row instanceof NextRow)) {
+      for (int column = 0; column < vectors.length; column++) {
+        next.update(column, row.get(column, vectors[column].dataType()));
+      }
     }
     rows++;
   }

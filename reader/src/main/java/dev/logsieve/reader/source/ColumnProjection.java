@@ -57,9 +57,10 @@ record ColumnProjection(
   @Override
   public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
     InternalRow constants = emptyRow(split);
-    InternalRow row = rows instanceof RowSink sink ? sink.ownRow() : constants;
+    InternalRow row =
+        rows instanceof RowSink sink ? sink.ownRow() : new SpecificInternalRow(schema);
     int[] constantColumns =
-        IntStream.range(0, rows instanceof RowSink ? schema.size() : 0)
+        IntStream.range(0, schema.size())
             .filter(
                 column ->
                     !ArrayUtils.contains(decoded.fieldNames(), schema.fields()[column].name()))
