@@ -94,7 +94,7 @@ final class Scale implements Callable<Integer> {
                 heap,
                 "LOGSIEVE_CLASSPATH",
                 Bench.ROOT + "/benchmarks/target/classes"));
-    JsonNode record = Json.parse(Files.readAllBytes(output.resolve("_run.json")));
+    JsonNode record = record(output);
     System.out.printf(
         Locale.ROOT,
         "%-32s %6.1f s  heap %s, input %s in %,d splits, %,d rows, CPU %s, shuffle %s, spill %s%n",
@@ -120,6 +120,10 @@ final class Scale implements Callable<Integer> {
       Files.createLink(folder.resolve(index + ".jsonl"), files.get(index % files.size()));
     }
     return folder;
+  }
+
+  private static JsonNode record(Path output) throws IOException {
+    return Json.parse(Files.readAllBytes(output.resolve("_run.json")));
   }
 
   private static List<Path> files(Path folder) throws IOException {
@@ -274,7 +278,7 @@ final class Scale implements Callable<Integer> {
     Path data = bench.data("access");
     inEveryStrategy(
         "ingest",
-        List.of(Json.parse(Files.readAllBytes(data.resolve("_run.json"))).path("lines").asLong()),
+        List.of(record(data).path("lines").asLong()),
         output -> "SELECT count(*) FROM read_parquet(" + DuckDb.quote(output + "/part-*") + ")",
         List.of("ingest", "--input=" + data.resolve("logs"), "--schema=" + Generate.ACCESS_SCHEMA));
   }
@@ -314,7 +318,7 @@ final class Scale implements Callable<Integer> {
                   "--max-rejected=50%",
                   "--schema=request" + struct + ", response" + struct),
               declared == 1 ? new String[] {"--set=input.split-size=64k"} : new String[0]);
-      JsonNode record = Json.parse(Files.readAllBytes(output.resolve("_run.json")));
+      JsonNode record = record(output);
       DuckDb.checkEqual(
           "rows, reject files and unread fields",
           List.of(splits, splits, 2 * (names.size() - declared)),
@@ -346,12 +350,7 @@ final class Scale implements Callable<Integer> {
                 List.of("ingest", "--input=" + logs + glob, "--schema=n INT"),
                 "--set=spark.hadoop.fs.hdfs.impl=" + DistantHdfs.class.getName());
         DuckDb.checkEqual(
-            "files",
-            List.of(folders),
-            List.of(
-                Json.parse(Files.readAllBytes(output.resolve("_run.json")))
-                    .at("/input/files")
-                    .asInt()));
+            "files", List.of(folders), List.of(record(output).at("/input/files").asInt()));
       }
     }
   }
