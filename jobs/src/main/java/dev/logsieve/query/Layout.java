@@ -59,7 +59,7 @@ final class Layout {
             "The query's result has no column "
                 + partition
                 + " to partition by"
-                + Messages.suggestion(partition, columns),
+                + Messages.suggestionOrStop(partition, columns),
             "Select it, with AS if it is an expression.");
       }
     }

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToIntFunction;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
@@ -67,18 +68,28 @@ public final class Messages {
     return StringUtils.abbreviate(text, 200).replaceAll("\\p{Cc}", "?");
   }
 
-  /** "; did you mean X?" for the nearest of the choices, if there is any. */
+  /** "; did you mean X?" for the nearest of the choices, or nothing if none is like it. */
   public static String suggestion(String typed, Collection<String> choices) {
     String wanted = typed.toLowerCase(Locale.ROOT);
+    ToIntFunction<String> edits =
+        choice ->
+            LevenshteinDistance.getDefaultInstance().apply(wanted, choice.toLowerCase(Locale.ROOT));
     return choices.stream()
+        .filter(
+            choice ->
+                edits.applyAsInt(choice) <= Math.max(2, wanted.length() / 2)
+                    || StringUtils.containsIgnoreCase(choice, typed)
+                    || StringUtils.containsIgnoreCase(typed, choice))
         .min(
             Comparator.comparing((String choice) -> !choice.endsWith("." + wanted))
-                .thenComparingInt(
-                    choice ->
-                        LevenshteinDistance.getDefaultInstance()
-                            .apply(wanted, choice.toLowerCase(Locale.ROOT))))
+                .thenComparingInt(edits))
         .map(choice -> "; did you mean " + choice + "?")
         .orElse("");
+  }
+
+  /** The same to end a sentence, with a full stop if there is no suggestion. */
+  public static String suggestionOrStop(String typed, Collection<String> choices) {
+    return StringUtils.defaultIfEmpty(suggestion(typed, choices), ".");
   }
 
   /** The name that users know an enum constant by: UNMATCHED_RECORDS is unmatched-records. */

@@ -110,8 +110,7 @@ public record FolderColumns(StructType schema, ZoneId zone) implements Serializa
                     + " is in no folder "
                     + name
                     + "=VALUE"
-                    + Messages.suggestion(name, namedBy(file.path().getParent()).keySet())
-                        .replaceFirst("^$", "."),
+                    + Messages.suggestionOrStop(name, namedBy(file.path().getParent()).keySet()),
                 "Correct the folder columns, or leave that file out of the input.");
           }
         }

@@ -118,7 +118,7 @@ record ReadOptions(
       throw UserException.usage(
           "logsieve has no option "
               + name
-              + (instead.isPresent() ? "." : Messages.suggestion(name, NAMES)),
+              + (instead.isPresent() ? "." : Messages.suggestionOrStop(name, NAMES)),
           instead.orElse("Its options are " + String.join(", ", NAMES) + "."));
     }
   }
