@@ -65,7 +65,7 @@ class IngestTest extends EveryStrategy {
         "{'a':[{'k':'\\n1'},null,{'k':null},{'k':'\\n2'}],'m':{'x':1,'y':2},'gone':null}",
         "{'a':null,'m':{},'gone':null}");
     assertThat(rejects("detail"))
-        .containsExactly("a (STRUCT): 2 is not an object", "m (MAP): [] is not an object");
+        .containsExactly("a[] (STRUCT): 2 is not an object", "m (MAP): [] is not an object");
     assertThat(ran.out()).contains("schema lacks: a.new, extra", "no record has: gone");
   }
 

@@ -49,7 +49,7 @@ class RejectedTextTest extends EveryStrategy {
     assertThat(ran.out()).contains("without their text", "in:1: wrong_type: n (INT)");
     assertThat(rejects("reason"))
         .containsExactly("wrong_type", "wrong_type", "wrong_type", "malformed", "too_long");
-    assertThat(rejects("detail")).containsExactly("n (INT)", "t (TIMESTAMP)", "m (INT)", "", "");
+    assertThat(rejects("detail")).containsExactly("n (INT)", "t (TIMESTAMP)", "m[] (INT)", "", "");
     assertThat(rejects("offset")).startsWith("0", "93");
     assertThat(read("out/_run.json").get("fields_not_in_schema")).hasToString("[\"later\"]");
   }

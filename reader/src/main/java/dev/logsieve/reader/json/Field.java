@@ -14,6 +14,7 @@ public final class Field {
   private static final Field[] NONE = {};
 
   private final String path;
+  private final String label;
   private Field[] wantedChildren = NONE;
   private @Nullable Field element;
 
@@ -29,7 +30,12 @@ public final class Field {
   int end;
 
   Field(String path) {
+    this(path, path);
+  }
+
+  private Field(String path, String label) {
     this.path = path;
+    this.label = label;
   }
 
   public static Field root() {
@@ -75,13 +81,18 @@ public final class Field {
   /** Stands for each element of this array or map in turn; see {@link LineScanner#place}. */
   public Field element() {
     if (element == null) {
-      element = new Field(path);
+      element = new Field(path, label + "[]");
     }
     return element;
   }
 
   public String path() {
     return path;
+  }
+
+  /** The path for a message, in which an element is told from its container. */
+  public String label() {
+    return label;
   }
 
   public boolean isPresent() {

@@ -49,7 +49,7 @@ public abstract class ValueReader {
   final Rejection named(Rejection rejection, byte[] bytes) {
     String declared =
         Schemas.isScalar(type) ? type.sql() : type.typeName().toUpperCase(Locale.ROOT);
-    return rejection.in(field.path() + " (" + declared + ")", bytes, field.start(), field.end());
+    return rejection.in(field.label() + " (" + declared + ")", bytes, field.start(), field.end());
   }
 
   /** A STRING. */
