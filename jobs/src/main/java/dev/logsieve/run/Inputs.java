@@ -28,8 +28,7 @@ public record Inputs(FileListing json, Map<Setting<?>, FileListing> others) {
 
   private static FileListing list(Storage storage, Request request, Setting<List<String>> paths)
       throws IOException {
-    return FileListing.of(
-        storage, request.settings().get(paths), paths.flag().orElseThrow().name());
+    return FileListing.of(storage, request.settings().get(paths), paths.names());
   }
 
   public FileListing other(Setting<?> paths) {

@@ -42,6 +42,6 @@ class UsualCausesTest extends Sandbox {
 
   @Test
   void namesAPathThatMatchesNothing() {
-    intersect("--input=~/day-*.log").failed(3, "day-*.log", "--input");
+    intersect("--input=~/day-*.log").failed(3, "day-*.log", "--input or input.path");
   }
 }

@@ -100,7 +100,8 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
 
   public static String proposeSchema(Settings settings) throws IOException {
     Storage storage = Storage.configured(settings.spark());
-    FileListing files = FileListing.of(storage, settings.get(InputSettings.PATH), "--input");
+    FileListing files =
+        FileListing.of(storage, settings.get(InputSettings.PATH), InputSettings.PATH.names());
     return SchemaProposal.of(storage, files, times(settings), settings.get(InputSettings.MAX_LINE));
   }
 

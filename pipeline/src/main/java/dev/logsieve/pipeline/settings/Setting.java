@@ -51,6 +51,11 @@ public final class Setting<T> {
     return Optional.ofNullable(flag);
   }
 
+  /** Each way to give it, for a message. */
+  public String names() {
+    return flag == null ? key() : flag.name() + " or " + key();
+  }
+
   /** Whether a key is its own, or for a family one of those below its own. */
   public boolean hasKey(String given) {
     return family ? given.startsWith(key + ".") : given.equals(key);

@@ -50,7 +50,7 @@ public final class FileListing {
     this.ahead = new Lookahead(storage, this::isWanted);
   }
 
-  /** Lists files, folders and globs. {@code flag} is the one that gave them. */
+  /** Lists files, folders and globs. {@code flag} says where the user gave them. */
   public static FileListing of(Storage storage, List<String> typedPaths, String flag)
       throws IOException {
     return of(storage, typedPaths, flag, folder -> true);
