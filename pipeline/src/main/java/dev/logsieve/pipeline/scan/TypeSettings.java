@@ -69,6 +69,7 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
   private static TimeFormat times(Settings settings) {
     return new TimeFormat(
         settings.get(TIME_ZONE),
+        false,
         settings.get(TIMESTAMP_FORMAT).orElse(null),
         TIME_ZONE.key(),
         TIMESTAMP_FORMAT.key());

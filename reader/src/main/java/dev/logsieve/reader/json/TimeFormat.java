@@ -11,19 +11,40 @@ import org.jspecify.annotations.Nullable;
  * How a run reads times.
  *
  * @param zone the zone of a time that names none, and of every time bucket
+ * @param requiresZone whether a time that names no zone is an error instead
  * @param pattern a {@link DateTimeFormatter} pattern that replaces the built-in forms
  * @param zoneOption the name by which the user sets the zone, for messages
  * @param patternOption the same for the pattern
  */
 public record TimeFormat(
-    ZoneId zone, @Nullable String pattern, String zoneOption, String patternOption)
+    ZoneId zone,
+    boolean requiresZone,
+    @Nullable String pattern,
+    String zoneOption,
+    String patternOption)
     implements Serializable {
 
   public static final TimeFormat UTC = new TimeFormat(ZoneOffset.UTC, null);
 
   /** For times that no option of the user's applies to. */
   public TimeFormat(ZoneId zone, @Nullable String pattern) {
-    this(zone, pattern, "the time zone", "a timestamp format");
+    this(zone, false, pattern, "the time zone", "a timestamp format");
+  }
+
+  /** Thrown for a time that names no zone, if the format requires one. It is not a bad line. */
+  public static final class MissingZone extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  public TimeFormat requiringZone() {
+    return new TimeFormat(zone, true, pattern, zoneOption, patternOption);
+  }
+
+  /** Is called for each time that names no zone. */
+  void checkZoneIsOptional() {
+    if (requiresZone) {
+      throw new MissingZone();
+    }
   }
 
   /** A parser for one thread. */

@@ -14,7 +14,6 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,16 +25,14 @@ final class TimePattern {
 
   private static final Pattern ABBREVIATION = Pattern.compile("[A-Za-z]{2,6}+(?![\\w/])");
 
-  private final ZoneId zone;
-  private final String option;
+  private final TimeFormat format;
   private final ZoneNames names;
   private final DateTimeFormatter whole;
   private final @Nullable DateTimeFormatter beforeName;
   private final @Nullable DateTimeFormatter longName;
 
   TimePattern(String pattern, TimeFormat format) {
-    this.zone = format.zone();
-    this.option = format.patternOption();
+    this.format = format;
     this.names = new ZoneNames(format);
     this.whole = formatter(pattern);
     Matcher letters = ZONE_LETTERS.matcher(pattern);
@@ -72,7 +69,7 @@ final class TimePattern {
               abbreviation.group())
           : micros(whole.parse(text), "");
     } catch (DateTimeException | ArithmeticException mismatch) {
-      throw Rejection.wrongType("does not fit " + option);
+      throw Rejection.wrongType("does not fit " + format.patternOption());
     }
   }
 
@@ -84,7 +81,11 @@ final class TimePattern {
     LocalDateTime time =
         LocalDate.from(parsed).atTime(timed ? LocalTime.from(parsed) : LocalTime.MIDNIGHT);
     long local = time.toEpochSecond(ZoneOffset.UTC);
-    ZoneId region = Objects.requireNonNullElse(parsed.query(TemporalQueries.zone()), zone);
+    ZoneId region = parsed.query(TemporalQueries.zone());
+    if (region == null) {
+      format.checkZoneIsOptional();
+      region = format.zone();
+    }
     int offset = time.atZone(region).getOffset().getTotalSeconds();
     if (parsed.isSupported(ChronoField.OFFSET_SECONDS)) {
       offset = parsed.get(ChronoField.OFFSET_SECONDS);

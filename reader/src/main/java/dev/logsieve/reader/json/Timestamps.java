@@ -31,9 +31,10 @@ public final class Timestamps {
   private static final Pattern AFTER_OFFSET =
       Pattern.compile(" (?:[A-Za-z]{2,6}|[+-]\\d{2,4})(?: m=[+-][\\d.]+)?");
 
+  private final TimeFormat format;
   private final ZoneId zone;
   private final ZoneNames names;
-  private final String patternOption;
+
   private final @Nullable TimePattern pattern;
 
   // Neighbouring lines nearly always share their minute: the 16 bytes of 2026-12-31T10:00.
@@ -42,9 +43,10 @@ public final class Timestamps {
   private long lastMinute;
 
   Timestamps(TimeFormat format, @Nullable TimePattern pattern) {
+    this.format = format;
     this.zone = format.zone().normalized();
     this.names = new ZoneNames(format);
-    this.patternOption = format.patternOption();
+
     this.pattern = pattern;
   }
 
@@ -227,6 +229,7 @@ public final class Timestamps {
   }
 
   private long inDefaultZone(long localSeconds) {
+    format.checkZoneIsOptional();
     return zone instanceof ZoneOffset fixed
         ? localSeconds - fixed.getTotalSeconds()
         : LocalDateTime.ofEpochSecond(localSeconds, 0, ZoneOffset.UTC).atZone(zone).toEpochSecond();
@@ -296,6 +299,7 @@ public final class Timestamps {
   }
 
   private Rejection unreadable() {
-    return Rejection.wrongType("is in no known form; " + patternOption + " can describe it");
+    return Rejection.wrongType(
+        "is in no known form; " + format.patternOption() + " can describe it");
   }
 }

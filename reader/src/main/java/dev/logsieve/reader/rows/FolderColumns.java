@@ -15,7 +15,6 @@ import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.Serializable;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -38,10 +37,11 @@ import org.apache.spark.sql.types.StructType;
  * <p>A path's values are written as one JSON line, so that they are decoded, and refused, exactly
  * as a record's are.
  *
- * @param zone that of a time which names none
+ * @param times how a folder's times are read. A pattern is for the records' times, so this has
+ *     none.
  */
-public record FolderColumns(StructType schema, ZoneId zone) implements Serializable {
-  public static final FolderColumns NONE = new FolderColumns(new StructType(), ZoneOffset.UTC);
+public record FolderColumns(StructType schema, TimeFormat times) implements Serializable {
+  public static final FolderColumns NONE = new FolderColumns(new StructType(), TimeFormat.UTC);
 
   /** Reads DDL, which may be empty. It says what is wrong with an IllegalArgumentException. */
   public static FolderColumns parse(String ddl, ZoneId zone) {
@@ -52,7 +52,7 @@ public record FolderColumns(StructType schema, ZoneId zone) implements Serializa
             column.name() + " is " + column.dataType().sql() + ", and a folder has a single value");
       }
     }
-    return new FolderColumns(schema, zone);
+    return new FolderColumns(schema, new TimeFormat(zone, null));
   }
 
   public boolean has(String name) {
@@ -125,7 +125,7 @@ public record FolderColumns(StructType schema, ZoneId zone) implements Serializa
     for (StructField column : schema.fields()) {
       readers.put(
           column.name(),
-          ValueReader.of(scanner.root().child(column.name()), column.dataType(), scanner, times()));
+          ValueReader.of(scanner.root().child(column.name()), column.dataType(), scanner, times));
     }
     readers.keySet().retainAll(namedBy(folder).keySet());
     Map<String, Optional<Object>> values = new TreeMap<>();
@@ -140,11 +140,6 @@ public record FolderColumns(StructType schema, ZoneId zone) implements Serializa
           }
         });
     return values;
-  }
-
-  /** How a folder's times are read. A pattern is for the records' times, and does not apply. */
-  public TimeFormat times() {
-    return new TimeFormat(zone, null);
   }
 
   /** Takes what it needs from a line that has been scanned. */

@@ -1,5 +1,6 @@
 package dev.logsieve.reader.rows;
 
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.JsonText;
 import dev.logsieve.reader.json.LineScanner;
@@ -111,6 +112,11 @@ final class ScalarReader extends ValueReader {
       }
     } catch (Rejection rejection) {
       throw named(rejection, bytes);
+    } catch (TimeFormat.MissingZone missing) {
+      throw UserException.usage(
+          "A time in " + field.label() + " has no zone, and the session's time zone is not UTC.",
+          "Set the option timeZone to the zone of such times. Spark's own JSON reader would take"
+              + " the session's.");
     }
   }
 

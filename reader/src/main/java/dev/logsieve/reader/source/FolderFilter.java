@@ -32,13 +32,13 @@ record FolderFilter(FolderColumns columns, List<Predicate> filters) {
     UNKNOWN
   }
 
-  /** Those that name a folder column. */
   Predicate[] used() {
-    return filters.stream()
-        .filter(
-            filter ->
-                Stream.of(filter.references()).anyMatch(name -> columns.has(name.fieldNames()[0])))
-        .toArray(Predicate[]::new);
+    return filters.stream().filter(this::uses).toArray(Predicate[]::new);
+  }
+
+  /** Whether a filter names a folder column. */
+  boolean uses(Predicate filter) {
+    return Stream.of(filter.references()).anyMatch(name -> columns.has(name.fieldNames()[0]));
   }
 
   boolean mayMatch(Path folder) {

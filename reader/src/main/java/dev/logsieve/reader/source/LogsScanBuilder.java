@@ -6,6 +6,7 @@ import dev.logsieve.reader.files.TaskPlanner;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.ReaderFactory;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
@@ -13,25 +14,75 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
+import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 import org.slf4j.LoggerFactory;
 
-/** Plans one query's scan: only the columns that it reads, in the folders that it may need. */
-final class LogsScanBuilder implements SupportsPushDownRequiredColumns, SupportsPushDownV2Filters {
+/**
+ * Plans one query's scan: only the columns that it reads, in the folders that it may need.
+ *
+ * <p>Filters only skip folders, and Spark still applies every one to the rows. It applies those
+ * that it offered to the source before all others, which could move a cast ahead of the test that
+ * guards it. So the source must be offered only filters that cannot fail, and has a subclass for
+ * each mode.
+ */
+abstract sealed class LogsScanBuilder implements SupportsPushDownRequiredColumns {
 
   private final LogsTable table;
   private final ReadOptions options;
   private StructType read;
   private FolderFilter folders;
 
-  LogsScanBuilder(LogsTable table) {
+  /** Outside ANSI mode, Spark offers no cast or arithmetic that can fail. */
+  static final class WithAllFilters extends LogsScanBuilder implements SupportsPushDownV2Filters {
+    WithAllFilters(LogsTable table) {
+      super(table);
+    }
+
+    @Override
+    public Predicate[] pushPredicates(Predicate[] filters) {
+      skipFolders(List.of(filters));
+      return filters;
+    }
+
+    @Override
+    public Predicate[] pushedPredicates() {
+      return folders().used();
+    }
+  }
+
+  /** For ANSI mode. Through the older interface, Spark offers only comparisons with constants. */
+  static final class WithSimpleFilters extends LogsScanBuilder implements SupportsPushDownFilters {
+    private List<Filter> offered = List.of();
+
+    WithSimpleFilters(LogsTable table) {
+      super(table);
+    }
+
+    @Override
+    public Filter[] pushFilters(Filter[] filters) {
+      offered = List.of(filters);
+      skipFolders(offered.stream().map(SparkInternals::toPredicate).toList());
+      return filters;
+    }
+
+    @Override
+    public Filter[] pushedFilters() {
+      return offered.stream()
+          .filter(filter -> folders().uses(SparkInternals.toPredicate(filter)))
+          .toArray(Filter[]::new);
+    }
+  }
+
+  private LogsScanBuilder(LogsTable table) {
     this.table = table;
-    this.options = table.options();
+    this.options = table.options().inSessionZone(SparkInternals.sessionZone(table.spark()));
     this.read = table.allColumns();
     this.folders = new FolderFilter(options.folders(), List.of());
   }
@@ -46,16 +97,12 @@ final class LogsScanBuilder implements SupportsPushDownRequiredColumns, Supports
             : required;
   }
 
-  /** Filters only skip folders. Spark still applies every one to the rows. */
-  @Override
-  public Predicate[] pushPredicates(Predicate[] filters) {
-    folders = new FolderFilter(options.folders(), List.of(filters));
-    return filters;
+  final void skipFolders(List<Predicate> filters) {
+    folders = new FolderFilter(options.folders(), filters);
   }
 
-  @Override
-  public Predicate[] pushedPredicates() {
-    return folders.used();
+  final FolderFilter folders() {
+    return folders;
   }
 
   @Override

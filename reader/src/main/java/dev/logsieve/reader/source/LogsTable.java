@@ -1,18 +1,23 @@
 package dev.logsieve.reader.source;
 
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -52,7 +57,32 @@ record LogsTable(SparkSession spark, StructType allColumns, ReadOptions options)
     }
     // This enters no folder, and only fails at once on a path that matches nothing.
     options.list(new Storage(options.hadoop(spark)), folder -> false);
+    checkLetterCase(spark, columns);
     return new LogsTable(spark, columns, options);
+  }
+
+  /** Spark prunes fields by name, and would mix up two that it cannot tell apart. */
+  private static void checkLetterCase(SparkSession spark, DataType type) {
+    if (type instanceof StructType struct && !isOn(spark, "spark.sql.caseSensitive")) {
+      Map<String, String> names = new HashMap<>();
+      for (String name : struct.fieldNames()) {
+        String twin = names.put(name.toLowerCase(Locale.ROOT), name);
+        if (twin != null) {
+          throw UserException.usage(
+              "The schema has "
+                  + Messages.printable(twin)
+                  + " and "
+                  + Messages.printable(name)
+                  + ", which differ only in letter case.",
+              "Set spark.sql.caseSensitive to true, or give a schema with only one of them.");
+        }
+      }
+    }
+    Schemas.parts(type).forEach(part -> checkLetterCase(spark, part));
+  }
+
+  private static boolean isOn(SparkSession spark, String setting) {
+    return Boolean.parseBoolean(spark.conf().get(setting).strip());
   }
 
   @Override
@@ -71,9 +101,16 @@ record LogsTable(SparkSession spark, StructType allColumns, ReadOptions options)
     return Set.of(TableCapability.BATCH_READ);
   }
 
+  /** The session's settings may have changed since the load, so each query looks at them again. */
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap repeatedOptions) {
-    return new LogsScanBuilder(this);
+    return ReadException.explaining(
+        () -> {
+          checkLetterCase(spark, allColumns);
+          return isOn(spark, "spark.sql.ansi.enabled")
+              ? new LogsScanBuilder.WithSimpleFilters(this)
+              : new LogsScanBuilder.WithAllFilters(this);
+        });
   }
 
   /** Each load is a table of its own, or Spark would answer it from an earlier one's cache. */

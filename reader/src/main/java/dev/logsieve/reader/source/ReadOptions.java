@@ -38,6 +38,7 @@ record ReadOptions(
     boolean inferSchema,
     FolderColumns folders,
     TimeFormat times,
+    boolean hasTimeZone,
     LineLimit maxLine,
     Optional<Long> splitSize,
     Map<String, String> forHadoop) {
@@ -99,9 +100,11 @@ record ReadOptions(
             .orElse(FolderColumns.NONE),
         new TimeFormat(
             zone,
+            false,
             parse(given, "timestampFormat", TimeFormat::checkPattern).orElse(null),
             "timeZone",
             "timestampFormat"),
+        given.containsKey("timeZone"),
         parse(given, "maxLine", text -> LineLimit.parse(text, "maxLine"))
             .orElse(LineLimit.parse(LineLimit.DEFAULT, "maxLine")),
         parse(given, "splitSize", TaskPlanner::splitSize),
@@ -146,6 +149,27 @@ record ReadOptions(
           "logsieve has no path to read.", "Give one to load(...), or as the option path.");
     }
     return paths;
+  }
+
+  /**
+   * The options for a query in a session with this time zone. For a time that names no zone,
+   * Spark's JSON reader takes the session's and logsieve takes UTC. If the two differ, the user
+   * must choose.
+   */
+  ReadOptions inSessionZone(ZoneId session) {
+    if (hasTimeZone || session.normalized().equals(ZoneOffset.UTC)) {
+      return this;
+    }
+    return new ReadOptions(
+        paths,
+        keepRejects,
+        inferSchema,
+        new FolderColumns(folders.schema(), folders.times().requiringZone()),
+        times.requiringZone(),
+        false,
+        maxLine,
+        splitSize,
+        forHadoop);
   }
 
   Configuration hadoop(SparkSession spark) {

@@ -1,6 +1,7 @@
 package dev.logsieve.reader.spark;
 
 import java.nio.ByteBuffer;
+import java.time.ZoneId;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.InputFileBlockHolder;
@@ -9,6 +10,9 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.storage.StorageUtils;
 import org.apache.spark.unsafe.Platform;
@@ -39,6 +43,16 @@ public final class SparkInternals {
   /** A copy of Hadoop's settings with the session's own, where users often put credentials. */
   public static Configuration hadoopSettings(SparkSession spark) {
     return spark.sessionState().newHadoopConf();
+  }
+
+  /** The session's time zone, in any spelling that Spark accepts. */
+  public static ZoneId sessionZone(SparkSession spark) {
+    return DateTimeUtils.getZoneId(spark.conf().get("spark.sql.session.timeZone"));
+  }
+
+  /** A filter of the older data source API, in the form of the newer one. */
+  public static Predicate toPredicate(Filter filter) {
+    return filter.toV2();
   }
 
   /** A missing field is null, whatever a schema says. Spark's JSON reader does the same. */

@@ -254,10 +254,82 @@ class LogsieveSourceTest {
             folder.resolve(file.getKey() + "-never-listed"), Path.of("nothing"));
       }
     }
-    assertThat(
-            rows(read("n INT", "folderColumns=dt DATE, `a site` STRING").where(filter).select("n")))
-        .isNotEmpty()
-        .isEqualTo(expected);
+    for (String ansi : List.of("true", "false")) {
+      with(
+          "spark.sql.ansi.enabled",
+          ansi,
+          () ->
+              assertThat(
+                      rows(
+                          read("n INT", "folderColumns=dt DATE, `a site` STRING")
+                              .where(filter)
+                              .select("n")))
+                  .isNotEmpty()
+                  .isEqualTo(expected));
+    }
+  }
+
+  /** Runs a check with one of the session's settings changed. */
+  private static void with(String key, String value, Runnable check) {
+    SPARK.conf().set(key, value);
+    try {
+      check.run();
+    } finally {
+      SPARK.conf().unset(key);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id DOUBLE, ID BIGINT", "s ARRAY<STRUCT<id: DOUBLE, ID: BIGINT>>"})
+  void namesThatDifferOnlyInCaseNeedACaseSensitiveSession(String schema) throws IOException {
+    write("in", "{'id':1.5,'ID':7,'s':[{'id':1.5,'ID':7}]}");
+    assertFails(() -> read(schema), "id and ID", "spark.sql.caseSensitive");
+    with(
+        "spark.sql.caseSensitive",
+        "true",
+        () -> {
+          Dataset<Row> logs = read(schema);
+          assertThat(logs.toJSON().first()).contains("\"id\":1.5,\"ID\":7");
+          SPARK.conf().set("spark.sql.caseSensitive", "false");
+          assertFails(logs::count, "spark.sql.caseSensitive");
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "false"})
+  void aFilterStaysBehindItsGuard(String ansi) throws IOException {
+    write("dt=1/in", "{'s':'abc'}", "{'s':'12'}");
+    with(
+        "spark.sql.ansi.enabled",
+        ansi,
+        () ->
+            assertThat(
+                    rows(
+                        read("s STRING", "folderColumns=dt INT")
+                            .where("s RLIKE '^[0-9]+$' AND CAST(s AS INT) > 3 AND dt = 1")))
+                .containsExactly("12|1"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2026-12-01 10:00:00, rejects=keep",
+    "2026-12-01, rejects=fail",
+    "01.12.2026 10:00, timestampFormat=dd.MM.yyyy HH:mm"
+  })
+  void aTimeWithNoZoneNeedsTheOptionOutsideUtc(String time, String option) throws IOException {
+    // The time lies beyond what planning samples, so a task meets it.
+    write("in", "{}\n".repeat(100_000) + "{'t':'" + time + "'}");
+    Dataset<Row> logs = read("t TIMESTAMP", option);
+    String zone = "spark.sql.session.timeZone";
+    with(
+        zone,
+        "Europe/Berlin",
+        () -> {
+          assertFails(() -> logs.where("t IS NOT NULL").count(), "t has no zone", "timeZone");
+          assertThat(read("t TIMESTAMP", option, "timeZone=UTC").where("t IS NOT NULL").count())
+              .isOne();
+        });
+    with(zone, "Etc/UTC", () -> assertThat(logs.where("t IS NOT NULL").count()).isOne());
   }
 
   @Test
