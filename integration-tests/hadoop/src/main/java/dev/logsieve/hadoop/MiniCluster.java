@@ -61,6 +61,8 @@ public final class MiniCluster {
     Configuration client = new Configuration(false);
     client.set("fs.defaultFS", hdfs.getURI().toString());
     client.set("dfs.replication", "1");
+    client.set(
+        "dfs.namenode.http-address", "127.0.0.1:" + hdfs.getNameNode().getHttpAddress().getPort());
     security.forEach(client::set);
     // Or closing a small file often waits 400 ms.
     client.set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "5");

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
 import java.util.List;
 import java.util.UUID;
+import org.apache.commons.collections4.ListUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
@@ -71,21 +72,31 @@ class HdfsFeaturesIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"in", "in/open.log", "in/*.log"})
-  void aFileThatIsStillOpenIsRefusedAlsoThroughViewfs(String input) throws IOException {
+  void aFileThatIsStillOpenIsRefusedAlsoThroughViewfsAndWebhdfs(String input) throws IOException {
     Configuration mounted = new Configuration(Cluster.SETTINGS);
     mounted.set("fs.viewfs.mounttable.view.link./data", folder.toString());
     mounted.set("fs.viewfs.impl.disable.cache", "true");
     List<String> paths =
         List.of(folder + "/" + input, "viewfs://view/data/" + input, "viewfs://view/");
+    String web =
+        "webhdfs://"
+            + Cluster.SETTINGS.get("dfs.namenode.http-address")
+            + folder.toUri().getPath()
+            + "/"
+            + input;
     try (FSDataOutputStream open = hdfs.create(Storage.child(folder, "in/open.log"))) {
+
       open.write("{}\n".getBytes(UTF_8));
       open.hflush();
-      for (String path : paths) {
+      open.write("{}\n".getBytes(UTF_8));
+      open.hflush();
+      for (String path : ListUtils.union(paths, List.of(web))) {
         assertThatThrownBy(() -> FileListing.of(new Storage(mounted), List.of(path), "--input"))
             .hasMessageContaining("open.log is still open for writing");
       }
     }
-    assertThat(FileListing.of(new Storage(mounted), paths, "--input").bytes()).isEqualTo(3);
+    assertThat(FileListing.of(new Storage(mounted), paths, "--input").bytes()).isEqualTo(6);
+    assertThat(FileListing.of(new Storage(mounted), List.of(web), "--input").bytes()).isEqualTo(6);
   }
 
   @Test

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ import org.apache.hadoop.security.AccessControlException;
 public final class FileListing {
   private static final Pattern MARKER =
       Pattern.compile(
-          "_SUCCESS|_run\\.json|_rejected|_(common_)?metadata|\\.logsieve|\\.DS_Store|\\..*\\.crc");
+          "_SUCCESS|_run\\.json|_rejected|_(common_|spark_)?metadata|\\.logsieve|\\.DS_Store|\\..*\\.crc");
 
   /** Like a plain file, these hold nothing that the rest of a glob could match. */
   private static final Set<Entry.Kind> UNENTERABLE =
@@ -40,6 +41,11 @@ public final class FileListing {
 
   /** Every folder and file reached, by its real place. */
   private final NavigableMap<String, Path> places = new TreeMap<>();
+
+  // These are kept apart, since on an object store a file and a folder can have the same name.
+  private final Set<String> filePlaces = new HashSet<>();
+
+  private final Set<String> folderPlaces = new HashSet<>();
 
   /** The typed path that is being listed. */
   private String argument = "";
@@ -112,7 +118,7 @@ public final class FileListing {
       if (!matcher.test(entry.name())) {
         continue;
       }
-      if (visit.skips(entry)) {
+      if (visit.skips(entry) || folder.isUncommitted(entry)) {
         noteSkipped(entry);
       } else if (visit.patterns().size() <= 1) {
         // Only a local file can be a link, and asking a NameNode about each file would be slow.
@@ -137,12 +143,17 @@ public final class FileListing {
     Path path = entry.path();
     if (entry.readable().isFolder()) {
       Lookahead.Visit whole = new Lookahead.Visit(path, List.of());
-      if (places.putIfAbsent(ahead.folder(whole).place(), path) == null) {
+      if (isNew(ahead.folder(whole).place(), path, folderPlaces)) {
         enter(whole);
       }
-    } else if (places.putIfAbsent(placeIfFile.get(), path) == null) {
+    } else if (isNew(placeIfFile.get(), path, filePlaces)) {
       files.add(new InputFile(argument, path, entry.length(), entry.blocks()));
     }
+  }
+
+  private boolean isNew(String place, Path path, Set<String> reached) {
+    places.putIfAbsent(place, path);
+    return reached.add(place);
   }
 
   /** What cannot be read may be a folder, such as a link to one that is not mounted. */

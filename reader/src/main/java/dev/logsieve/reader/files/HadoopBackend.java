@@ -23,6 +23,7 @@ import org.apache.hadoop.fs.viewfs.ViewFileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.hdfs.protocol.HdfsLocatedFileStatus;
+import org.apache.hadoop.hdfs.web.WebHdfsFileSystem;
 import org.apache.hadoop.security.AccessControlException;
 
 /** HDFS, viewfs, or any other file system that Hadoop can open. */
@@ -45,6 +46,10 @@ record HadoopBackend(FileSystem fileSystem) implements Backend {
     if (status.isDirectory()) {
       return Optional.of(entry(path, status));
     }
+    if (status.getLen() == 0 && hasChildren(path)) {
+      return Optional.of(
+          new Entry(path, Entry.Kind.FOLDER, 0, status.getModificationTime(), 0, List.of()));
+    }
     Path real = real(path);
     return Optional.of(
         at(real) instanceof DistributedFileSystem hdfs
@@ -52,19 +57,41 @@ record HadoopBackend(FileSystem fileSystem) implements Backend {
             : entry(path, status));
   }
 
-  /** Only a listing with locations, straight from HDFS, says that a file's length is stale. */
-  private static Entry entry(Path path, FileStatus status) throws IOException {
-    boolean open =
-        status instanceof HdfsLocatedFileStatus hdfs
-            && hdfs.getLocatedBlocks() != null
-            && hdfs.getLocatedBlocks().isUnderConstruction();
+  /**
+   * Some tools mark a folder on an object store with an empty object of the same name. A file lists
+   * as itself.
+   */
+  private boolean hasChildren(Path file) throws IOException {
+    RemoteIterator<FileStatus> listed = fileSystem.listStatusIterator(file);
+    return listed.hasNext() && listed.next().getPath().depth() > file.depth();
+  }
+
+  /**
+   * HDFS lists a stale length for a file that is being written. A listing with locations says which
+   * files those are. WebHDFS does not, but there the file goes on beyond its listed end.
+   */
+  private boolean isOpen(FileStatus status) throws IOException {
+    if (at(status.getPath()) instanceof WebHdfsFileSystem web) {
+      // WebHDFS refuses to start at the listed end, so this starts one byte before it.
+      int listed = (int) Math.min(1, status.getLen());
+      try (FSDataInputStream stream = web.open(status.getPath())) {
+        stream.seek(status.getLen() - listed);
+        return stream.readNBytes(2).length > listed;
+      }
+    }
+    return status instanceof HdfsLocatedFileStatus hdfs
+        && hdfs.getLocatedBlocks() != null
+        && hdfs.getLocatedBlocks().isUnderConstruction();
+  }
+
+  private Entry entry(Path path, FileStatus status) throws IOException {
     BlockLocation[] blocks =
         status instanceof LocatedFileStatus located ? located.getBlockLocations() : null;
     return new Entry(
         path,
         status.isDirectory()
             ? Entry.Kind.FOLDER
-            : open ? Entry.Kind.BEING_WRITTEN : Entry.Kind.FILE,
+            : isOpen(status) ? Entry.Kind.BEING_WRITTEN : Entry.Kind.FILE,
         status.getLen(),
         status.getModificationTime(),
         status instanceof HdfsFileStatus ? status.getPermission().toShort() : 0,

@@ -1,6 +1,9 @@
 package dev.logsieve.reader.files;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +21,7 @@ final class Lookahead implements AutoCloseable {
   private final Predicate<Entry> wanted;
   private final Parallel calls;
   private final Map<Visit, IOSupplier<Folder>> started = new ConcurrentHashMap<>();
+  private final Map<Path, Optional<StreamLog>> streams = new ConcurrentHashMap<>();
 
   /** A folder, with the patterns that are left of a glob. With none, all below it is wanted. */
   record Visit(Path folder, List<String> patterns) {
@@ -39,7 +43,12 @@ final class Lookahead implements AutoCloseable {
   }
 
   /** {@code place} is as {@link Storage#place} spells it. */
-  record Folder(String place, List<Entry> entries) {}
+  record Folder(String place, List<Entry> entries, Optional<StreamLog> stream) {
+    /** Whether an entry is a file of a Spark stream's output that the stream never committed. */
+    boolean isUncommitted(Entry entry) {
+      return !entry.isFolder() && stream.isPresent() && !stream.get().has(entry);
+    }
+  }
 
   /** A typed path: the entry that it names and its place, or else the globs that it stands for. */
   record Root(Path path, Optional<Entry> entry, String place, List<Glob> globs) {}
@@ -77,7 +86,15 @@ final class Lookahead implements AutoCloseable {
 
   /** A link may lead in a circle, so it is followed only when the listing asks for it. */
   private Folder list(Visit visit) throws IOException {
-    List<Entry> entries = storage.list(visit.folder);
+    List<Entry> entries = new ArrayList<>(storage.list(visit.folder));
+    Optional<StreamLog> stream =
+        stream(
+            visit.folder,
+            entries.stream()
+                .anyMatch(entry -> entry.isFolder() && entry.name().equals(StreamLog.FOLDER)));
+    for (int index = 0; stream.isPresent() && index < entries.size(); index++) {
+      entries.set(index, stream.get().refreshed(storage, entries.get(index)));
+    }
     Predicate<String> matcher = visit.matcher();
     for (Entry entry : entries) {
       if (storage.isRealFolder(entry)
@@ -87,7 +104,30 @@ final class Lookahead implements AutoCloseable {
         start(visit.into(entry));
       }
     }
-    return new Folder(storage.place(visit.folder), entries);
+    return new Folder(storage.place(visit.folder), entries, stream);
+  }
+
+  /**
+   * The log of the stream that writes to a folder. That of a partition is at the top of its table.
+   */
+  private Optional<StreamLog> stream(Path folder, boolean hasLog) throws IOException {
+    Optional<StreamLog> log = Optional.empty();
+    if (hasLog) {
+      log = Optional.of(StreamLog.read(storage, Storage.child(folder, StreamLog.FOLDER)));
+    } else if (folder.getName().contains("=")) {
+      Path parent = folder.getParent();
+      log =
+          streams.containsKey(parent)
+              ? requireNonNull(streams.get(parent))
+              : stream(
+                  parent,
+                  storage
+                      .entry(Storage.child(parent, StreamLog.FOLDER))
+                      .filter(Entry::isFolder)
+                      .isPresent());
+    }
+    streams.put(folder, log);
+    return log;
   }
 
   @Override

@@ -20,6 +20,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -330,6 +331,35 @@ class LogsieveSourceTest {
               .isOne();
         });
     with(zone, "Etc/UTC", () -> assertThat(logs.where("t IS NOT NULL").count()).isOne());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"moved", "moved/dt=1", "moved/dt=*/*.json"})
+  void readsOnlyWhatAStreamCommitted(String typed) throws Exception {
+    for (int n = 1; n <= 3; n++) {
+      write("in/" + n, "{'n':" + n + ",'dt':1}");
+    }
+    SparkSession streaming = SPARK.newSession();
+    streaming.conf().set("spark.sql.streaming.fileSink.log.compactInterval", 2);
+    streaming
+        .readStream()
+        .schema("n INT, dt INT")
+        .option("maxFilesPerTrigger", 1)
+        .json(folder + "/in")
+        .writeStream()
+        .format("json")
+        .partitionBy("dt")
+        .option("checkpointLocation", folder + "/checkpoint")
+        .trigger(Trigger.AvailableNow())
+        .start(folder + "/out")
+        .awaitTermination();
+    write("out/dt=1/part-00000-of-a-killed-batch.json", "{'n':3}");
+    Files.move(folder.resolve("out"), folder.resolve("moved"));
+    Dataset<Row> logs = SPARK.read().format("logsieve").schema("n INT").load(folder + "/" + typed);
+    assertThat(rows(logs)).containsExactly("1", "2", "3");
+
+    write("moved/_spark_metadata/3", "v2");
+    assertFails(logs::count, "_spark_metadata/3", "unknown format");
   }
 
   @Test
