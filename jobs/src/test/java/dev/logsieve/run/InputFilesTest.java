@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InputFilesTest extends EveryStrategy {
   @BeforeEach
@@ -81,5 +83,17 @@ class InputFilesTest extends EveryStrategy {
     Ran ran = intersect();
     ran.failed(3, "in:1", "in:5");
     assertThat(ran.err()).doesNotContain("300,000");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"input.max-line=1MiB", "input.max-line=1KiB", "input.split-size=1k"})
+  void aShareOfRejectsAlsoLimitsTheirBytes(String setting) throws IOException {
+    String good = json("{'n':1}\n").repeat(200);
+    write("in", good + "x".repeat(25_000) + "\n");
+    typed("ingest", "n INT", "--max-rejected=1%", "--set=" + setting)
+        .failed(3, "Too many bytes", "24.4 KiB of 26.0 KiB, in 1 line");
+    typed("ingest", "n INT", "--max-rejected=1", "--set=" + setting).succeeded();
+    write("in", good + "x".repeat(170));
+    typed("ingest", "n INT", "--max-rejected=1%", "--set=" + setting).succeeded();
   }
 }

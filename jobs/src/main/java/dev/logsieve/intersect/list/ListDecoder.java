@@ -10,6 +10,7 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
 import dev.logsieve.reader.rows.TextViews;
+import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
@@ -32,6 +33,7 @@ final class ListDecoder implements SplitFormat.Decoder {
   private final ListLayout.Columns columns;
   private final SplitAccount account;
   private final Consumer<InternalRow> out;
+  private final Lines lines;
   private final ListRows rows;
   private final JoinKeys joinKeys;
   private final UTF8String list;
@@ -55,6 +57,7 @@ final class ListDecoder implements SplitFormat.Decoder {
     this.columns = layout.columns();
     this.account = account;
     this.out = out;
+    this.lines = lines;
     this.rows = new ListRows(layout.file(), lines, columns.separator(), format.encoding());
     this.joinKeys = new JoinKeys(format.match());
     this.list = UTF8String.fromString(layout.list());
@@ -74,7 +77,13 @@ final class ListDecoder implements SplitFormat.Decoder {
         skipped++;
         account.blank();
       } else {
-        account.reject(rows.offset(), rows.number(), rejection, rows.raw(), () -> cause(rejection));
+        account.reject(
+            rows.offset(),
+            rows.number(),
+            rows.length(),
+            rejection,
+            rows.raw(),
+            () -> cause(rejection));
       }
     }
   }
@@ -238,6 +247,7 @@ final class ListDecoder implements SplitFormat.Decoder {
 
   @Override
   public void finish() {
+    account.tally(Counts.TEXT_BYTES, lines.bytesPassed());
     account.tally(ListFormat.EMPTY_URLS, emptyUrls);
     account.tally(ListFormat.SKIPPED, skipped);
     account.tally(ListFormat.ENTRIES, entries);

@@ -104,6 +104,11 @@ final class ListRows {
     return number;
   }
 
+  /** In bytes, over all its lines. */
+  long length() {
+    return lines.offset() - offset + lines.length();
+  }
+
   /** The row as the file has it. */
   Slice raw() {
     return severalLines ? joined.view(new Slice()) : lines.raw();

@@ -24,6 +24,9 @@ public sealed interface RejectLimit extends Serializable {
   /** The most rejects allowed among so many lines. */
   long allowedAmong(long lines);
 
+  /** The most bytes that the rejects may have, among so many in all. */
+  long allowedBytesAmong(long bytes);
+
   /** A fixed number of lines. */
   record Count(long most) implements RejectLimit {
     @Override
@@ -32,13 +35,32 @@ public sealed interface RejectLimit extends Serializable {
     }
 
     @Override
+    public long allowedBytesAmong(long bytes) {
+      return bytes;
+    }
+
+    @Override
     public String toString() {
       return Messages.number(most);
     }
   }
 
-  /** A share of the lines. */
+  /**
+   * A share of the lines. It also limits their bytes, since one bad line may hold most of the
+   * records.
+   */
   record Percent(BigDecimal percent) implements RejectLimit {
+    /**
+     * Bad lines are often longer than good ones, so their share of the bytes may be this many times
+     * as large.
+     */
+    private static final int BYTES_FACTOR = 10;
+
+    @Override
+    public long allowedBytesAmong(long bytes) {
+      return allowedAmong(BYTES_FACTOR * bytes);
+    }
+
     @Override
     public long allowedAmong(long lines) {
       return percent.multiply(BigDecimal.valueOf(lines)).movePointLeft(2).longValue();

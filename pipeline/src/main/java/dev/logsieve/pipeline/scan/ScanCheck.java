@@ -59,6 +59,7 @@ final class ScanCheck {
     if (counts.rejected() > source.rejectLimit().allowedAmong(counts.lines() - counts.blank())) {
       throw tooManyRejects(counts);
     }
+    checkRejectedBytes(counts);
     if (counts.accepted() == 0 && counts.rejected() > 0 && !settings.allowEmpty()) {
       throw UserException.data(
           "Every line of the "
@@ -80,6 +81,29 @@ final class ScanCheck {
               + ")."
               + source.listing().skippedNote().map(note -> "\n" + note).orElse(""),
           "Check the path, or add --set input.allow-empty=true if this is expected.");
+    }
+  }
+
+  private void checkRejectedBytes(Counts counts) {
+    long rejected = counts.tally(Counts.REJECTED_BYTES);
+    long all = counts.tally(Counts.TEXT_BYTES);
+    if (rejected > source.rejectLimit().allowedBytesAmong(all)) {
+      throw UserException.data(
+          "Too many bytes of the "
+              + source.name()
+              + " are rejected: "
+              + Messages.size(rejected)
+              + " of "
+              + Messages.size(all)
+              + ", in "
+              + Messages.count(counts.rejected(), "line")
+              + ". The limit of "
+              + source.rejectLimit()
+              + " allows ten times that share of the bytes."
+              + ledger.observations().describeBadLines(),
+          "Check whether a long line holds many records. To allow it anyway, give "
+              + source.limitOption()
+              + " a count, or a larger share.");
     }
   }
 

@@ -46,6 +46,7 @@ public final class Lines {
   private int lineFeed = -1;
   private long dropped;
   private long count;
+  private long firstOffset;
   private boolean ended;
 
   /**
@@ -85,7 +86,9 @@ public final class Lines {
     }
     start = Bytes.afterByteOrderMark(bytes, first);
     lineFeed = -1;
-    count++;
+    if (count++ == 0) {
+      firstOffset = offset();
+    }
     return true;
   }
 
@@ -116,6 +119,19 @@ public final class Lines {
   /** The line's number in its file, or 0 where the range starts too deep in it to know. */
   public long number() {
     return fromTheTop ? count : 0;
+  }
+
+  /** The line's length in bytes, also if it is too long for the buffer. */
+  public long length() {
+    return dropped + end() - start;
+  }
+
+  /**
+   * How many uncompressed bytes lie between the start of the range's first line and that of the
+   * current one, or the end.
+   */
+  public long bytesPassed() {
+    return count == 0 ? 0 : offset() - firstOffset;
   }
 
   /** How many lines of the range have been reached. */

@@ -5,6 +5,7 @@ import dev.logsieve.reader.files.UsualCauses;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
@@ -69,6 +70,7 @@ public final class JsonDecoder implements SplitFormat.Decoder {
     account.reject(
         lines.offset(),
         lines.number(),
+        lines.length(),
         rejection,
         raw,
         () -> UsualCauses.ofJson(raw, rejection.reason()));
@@ -78,6 +80,7 @@ public final class JsonDecoder implements SplitFormat.Decoder {
   public void finish() throws IOException {
     for (Target target : targets) {
       target.reader.finish(target.account);
+      target.account.tally(Counts.TEXT_BYTES, lines.bytesPassed());
       target.account.sawFields(scanner.root());
     }
   }

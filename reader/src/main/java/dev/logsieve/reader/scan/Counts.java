@@ -12,6 +12,12 @@ public record Counts(
     implements Serializable {
   public static final Counts NONE = new Counts(0, 0, 0, 0, 0, Map.of());
 
+  /** The tally of the uncompressed bytes of all lines. */
+  public static final String TEXT_BYTES = "text_bytes";
+
+  /** The tally of the uncompressed bytes of the rejected lines. */
+  public static final String REJECTED_BYTES = "rejected_bytes";
+
   public Counts {
     if (lines != accepted + rejected + blank) {
       throw new IllegalStateException("a line is not accounted for");

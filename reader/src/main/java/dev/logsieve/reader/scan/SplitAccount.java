@@ -45,12 +45,16 @@ public abstract class SplitAccount implements Closeable {
     blank++;
   }
 
-  /** The arguments are those of a {@link Reject}. */
+  /**
+   * {@code length} is the whole line's, in bytes. The other arguments are those of a {@link
+   * Reject}.
+   */
   public final void reject(
-      long offset, long number, Rejection rejection, Slice raw, Supplier<String> cause)
+      long offset, long number, long length, Rejection rejection, Slice raw, Supplier<String> cause)
       throws IOException {
     rejected++;
     tally(rejection.reason().label(), 1);
+    tally(Counts.REJECTED_BYTES, length);
     rejectedBytes = rejectedBytes.with(raw);
     Reject reject = new Reject(file, offset, number, rejection, raw, cause);
     setAside(keepsText() ? reject : reject.withoutText());
