@@ -12,6 +12,7 @@ import dev.logsieve.pipeline.output.OutputFormat;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.Values;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -19,7 +20,12 @@ import java.util.Optional;
 
 /** The URLs that JSON lines share with a list, or the records or list rows on either side. */
 public record IntersectJob(
-    Matching matching, ListSettings list, boolean filtered, OutputFormat format) implements Job {
+    Matching matching,
+    boolean isMatchChosen,
+    ListSettings list,
+    boolean filtered,
+    OutputFormat format)
+    implements Job {
 
   /** What is matched, how, and what is written of it. It travels to the executors. */
   public record Matching(Key key, Match match, Emit emit) implements Serializable {
@@ -40,11 +46,11 @@ public record IntersectJob(
               "FIELD",
               "The field to match, such as page.url, host+path or links[].url. Default: url.")
           .shapesResult(Key::toString);
-  private static final Setting<Match> MATCH =
+  private static final Setting<Optional<Match>> MATCH =
       GROUP
-          .choice("intersect.match", Match.EXACT)
+          .optional("intersect.match", text -> Values.choice(text, Match.class))
           .flag("--match", "HOW", "exact (default), loose, prefix, host or domain.")
-          .shapesResult(Messages::label);
+          .shapesResult(match -> Messages.label(match.orElse(Match.EXACT)));
   private static final Setting<Emit> EMIT =
       GROUP
           .choice("intersect.emit", Emit.KEYS)
@@ -67,7 +73,11 @@ public record IntersectJob(
           OUTPUT,
           settings ->
               new IntersectJob(
-                  new Matching(settings.get(KEY), settings.get(MATCH), settings.get(EMIT)),
+                  new Matching(
+                      settings.get(KEY),
+                      settings.get(MATCH).orElse(Match.EXACT),
+                      settings.get(EMIT)),
+                  settings.get(MATCH).isPresent(),
                   ListSettings.of(settings),
                   settings.get(FILTER),
                   settings.get(FORMAT)));

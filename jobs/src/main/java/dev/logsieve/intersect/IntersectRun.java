@@ -65,6 +65,7 @@ final class IntersectRun implements JobRun {
             ListFormat.layouts(engine.storage(), files, job.list(), match),
             job.list().encoding(),
             match,
+            job.isMatchChosen(),
             emit.hasEntries(),
             KeyProfile.registeredWith(engine.context()));
     // Spark may broadcast a small list. How large a compressed one is, nobody knows.

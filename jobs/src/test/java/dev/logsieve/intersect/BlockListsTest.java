@@ -199,4 +199,22 @@ class BlockListsTest extends Sandbox {
     intersect("--match=domain", "--list-column=domain").succeeded();
     assertThat(lines("out")).containsExactly("b.test");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "198.51.100.0/24",
+        "198.51.100.9/32",
+        "198.51.100.0/255.255.255.0",
+        "198.51.100.1 - 198.51.100.20",
+        "2001:db8::/32",
+        "2001:db8:0:0:0:0:0:0/48"
+      })
+  void aRangeOfAddressesStopsARunThatChoseNoMatch(String range) throws IOException {
+    writeJson("in", "{'url':'192.0.2.7'}", "{'url':'198.51.100.9'}");
+    write("list", "192.0.2.7\n" + range + "\n");
+    intersect(ANY).failed(3, range, "--match");
+    intersect("--match=exact").succeeded();
+    assertThat(lines("out")).containsExactly("192.0.2.7");
+  }
 }

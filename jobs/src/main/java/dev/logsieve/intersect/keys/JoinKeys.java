@@ -9,7 +9,6 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JoinKeys {
   private static final byte[] WWW = "www.".getBytes(UTF_8);
-  private static final Pattern RANGE =
-      Pattern.compile("[\\d.]+/(?!32$)\\d+|[\\p{XDigit}:]*::[\\p{XDigit}:]*/(?!128$)\\d+");
 
   private final Match match;
   private final UrlParts parts = new UrlParts();
@@ -54,18 +51,13 @@ public final class JoinKeys {
     };
   }
 
-  /** Such as 10.0.0.0/8, which would pass for a host and a path. */
-  private boolean isRange(Slice url) {
-    int path = url.end() - parts.pathStart();
-    return path >= 2 && path <= 4 && RANGE.matcher(url.toString()).matches();
-  }
-
   private Slice listedHost(Slice url) throws Rejection {
     Slice host = host(url);
     if (host == null) {
       throw new Rejection(RejectReason.MALFORMED, "the row has no valid host");
     }
-    if (isRange(url)) {
+    // One such as 10.0.0.0/8 would pass for a host and a path.
+    if (AddressRanges.hasSeveralAddresses(url)) {
       throw new Rejection(RejectReason.MALFORMED, "a range of addresses, which is not matched");
     }
     // Block lists often write a domain as *.shop.test or .shop.test.

@@ -1,8 +1,10 @@
 package dev.logsieve.intersect.list;
 
+import dev.logsieve.intersect.keys.AddressRanges;
 import dev.logsieve.intersect.keys.JoinKeys;
 import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.RejectReason;
@@ -219,6 +221,15 @@ final class ListDecoder implements SplitFormat.Decoder {
   }
 
   private void emit(Slice joinKey, Slice url, Slice written) {
+    if (!format.isMatchChosen() && AddressRanges.isRange(url)) {
+      throw UserException.data(
+          layout.file()
+              + " has the range of addresses "
+              + url
+              + ", which would not match the addresses inside it.",
+          "Say how to match. --match exact compares every entry as text. --match host compares"
+              + " single addresses by value, and rejects ranges.");
+    }
     if (entries++ == 0) {
       example = KeyProfile.quote(url);
     }

@@ -26,6 +26,7 @@ public record ListFormat(
     List<ListLayout> layouts,
     ListEncoding encoding,
     Match match,
+    boolean isMatchChosen,
     boolean withEntries,
     KeyProfile profile)
     implements SplitFormat {
