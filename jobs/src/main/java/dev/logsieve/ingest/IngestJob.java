@@ -22,7 +22,11 @@ import org.apache.spark.sql.types.StructType;
 
 /** JSON lines to a typed table. */
 public record IngestJob(
-    TypeSettings types, List<NamedTerm> partitions, OutputFormat format, long fileSize)
+    TypeSettings types,
+    List<NamedTerm> partitions,
+    OutputFormat format,
+    boolean isTable,
+    long fileSize)
     implements Job {
 
   /** About how many times smaller logs are as Parquet. */
@@ -62,6 +66,7 @@ public record IngestJob(
                   TypeSettings.of(settings),
                   settings.get(PARTITION_BY),
                   settings.get(FORMAT),
+                  OUTPUT.isTable(settings),
                   settings.get(FILE_SIZE)));
 
   private static List<NamedTerm> partitions(String text, TypeSettings types) {
@@ -89,6 +94,16 @@ public record IngestJob(
   /** The columns of the result, partitions last. */
   public List<NamedTerm> columns() {
     return Stream.concat(stored(types.schema(), partitions).stream(), partitions.stream()).toList();
+  }
+
+  /**
+   * Whether a partition's value is kept only in a folder's name. A table stores it in the files
+   * too.
+   */
+  boolean movesToFolders(NamedTerm partition) {
+    return !isTable
+        && Stream.of(types.schema().fields())
+            .anyMatch(field -> partition.equals(new NamedTerm(field.name(), Term.of(field))));
   }
 
   public List<String> partitionNames() {

@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.output.PartitionFolder;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.reader.error.Messages;
@@ -37,7 +38,13 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
             TermProjection.Zeros.KEEP_SIGN);
     return job.partitions().isEmpty()
         ? columns
-        : new PartitionedProjection(columns, job.partitions());
+        : new PartitionedProjection(
+            columns,
+            job.partitions().stream()
+                .map(
+                    partition ->
+                        new PartitionFolder(partition.name(), job.movesToFolders(partition)))
+                .toList());
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.logsieve.ingest;
 
-import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.output.PartitionFolder;
 import dev.logsieve.reader.files.Lines;
@@ -21,7 +20,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 /**
  * Typed rows whose last columns become folders. It rejects a value that cannot be a folder's name.
  */
-record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
+record PartitionedProjection(TermProjection columns, List<PartitionFolder> partitions)
     implements Projection {
 
   @Override
@@ -41,12 +40,9 @@ record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
     int first = columns.terms().size() - partitions.size();
     int[] texts =
         IntStream.range(0, partitions.size())
-            .filter(index -> partitions.get(index).term().type().equals(DataTypes.StringType))
+            .filter(index -> columns.terms().get(first + index).type().equals(DataTypes.StringType))
             .toArray();
-    PartitionFolder[] folders =
-        partitions.stream()
-            .map(partition -> new PartitionFolder(partition.name()))
-            .toArray(PartitionFolder[]::new);
+    PartitionFolder[] folders = partitions.toArray(PartitionFolder[]::new);
     return new Reader() {
 
       @Override
@@ -57,8 +53,17 @@ record PartitionedProjection(TermProjection columns, List<NamedTerm> partitions)
           UTF8String value = typedRow[0].getUTF8String(first + index);
           String problem = value == null ? null : folders[index].problem(value);
           if (value != null && problem != null) {
-            throw Rejection.wrongType("cannot be a folder's name: " + problem)
-                .in(partitions.get(index).term().toString(), value.getBytes(), 0, value.numBytes());
+            throw Rejection.wrongType(
+                    "cannot be a folder's name: "
+                        + problem
+                        + (value.numBytes() == 0
+                            ? "; partition by a copy (zip AS area), or write a table"
+                            : ""))
+                .in(
+                    columns.terms().get(first + index).toString(),
+                    value.getBytes(),
+                    0,
+                    value.numBytes());
           }
         }
 

@@ -89,7 +89,8 @@ final class Layout {
   }
 
   /** Gathers each partition's rows into few files, unless the query has put them in an order. */
-  static Dataset<Row> partitioned(Dataset<Row> rows, List<String> partitions) {
+  static Dataset<Row> partitioned(Dataset<Row> rows, QueryJob job) {
+    List<String> partitions = job.partitions();
     if (partitions.isEmpty()) {
       return rows;
     }
@@ -97,7 +98,7 @@ final class Layout {
     Dataset<Row> checked = rows;
     for (String partition : partitions) {
       if (rows.schema().apply(partition).dataType() instanceof StringType) {
-        checked = checked.filter(fitsAFolder(partition));
+        checked = checked.filter(fitsAFolder(partition, !job.isTable()));
       }
     }
     if (!Plans.isSorted(rows)) {
@@ -114,8 +115,8 @@ final class Layout {
         .drop(place);
   }
 
-  private static Column fitsAFolder(String column) {
-    PartitionFolder folder = new PartitionFolder(column);
+  private static Column fitsAFolder(String column, boolean isOnlyCopy) {
+    PartitionFolder folder = new PartitionFolder(column, isOnlyCopy);
     UDF1<String, Boolean> check =
         value -> {
           String problem = value == null ? null : folder.problem(UTF8String.fromString(value));
@@ -125,9 +126,13 @@ final class Layout {
                     + column
                     + " cannot be a folder's name, as "
                     + problem
-                    + ": "
-                    + Messages.printable(value),
-                "Shorten or replace such values in the query.");
+                    + ": '"
+                    + Messages.printable(value)
+                    + "'",
+                value.isEmpty()
+                    ? "Keep the column, and partition by a copy such as nullif(zip, '') AS area. Or"
+                          + " write a table."
+                    : "Shorten or replace such values in the query.");
           }
           return true;
         };

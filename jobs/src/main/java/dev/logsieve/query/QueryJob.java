@@ -36,7 +36,8 @@ public record QueryJob(
     UserCode code,
     Parameters parameters,
     List<String> partitions,
-    OutputFormat format)
+    OutputFormat format,
+    boolean isTable)
     implements Job {
   private static final SettingGroup GROUP = new SettingGroup();
   private static final OutputSettings OUTPUT = OutputSettings.of("query");
@@ -101,7 +102,8 @@ public record QueryJob(
                   settings.get(SQL),
                   new Parameters(settings.get(JobType.DATE), settings.get(PARAMS)),
                   settings.get(PARTITION_BY),
-                  settings.get(FORMAT)));
+                  settings.get(FORMAT),
+                  OUTPUT.isTable(settings)));
 
   private static String read(String name, Settings others) {
     try {

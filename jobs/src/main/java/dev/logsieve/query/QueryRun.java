@@ -56,7 +56,7 @@ record QueryRun(QueryJob job, Engine engine, StructType needed, boolean readsOnc
             engine,
             NeededColumns.widen(rows.dataFrame().toDF(needed.fieldNames()), job.types().schema()));
     return new Result(
-        Layout.partitioned(result.rows(), job.partitions()),
+        Layout.partitioned(result.rows(), job),
         job.format(),
         job.partitions(),
         PREVIEW_ROWS,

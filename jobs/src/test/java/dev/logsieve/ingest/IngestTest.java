@@ -185,4 +185,13 @@ class IngestTest extends EveryStrategy {
                 .collectAsList())
         .containsExactlyInAnyOrderElementsOf(fitting);
   }
+
+  @Test
+  void emptyTextDoesNotMoveIntoAFoldersName() throws IOException {
+    writeJson("in", "{'k':'','n':1}", "{'k':null,'n':2}");
+    typed("ingest", "k STRING, n INT", "--partition-by=k")
+        .failed(3, "in:1: wrong_type", "zip AS area", "table");
+    typed("ingest", "k STRING, n INT", "--partition-by=k AS area").succeeded();
+    assertRows("{'k':'','n':1}", "{'k':null,'n':2}");
+  }
 }

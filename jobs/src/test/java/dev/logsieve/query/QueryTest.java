@@ -212,6 +212,8 @@ class QueryTest extends Sandbox {
 
   @Test
   void aPartitionMustBeAColumnWhoseValuesCanBeFolders() {
+    query("SELECT id, '' AS p FROM logs", "--partition-by=p")
+        .failed(3, "read back as null", "nullif");
     query("SELECT id, t AS day FROM logs", "--partition-by=dya").failed(2, "did you mean day?");
     query("SELECT id, repeat('x', 100 * id) AS p FROM logs", "--partition-by=p")
         .failed(3, "folder's name", "255 bytes");

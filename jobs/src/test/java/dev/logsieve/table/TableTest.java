@@ -282,4 +282,11 @@ class TableTest extends TableSandbox {
     assertThat(lake.sql("SELECT n FROM lake.web.visits WHERE x < 2"))
         .containsExactlyInAnyOrder("0", "1");
   }
+
+  @Test
+  void aPartitionKeepsEmptyTextApartFromNull() throws IOException {
+    writeDay(1, "{'k':'','n':1}", "{'k':null,'n':2}");
+    load(1, "k STRING, n INT", "--partition-by=k").succeeded();
+    assertThat(lake.rows("n, k")).containsExactly("1,", "2,null");
+  }
 }

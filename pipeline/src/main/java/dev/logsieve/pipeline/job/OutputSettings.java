@@ -62,7 +62,7 @@ public record OutputSettings(
     return isTable(settings) ? table : folder;
   }
 
-  private boolean isTable(Settings settings) {
+  public boolean isTable(Settings settings) {
     return !settings.texts(table).isEmpty();
   }
 

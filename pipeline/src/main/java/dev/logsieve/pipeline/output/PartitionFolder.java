@@ -24,10 +24,16 @@ public final class PartitionFolder implements Serializable {
   private static final UTF8String UNDERSCORE = UTF8String.fromString("_");
 
   private final String column;
+  private final boolean isOnlyCopy;
   private final int surelyFits;
 
-  public PartitionFolder(String column) {
+  /**
+   * {@code isOnlyCopy} says that the files do not hold the value, so it must read back from the
+   * folder's name.
+   */
+  public PartitionFolder(String column, boolean isOnlyCopy) {
     this.column = column;
+    this.isOnlyCopy = isOnlyCopy;
     this.surelyFits = (LONGEST_NAME - nameLength("x")) / ESCAPE_BYTES;
   }
 
@@ -49,6 +55,9 @@ public final class PartitionFolder implements Serializable {
 
   /** Why a value cannot be a folder's name, or null if it can. */
   public @Nullable String problem(UTF8String text) {
+    if (isOnlyCopy && text.numBytes() == 0) {
+      return "empty text would be read back as null";
+    }
     // This spares nearly every value the trip through a String. Both reserved forms end in "_".
     if (text.numBytes() <= surelyFits && !text.endsWith(UNDERSCORE) && !text.contains(NUL)) {
       return null;
