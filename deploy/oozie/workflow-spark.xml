@@ -14,7 +14,7 @@
       <name>logsieve ${day}</name>
       <class>dev.logsieve.cli.Main</class>
       <jar>${home}/logsieve.jar</jar>
-      <spark-opts>--conf spark.yarn.maxAppAttempts=1 ${sparkOptions}</spark-opts>
+      <spark-opts>--conf spark.yarn.maxAppAttempts=1 ${sparkOptions} --conf spark.yarn.submit.waitAppCompletion=true</spark-opts>
       <arg>run</arg>
       <arg>--config</arg>
       <arg>${config}</arg>

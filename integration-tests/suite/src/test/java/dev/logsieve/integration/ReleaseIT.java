@@ -91,6 +91,7 @@ class ReleaseIT {
         .startsWith(
             "[--conf][spark.a=x=][--conf][spark.b=1][--conf][spark.c=-Da -Db][--conf][spark.d=a"
                 + " b][--load-spark-defaults]")
-        .endsWith("[run]");
+        .containsPattern(
+            "\\[spark.yarn.submit.waitAppCompletion=true]\\[[^]]*logsieve.jar]\\[run]$");
   }
 }
