@@ -36,6 +36,9 @@ public class Sandbox {
 
   @TempDir protected Path folder;
 
+  /** A test sets this to have the summary of a terminal. */
+  protected int previewRows;
+
   /** What a command printed, and how it ended. */
   public record Ran(int status, String out, String err) {
     public Ran succeeded() {
@@ -60,7 +63,11 @@ public class Sandbox {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Console console =
-        new Console(new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), null);
+        new Console(
+            new PrintStream(out, true, UTF_8),
+            new PrintStream(err, true, UTF_8),
+            null,
+            previewRows);
     String[] resolved =
         Stream.of(arguments)
             .map(argument -> argument.replace("~", folder.toString()))

@@ -1,6 +1,5 @@
 package dev.logsieve.examples;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.cli.Cli;
@@ -8,8 +7,6 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.run.Console;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -29,8 +26,8 @@ class ExamplesTest {
   @TempDir private static Path folder;
 
   private static void run(String... arguments) {
-    PrintStream quiet = new PrintStream(OutputStream.nullOutputStream(), true, UTF_8);
-    assertThat(Cli.run(new Console(quiet, quiet, null), arguments)).isEmpty();
+
+    assertThat(Cli.run(Console.SILENT, arguments)).isEmpty();
   }
 
   @BeforeAll

@@ -145,6 +145,6 @@ public record AggregateJob(
 
   @Override
   public JobRun open(JobContext context) {
-    return new AggregateRun(this, Query.of(this), context.engine());
+    return new AggregateRun(this, Query.of(this), context.engine(), context.previewRows());
   }
 }

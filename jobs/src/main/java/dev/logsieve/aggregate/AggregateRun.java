@@ -17,8 +17,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /** One aggregation: a strategy works out the totals, and {@link Finisher} the metrics from them. */
-record AggregateRun(AggregateJob job, Query query, Engine engine) implements JobRun {
-  private static final int PREVIEW_ROWS = 20;
+record AggregateRun(AggregateJob job, Query query, Engine engine, int previewRows)
+    implements JobRun {
 
   @Override
   public TermProjection projection() {
@@ -36,7 +36,7 @@ record AggregateRun(AggregateJob job, Query query, Engine engine) implements Job
           case SQL -> SqlAggregate.totals(rows.dataFrame(), query);
         };
     return new Result(
-        Finisher.finish(totals, job, query), job.format(), List.of(), PREVIEW_ROWS, Map.of());
+        Finisher.finish(totals, job, query), job.format(), List.of(), previewRows, Map.of());
   }
 
   @Override

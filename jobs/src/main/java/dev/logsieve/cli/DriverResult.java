@@ -41,7 +41,8 @@ public final class DriverResult {
     return new Console(
         new PrintStream(new TeeOutputStream(console.out(), out), true, UTF_8),
         new PrintStream(new TeeOutputStream(console.err(), err), true, UTF_8),
-        console.terminal());
+        console.terminal(),
+        console.previewRows());
   }
 
   /** Says whether the script will find it. */

@@ -15,13 +15,19 @@ public final class Main {
   /** Marks an argument that deploy/submit has encoded, to get it past YARN's shell. */
   private static final String ENCODED = "logsieve-base64:";
 
+  private static final int PREVIEW_ROWS = 20;
+
   private Main() {}
 
   public static void main(String[] arguments) {
     PrintStream err = new PrintStream(System.err, true, UTF_8);
     boolean watched = Boolean.getBoolean("logsieve.terminal");
     Console console =
-        new Console(new PrintStream(System.out, true, UTF_8), err, watched ? err : null);
+        new Console(
+            new PrintStream(System.out, true, UTF_8),
+            err,
+            watched ? err : null,
+            Boolean.getBoolean("logsieve.preview") ? PREVIEW_ROWS : 0);
     String[] decoded = Stream.of(arguments).map(Main::decode).toArray(String[]::new);
     Exit exit = Exit.install(err, !YarnDriver.isThisJvm());
     if (YarnDriver.isThisJvm()) {

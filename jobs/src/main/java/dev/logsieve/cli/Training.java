@@ -17,7 +17,7 @@ public final class Training {
 
   /** The one argument is an empty folder to work in. */
   public static void main(String[] arguments) throws IOException {
-    Console console = new Console(System.out, System.err, null);
+    Console console = new Console(System.out, System.err, null, 1);
     Cli.run(console, "schema", "--input", arguments[0]);
     Settings given =
         Commands.settings(null, List.of("demo.output=" + arguments[0], "overwrite=true"), Map.of());

@@ -11,6 +11,7 @@ import dev.logsieve.pipeline.spark.SparkRegistry;
 import dev.logsieve.query.QueryJob;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.run.Console;
 import dev.logsieve.run.Execution;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;
@@ -144,7 +145,9 @@ record ArmSettings(
   /** Refuses what is wrong with the arm itself, such as its SQL, before any arm reads data. */
   void check(Engine engine, Inputs inputs, Destination report) throws IOException {
     try {
-      new Execution(engine.session(Map.of()), request, inputs, job -> report::folder, null).close();
+      new Execution(
+              engine.session(Map.of()), request, inputs, job -> report::folder, Console.SILENT)
+          .close();
     } catch (UserException problem) {
       if (problem.kind() == UserException.Kind.USAGE) {
         throw UserException.usage(

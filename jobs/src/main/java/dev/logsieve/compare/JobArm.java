@@ -5,6 +5,7 @@ import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.ResultReader;
 import dev.logsieve.pipeline.spark.PlanRecorder;
+import dev.logsieve.run.Console;
 import dev.logsieve.run.Execution;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.Outcome;
@@ -32,7 +33,8 @@ public record JobArm(
     Engine session = engine.session(spark);
     try (MetricsListener listener = MetricsListener.start(session);
         PlanRecorder plans = PlanRecorder.start(session.spark());
-        Execution execution = new Execution(session, request, inputs, job -> () -> folder, null)) {
+        Execution execution =
+            new Execution(session, request, inputs, job -> () -> folder, Console.SILENT)) {
       Outcome outcome = execution.run().get(0);
       Measurements measured = listener.read();
       return new ArmRun(

@@ -162,6 +162,6 @@ public record QueryJob(
 
   @Override
   public JobRun open(JobContext context) {
-    return QueryRun.open(this, context.engine());
+    return QueryRun.open(this, context);
   }
 }

@@ -4,6 +4,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.FieldsRead;
+import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
@@ -22,19 +23,19 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param needed the part of the schema that is read
  */
-record QueryRun(QueryJob job, Engine engine, StructType needed, boolean readsOnce)
+record QueryRun(QueryJob job, JobContext context, StructType needed, boolean readsOnce)
     implements JobRun {
-  private static final int PREVIEW_ROWS = 20;
 
   /** SQL that is wrong fails here, before anything is read. */
-  static QueryRun open(QueryJob job, Engine engine) {
+  static QueryRun open(QueryJob job, JobContext context) {
+    Engine engine = context.engine();
     StructType declared = job.types().schema();
     try {
       NeededColumns.Reading reading =
           job.code() instanceof UserClass
               ? new NeededColumns.Reading(declared, false)
               : NeededColumns.of(engine.spark(), declared, logs -> job.over(engine, logs).rows());
-      return new QueryRun(job, engine, reading.columns(), reading.once());
+      return new QueryRun(job, context, reading.columns(), reading.once());
     } catch (Exception failure) {
       throw QueryErrors.explain(failure, job).orElseGet(() -> ExceptionUtils.rethrow(failure));
     }
@@ -53,13 +54,13 @@ record QueryRun(QueryJob job, Engine engine, StructType needed, boolean readsOnc
   public Result result(Strategy strategy, Rows rows) {
     Result result =
         job.over(
-            engine,
+            context.engine(),
             NeededColumns.widen(rows.dataFrame().toDF(needed.fieldNames()), job.types().schema()));
     return new Result(
         Layout.partitioned(result.rows(), job),
         job.format(),
         job.partitions(),
-        PREVIEW_ROWS,
+        context.previewRows(),
         result.sparkSettings());
   }
 

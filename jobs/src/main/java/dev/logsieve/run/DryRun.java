@@ -45,7 +45,11 @@ public final class DryRun {
     try (Engine engine = request.startEngine();
         Execution execution =
             new Execution(
-                engine, request, inputs, job -> requireNonNull(stagings.get(job)), null)) {
+                engine,
+                request,
+                inputs,
+                job -> requireNonNull(stagings.get(job)),
+                Console.SILENT)) {
       out.println("Dry run: nothing is written.\n\nSettings");
       Set<String> sections = new HashSet<>(List.of("date", "ab", "overwrite", "input", "spark"));
       request.jobs().forEach(job -> sections.add(StringUtils.substringBefore(job.name(), ".")));

@@ -42,12 +42,12 @@ public final class Execution implements AutoCloseable {
       Request request,
       Inputs inputs,
       Function<RequestedJob, Staging> stagings,
-      @Nullable PrintStream terminal)
+      Console console)
       throws IOException {
     this.engine = engine;
     this.request = request;
     this.inputs = inputs;
-    this.terminal = terminal;
+    this.terminal = console.terminal();
     for (RequestedJob job : request.jobs()) {
       // A user's query may set anything in its session, and so shares it with no other job.
       Engine own =
@@ -57,7 +57,13 @@ public final class Execution implements AutoCloseable {
       own.sizeShuffles(inputs.shuffleWeight());
       Staging staging = stagings.apply(job);
       JobContext context =
-          new JobContext(own, request.input(), inputs::other, staging.workFolder(), terminal);
+          new JobContext(
+              own,
+              request.input(),
+              inputs::other,
+              staging.workFolder(),
+              terminal,
+              console.previewRows());
       jobs.add(
           step(job, "plan", () -> new JobExecution(job, context, staging, request.strategy())));
     }

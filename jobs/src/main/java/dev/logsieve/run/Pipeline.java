@@ -124,8 +124,7 @@ public final class Pipeline {
     List<Outcome> outcomes;
     Measurements measurements;
     try (MetricsListener listener = MetricsListener.start(engine);
-        Execution execution =
-            new Execution(engine, request, inputs, this::sink, console.terminal())) {
+        Execution execution = new Execution(engine, request, inputs, this::sink, console)) {
       for (JobOutput each : checked) {
         execution.checkColumns(each);
       }

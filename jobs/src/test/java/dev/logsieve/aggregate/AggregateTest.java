@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 class AggregateTest extends EveryStrategy {
   @Test
   void everyMetricSkipsNullsAndNullIsAGroup() throws IOException {
+    previewRows = 20;
     writeJson(
         "in",
         "{'g':1,'v':10,'u':'\ufffd'}",

@@ -138,7 +138,19 @@ class QueryTest extends Sandbox {
   }
 
   @Test
+  void onlyATerminalSeesRowsAndLongValuesAreCut() {
+    String sql =
+        "SELECT repeat('private', 1000) AS text, array_repeat('nested', 1000) AS list FROM logs";
+    assertThat(query(sql).succeeded().out()).contains("3 rows").doesNotContain("private");
+    previewRows = 2;
+    assertThat(query(sql).succeeded().out())
+        .contains("privateprivatep...", "[nested, nested", "and 1 more")
+        .hasSizeLessThan(1000);
+  }
+
+  @Test
   void aMapsKeysAreNeverWrittenInSparksInternalForm() {
+    previewRows = 20;
     String sql = "SELECT map(to_date(t), id) AS m FROM logs WHERE id = 1";
     query(sql).failed(2, "keys cannot be DATE", "cast");
     assertThat(query(sql, "--format=parquet").succeeded().out()).contains("{2026-12-01 -> 1}");

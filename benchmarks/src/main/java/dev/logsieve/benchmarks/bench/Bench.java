@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOConsumer;
-import org.apache.commons.io.output.NullPrintStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.launcher.JavaModuleOptions;
 import picocli.CommandLine.Option;
@@ -97,8 +96,8 @@ public final class Bench {
 
   /** Runs a logsieve command that is not timed. */
   public static void inThisJvm(String... arguments) {
-    Console quiet = new Console(NullPrintStream.INSTANCE, NullPrintStream.INSTANCE, null);
-    Cli.run(quiet, arguments)
+
+    Cli.run(Console.SILENT, arguments)
         .ifPresent(
             failure -> {
               throw new IllegalStateException(failure.message());

@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param otherInputs the files of each of {@link Job#otherInputs}
  * @param workFolder a shared folder that is deleted when the run ends
  * @param terminal where to draw progress, if anywhere
+ * @param previewRows how many rows of its result a job may show in the summary
  */
 public record JobContext(
     Engine engine,
     InputSettings input,
     Function<Setting<?>, FileListing> otherInputs,
     Path workFolder,
-    @Nullable PrintStream terminal) {}
+    @Nullable PrintStream terminal,
+    int previewRows) {}

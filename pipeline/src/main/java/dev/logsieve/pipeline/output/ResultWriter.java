@@ -26,7 +26,9 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF0;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.LongAccumulator;
@@ -45,6 +47,9 @@ public final class ResultWriter {
 
   /** The rows of all tasks' previews must fit the driver, so only the first tasks give any. */
   private static final long FIRST_ID_NOT_PREVIEWED = 200L << 33;
+
+  /** In characters. The summary shows fewer, and marks the cut. */
+  private static final int LONGEST_PREVIEW = 64;
 
   private final Engine engine;
   private final Result result;
@@ -162,10 +167,14 @@ public final class ResultWriter {
             .or(keeping));
   }
 
+  /** A long value is cut in the task, or a few rows could fill the driver's heap. */
   private static Column shown(StructField field) {
-    boolean plain =
-        !Schemas.isNested(field.dataType()) && !field.dataType().equals(DataTypes.BinaryType);
-    return plain ? column(field.name()) : column(field.name()).cast(DataTypes.StringType);
+    DataType type = field.dataType();
+    boolean mayBeLong =
+        Schemas.isNested(type) || type.equals(DataTypes.BinaryType) || type instanceof StringType;
+    return mayBeLong
+        ? column(field.name()).cast(DataTypes.StringType).substr(1, LONGEST_PREVIEW)
+        : column(field.name());
   }
 
   private DataFrameWriter<Row> formatted(Dataset<Row> source) {
