@@ -13,6 +13,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
@@ -82,7 +83,7 @@ abstract sealed class LogsScanBuilder implements SupportsPushDownRequiredColumns
 
   private LogsScanBuilder(LogsTable table) {
     this.table = table;
-    this.options = table.options().inSessionZone(SparkInternals.sessionZone(table.spark()));
+    this.options = table.options().inSessionZone(SparkInternals.sessionZone(SparkSession.active()));
     this.read = table.allColumns();
     this.folders = new FolderFilter(options.folders(), List.of());
   }

@@ -101,13 +101,16 @@ record LogsTable(SparkSession spark, StructType allColumns, ReadOptions options)
     return Set.of(TableCapability.BATCH_READ);
   }
 
-  /** The session's settings may have changed since the load, so each query looks at them again. */
+  /**
+   * The query's own session is active now. Its settings may differ from those at the time of the
+   * load.
+   */
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap repeatedOptions) {
     return ReadException.explaining(
         () -> {
-          checkLetterCase(spark, allColumns);
-          return isOn(spark, "spark.sql.ansi.enabled")
+          checkLetterCase(SparkSession.active(), allColumns);
+          return isOn(SparkSession.active(), "spark.sql.ansi.enabled")
               ? new LogsScanBuilder.WithSimpleFilters(this)
               : new LogsScanBuilder.WithAllFilters(this);
         });
