@@ -21,6 +21,7 @@ import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -94,21 +95,16 @@ final class NeededColumns {
       return lit(null).cast(field.dataType());
     }
     Column value = values.apply(field.name());
-    Column widened = value;
-    if (parent.apply(field.name()).dataType() instanceof StructType read) {
-      for (StructField child : ((StructType) field.dataType()).fields()) {
-        // The optimizer takes withField apart again, so no wide struct is ever made.
-        if (!has(read, child)
-            || !read.apply(child.name())
-                .dataType()
-                .catalogString()
-                .equals(child.dataType().catalogString())) {
-          widened =
-              widened.withField(Schemas.quote(child.name()), widen(read, child, value::getField));
-        }
-      }
+    if (!(parent.apply(field.name()).dataType() instanceof StructType read)
+        || read.equals(field.dataType())) {
+      return value;
     }
-    return widened;
+    // UNION and a list of column names go by position, so the fields keep their declared order.
+    Column[] children =
+        Stream.of(((StructType) field.dataType()).fields())
+            .map(child -> widen(read, child, value::getField).as(child.name()))
+            .toArray(Column[]::new);
+    return functions.when(value.isNotNull(), functions.struct(children));
   }
 
   /** A table that notes what each scan of it is asked for. */

@@ -125,24 +125,18 @@ public record QueryJob(
     return given.get(0);
   }
 
-  /** The SQL settings that hold while the query is planned and run. */
-  private Map<String, String> sparkSettings() {
-    return Map.of("spark.sql.session.timeZone", types.times().zone().getId());
-  }
-
-  /** The result over some records, which have every column of the schema. */
+  /**
+   * The result over some records, which have every column of the schema. It changes the session's
+   * settings for good.
+   */
   public Result over(Engine engine, Dataset<Row> logs) {
-    Dataset<Row> rows =
-        engine.withSettings(
-            sparkSettings(),
-            () -> {
-              parameters.putIn(engine.spark());
-              UrlFunctions.register(engine.spark());
-              logs.createOrReplaceTempView("logs");
-              return code.apply(logs, parameters);
-            });
+    engine.spark().conf().set("spark.sql.session.timeZone", types.times().zone().getId());
+    parameters.putIn(engine.spark());
+    UrlFunctions.register(engine.spark());
+    logs.createOrReplaceTempView("logs");
+    Dataset<Row> rows = code.apply(logs, parameters);
     Layout.checkColumns(rows.schema(), this);
-    return new Result(rows, format, partitions, 0, sparkSettings());
+    return new Result(rows, format, partitions, 0, Map.of());
   }
 
   @Override

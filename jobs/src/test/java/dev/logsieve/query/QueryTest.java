@@ -100,6 +100,15 @@ class QueryTest extends Sandbox {
   }
 
   @Test
+  void theNeededFieldsAreFoundInTheQuerysOwnZone() throws IOException {
+    query(
+            "SELECT if(current_timezone() = 'UTC', ms, id) AS v FROM logs",
+            "--set=input.time-zone=Asia/Tokyo")
+        .succeeded();
+    assertRows("{'v':1}", "{'v':2}", "{'v':3}");
+  }
+
+  @Test
   void parametersStayValuesAndAreNotStored() throws IOException {
     String hostile = "x' OR '1'='1 ${env:HOME}";
     write(

@@ -95,14 +95,12 @@ public final class Engine implements AutoCloseable {
     return session;
   }
 
-  /**
-   * Runs work under SQL settings, each of which yields to one that the user may choose, and did.
-   */
+  /** Runs work under SQL settings, except those to which the user gave a value. */
   public <T> T withSettings(Map<String, String> settings, Supplier<T> work) {
     Map<String, Optional<String>> before = new HashMap<>();
     settings.forEach(
         (key, value) -> {
-          if (!isChosen(key) || SparkSettings.FIXED.containsKey(key)) {
+          if (!isChosen(key)) {
             before.put(key, Optional.ofNullable(spark.conf().get(key, null)));
             spark.conf().set(key, value);
           }
