@@ -1,16 +1,13 @@
 package dev.logsieve.query;
 
 import dev.logsieve.reader.error.UserException;
-import java.net.URISyntaxException;
-import java.time.DateTimeException;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +41,13 @@ final class QueryErrors {
               "A parameter is missing" + place(cause, code) + ": " + tidy(cause.getMessage()),
               GIVE_PARAMETERS));
     }
-    if (isAboutAValue(cause)) {
+    if (ValueErrors.isOne(cause)) {
       return Optional.of(
           UserException.data(
-              "The query failed on a value" + place(cause, code) + ": " + tidy(cause.getMessage()),
+              "The query failed on a value"
+                  + place(cause, code)
+                  + ": "
+                  + tidy(Objects.toString(cause.getMessage(), cause.toString())),
               "If it is in the data, leave such rows out, or use try_cast or try_divide. If it is"
                   + " in the query, correct it; a parameter is text until it is cast, as in"
                   + " double(:least)."));
@@ -93,23 +93,6 @@ final class QueryErrors {
     return StringUtils.containsAny(kind, "UNRESOLVED", "NOT_FOUND")
         ? "The records are the view logs, with the columns of --schema in their own letter case."
         : "Correct the query, or the format or partitions that it is stored in.";
-  }
-
-  private static boolean isAboutAValue(Throwable cause) {
-    return cause instanceof ArithmeticException
-        || cause instanceof NumberFormatException
-        || cause instanceof DateTimeException
-        || cause instanceof PatternSyntaxException
-        || cause instanceof URISyntaxException
-        || (cause instanceof SparkThrowable known
-            && (cause instanceof RuntimeException
-                || StringUtils.startsWith(known.getSqlState(), "2")))
-        // Such as raise_error, for which Spark 3.5 has no class of exception.
-        || (cause instanceof RuntimeException
-            && Stream.of(cause.getStackTrace())
-                .limit(1)
-                .anyMatch(
-                    frame -> frame.getClassName().startsWith("org.apache.spark.sql.catalyst.")));
   }
 
   /** The line of the user's class that a failure came through, if any. */

@@ -221,6 +221,13 @@ class QueryTest extends Sandbox {
           SELECT tags[5] AS x FROM logs                                  | 3 | out of bounds     | on a value
           SELECT string(assert_true(id < 3, 'too many')) AS x FROM logs  | 3 | too many          | on a value
           SELECT parse_url(http.url, 'HOST') AS x FROM logs              | 3 | a b               | on a value
+          SELECT url_decode(concat(id, '%')) AS x FROM logs              | 3 | URLDecoder        | on a value
+          SELECT from_json(tags[0], 'a INT', map('mode', 'FAILFAST')) AS x FROM logs | 3 | Unrecognized | on a value
+          SELECT decode(binary('x'), tags[0]) AS x FROM logs             | 3 | x                 | on a value
+          SELECT xpath_int(tags[0], 'a') AS x FROM logs                  | 3 | prolog            | on a value
+          SELECT aes_decrypt(tags[0], repeat('k', 16), 'ECB') AS x FROM logs | 3 | 16            | on a value
+          SELECT repeat('ab', 999999 * id) RLIKE '^(a?b?)*$' AS x FROM logs | 3 | StackOverflow  | on a value
+          SELECT (SELECT id FROM logs) AS x                              | 3 | More than one row | on a value
           """)
   void aMistakeIsNamedAndChangesNothing(String sql, int status, String problem, String more)
       throws IOException {
