@@ -35,7 +35,11 @@ record StockArm(
   }
 
   @Override
-  public ArmRun run(Path folder) throws IOException {
+  public ArmRun run(Path folder) {
+    return job.job().explaining(() -> measure(folder));
+  }
+
+  private ArmRun measure(Path folder) throws IOException {
     Engine session = engine.untunedSession();
     // Under ANSI rules one bad URL or cast would fail the whole baseline. A query chose its own
     // casts.

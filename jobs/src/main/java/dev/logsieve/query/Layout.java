@@ -33,14 +33,16 @@ final class Layout {
   private Layout() {}
 
   static void checkColumns(StructType schema, QueryJob job) {
-    List<String> columns = Stream.of(schema.fieldNames()).map(job.parameters()::hide).toList();
-    for (int index = 0; index < columns.size(); index++) {
-      // Spark names a column after its expression, with the values in it.
-      if (!columns.get(index).equals(schema.fieldNames()[index])
-          && columns.get(index).contains("(")) {
-        throw UserException.usage(
-            "The column " + columns.get(index) + " would have a parameter's value in its name.",
-            "Name it with AS.");
+    List<String> columns = List.of(schema.fieldNames());
+    // A class runs only once, so it cannot be tried with stand-ins. Its expressions' names are
+    // searched instead.
+    for (String value : job.parameters().named().values()) {
+      for (int index = 0; index < columns.size(); index++) {
+        if (value.length() > 3
+            && columns.get(index).contains("(")
+            && columns.get(index).contains(value)) {
+          throw QueryErrors.namedAfterAParameter(index);
+        }
       }
     }
     try {
@@ -48,9 +50,7 @@ final class Layout {
       checkStorable(schema, job.format());
     } catch (IllegalArgumentException wrong) {
       throw UserException.usage(
-          "The query's result cannot be stored: "
-              + job.parameters().hide(String.valueOf(wrong.getMessage()))
-              + ".",
+          "The query's result cannot be stored: " + wrong.getMessage() + ".",
           "Its columns are " + Messages.some(columns, 50) + ".");
     }
     for (String partition : job.partitions()) {
@@ -131,7 +131,7 @@ final class Layout {
                     + "'",
                 value.isEmpty()
                     ? "Keep the column, and partition by a copy such as nullif(zip, '') AS area. Or"
-                          + " write a table."
+                        + " write a table."
                     : "Shorten or replace such values in the query.");
           }
           return true;

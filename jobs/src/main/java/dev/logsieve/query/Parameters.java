@@ -2,6 +2,7 @@ package dev.logsieve.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.logsieve.pipeline.spark.EventRedaction;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
@@ -9,10 +10,16 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.SparkSession;
 
-/** The values that a query is given. They are bound, and never pasted into its text. */
+/**
+ * The values that a query is given. They are bound, and never pasted into its text.
+ *
+ * <p>A named one may be a salt or a key, and Spark copies constants into column names, messages and
+ * plans. So where there are any, none of those is shown as Spark wrote it. {@link UserSql} gets
+ * names and messages from a second analysis with stand-in values, {@link QueryErrors} gives only
+ * the kind of any other error, and plans are cut down to their steps.
+ */
 record Parameters(Optional<LocalDate> date, Map<String, String> named) {
   private static final String DATE = "date";
 
@@ -30,50 +37,47 @@ record Parameters(Optional<LocalDate> date, Map<String, String> named) {
     }
   }
 
+  /** Whether there is a value to keep secret. The date is not one. */
+  boolean hasSecrets() {
+    return !named.isEmpty();
+  }
+
   Map<String, Object> values() {
     Map<String, Object> values = new TreeMap<>(named);
     date.ifPresent(day -> values.put(DATE, day));
     return values;
   }
 
+  /** A copy in which one has another value. */
+  Parameters with(String name, String value) {
+    Map<String, String> changed = new TreeMap<>(named);
+    changed.put(name, value);
+    return new Parameters(date, changed);
+  }
+
+  /** A copy in which the value of each is its own name, such as ":salt". */
+  Parameters withNamesAsValues() {
+    Map<String, String> names = new TreeMap<>(named);
+    names.replaceAll((name, value) -> ":" + name);
+    return new Parameters(date, names);
+  }
+
   /** For a class, each is there by its name and by its key. */
   void putIn(SparkSession spark) {
+    if (hasSecrets()) {
+      EventRedaction.install(spark.sparkContext());
+    }
     values().forEach((name, value) -> spark.conf().set("logsieve." + name, value.toString()));
     named.forEach((name, value) -> spark.conf().set("logsieve.query.params." + name, value));
   }
 
-  /** The named ones that may be a salt or a key. A number, a date or three characters is none. */
-  private Map<String, String> secrets() {
-    Map<String, String> secrets = new TreeMap<>(named);
-    secrets
-        .values()
-        .removeIf(
-            value ->
-                value.matches(
-                    "(?s).{0,3}|-?\\d{1,6}(\\.\\d{1,6})?|\\d{4}-\\d\\d-\\d\\d|true|false"));
-    return secrets;
-  }
-
-  /** Text with each secret's name in place of its value. */
-  String hide(String text) {
-    Map<String, String> secrets = secrets();
-    return StringUtils.replaceEach(
-        text,
-        secrets.values().toArray(String[]::new),
-        secrets.keySet().stream().map(name -> ":" + name).toArray(String[]::new));
-  }
-
-  /**
-   * The optimizer works a value into constants of any form, so with a secret only the steps are
-   * left.
-   */
   String censor(String plan) {
-    return secrets().isEmpty()
-        ? plan
-        : STEP.matcher(hide(plan))
+    return hasSecrets()
+        ? STEP.matcher(plan)
             .results()
             .map(MatchResult::group)
             .collect(
-                joining("\n", "", "\n(The details are left out, as they may show a parameter.)"));
+                joining("\n", "", "\n(The details are left out, as they may show a parameter.)"))
+        : plan;
   }
 }

@@ -8,6 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.QueryContext;
+import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +25,14 @@ final class QueryErrors {
 
   private QueryErrors() {}
 
-  /** The message has no parameter's value. */
+  /** Empty for a failure of the cluster or the storage, whose own message can be shown. */
   static Optional<UserException> explain(Throwable failure, QueryJob job) {
-    return explain(failure, job.code()).map(problem -> problem.edited(job.parameters()::hide));
-  }
-
-  private static Optional<UserException> explain(Throwable failure, UserCode code) {
+    UserCode code = job.code();
+    boolean hasSecrets = job.parameters().hasSecrets();
     AnalysisException wrong = ExceptionUtils.throwableOfType(failure, AnalysisException.class);
     if (wrong != null) {
-      return Optional.of(wrong(wrong, code));
+      return Optional.of(
+          hasSecrets ? wrong(wrong, kindOnly(wrong, code), code) : wrong(wrong, code));
     }
     Throwable cause = ExceptionUtils.getRootCause(failure);
     if (cause instanceof NoSuchElementException
@@ -42,23 +43,64 @@ final class QueryErrors {
               GIVE_PARAMETERS));
     }
     if (ValueErrors.isOne(cause)) {
+      String said =
+          hasSecrets
+              ? kindOnly(failure, code)
+              : tidy(Objects.toString(cause.getMessage(), cause.toString()));
       return Optional.of(
           UserException.data(
-              "The query failed on a value"
-                  + place(cause, code)
-                  + ": "
-                  + tidy(Objects.toString(cause.getMessage(), cause.toString())),
+              "The query failed on a value" + place(cause, code) + ": " + said,
               "If it is in the data, leave such rows out, or use try_cast or try_divide. If it is"
                   + " in the query, correct it; a parameter is text until it is cast, as in"
                   + " double(:least)."));
     }
-    return Optional.of(place(cause, code))
-        .filter(place -> !place.isEmpty() && cause instanceof RuntimeException)
-        .map(
-            place ->
-                UserException.environment(
-                    "The class failed" + place + ": " + ExceptionUtils.getMessage(cause),
-                    "Run again with --verbose for the stack trace."));
+    String place = place(cause, code);
+    // A class may have put a parameter into any message. SQL puts none into that of an IOException.
+    boolean isExplained =
+        cause instanceof RuntimeException
+            ? hasSecrets || !place.isEmpty()
+            : hasSecrets && !place.isEmpty() && cause instanceof Exception;
+    return isExplained
+        ? Optional.of(
+            UserException.environment(
+                (place.isEmpty() ? "The query" : "The class")
+                    + " failed"
+                    + place
+                    + ": "
+                    + (hasSecrets ? kindOnly(failure, code) : ExceptionUtils.getMessage(cause)),
+                "Run again with --verbose for Spark's log."))
+        : Optional.empty();
+  }
+
+  /** An error's name and its place in the user's own SQL, with nothing of its message. */
+  private static String kindOnly(Throwable failure, UserCode code) {
+    String kind = ExceptionUtils.getRootCause(failure).getClass().getSimpleName();
+    String fragment = "";
+    for (Throwable link : ExceptionUtils.getThrowableList(failure)) {
+      if (link instanceof SparkThrowable known
+          && known.getErrorClass() != null
+          && !known.getErrorClass().startsWith("_LEGACY")) {
+        kind = known.getErrorClass();
+        if (code instanceof UserSql sql && known.getQueryContext().length > 0) {
+          QueryContext context = known.getQueryContext()[0];
+          fragment =
+              " in "
+                  + StringUtils.substring(
+                      sql.text(), context.startIndex(), context.stopIndex() + 1);
+        }
+      }
+    }
+    return kind
+        + fragment
+        + ". The message is left out, as it may quote a parameter; --verbose shows it.";
+  }
+
+  static UserException namedAfterAParameter(int column) {
+    return UserException.usage(
+        "Column "
+            + (column + 1)
+            + " of the result, or a field in it, would be named after a parameter's value.",
+        "Name it with AS.");
   }
 
   static UserException wrong(AnalysisException wrong, UserCode code) {
@@ -81,6 +123,10 @@ final class QueryErrors {
                           + "^")
               .orElse("");
     }
+    return wrong(wrong, said, code);
+  }
+
+  private static UserException wrong(AnalysisException wrong, String said, UserCode code) {
     return UserException.usage(
         "The query is wrong" + place(wrong, code) + ": " + said, remedy(wrong));
   }

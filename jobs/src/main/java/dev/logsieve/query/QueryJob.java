@@ -17,6 +17,7 @@ import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.TextFile;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Schemas;
@@ -142,6 +143,11 @@ public record QueryJob(
   @Override
   public boolean isRounded(StructField column) {
     return Schemas.isFloating(column.dataType());
+  }
+
+  @Override
+  public Optional<UserException> explain(Throwable failure) {
+    return QueryErrors.explain(failure, this);
   }
 
   @Override

@@ -10,12 +10,9 @@ import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
-import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.scan.Counts;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -30,15 +27,11 @@ record QueryRun(QueryJob job, JobContext context, StructType needed, boolean rea
   static QueryRun open(QueryJob job, JobContext context) {
     Engine engine = context.engine();
     StructType declared = job.types().schema();
-    try {
-      NeededColumns.Reading reading =
-          job.code() instanceof UserClass
-              ? new NeededColumns.Reading(declared, false)
-              : NeededColumns.of(engine.spark(), declared, logs -> job.over(engine, logs).rows());
-      return new QueryRun(job, context, reading.columns(), reading.once());
-    } catch (Exception failure) {
-      throw QueryErrors.explain(failure, job).orElseGet(() -> ExceptionUtils.rethrow(failure));
-    }
+    NeededColumns.Reading reading =
+        job.code() instanceof UserClass
+            ? new NeededColumns.Reading(declared, false)
+            : NeededColumns.of(engine.spark(), declared, logs -> job.over(engine, logs).rows());
+    return new QueryRun(job, context, reading.columns(), reading.once());
   }
 
   @Override
@@ -67,11 +60,6 @@ record QueryRun(QueryJob job, JobContext context, StructType needed, boolean rea
   @Override
   public boolean runsUserCode() {
     return job.code() instanceof UserClass;
-  }
-
-  @Override
-  public Optional<UserException> explain(Throwable failure) {
-    return QueryErrors.explain(failure, job);
   }
 
   @Override

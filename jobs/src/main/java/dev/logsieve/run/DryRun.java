@@ -67,7 +67,11 @@ public final class DryRun {
         }
         job.run().otherScans().forEach(other -> files(other, out));
         out.println("\nPlan of " + job.job().name() + ", to " + output.output());
-        out.print(job.job().job().censor(Plans.of(job.plan(scan).rows())).indent(2));
+        out.print(
+            job.job()
+                .job()
+                .censor(job.job().job().explaining(() -> Plans.of(job.plan(scan).rows())))
+                .indent(2));
       }
       if (outputs.size() > 1) {
         out.println(

@@ -11,7 +11,6 @@ import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
-import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
@@ -20,8 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.IOSupplier;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +38,7 @@ final class JobExecution {
     this.job = job;
     this.context = context;
     this.strategy = strategy;
-    this.run = job.job().open(context);
+    this.run = job.job().explaining(() -> job.job().open(context));
   }
 
   RequestedJob job() {
@@ -61,17 +58,7 @@ final class JobExecution {
   }
 
   Result plan(Rows rows) {
-    return explaining(() -> run.result(strategy, rows));
-  }
-
-  private <T> T explaining(IOSupplier<T> work) {
-    try {
-      return work.get();
-    } catch (Exception failure) {
-      throw UserException.behind(failure)
-          .or(() -> run.explain(failure))
-          .orElseGet(() -> ExceptionUtils.rethrow(failure));
-    }
+    return job.job().explaining(() -> run.result(strategy, rows));
   }
 
   /** The scan is only planned. A user's code runs only once, so its columns are checked then. */
@@ -105,7 +92,7 @@ final class JobExecution {
     if (unchecked != null) {
       unchecked.checkColumns(() -> result).ifPresent(warnings::add);
     }
-    return explaining(() -> staging.write(context.engine(), result));
+    return job.job().explaining(() -> staging.write(context.engine(), result));
   }
 
   Optional<Path> resultFolder() {

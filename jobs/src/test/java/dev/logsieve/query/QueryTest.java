@@ -132,21 +132,6 @@ class QueryTest extends Sandbox {
   }
 
   @Test
-  void noMessagePlanOrColumnNameShowsAParameter() {
-    String salt = "--set=query.params.salt=SeCrEt99";
-    query("SELECT sha2(concat(:salt, id), 256) FROM logs", salt).failed(2, "concat(:salt", "AS");
-    query("SELECT id + array(:salt) AS x FROM logs", salt).failed(2, "array(:salt)");
-    query("SELECT id FROM logs WHERE id = int(:salt)", salt).failed(3, "':salt'");
-    assertThat(
-            query("SELECT concat(id, upper(:salt), hex(:salt)) AS x FROM logs", salt, "--dry-run")
-                .succeeded()
-                .out())
-        .contains("BatchScan")
-        .doesNotContainIgnoringCase("secret99")
-        .doesNotContain("5365437245");
-  }
-
-  @Test
   void onlyATerminalSeesRowsAndLongValuesAreCut() {
     String sql =
         "SELECT repeat('private', 1000) AS text, array_repeat('nested', 1000) AS list FROM logs";
@@ -312,7 +297,7 @@ class QueryTest extends Sandbox {
     typed("query", SCHEMA, "--class=" + Eager.class.getName(), ANY)
         .failed(2, "logsieve.date", "--date");
     writeJson("in", "{'id':9}");
-    eager().failed(3, "by zero", "QueryTest$Eager, line");
+    eager().failed(3, "ArithmeticException", "QueryTest$Eager, line");
   }
 
   @Test

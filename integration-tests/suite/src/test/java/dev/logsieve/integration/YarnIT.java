@@ -65,6 +65,8 @@ class YarnIT {
   @ValueSource(strings = {"spark3", "spark4"})
   void aQueryInAShippedFileRunsOnBothSparkLines(String line) throws Exception {
     String input = "/query/" + line + "/in";
+    org.apache.hadoop.fs.Path events = Cluster.STORAGE.resolve(input + "-events");
+    Cluster.STORAGE.createFolder(events);
     Cluster.STORAGE.write(
         Cluster.STORAGE.resolve(input),
         "{\"s\":{\"url\":\"http://A.test/\",\"n\":\"unread\"},\"t\":\"2026-12-29T20:00:00Z\"}\n"
@@ -87,12 +89,19 @@ class YarnIT {
             "--sql-file=" + sql,
             "--date",
             Day.DATE,
-            "--set=query.params.who=me",
+            "--set=query.params.who=Zq7",
+            "--set=spark.eventLog.enabled=true",
+            "--set=spark.eventLog.dir=" + events,
+            "--set=spark.eventLog.compress=false",
+            "--set=spark.eventLog.rolling.enabled=false",
             "--set=input.time-zone=Asia/Tokyo")
         .succeeded();
+    assertThat(new String(Cluster.STORAGE.read(Cluster.STORAGE.list(events).get(0).path()), UTF_8))
+        .contains("SparkListenerTaskEnd", "SparkListenerApplicationEnd")
+        .doesNotContain("Zq7");
     assertThat(Published.at(Cluster.STORAGE, input + "-out").rows())
         .containsExactly(
-            "{\"host\":\"a.test\",\"t\":\"2026-12-29T20:00:00.000000Z\",\"who\":\"me\"}");
+            "{\"host\":\"a.test\",\"t\":\"2026-12-29T20:00:00.000000Z\",\"who\":\"Zq7\"}");
   }
 
   @Test

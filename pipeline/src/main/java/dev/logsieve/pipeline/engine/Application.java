@@ -33,6 +33,9 @@ final class Application implements AutoCloseable {
       return new Application(SparkSession.getDefaultSession().get(), () -> {});
     }
     YarnDriver.sparkStarts();
+    // Spark copies every system property to its event log and UI, and this one has each --set
+    // value.
+    System.clearProperty("sun.java.command");
     SparkConf conf = conf(settings, shuffledClasses);
     if (!conf.get("spark.master").startsWith("local")) {
       SparkSession spark = SparkSession.builder().config(conf).getOrCreate();

@@ -1,10 +1,16 @@
 package dev.logsieve.pipeline.job;
 
 import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.reader.error.Secrets;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.FolderColumns;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.types.StructField;
+import org.slf4j.LoggerFactory;
 
 /** A job with its settings read and checked. Nothing has touched Spark or the data yet. */
 public interface Job {
@@ -37,6 +43,23 @@ public interface Job {
   /** A plan, less any of its settings' values that must not be shown. */
   default String censor(String plan) {
     return plan;
+  }
+
+  /** What to tell the user of a failure in planning or working out the result, if the job knows. */
+  default Optional<UserException> explain(Throwable failure) {
+    return Optional.empty();
+  }
+
+  /** Runs a part of the job, and throws a failure as the job explains it. */
+  default <T> T explaining(IOSupplier<T> work) {
+    try {
+      return work.get();
+    } catch (Exception failure) {
+      LoggerFactory.getLogger(Job.class).info(Secrets.mask(ExceptionUtils.getStackTrace(failure)));
+      throw UserException.behind(failure)
+          .or(() -> explain(failure))
+          .orElseGet(() -> ExceptionUtils.rethrow(failure));
+    }
   }
 
   /** Sets the job up for one run, and starts no Spark job. */

@@ -3,7 +3,6 @@ package dev.logsieve.pipeline.job;
 import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.rows.Schemas;
@@ -51,11 +50,6 @@ public interface JobRun extends AutoCloseable {
   /** Whether {@link #result} runs the user's code, which may read data and must run only once. */
   default boolean runsUserCode() {
     return false;
-  }
-
-  /** What to tell the user of a failure in planning or working out the result, if it knows. */
-  default Optional<UserException> explain(Throwable failure) {
-    return Optional.empty();
   }
 
   /** Judges the finished run, and throws if it must not be published. */
