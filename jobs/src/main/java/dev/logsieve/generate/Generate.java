@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.output.RerunRule;
@@ -102,7 +101,7 @@ public final class Generate {
         new Destination(
             storage,
             Destination.locate(storage, settings.get(OUTPUT)),
-            new RerunRule("generate", Identity.NONE, RerunRule.Replace.SAME_JOB));
+            new RerunRule("generate", RerunRule.Replace.SAME_JOB));
     destination.checkReplaceable();
     try (Publication publication = Publication.begin(destination)) {
       Generate generate = new Generate(publication, size, seed);

@@ -56,6 +56,7 @@ public final class Execution implements AutoCloseable {
               : engine;
       own.sizeShuffles(inputs.shuffleWeight());
       Staging staging = stagings.apply(job);
+      staging.hideReplacedRows(own.spark());
       JobContext context =
           new JobContext(
               own,

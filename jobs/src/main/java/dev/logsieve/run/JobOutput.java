@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,6 +73,7 @@ record JobOutput(RequestedJob job, Output output, RerunRule rule) {
     return new RerunRule(
         job.kind().type().name(),
         new Identity(identity, privateKeys),
+        inputs.json().files().stream().map(file -> Storage.display(file.path())).toList(),
         RerunRule.Replace.of(job.settings().get(RunSettings.OVERWRITE)));
   }
 }

@@ -152,7 +152,7 @@ public final class Pipeline {
             Publication.quietly(
                 () ->
                     output.report(
-                        FailureReport.content(job.kind().type().name(), failure, record.common())));
+                        new FailureReport(job.kind().type().name(), failure, record.common())));
           }
         });
   }

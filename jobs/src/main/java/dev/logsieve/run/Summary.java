@@ -53,6 +53,10 @@ final class Summary {
               + Messages.count(outcome.written().rows(), "row")
               + " in "
               + sinks.apply(outcome.job()));
+      long replaced = sinks.apply(outcome.job()).replacedRows();
+      if (replaced > 0) {
+        out.println("  It replaced " + Messages.count(replaced, "row") + ".");
+      }
       if (!alike) {
         out.println("  Its lines: " + fates(outcome.counts()));
       }

@@ -25,6 +25,11 @@ public final class ContainerFileSystem extends RawLocalFileSystem {
   }
 
   @Override
+  public String getScheme() {
+    return "box";
+  }
+
+  @Override
   public File pathToFile(Path path) {
     return new File(getConf().get("box.root") + "/" + uri.getUserInfo() + path.toUri().getPath());
   }
@@ -39,7 +44,7 @@ public final class ContainerFileSystem extends RawLocalFileSystem {
   }
 
   /** The class must be known to executors, which have the shared application's settings. */
-  static void install(Configuration settings, java.nio.file.Path root) {
+  public static void install(Configuration settings, java.nio.file.Path root) {
     settings.set("fs.box.impl", ContainerFileSystem.class.getName());
     settings.set("fs.box.impl.disable.cache", "true");
     settings.set("box.root", root.toString());

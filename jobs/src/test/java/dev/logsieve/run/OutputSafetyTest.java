@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,14 +86,25 @@ class OutputSafetyTest extends Sandbox {
     String secret = "--set=spark.hadoop.fs.s3a.secret.key=s3same";
     assertThat(plain("--dry-run", "--strategy=rdd", secret).succeeded().out())
         .contains(
-            "intersect.match = exact",
-            "a.jsonl",
-            "1 split in 1 task",
-            "tab-separated",
-            "ShuffledRDD")
+            "intersect.emit = keys", "a.jsonl", "1 split in 1 task", "tab-separated", "ShuffledRDD")
         .doesNotContain("s3same");
     assertThat(files("", "")).isEqualTo(before);
     plain(secret).succeeded();
     assertThat(read("out/_run.json").toString()).contains("secret.key").doesNotContain("s3same");
+  }
+
+  @Test
+  void aRerunNeedsOverwriteOnceAFileThatWasReadIsGone() throws IOException {
+    String[] ingest = {
+      "ingest", "--input=~/inbox", "--schema=n INT", "--output=~/out", "--format=jsonl"
+    };
+    writeJson("inbox/first.log", "{'n':1}", "{'n':2}");
+    assertThat(run(ingest).succeeded().out()).doesNotContain("replaced");
+    writeJson("inbox/second.log", "{'n':3}");
+    assertThat(run(ingest).succeeded().out()).contains("It replaced 2 rows.");
+    Files.move(folder.resolve("inbox/first.log"), folder.resolve("inbox/third.log"));
+    run(ingest).failed(2, "no longer has", "inbox/first.log", "--overwrite", "3 rows");
+    assertThat(run(ArrayUtils.add(ingest, "--overwrite")).succeeded().out())
+        .contains("It replaced 3 rows.");
   }
 }

@@ -13,6 +13,7 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.spark.Spark3Util;
 import org.apache.iceberg.spark.SparkCatalog;
+import org.apache.iceberg.spark.actions.SparkActions;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -64,6 +65,15 @@ record Lake(Engine engine, Map<String, String> settings) {
 
   Table table() throws Exception {
     return Spark3Util.loadIcebergTable(spark(), TABLE);
+  }
+
+  /** Leaves only the current one. */
+  void expireSnapshots() throws Exception {
+    table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+  }
+
+  void compact() throws Exception {
+    SparkActions.get(spark()).rewriteDataFiles(table()).option("rewrite-all", "true").execute();
   }
 
   /** How many files a reader must open. */

@@ -5,14 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.logsieve.pipeline.output.table.LocalTableFiles;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A date has all its old rows or all its new, whatever becomes of a run or its commit. */
 class TableCommitTest extends TableSandbox {
@@ -30,13 +39,13 @@ class TableCommitTest extends TableSandbox {
     writeDay(1, "{'n':2}", "{'n':3}");
   }
 
-  private static void failWith(RuntimeException failure, boolean afterCommit) {
+  private static void failWith(Exception failure, boolean afterCommit) {
     InterruptedCatalog.NEXT.set(
         commit -> {
           if (afterCommit) {
             commit.run();
           }
-          throw failure;
+          ExceptionUtils.rethrow(failure);
         });
   }
 
@@ -95,12 +104,51 @@ class TableCommitTest extends TableSandbox {
     assertThat(reader.rows("n")).containsExactly("2", "3");
   }
 
-  @Test
-  void aCommitWhoseAnswerWasLostIsFoundToBeDone() {
-    failWith(new CommitStateUnknownException(new IOException("timed out")), true);
+  static Stream<Arguments> lostReplies() {
+    IOException lost = new IOException("connection reset");
+    return Stream.of(
+            lost,
+            new UncheckedIOException(lost),
+            new CommitFailedException(lost, "conflict"),
+            new CommitStateUnknownException(lost),
+            new ValidationException("invalid"),
+            new ServiceUnavailableException("busy"),
+            new ForbiddenException("no entry"),
+            new IllegalStateException(lost))
+        .flatMap(failure -> Stream.of(Arguments.of(failure, false), Arguments.of(failure, true)));
+  }
 
+  @ParameterizedTest
+  @MethodSource("lostReplies")
+  void afterAnyLostReplyTheTableCanBeReadAndLoaded(Exception failure, boolean afterCommit)
+      throws Exception {
+    failWith(failure, afterCommit);
+    Ran ran = load(1, "n INT");
+    boolean isDone = afterCommit || failure instanceof CommitFailedException;
+    assertThat(ran.status()).as(ran.err()).isEqualTo(isDone ? 0 : 1);
+    assertThat(reader.rows("n")).isEqualTo(isDone ? List.of("2", "3") : List.of("1"));
+    assertThat(reader.table().snapshots()).hasSize(isDone ? 2 : 1);
     load(1, "n INT").succeeded();
     assertThat(reader.rows("n")).containsExactly("2", "3");
+  }
+
+  @Test
+  void aCommitThatLandsDuringItsRetryCountsOnce() throws Exception {
+    InterruptedCatalog.NEXT.set(
+        first -> {
+          race(first);
+          throw new CommitFailedException("timed out");
+        });
+    load(1, "n INT").succeeded();
+    assertThat(reader.rows("n")).containsExactly("2", "3");
+    assertThat(reader.table().snapshots()).hasSize(2);
+  }
+
+  @Test
+  void aDeleteJustBeforeTheCommitIsNotUndone() {
+    race(() -> reader.sql("DELETE FROM lake.web.visits WHERE n = 1"));
+    load(1, "n INT").failed(2, "Another writer has changed");
+    assertThat(reader.rows("n")).isEmpty();
   }
 
   /** Another whole run comes between this one's last check and its commit. */

@@ -2,6 +2,7 @@ package dev.logsieve.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.logsieve.run.ContainerFileSystem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,8 +10,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.spark.actions.SparkActions;
+import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -43,7 +46,7 @@ class TableTest extends TableSandbox {
   }
 
   @Test
-  void readersSkipFilesAfterARenameAndARerunFindsItsDayAfterUpkeep() throws Exception {
+  void readersSkipFilesAfterARenameAndARerunFindsItsDayAfterACompaction() throws Exception {
     String schema = "n INT, geo STRUCT<city: STRING>";
     writeDay(1, "{'n':1,'geo':{'city':'Bergen'}}", "{'n':2,'geo':{'city':'Oslo'}}");
     writeDay(2, "{'n':3,'geo':{'city':'Turku'}}");
@@ -74,7 +77,6 @@ class TableTest extends TableSandbox {
                 .execute()
                 .rewrittenDataFilesCount())
         .isEqualTo(3);
-    lake.table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
     load(1, "n INT").failed(2, "another input.schema", "--overwrite", "2 rows in 1 partition");
     writeDay(1, "{'n':7}");
     load(1, schema).succeeded();
@@ -161,32 +163,68 @@ class TableTest extends TableSandbox {
     load(1, "n INT", "--overwrite").failed(2, "must is NOT NULL");
     lake.sql("ALTER TABLE lake.web.visits DROP COLUMN must");
     load(1, "n INT").succeeded();
-    lake.sql("INSERT INTO lake.web.visits VALUES (5, DATE'2026-12-01')");
-
-    load(1, "n INT", "--overwrite").failed(2, "1 row that logsieve did not write", "DELETE FROM");
+    lake.sql("INSERT INTO lake.web.visits VALUES (5, DATE'2026-12-02')");
+    writeDay(2, "{'n':2}");
+    load(2, "n INT", "--overwrite").failed(2, "1 row that logsieve did not write", "DELETE FROM");
     assertThat(lake.rows("n")).containsExactly("1", "5");
     assertThat(dataFiles()).singleElement().asString().endsWith(".zstd.parquet");
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aDayThatWasEditedNeedsOverwrite(boolean expired) throws Exception {
-    writeDay(1, "{'n':1}", "{'n':2}");
-    writeDay(2, "{'n':3}");
-    assertThat(load(1, "n INT").succeeded().out()).contains("The table is new");
-    load(2, "n INT").succeeded();
-    lake.sql("DELETE FROM lake.web.visits WHERE n = 2");
-    lake.sql("INSERT INTO lake.web.visits VALUES (99, DATE'2026-12-01')");
-    if (expired) {
-      lake.table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
-    }
-
-    load(2, "n INT").succeeded();
-    load(1, "n INT").failed(2, "Another writer has changed", "--overwrite", "2 rows");
-    assertThat(lake.rows("n")).containsExactly("1", "3", "99");
+  @Test
+  void theSummarySaysHowTheTableChanges() throws IOException {
+    writeDay(1, "{'n':1,'a.b':2}");
+    assertThat(load(1, "n INT, `a.b` INT").succeeded().out()).contains("The table is new");
     assertThat(load(1, "n BIGINT, s STRING", "--overwrite").succeeded().out())
         .contains("n widens to BIGINT, s is added as STRING");
-    assertThat(lake.rows("n")).containsExactly("1", "2", "3");
+    load(1, "n INT, a STRUCT<b: INT>", "--overwrite").failed(2, "does not fit", "a.b");
+  }
+
+  @Test
+  void aColumnsDefaultIsHonouredOrRefused() throws Exception {
+    writeDay(1, "{'n':1,'tier':'free'}");
+    lake.sql(
+        "CREATE TABLE lake.web.visits (n INT, load_date DATE) USING iceberg PARTITIONED BY"
+            + " (load_date) TBLPROPERTIES ('format-version' = '3')");
+    lake.table()
+        .updateSchema()
+        .addColumn("tier", Types.StringType.get(), Expressions.lit("basic"))
+        .commit();
+    load(1, "n INT").succeeded();
+    assertThat(lake.rows("n, tier")).containsExactly("1,basic");
+    lake.table().updateSchema().updateColumnDefault("tier", Expressions.lit("gold")).commit();
+    load(1, "n INT").failed(2, "tier has a default");
+    load(1, "n INT, tier STRING", "--overwrite").succeeded();
+    assertThat(lake.rows("n, tier")).containsExactly("1,free");
+  }
+
+  @Test
+  void aNewTableStaysOutOfARenamedOnesLocation() throws Exception {
+    lake = Lake.of(ENGINE, "jdbc", folder);
+    writeDay(1, "{'n':1}");
+    load(1, "n INT").succeeded();
+    lake.sql("ALTER TABLE lake.web.visits RENAME TO web.archive");
+    List<Path> archived = files("lake/web/visits", "");
+    load(1, "n INT").succeeded();
+    assertThat(files("lake/web/visits", "")).isEqualTo(archived);
+    assertThat(lake.table().location()).startsWith(folder + "/lake/web/visits-");
+    assertThat(lake.rows("n")).containsExactly("1");
+
+    lake = Lake.of(ENGINE, "hadoop", folder);
+    load(1, "n INT").failed(2, "holds other files");
+  }
+
+  @Test
+  void aNewTableKeepsFewOldMetadataFiles() throws Exception {
+    writeDay(1, "{'n':1}");
+    load(1, "n INT").succeeded();
+    Table table = lake.table();
+    for (int change = 0; change < 30; change++) {
+      table.updateProperties().set("change", String.valueOf(change)).commit();
+    }
+    load(1, "n INT").succeeded();
+    assertThat(files("lake", "v"))
+        .filteredOn(file -> file.toString().endsWith(".json"))
+        .hasSize(21);
   }
 
   @Test
@@ -199,6 +237,15 @@ class TableTest extends TableSandbox {
     load(1, "n INT", "--output=~/out").failed(2, "only one");
     load(1, "n INT", "--set=spark.\"sql.catalog.lake.type\"=hadop").failed(2, "hadop");
     load(1, "n INT", option + "warehouse=s3a://bucket/lake").failed(2, "object store");
+    load(
+            1,
+            "n INT",
+            option + "warehouse=/lake",
+            "--set=spark.hadoop.fs.defaultFS=box://bucket/",
+            "--set=spark.hadoop.fs.box.impl=" + ContainerFileSystem.class.getName())
+        .failed(2, "object store");
+    load(1, "n INT", "--set=spark.wap.branch=audit").failed(2, "spark.wap.branch", "main");
+    load(1, "n INT", "--set=spark.wap.id=7").failed(2, "spark.wap.id");
     load(1, "n INT", "--input=~").failed(2, "overlaps");
     job("ingest", List.of("--input=~/logs", "--schema=n INT", "--table=" + Lake.TABLE), lake.with())
         .failed(2, "--date");

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.mustachejava.DefaultMustacheFactory;
 import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.Identity;
 import dev.logsieve.pipeline.output.Json;
 import dev.logsieve.pipeline.output.Publication;
 import dev.logsieve.pipeline.output.RerunRule;
@@ -34,9 +33,7 @@ public final class ReportFolder {
   public static Destination at(Storage storage, String typed, RerunRule.Replace replace)
       throws IOException {
     return new Destination(
-        storage,
-        Destination.locate(storage, typed),
-        new RerunRule("report", Identity.NONE, replace));
+        storage, Destination.locate(storage, typed), new RerunRule("report", replace));
   }
 
   public static void publish(Publication publication, Report report, PrintStream out)

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.settings.SparkSettings;
+import dev.logsieve.pipeline.spark.HiddenRows;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
@@ -38,7 +39,7 @@ final class Application implements AutoCloseable {
     System.clearProperty("sun.java.command");
     SparkConf conf = conf(settings, shuffledClasses);
     if (!conf.get("spark.master").startsWith("local")) {
-      SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
+      SparkSession spark = start(conf);
       return new Application(spark, spark::stop);
     }
     // The executor is this JVM, which Spark would end at once when a task runs out of memory.
@@ -47,8 +48,7 @@ final class Application implements AutoCloseable {
     SparkSession spark;
     Abort.Registration starting = Abort.then(failure -> scratch.close());
     try (starting) {
-      spark =
-          SparkSession.builder().config(conf.set("spark.local.dir", scratch.paths())).getOrCreate();
+      spark = start(conf.set("spark.local.dir", scratch.paths()));
     } catch (Throwable failure) {
       scratch.close();
       throw failure;
@@ -60,6 +60,10 @@ final class Application implements AutoCloseable {
             spark.stop();
           }
         });
+  }
+
+  private static SparkSession start(SparkConf conf) {
+    return SparkSession.builder().config(conf).withExtensions(HiddenRows::install).getOrCreate();
   }
 
   private static SparkConf conf(Map<String, String> settings, List<Class<?>> shuffledClasses) {

@@ -47,7 +47,7 @@ public final class Engine implements AutoCloseable {
     this.chosen = Map.copyOf(settings);
     settings.forEach(
         (key, value) -> {
-          if (SparkRegistry.isModifiable(key)) {
+          if (SparkRegistry.isModifiable(key) || key.startsWith("spark.sql.catalog.")) {
             spark.conf().set(key, value);
           }
         });

@@ -12,9 +12,11 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.apache.spark.SparkConf;
 
 /**
  * Where one job publishes: a folder, or in its place a table. The two are in no group, since
@@ -44,6 +46,15 @@ public record OutputSettings(
                   if (table.isPresent() && others.get(JobType.DATE).isEmpty()) {
                     throw new IllegalArgumentException(
                         "needs --date YYYY-MM-DD, which says whose rows a rerun replaces");
+                  }
+                  for (String key : List.of("spark.wap.id", "spark.wap.branch")) {
+                    if (table.isPresent()
+                        && (others.spark().containsKey(key) || new SparkConf().contains(key))) {
+                      throw new IllegalArgumentException(
+                          "a load always commits to main, so it cannot honour "
+                              + key
+                              + "; unset that, or load another table to audit");
+                    }
                   }
                 })
             .flag(

@@ -49,8 +49,11 @@ public record Destination(Storage storage, Path folder, RerunRule rule) {
         "Write to one of those, or to an Iceberg table with --table.");
   }
 
-  /** Throws unless the folder is absent, empty, or holds only an output that may be replaced. */
-  public void checkReplaceable() throws IOException {
+  /**
+   * Throws unless the folder is absent, empty, or holds only an output that may be replaced.
+   * Returns its number of rows.
+   */
+  public long checkReplaceable() throws IOException {
     Optional<Entry> status = storage.entry(folder);
     if (status.filter(entry -> entry.kind() == Entry.Kind.DENIED).isPresent()) {
       throw notWritable(folder, new AccessDeniedException(toString()));
@@ -62,7 +65,7 @@ public record Destination(Storage storage, Path folder, RerunRule rule) {
     Replacement.of(storage, folder).checkRemovable();
     Set<String> files = status.isEmpty() ? Set.of() : Contents.of(storage, folder).files();
     if (files.isEmpty()) {
-      return;
+      return 0;
     }
     if (!files.contains(RunFile.NAME)) {
       throw foreign(Messages.some(files, 5));
@@ -78,6 +81,7 @@ public record Destination(Storage storage, Path folder, RerunRule rule) {
       throw foreign(Messages.some(files, 5));
     }
     rule.check(toString(), earlier);
+    return earlier.rows();
   }
 
   private UserException foreign(String names) {

@@ -11,26 +11,32 @@ import org.slf4j.LoggerFactory;
 /**
  * The {@code failed.json} beside an output, which says why its last run failed. It may quote the
  * data, so it is its owner's alone.
+ *
+ * @param details what was known of the run before it read anything
  */
-public final class FailureReport {
-
+public record FailureReport(String job, Failure failure, ObjectNode details) {
   public static final String NAME = "failed.json";
 
-  private FailureReport() {}
+  /** The content for a storage that cannot make a file private. */
+  public byte[] withoutMessage() throws IOException {
+    return content(
+        "The message is only in the run's own output. It may quote the data, and this file is not"
+            + " private.");
+  }
 
-  public static byte[] content(String job, Failure failure, ObjectNode details) throws IOException {
+  private byte[] content(String message) throws IOException {
     ObjectNode json = Json.object().put("format", RunFile.FORMAT).put("job", job);
-    json.put("status", failure.status().code()).put("message", failure.message()).setAll(details);
+    json.put("status", failure.status().code()).put("message", message).setAll(details);
     return Json.bytes(json);
   }
 
   /** Leaves a report on HDFS or the local disk, as far as that still allows. It needs no lock. */
-  public static void write(Storage storage, Path file, byte[] content) {
+  public void write(Storage storage, Path file) {
     try {
       storage.createFolder(file.getParent());
       storage.delete(file);
       try (OutputStream stream = OutputFileSystem.of(storage, file).createPrivateFile(file)) {
-        stream.write(content);
+        stream.write(content(failure.message()));
       }
     } catch (IOException unwritable) {
       // The same message goes to stderr, and must not be lost to this one.

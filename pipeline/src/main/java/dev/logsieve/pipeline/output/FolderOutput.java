@@ -51,8 +51,8 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
   }
 
   @Override
-  public void report(byte[] failure) {
-    FailureReport.write(storage, FailureReport.beside(folder), failure);
+  public void report(FailureReport report) {
+    report.write(storage, FailureReport.beside(folder));
   }
 
   @Override
@@ -77,6 +77,11 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
     @Override
     public String name() {
       return toString();
+    }
+
+    @Override
+    public long replacedRows() {
+      return folder.replacedRows();
     }
 
     @Override

@@ -29,8 +29,8 @@ public interface Output extends AutoCloseable {
 
   Sink open(Engine engine, RerunRule rule) throws IOException;
 
-  /** Leaves a {@link FailureReport}, as far as the storage still allows. */
-  void report(byte[] failure);
+  /** Stores the report, as far as the storage still allows. */
+  void report(FailureReport report);
 
   default void checkApartFrom(FileListing inputs) throws IOException {
     Optional<String> overlap = inputs.overlap(place());

@@ -28,6 +28,7 @@ public final class Publication implements AutoCloseable {
   private final Attempt attempt;
   private final Abort.Registration onAbort;
   private Set<String> manifest = Set.of();
+  private long replacedRows;
 
   private Publication(Destination destination, OutputLock lock) {
     this.destination = destination;
@@ -128,10 +129,14 @@ public final class Publication implements AutoCloseable {
       throw new IOException(
           "the staged files of " + destination + " are not those that were written");
     }
-    destination.checkReplaceable();
+    replacedRows = destination.checkReplaceable();
     if (storage.exists(destination.folder())) {
       Replacement.of(storage, destination.folder()).finish(staged());
     }
+  }
+
+  long replacedRows() {
+    return replacedRows;
   }
 
   public void publish() throws IOException {

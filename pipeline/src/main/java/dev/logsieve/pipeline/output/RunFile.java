@@ -53,6 +53,17 @@ public record RunFile(JsonNode json) {
     return files;
   }
 
+  /** The names of its data files, with no folder. */
+  public Set<String> dataFileNames() {
+    Set<String> names = new HashSet<>();
+    json.at("/output/files").forEach(file -> names.add(FilenameUtils.getName(file.asText())));
+    return names;
+  }
+
+  public long rows() {
+    return json.at("/output/rows").asLong();
+  }
+
   /** How much it holds, in words: "731 rows in 3 partitions". */
   String extent() {
     JsonNode output = json.path("output");

@@ -25,6 +25,9 @@ public interface Sink extends Staging {
   /** The folder's path, or the table's name. */
   String name();
 
+  /** How many rows the commit replaced. */
+  long replacedRows();
+
   /** Where the summary says that the rejects are. */
   String rejectsFolder();
 

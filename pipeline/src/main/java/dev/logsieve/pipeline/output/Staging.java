@@ -5,6 +5,7 @@ import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
 
 /** Where a job works, and writes a result that no reader sees yet. */
 public interface Staging {
@@ -15,6 +16,12 @@ public interface Staging {
   default Optional<Path> resultFolder() {
     return Optional.of(Storage.child(workFolder(), "written"));
   }
+
+  /**
+   * Hides from a job the rows that it will replace, so that a retry gives the same result as the
+   * first attempt.
+   */
+  default void hideReplacedRows(SparkSession spark) {}
 
   default ResultWriter.Written write(Engine engine, Result result) throws IOException {
     return ResultWriter.write(engine, result, resultFolder().orElseThrow());

@@ -100,7 +100,7 @@ record DataFolder(
             partitions.stream().map(rows.schema()::apply).toList());
     List<DataFile> written = ParquetWrite.run(rows, partitions, target);
     Set<String> present =
-        target.files.list(folder).stream().map(FilenameUtils::getName).collect(Collectors.toSet());
+        target.files.list(folder).map(FilenameUtils::getName).collect(Collectors.toSet());
     List<String> counted =
         written.stream().map(file -> FilenameUtils.getName(file.location())).toList();
     for (String stray : TaskFiles.strays(present, counted, new Path(folder))) {

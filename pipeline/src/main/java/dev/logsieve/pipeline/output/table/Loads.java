@@ -1,21 +1,15 @@
 package dev.logsieve.pipeline.output.table;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.pipeline.output.RerunRule;
 import dev.logsieve.pipeline.output.RunFile;
-import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,26 +18,17 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.MapUtils;
-import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.expressions.Evaluator;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.expressions.Projections;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.LocationUtil;
-import org.apache.iceberg.util.SnapshotUtil;
 
 /**
- * What a table remembers of the runs for one date. Each has a folder below {@code _logsieve}, which
- * its snapshot's summary names. Since snapshots expire, the folder gains a _SUCCESS after the
- * commit.
+ * What a table remembers of the runs for one date. Each run has a folder below {@code _logsieve},
+ * and its commit names that folder twice. The snapshot's summary follows a rollback, but expires. A
+ * table property outlives the snapshot.
  */
 record Loads(TableName name, Table table, LocalDate date) {
   private static final String FOLDER = "_logsieve";
@@ -51,6 +36,7 @@ record Loads(TableName name, Table table, LocalDate date) {
   private static final String DATE = "logsieve.date";
   private static final String JOB = "logsieve.job";
   private static final String ROWS = "logsieve.rows";
+  private static final String LAST_LOAD = "logsieve.last-load.";
 
   /** The folder of all the date's runs. */
   String folder() {
@@ -84,6 +70,11 @@ record Loads(TableName name, Table table, LocalDate date) {
     return summary;
   }
 
+  /** The table property whose value is the name of the folder of the date's last load. */
+  String lastLoadKey() {
+    return LAST_LOAD + date;
+  }
+
   /** Whether any snapshot is that of the run with this record. */
   boolean has(String record) {
     return IterableUtils.matchesAny(
@@ -94,99 +85,47 @@ record Loads(TableName name, Table table, LocalDate date) {
     return MapUtils.getString(snapshot.summary(), key, "");
   }
 
-  /** Throws unless the date has no rows, or only those of a run that may be replaced. */
-  void checkReplaceable(RerunRule rule) throws IOException {
-    List<DataFile> files = storedFiles();
-    long rows = files.stream().mapToLong(DataFile::recordCount).sum();
-    if (rows == 0) {
-      return;
-    }
-    Optional<RunFile> earlier = latest();
-    long foreign = rows - earlier.map(run -> run.json().at("/output/rows").asLong()).orElse(0L);
-    if (foreign > 0) {
-      throw UserException.usage(
-          this + " holds " + Messages.count(foreign, "row") + " that logsieve did not write.",
-          "It never deletes those. Choose another date, or run DELETE FROM "
-              + name
-              + " WHERE "
-              + TableLayout.LOAD_DATE
-              + " = DATE'"
-              + date
-              + "'.");
-    }
-    rule.check(toString(), earlier.orElseThrow());
-    Set<String> own = new HashSet<>();
-    earlier
-        .get()
-        .json()
-        .at("/output/files")
-        .forEach(file -> own.add(FilenameUtils.getName(file.asText())));
-    boolean rewritten =
-        files.stream().anyMatch(file -> !own.contains(FilenameUtils.getName(file.location())));
-    if (rewritten && rule.replace() != RerunRule.Replace.ANY && (foreign < 0 || wasEdited())) {
-      throw UserException.usage(
-          "Another writer has changed " + this + " since logsieve loaded it.",
-          "Add --overwrite to replace its "
-              + Messages.count(rows, "row")
-              + ", and so lose those changes.");
-    }
+  boolean isLoad(Snapshot snapshot) {
+    return property(snapshot, DATE).equals(date.toString());
   }
 
-  /** Whether a later snapshot than the date's load, other than a compaction, gave it files. */
-  @SuppressWarnings("deprecation") // Its successor is missing from the Iceberg of many clusters.
-  private boolean wasEdited() {
-    for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
-      if (property(snapshot, DATE).equals(date.toString())) {
-        return false;
-      }
-      if (property(snapshot, DATE).isEmpty()
-          && !DataOperations.REPLACE.equals(snapshot.operation())
-          && IterableUtils.matchesAny(snapshot.addedDataFiles(table.io()), this::isOfDate)) {
-        return true;
-      }
-    }
-    return false;
+  static boolean isAnyLoad(Snapshot snapshot) {
+    return !property(snapshot, DATE).isEmpty();
   }
 
-  private boolean isOfDate(DataFile file) {
-    PartitionSpec spec = requireNonNull(table.specs().get(file.specId()));
-    return new Evaluator(spec.partitionType(), Projections.inclusive(spec).project(rows()))
-        .eval(file.partition());
+  /** The record of one of the date's loads. */
+  RunFile record(Snapshot load) throws IOException {
+    return read(property(load, RECORD)).orElseGet(() -> withNoIdentity(load));
   }
 
-  private List<DataFile> storedFiles() throws IOException {
-    List<DataFile> stored = new ArrayList<>();
-    try (CloseableIterable<FileScanTask> files = table.newScan().filter(rows()).planFiles()) {
-      for (FileScanTask file : files) {
-        if (!TableLayout.partitions(file.spec()).contains(TableLayout.LOAD_DATE)) {
-          throw UserException.usage(
-              name
-                  + " has files from before it was partitioned by "
-                  + TableLayout.LOAD_DATE
-                  + ", so a date cannot be replaced whole.",
-              "Rewrite them with Iceberg's rewrite_data_files and its option rewrite-all.");
-        }
-        stored.add(file.file());
-      }
-    }
-    return stored;
-  }
-
-  /** The run whose rows the date has. */
-  private Optional<RunFile> latest() throws IOException {
+  /** Empty if the user has deleted it. */
+  Optional<RunFile> read(String record) throws IOException {
     TableFiles files = TableFiles.of(table);
-    for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
-      if (property(snapshot, DATE).equals(date.toString())) {
-        String record = property(snapshot, RECORD);
-        return Optional.of(
-            files.exists(record) ? RunFile.parse(files.read(record)) : withNoIdentity(snapshot));
-      }
-    }
-    // A run's folder is named after the time of its sealing, and then at random.
-    List<String> records = committed(files, folder());
-    return records.isEmpty()
-        ? Optional.empty()
-        : Optional.of(RunFile.parse(files.read(Collections.max(records))));
+    return files.exists(record) ? Optional.of(RunFile.parse(files.read(record))) : Optional.empty();
+  }
+
+  /**
+   * The locations of the records of all the date's runs, also of those that were killed around
+   * their commit.
+   */
+  List<String> records() {
+    return TableFiles.of(table)
+        .list(folder())
+        .filter(file -> file.endsWith("/" + RunFile.NAME))
+        .toList();
+  }
+
+  /**
+   * The location of the record of the last load that was committed, whatever has happened to its
+   * rows since.
+   */
+  Optional<String> lastRecord() {
+    return Optional.ofNullable(table.properties().get(lastLoadKey()))
+        .map(run -> folder() + "/" + run + "/" + RunFile.NAME)
+        // Before 0.3.0 there was no property. A run's folder is named after its time.
+        .or(
+            () ->
+                committed(TableFiles.of(table), folder()).stream().max(Comparator.naturalOrder()));
   }
 
   /** Stands in for a record that was deleted, so that --overwrite can still replace its rows. */
@@ -197,7 +136,7 @@ record Loads(TableName name, Table table, LocalDate date) {
   }
 
   private static List<String> committed(TableFiles files, String folder) {
-    Set<String> all = new TreeSet<>(files.list(folder));
+    Set<String> all = new TreeSet<>(files.list(folder).toList());
     return all.stream()
         .filter(
             file ->

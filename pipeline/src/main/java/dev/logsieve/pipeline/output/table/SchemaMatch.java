@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.ArrayUtils;
@@ -81,9 +82,18 @@ final class SchemaMatch {
       }
     }
     for (Types.NestedField column : theirs.fields()) {
-      if (column.isRequired() && !ArrayUtils.contains(own.fieldNames(), column.name())) {
+      if (ArrayUtils.contains(own.fieldNames(), column.name())) {
+        continue;
+      }
+      if (column.isRequired()) {
         conflicts.add(
             Field.join(path, column.name()) + " is NOT NULL in the table, and the run lacks it");
+      } else if (!Objects.equals(column.initialDefault(), column.writeDefault())) {
+        // For a column that a file lacks, readers give the initial default.
+        conflicts.add(
+            Field.join(path, column.name())
+                + " has a default in the table, which logsieve does not fill in, and the run lacks"
+                + " it");
       }
     }
     return DataTypes.createStructType(fields);

@@ -30,6 +30,7 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchIcebergTableException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.jspecify.annotations.Nullable;
 
 /** The catalog that Iceberg's own settings choose, as far as one table needs it. */
 final class TableCatalog implements AutoCloseable {
@@ -70,7 +71,7 @@ final class TableCatalog implements AutoCloseable {
       options.put("warehouse", Storage.unmasked(storage.resolve(warehouse)));
     }
     if (StringUtils.containsIgnoreCase(type, "hadoop")
-        && !Destination.isOnDisk(warehouse)
+        && !isOnDisk(storage, options.getOrDefault("warehouse", ""))
         && !options.containsKey("lock-impl")) {
       throw UserException.usage(
           "The catalog "
@@ -80,6 +81,13 @@ final class TableCatalog implements AutoCloseable {
           "Use a JDBC, REST or Hive catalog, or give this one a lock-impl.");
     }
     return options;
+  }
+
+  /** A viewfs mount may lead to an object store. */
+  private static boolean isOnDisk(Storage storage, String warehouse) throws IOException {
+    return Destination.isOnDisk(warehouse)
+        && (!Storage.isUri(warehouse)
+            || Destination.isOnDisk(storage.real(storage.resolve(warehouse)).toString()));
   }
 
   Optional<Table> load() {
@@ -106,11 +114,19 @@ final class TableCatalog implements AutoCloseable {
     }
   }
 
-  /** Nothing is created until the transaction is committed. */
-  Transaction create(Schema schema, PartitionSpec partitions, Map<String, String> properties) {
+  /**
+   * Nothing is created until the transaction is committed. With no location, the catalog chooses
+   * one.
+   */
+  Transaction create(
+      Schema schema,
+      PartitionSpec partitions,
+      Map<String, String> properties,
+      @Nullable String location) {
     return catalog
         .buildTable(identifier, schema)
         .withPartitionSpec(partitions)
+        .withLocation(location)
         .withProperties(properties)
         .createTransaction();
   }

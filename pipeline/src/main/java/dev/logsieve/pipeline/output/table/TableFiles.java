@@ -1,33 +1,44 @@
 package dev.logsieve.pipeline.output.table;
 
+import dev.logsieve.reader.error.UserException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Spliterators;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /** Files in a table's location, through the table's own access to its storage. */
 record TableFiles(SupportsPrefixOperations io) implements Serializable {
   static TableFiles of(Table table) {
-    return new TableFiles((SupportsPrefixOperations) table.io());
+    if (table.io() instanceof SupportsPrefixOperations io) {
+      return new TableFiles(io);
+    }
+    throw UserException.usage(
+        "The storage of "
+            + table.name()
+            + " cannot list files, so a failed run could not remove its own.",
+        "Choose another io-impl.");
   }
 
   /** The locations of all that is below a folder, which may be absent. */
-  List<String> list(String folder) {
-    List<String> files = new ArrayList<>();
+  Stream<String> list(String folder) {
     try {
-      io.listPrefix(folder + "/").forEach(file -> files.add(file.location()));
+      return StreamSupport.stream(
+              Spliterators.spliteratorUnknownSize(io.listPrefix(folder + "/").iterator(), 0), false)
+          .map(FileInfo::location);
     } catch (UncheckedIOException failure) {
-      if (!(failure.getCause() instanceof FileNotFoundException)) {
-        throw failure;
+      if (failure.getCause() instanceof FileNotFoundException) {
+        return Stream.empty();
       }
+      throw failure;
     }
-    return files;
   }
 
   boolean exists(String file) {

@@ -5,11 +5,9 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.HasTableOperations;
@@ -100,7 +98,14 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
 
   /** The differences that no change to the table can settle, in words. */
   List<String> conflicts(Table table) {
-    List<String> conflicts = new ArrayList<>(new SchemaMatch(table.schema(), columns).conflicts());
+    SchemaMatch match = new SchemaMatch(table.schema(), columns);
+    List<String> conflicts = new ArrayList<>(match.conflicts());
+    try {
+      update(table, match).apply();
+    } catch (ValidationException | IllegalArgumentException refused) {
+      // Such as a struct a with a field b, beside a column that is named a.b.
+      conflicts.add(String.valueOf(refused.getMessage()));
+    }
     List<String> theirs = partitions(table.spec());
     if (!new HashSet<>(theirs).equals(new HashSet<>(partitions))) {
       conflicts.add("the table is partitioned by " + theirs + ", and the run by " + partitions);
@@ -143,12 +148,15 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
           empty.buildReplacement(
               spec.schema(), spec, SortOrder.unsorted(), empty.location(), Map.of()));
     }
-    Collection<Consumer<UpdateSchema>> changes =
-        new SchemaMatch(table.schema(), columns).changes().values();
-    if (!changes.isEmpty()) {
-      UpdateSchema update = table.updateSchema();
-      changes.forEach(change -> change.accept(update));
-      update.commit();
+    SchemaMatch match = new SchemaMatch(table.schema(), columns);
+    if (!match.changes().isEmpty()) {
+      update(table, match).commit();
     }
+  }
+
+  private static UpdateSchema update(Table table, SchemaMatch match) {
+    UpdateSchema update = table.updateSchema();
+    match.changes().values().forEach(change -> change.accept(update));
+    return update;
   }
 }

@@ -1,7 +1,5 @@
 package dev.logsieve.pipeline.output.table;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.Destination;
 import dev.logsieve.pipeline.output.FailureReport;
@@ -12,6 +10,7 @@ import dev.logsieve.pipeline.output.Result;
 import dev.logsieve.pipeline.output.Sink;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.parquet.QuickParquet;
+import dev.logsieve.pipeline.spark.HiddenRows;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
@@ -23,10 +22,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.PartitionSpec;
@@ -36,22 +36,34 @@ import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
-import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.LocationUtil;
 import org.apache.iceberg.util.Tasks;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** One date of an Iceberg table, which need not exist yet. */
 final class TableOutput implements Output {
   /** Runs for many dates may all be committing at once. */
   private static final int COMMIT_ATTEMPTS = 20;
 
+  /**
+   * What a first load has in the location before it has created the table: its work folder, and a
+   * Hadoop catalog's draft.
+   */
+  private static final Pattern UNFINISHED =
+      Pattern.compile(
+          ".*/(work/UUID/.*|metadata/UUID[.\\w]*)".replace("UUID", "[-\\p{XDigit}]{36}"));
+
   private final TableName name;
   private final Storage storage;
   private final LocalDate date;
   private final TableCatalog catalog;
   private final String location;
+
+  /** For a new table, if the catalog's usual location is taken. */
+  private @Nullable String chosenLocation;
 
   /** Where the location is, if it is on HDFS or the local disk. */
   private final Optional<Path> onDisk;
@@ -66,6 +78,7 @@ final class TableOutput implements Output {
     this.onDisk =
         Destination.isOnDisk(location)
             ? Optional.of(storage.real(storage.resolve(location)))
+                .filter(real -> Destination.isOnDisk(real.toString()))
             : Optional.empty();
   }
 
@@ -84,21 +97,43 @@ final class TableOutput implements Output {
     catalog.checkNotInsideATable();
     Table table;
     try {
-      PartitionSpec spec = TableLayout.of(name, new StructType(), List.of()).spec();
-      table = load().orElseGet(() -> catalog.create(spec.schema(), spec, Map.of()).table());
+      table = load().orElseGet(this::planNewTable);
     } catch (AlreadyExistsException createdMeanwhile) {
       table = load().orElseThrow(() -> createdMeanwhile);
     }
-    if (!(table.io() instanceof SupportsPrefixOperations)) {
-      throw UserException.usage(
-          "The storage of "
-              + name
-              + " cannot list files, so a failed run could not remove its own.",
-          "Choose another io-impl.");
-    }
+
     // This reaches the storage, so that a missing jar or a wrong key shows now.
     TableFiles.of(table).exists(new Loads(name, table, date).folder() + "/" + FailureReport.NAME);
     return table.location();
+  }
+
+  /**
+   * A table that was renamed, or dropped without a purge, leaves its files in the usual location.
+   * Maintenance of a new table there would delete them as orphans, so the new table gets a location
+   * of its own.
+   */
+  private Table planNewTable() {
+    PartitionSpec spec = TableLayout.of(name, new StructType(), List.of()).spec();
+    Table usual = catalog.create(spec.schema(), spec, Map.of(), null).table();
+    String place = LocationUtil.stripTrailingSlash(usual.location());
+    if (TableFiles.of(usual).list(place).allMatch(file -> UNFINISHED.matcher(file).matches())) {
+      return usual;
+    }
+    chosenLocation = place + "-" + UUID.randomUUID();
+    try {
+      return catalog.create(spec.schema(), spec, Map.of(), chosenLocation).table();
+    } catch (IllegalArgumentException fixedLocations) {
+      return load()
+          .orElseThrow(
+              () ->
+                  UserException.usage(
+                      "The new table "
+                          + name
+                          + " would lie in "
+                          + Secrets.mask(place)
+                          + ", which holds other files.",
+                      "Move them away, or choose another name."));
+    }
   }
 
   /** The table as it is now. It refuses one that logsieve cannot load. */
@@ -135,7 +170,7 @@ final class TableOutput implements Output {
   public void checkReplaceable(RerunRule rule) throws IOException {
     Optional<Table> table = load();
     if (table.isPresent()) {
-      loads(table.get()).checkReplaceable(rule);
+      new ReplaceCheck(loads(table.get()), rule).check();
     }
   }
 
@@ -176,19 +211,25 @@ final class TableOutput implements Output {
    */
   Table fittedTo(Result result, RerunRule rule) throws IOException {
     TableLayout layout = layout(result);
-    // Iceberg would choose zstd, which takes much longer.
     Map<String, String> properties =
         Map.of(
             TableLayout.CREATED,
             "true",
+            // Iceberg would choose zstd, which takes much longer.
             TableProperties.PARQUET_COMPRESSION,
-            QuickParquet.codec(result.rows().sparkSession()));
-    return retrying(
+            QuickParquet.codec(result.rows().sparkSession()),
+            // Each metadata file lists every snapshot, so all of them together would grow
+            // quadratically.
+            TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+            "true",
+            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX,
+            "20");
+    retrying(
         () -> {
           if (load().isEmpty()) {
             PartitionSpec spec = layout.spec();
             try {
-              catalog.create(spec.schema(), spec, properties).commitTransaction();
+              catalog.create(spec.schema(), spec, properties, chosenLocation).commitTransaction();
             } catch (NoSuchNamespaceException | ForbiddenException refused) {
               // Some catalogs check these only when the table is really created.
               throw catalog.refusal(refused);
@@ -197,15 +238,15 @@ final class TableOutput implements Output {
           Table table = load().orElseThrow();
           layout.check(table, rule.replace());
           layout.applyTo(table);
-          // A commit reads the table anew, and so may show another run's change.
-          layout.check(table, RerunRule.Replace.RERUN);
-          return table;
         });
+    Table table = load().orElseThrow();
+    // Another run may have changed it too.
+    layout.check(table, RerunRule.Replace.RERUN);
+    return table;
   }
 
   /** Does a step again for as long as another writer comes first. */
-  <T> T retrying(IOSupplier<T> step) throws IOException {
-    AtomicReference<T> result = new AtomicReference<>();
+  void retrying(IORunnable step) throws IOException {
     Tasks.foreach(step)
         .retry(COMMIT_ATTEMPTS - 1)
         .exponentialBackoff(100, 5_000, 1_800_000, 2)
@@ -213,8 +254,11 @@ final class TableOutput implements Output {
             failure ->
                 failure instanceof CommitFailedException
                     || failure instanceof AlreadyExistsException)
-        .run(attempt -> result.set(attempt.get()), IOException.class);
-    return requireNonNull(result.get());
+        .run(IORunnable::run, IOException.class);
+  }
+
+  void hideReplacedRows(SparkSession spark) {
+    HiddenRows.hide(spark, location, TableLayout.LOAD_DATE, date);
   }
 
   Loads loads(Table table) {
@@ -236,6 +280,11 @@ final class TableOutput implements Output {
       @Override
       public Optional<Path> resultFolder() {
         return Optional.empty();
+      }
+
+      @Override
+      public void hideReplacedRows(SparkSession spark) {
+        TableOutput.this.hideReplacedRows(spark);
       }
     };
   }
@@ -274,16 +323,16 @@ final class TableOutput implements Output {
 
   /** A table that does not exist has no place for it. */
   @Override
-  public void report(byte[] failure) {
+  public void report(FailureReport report) {
     Publication.quietly(
         () -> {
           Optional<Table> table = load();
           if (table.isPresent()) {
             String file = loads(table.get()).folder() + "/" + FailureReport.NAME;
-            if (Destination.isOnDisk(file)) {
-              FailureReport.write(storage, storage.real(storage.resolve(file)), failure);
+            if (onDisk.isPresent()) {
+              report.write(storage, storage.real(storage.resolve(file)));
             } else {
-              TableFiles.of(table.get()).write(file, failure);
+              TableFiles.of(table.get()).write(file, report.withoutMessage());
             }
           }
         });

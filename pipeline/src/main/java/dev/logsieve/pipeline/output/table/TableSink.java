@@ -27,25 +27,18 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SerializableTable;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.exceptions.CleanableFailure;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
@@ -65,12 +58,12 @@ final class TableSink implements Sink {
   private final Path workFolder;
   private final Abort.Registration onAbort;
 
-  /** The folders to delete at the end. It is empty from when a snapshot may name their files. */
+  /** The folders to delete at the end. They are kept if a snapshot may name their files. */
   private final List<String> uncommitted = new CopyOnWriteArrayList<>();
 
   private volatile @Nullable Load load;
   private String recordFolder = "";
-  private Map<String, String> summary = Map.of();
+  private volatile @Nullable TableCommit commit;
 
   /** The table as the files were written for it, and those files. */
   private record Load(Loads loads, Schema schema, List<DataFile> files) {}
@@ -91,6 +84,11 @@ final class TableSink implements Sink {
   @Override
   public Optional<Path> resultFolder() {
     return Optional.empty();
+  }
+
+  @Override
+  public void hideReplacedRows(SparkSession spark) {
+    output.hideReplacedRows(spark);
   }
 
   @Override
@@ -146,7 +144,15 @@ final class TableSink implements Sink {
         .put("table", sealed.loads.name().toString())
         .put("partitions", sealed.files.stream().map(DataFile::partition).distinct().count());
     TableFiles.of(sealed.loads.table()).write(record(), Json.bytes(record));
-    summary = sealed.loads.summary(record(), record);
+    commit =
+        new TableCommit(
+            output,
+            rule,
+            sealed.loads.table(),
+            sealed.schema,
+            sealed.files,
+            record(),
+            sealed.loads.summary(record(), record));
   }
 
   /** Tasks do it, as there may be a file for each split. It gives their new names. */
@@ -193,94 +199,30 @@ final class TableSink implements Sink {
   }
 
   @Override
+  public long replacedRows() {
+    return requireNonNull(commit).replacedRows();
+  }
+
+  @Override
   public void prepareCommit() throws IOException {
-    Load sealed = requireNonNull(load);
-    sealed.loads.table().refresh();
-    Schema now = sealed.loads.table().schema();
-    for (Types.NestedField field : TypeUtil.indexById(sealed.schema.asStruct()).values()) {
-      Type type = now.findType(field.fieldId());
-      if (type == null
-          || (type.isNestedType()
-              ? type.typeId() != field.type().typeId()
-              : !SchemaMatch.fits(field.type(), type))) {
-        throw UserException.usage(
-            "The columns of " + sealed.loads.name() + " were replaced or dropped during the run.",
-            "Run again.");
-      }
-    }
-    sealed.loads.checkReplaceable(rule);
+    requireNonNull(commit).check();
   }
 
   @Override
   public void commit() throws IOException {
-    Load sealed = requireNonNull(load);
-    try {
-      output.retrying(
-          () -> {
-            prepareCommit();
-            overwrite(sealed);
-            return sealed;
-          });
-    } catch (UserException problem) {
-      throw problem;
-    } catch (RuntimeException failure) {
-      throw UserException.environment(
-          "Could not commit " + output + ": " + output.describe(failure),
-          "Its rows are as they were. Mend that, and run again.");
-    }
-    TableFiles files = TableFiles.of(sealed.loads.table());
+    TableCommit sealed = requireNonNull(commit);
+    sealed.run();
+    Loads loads = requireNonNull(load).loads;
+    TableFiles files = TableFiles.of(loads.table());
     Publication.quietly(() -> files.write(recordFolder + "/" + RunFile.SUCCESS, new byte[0]));
-    Publication.quietly(
-        () -> files.io().deleteFile(sealed.loads.folder() + "/" + FailureReport.NAME));
-  }
-
-  /** A commit is done, failed or unknown. Only a failed one leaves its files to be deleted. */
-  private void overwrite(Load sealed) {
-    Table table = sealed.loads.table();
-    OverwriteFiles overwrite =
-        table
-            .newOverwrite()
-            .overwriteByRowFilter(sealed.loads.rows())
-            .conflictDetectionFilter(sealed.loads.rows())
-            .validateNoConflictingData();
-    if (table.currentSnapshot() != null) {
-      overwrite.validateFromSnapshot(table.currentSnapshot().snapshotId());
-    }
-    sealed.files.forEach(overwrite::addFile);
-    summary.forEach(overwrite::set);
-    List<String> folders = List.copyOf(uncommitted);
-    uncommitted.clear();
-    try {
-      overwrite.commit();
-    } catch (RuntimeException failure) {
-      // The answer may have been lost on its way back, whatever the catalog's client made of that.
-      try {
-        table.refresh();
-      } catch (RuntimeException unreachable) {
-        throw unknown(failure);
-      }
-      if (sealed.loads.has(record())) {
-        return;
-      }
-      if (!(failure instanceof CleanableFailure)) {
-        throw unknown(failure);
-      }
-      uncommitted.addAll(folders);
-      // Another run has loaded the date meanwhile, and the rule must be held against that one.
-      throw failure instanceof ValidationException
-          ? new CommitFailedException(failure, "another writer keeps changing it")
-          : failure;
-    }
-  }
-
-  private UserException unknown(RuntimeException failure) {
-    return UserException.environment(
-        "The catalog did not say whether " + output + " was committed: " + output.describe(failure),
-        "It has all the old rows or all the new, and no file was deleted. Running again is safe.");
+    Publication.quietly(() -> files.io().deleteFile(loads.folder() + "/" + FailureReport.NAME));
   }
 
   private void clearUp() {
     Publication.quietly(() -> engine.storage().delete(workFolder));
+    if (commit != null && commit.mayHaveLanded()) {
+      return;
+    }
     for (String folder : uncommitted) {
       Publication.quietly(
           () -> TableFiles.of(requireNonNull(load).loads.table()).deleteFolder(folder));
