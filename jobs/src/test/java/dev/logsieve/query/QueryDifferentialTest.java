@@ -1,6 +1,5 @@
 package dev.logsieve.query;
 
-
 import dev.logsieve.Sandbox;
 import java.io.IOException;
 import java.util.List;

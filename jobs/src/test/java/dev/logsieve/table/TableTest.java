@@ -9,9 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.spark.actions.SparkActions;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.Dataset;
@@ -335,5 +339,41 @@ class TableTest extends TableSandbox {
     writeDay(1, "{'k':'','n':1}", "{'k':null,'n':2}");
     load(1, "k STRING, n INT", "--partition-by=k").succeeded();
     assertThat(lake.rows("n, k")).containsExactly("1,", "2,null");
+  }
+
+  @Test
+  void aFilesStatisticsAreThoseThatIcebergReadsFromIt() throws Exception {
+    writeDay(
+        1,
+        "{'n':-1,'s':'" + "long".repeat(2000) + "','d':1.5,'t':'2026-12-01','g':{'x':0.5},'l':[1]}",
+        "{'n':7,'s':'é','l':[]}",
+        "{}");
+    load(1, "n INT, s STRING, d DECIMAL(5,2), t TIMESTAMP, g STRUCT<x: DOUBLE>, l ARRAY<INT>")
+        .succeeded();
+    Table table = lake.table();
+    assertThat(table.newScan().includeColumnStats().planFiles())
+        .singleElement()
+        .extracting(FileScanTask::file)
+        .satisfies(
+            file -> {
+              Metrics read =
+                  ParquetUtil.fileMetrics(
+                      table.io().newInputFile(file.location()), MetricsConfig.forTable(table));
+              assertThat(
+                      List.of(
+                          file.columnSizes(),
+                          file.valueCounts(),
+                          file.nullValueCounts(),
+                          file.lowerBounds(),
+                          file.upperBounds()))
+                  .isEqualTo(
+                      List.of(
+                          read.columnSizes(),
+                          read.valueCounts(),
+                          read.nullValueCounts(),
+                          read.lowerBounds(),
+                          read.upperBounds()));
+              assertThat(file.lowerBounds()).hasSizeGreaterThan(4);
+            });
   }
 }

@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.output.parquet;
 
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,6 +15,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -176,6 +179,16 @@ public final class RowGroupWriter implements Closeable {
 
   public long rows() {
     return earlierRows + rows;
+  }
+
+  /** The finished file's footer, as the file holds it. */
+  public byte[] footer() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Util.writeFileMetaData(
+        new ParquetMetadataConverter()
+            .toParquetMetadata(ParquetFileWriter.CURRENT_VERSION, file.getFooter()),
+        bytes);
+    return bytes.toByteArray();
   }
 
   /** Where each row group of the finished file starts. */

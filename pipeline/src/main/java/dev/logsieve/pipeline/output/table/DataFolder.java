@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.output.TaskFiles;
 import dev.logsieve.pipeline.output.parquet.FileColumns;
 import dev.logsieve.pipeline.output.parquet.QuickParquet;
 import dev.logsieve.pipeline.output.parquet.RowGroupWriter;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.MapUtils;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.hadoop.fs.Path;
@@ -30,6 +32,8 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.iceberg.shaded.org.apache.parquet.format.Util;
+import org.apache.iceberg.shaded.org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.iceberg.util.LocationUtil;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -126,7 +130,7 @@ record DataFolder(
                 .withPartition(partition(partition))
                 .withFileSizeInBytes(writer.length())
                 .withSplitOffsets(writer.rowGroupOffsets())
-                .withMetrics(statistics(file, writer))
+                .withMetrics(statistics(writer))
                 .build());
   }
 
@@ -155,8 +159,16 @@ record DataFolder(
    * A row group with a NaN has no bounds, and Iceberg would take those of the others for the
    * file's.
    */
-  private Metrics statistics(String file, RowGroupWriter writer) {
-    Metrics read = ParquetUtil.fileMetrics(files.io().newInputFile(file, writer.length()), metrics);
+  private Metrics statistics(RowGroupWriter writer) throws IOException {
+    // Iceberg has its own copy of Parquet's classes. Its way to open the file would parse Hadoop's
+    // XML each time.
+    Metrics read =
+        ParquetUtil.footerMetrics(
+            new ParquetMetadataConverter()
+                .fromParquetMetadata(
+                    Util.readFileMetaData(new ByteArrayInputStream(writer.footer()))),
+            Stream.empty(),
+            metrics);
     Map<Integer, ByteBuffer> least = new HashMap<>(MapUtils.emptyIfNull(read.lowerBounds()));
     Map<Integer, ByteBuffer> greatest = new HashMap<>(MapUtils.emptyIfNull(read.upperBounds()));
     for (Integer field : writer.fieldsWithNan()) {

@@ -96,7 +96,9 @@ public record TableName(String catalog, List<String> path, Map<String, String> o
   private void checkIcebergIsThere() {
     try {
       Class.forName(
-          "org.apache.iceberg.parquet.ParquetUtil", false, TableName.class.getClassLoader());
+          "org.apache.iceberg.shaded.org.apache.parquet.Version",
+          false,
+          TableName.class.getClassLoader());
     } catch (ClassNotFoundException absent) {
       String line =
           org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("3.")
