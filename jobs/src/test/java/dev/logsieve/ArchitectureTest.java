@@ -83,7 +83,8 @@ class ArchitectureTest {
   void privateClassesOfSparkAndParquetAreUsedOnlyInThePackagesForThat() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("dev.logsieve.*.spark", "dev.logsieve.pipeline.output.parquet")
+        .resideOutsideOfPackages(
+            "dev.logsieve.*.spark", "dev.logsieve.pipeline.output.write.parquet")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.cli.Cli;
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.run.Console;
+import dev.logsieve.pipeline.output.record.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

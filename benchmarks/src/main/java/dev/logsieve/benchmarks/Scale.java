@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.generate.Generate;
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Parallel;
 import dev.logsieve.reader.files.Storage;

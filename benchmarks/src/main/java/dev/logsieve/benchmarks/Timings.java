@@ -3,8 +3,8 @@ package dev.logsieve.benchmarks;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.logsieve.pipeline.console.TextTable;
 import dev.logsieve.reader.error.Messages;
-import dev.logsieve.run.TextTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,9 +3,9 @@ package dev.logsieve.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.cli.Cli;
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.run.Console;
+import dev.logsieve.pipeline.output.record.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.logsieve.aggregate;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.write.Result;
 import java.util.List;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;

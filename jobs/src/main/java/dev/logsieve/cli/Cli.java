@@ -1,5 +1,6 @@
 package dev.logsieve.cli;
 
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
@@ -8,7 +9,6 @@ import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.spark.SparkEvents;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.run.Console;
 import dev.logsieve.run.RunSettings;
 import dev.logsieve.run.Versions;
 import java.io.IOException;

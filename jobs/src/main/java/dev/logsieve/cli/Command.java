@@ -1,9 +1,9 @@
 package dev.logsieve.cli;
 
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.run.Console;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.RunSettings;
 import java.io.IOException;

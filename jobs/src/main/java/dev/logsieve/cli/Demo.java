@@ -2,12 +2,12 @@ package dev.logsieve.cli;
 
 import dev.logsieve.compare.Compare;
 import dev.logsieve.generate.Generate;
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.run.Console;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Pipeline;
 import dev.logsieve.run.Request;

@@ -2,10 +2,10 @@ package dev.logsieve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
-import dev.logsieve.run.Console;
 import java.io.PrintStream;
 import java.util.Optional;
 import java.util.stream.Stream;

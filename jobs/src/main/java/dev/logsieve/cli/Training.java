@@ -1,9 +1,9 @@
 package dev.logsieve.cli;
 
 import dev.logsieve.generate.Generate;
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.run.Console;
 import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Pipeline;
 import dev.logsieve.run.Request;

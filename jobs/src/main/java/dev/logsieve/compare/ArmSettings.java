@@ -3,15 +3,15 @@ package dev.logsieve.compare;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.compare.baseline.StockJson;
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.Strategy;
-import dev.logsieve.pipeline.output.Destination;
+import dev.logsieve.pipeline.output.folder.Destination;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.spark.SparkRegistry;
 import dev.logsieve.query.QueryJob;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.run.Console;
 import dev.logsieve.run.Execution;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;

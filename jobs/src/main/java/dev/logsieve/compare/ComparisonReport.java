@@ -9,7 +9,7 @@ import dev.logsieve.compare.report.Ranking;
 import dev.logsieve.compare.report.Report;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.reader.error.Messages;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

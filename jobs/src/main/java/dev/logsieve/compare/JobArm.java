@@ -1,11 +1,11 @@
 package dev.logsieve.compare;
 
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
-import dev.logsieve.pipeline.output.ResultReader;
+import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.spark.PlanRecorder;
-import dev.logsieve.run.Console;
 import dev.logsieve.run.Execution;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.Outcome;

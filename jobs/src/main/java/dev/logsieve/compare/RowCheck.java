@@ -9,7 +9,7 @@ import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.when;
 
-import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.rows.Schemas;
 import java.util.ArrayList;

@@ -3,10 +3,10 @@ package dev.logsieve.generate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.pipeline.output.Publication;
-import dev.logsieve.pipeline.output.RerunRule;
+import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;

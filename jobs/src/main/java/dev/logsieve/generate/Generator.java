@@ -1,6 +1,6 @@
 package dev.logsieve.generate;
 
-import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.folder.Publication;
 import java.io.IOException;
 import java.util.SplittableRandom;
 

@@ -1,6 +1,6 @@
 package dev.logsieve.ingest;
 
-import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import java.util.List;
 import org.apache.spark.sql.Dataset;

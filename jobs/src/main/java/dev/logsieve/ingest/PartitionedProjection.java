@@ -1,7 +1,7 @@
 package dev.logsieve.ingest;
 
 import dev.logsieve.pipeline.expression.TermProjection;
-import dev.logsieve.pipeline.output.PartitionFolder;
+import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;

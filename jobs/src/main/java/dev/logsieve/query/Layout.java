@@ -3,9 +3,9 @@ package dev.logsieve.query;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.expression.Expressions;
-import dev.logsieve.pipeline.output.OutputFormat;
-import dev.logsieve.pipeline.output.PartitionFolder;
-import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.write.OutputFormat;
+import dev.logsieve.pipeline.output.write.PartitionFolder;
+import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;

@@ -8,7 +8,7 @@ import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
-import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.scan.Counts;

@@ -2,6 +2,7 @@ package dev.logsieve.run;
 
 import static dev.logsieve.pipeline.job.JobType.RANGE;
 
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.Failure;

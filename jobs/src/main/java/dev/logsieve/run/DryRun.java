@@ -2,11 +2,12 @@ package dev.logsieve.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.FolderOutput;
-import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
+import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.folder.FolderOutput;
+import dev.logsieve.pipeline.output.folder.Output;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.error.Messages;

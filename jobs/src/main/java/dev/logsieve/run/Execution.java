@@ -1,5 +1,6 @@
 package dev.logsieve.run;
 
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.JobContext;

@@ -2,7 +2,7 @@ package dev.logsieve.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.folder.Output;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.reader.files.FileListing;

@@ -1,9 +1,9 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.output.Identity;
-import dev.logsieve.pipeline.output.Output;
-import dev.logsieve.pipeline.output.RerunRule;
-import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.folder.Output;
+import dev.logsieve.pipeline.output.record.Identity;
+import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.reader.error.UserException;

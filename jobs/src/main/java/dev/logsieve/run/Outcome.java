@@ -2,9 +2,9 @@ package dev.logsieve.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.job.JobStatistics;
-import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.pipeline.output.Result;
-import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;

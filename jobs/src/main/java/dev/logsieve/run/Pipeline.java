@@ -2,6 +2,7 @@ package dev.logsieve.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.JobDescription;
 import dev.logsieve.pipeline.error.Abort;
@@ -10,11 +11,11 @@ import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
-import dev.logsieve.pipeline.output.FailureReport;
-import dev.logsieve.pipeline.output.Output;
-import dev.logsieve.pipeline.output.Publication;
-import dev.logsieve.pipeline.output.Sink;
-import dev.logsieve.pipeline.output.Sinks;
+import dev.logsieve.pipeline.output.folder.FailureReport;
+import dev.logsieve.pipeline.output.folder.Output;
+import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.output.folder.Sink;
+import dev.logsieve.pipeline.output.folder.Sinks;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;

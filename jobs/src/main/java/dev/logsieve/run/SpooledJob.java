@@ -1,7 +1,7 @@
 package dev.logsieve.run;
 
-import dev.logsieve.pipeline.output.Result;
-import dev.logsieve.pipeline.output.parquet.QuickParquet;
+import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;

@@ -3,10 +3,11 @@ package dev.logsieve.run;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.console.TextTable;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.pipeline.output.Sink;
+import dev.logsieve.pipeline.output.folder.Sink;
+import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logsieve.pipeline.expression.Expressions;
-import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.FolderColumns;

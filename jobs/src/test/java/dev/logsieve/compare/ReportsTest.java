@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.Sandbox;
 import dev.logsieve.compare.report.Chart;
 import dev.logsieve.compare.report.Palette;
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.OutputFormat;
-import dev.logsieve.pipeline.output.Result;
-import dev.logsieve.pipeline.output.ResultWriter;
+import dev.logsieve.pipeline.output.write.OutputFormat;
+import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Files;

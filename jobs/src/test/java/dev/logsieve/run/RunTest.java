@@ -6,7 +6,7 @@ import static org.assertj.core.api.InstanceOfAssertFactories.PATH;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.EveryStrategy;
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.spark.SparkEvents;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.logsieve.benchmarks.bench;
 
 import dev.logsieve.cli.Cli;
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.reader.error.Values;
-import dev.logsieve.run.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

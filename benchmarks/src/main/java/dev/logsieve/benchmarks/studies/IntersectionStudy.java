@@ -5,7 +5,7 @@ import dev.logsieve.cli.Commands;
 import dev.logsieve.compare.Arm;
 import dev.logsieve.compare.JobArm;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.run.Inputs;
 import dev.logsieve.run.JobKind;

@@ -7,7 +7,7 @@ import dev.logsieve.compare.ComparisonReport;
 import dev.logsieve.compare.ComparisonResult;
 import dev.logsieve.compare.report.Palette;
 import dev.logsieve.compare.report.Report;
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

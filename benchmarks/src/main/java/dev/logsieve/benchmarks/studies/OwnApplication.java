@@ -7,7 +7,7 @@ import dev.logsieve.compare.Arm;
 import dev.logsieve.compare.ArmRun;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Paths;

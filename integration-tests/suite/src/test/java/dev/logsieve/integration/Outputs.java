@@ -3,14 +3,13 @@ package dev.logsieve.integration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.FolderOutput;
-import dev.logsieve.pipeline.output.Identity;
-import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.pipeline.output.RerunRule;
-import dev.logsieve.pipeline.output.ResultWriter;
-import dev.logsieve.pipeline.output.Sink;
-import dev.logsieve.pipeline.output.Sinks;
+import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.folder.FolderOutput;
+import dev.logsieve.pipeline.output.folder.Sink;
+import dev.logsieve.pipeline.output.folder.Sinks;
+import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,7 +25,7 @@ final class Outputs {
     return new Destination(
         storage,
         Destination.locate(storage, folder),
-        new RerunRule("test", Identity.NONE, RerunRule.Replace.RERUN));
+        new RerunRule("test", RerunRule.Replace.RERUN));
   }
 
   /** As one run, which writes {@code content} into two files of each folder. */

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logsieve.generate.Generate;
-import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.pipeline.output.Publication;
-import dev.logsieve.pipeline.output.Swaps;
+import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.output.folder.Swaps;
+import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.logsieve.integration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import java.io.IOException;
 
 /** Two complete days on HDFS for a scheduler: one with too many bad lines, and then a good one. */

@@ -2,7 +2,7 @@ package dev.logsieve.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.logsieve.integration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

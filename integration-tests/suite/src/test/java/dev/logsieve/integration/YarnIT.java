@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -11,7 +11,7 @@ import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.ListFormat;
 import dev.logsieve.intersect.list.ListLayout;
 import dev.logsieve.pipeline.expression.TermProjection;
-import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;

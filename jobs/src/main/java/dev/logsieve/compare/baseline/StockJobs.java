@@ -11,7 +11,7 @@ import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.job.Job;
-import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.query.QueryJob;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.run.Inputs;

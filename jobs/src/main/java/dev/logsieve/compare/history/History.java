@@ -3,10 +3,10 @@ package dev.logsieve.compare.history;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.compare.report.ReportFolder;
-import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.Publication;
-import dev.logsieve.pipeline.output.RerunRule;
-import dev.logsieve.pipeline.output.RunFile;
+import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.table.TableName;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;

@@ -8,7 +8,7 @@ import dev.logsieve.compare.report.Ranking;
 import dev.logsieve.compare.report.Report;
 import dev.logsieve.compare.report.Timeline;
 import dev.logsieve.compare.report.Verdict;
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.reader.error.Messages;
 import java.time.Duration;
 import java.util.ArrayList;

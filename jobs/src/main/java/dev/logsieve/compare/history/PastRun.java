@@ -1,7 +1,7 @@
 package dev.logsieve.compare.history;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.logsieve.pipeline.output.RunFile;
+import dev.logsieve.pipeline.output.record.RunFile;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;

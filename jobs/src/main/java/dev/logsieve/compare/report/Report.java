@@ -1,9 +1,9 @@
 package dev.logsieve.compare.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.console.TextTable;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;
-import dev.logsieve.run.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.logsieve.compare.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.reader.error.Messages;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.job;
 
-import dev.logsieve.pipeline.output.Result;
+import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.rows.FieldCheck;

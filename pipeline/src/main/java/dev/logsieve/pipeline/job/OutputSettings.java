@@ -1,10 +1,10 @@
 package dev.logsieve.pipeline.job;
 
-import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.FolderOutput;
-import dev.logsieve.pipeline.output.Output;
-import dev.logsieve.pipeline.output.OutputFormat;
+import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.folder.FolderOutput;
+import dev.logsieve.pipeline.output.folder.Output;
 import dev.logsieve.pipeline.output.table.TableName;
+import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;

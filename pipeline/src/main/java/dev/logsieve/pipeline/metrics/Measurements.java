@@ -1,7 +1,7 @@
 package dev.logsieve.pipeline.metrics;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.output.Json;
+import dev.logsieve.pipeline.output.record.Json;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,6 +1,8 @@
 package dev.logsieve.pipeline.output;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.logsieve.pipeline.output.table;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.ParquetWrite;
-import dev.logsieve.pipeline.output.TaskFiles;
-import dev.logsieve.pipeline.output.parquet.FileColumns;
-import dev.logsieve.pipeline.output.parquet.QuickParquet;
-import dev.logsieve.pipeline.output.parquet.RowGroupWriter;
+import dev.logsieve.pipeline.output.write.ParquetWrite;
+import dev.logsieve.pipeline.output.write.TaskFiles;
+import dev.logsieve.pipeline.output.write.parquet.FileColumns;
+import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
+import dev.logsieve.pipeline.output.write.parquet.RowGroupWriter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -2,8 +2,8 @@ package dev.logsieve.pipeline.output.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.output.Json;
-import dev.logsieve.pipeline.output.RunFile;
+import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.logsieve.pipeline.output.table;
 
-import dev.logsieve.pipeline.output.RerunRule;
-import dev.logsieve.pipeline.output.RunFile;
+import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;

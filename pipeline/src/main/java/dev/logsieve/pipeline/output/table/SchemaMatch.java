@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.output.table;
 
-import dev.logsieve.pipeline.output.parquet.FileColumns;
+import dev.logsieve.pipeline.output.write.parquet.FileColumns;
 import dev.logsieve.reader.json.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

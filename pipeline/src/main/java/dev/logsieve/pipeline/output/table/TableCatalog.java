@@ -2,8 +2,8 @@ package dev.logsieve.pipeline.output.table;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.Publication;
+import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.folder.Publication;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.Closeable;

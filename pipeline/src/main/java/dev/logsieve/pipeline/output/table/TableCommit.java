@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.output.table;
 
-import dev.logsieve.pipeline.output.RerunRule;
+import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
 import java.util.List;

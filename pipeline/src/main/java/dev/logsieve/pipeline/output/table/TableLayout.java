@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.output.table;
 
-import dev.logsieve.pipeline.output.RerunRule;
+import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;

@@ -1,15 +1,15 @@
 package dev.logsieve.pipeline.output.table;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.Destination;
-import dev.logsieve.pipeline.output.FailureReport;
-import dev.logsieve.pipeline.output.Output;
-import dev.logsieve.pipeline.output.Publication;
-import dev.logsieve.pipeline.output.RerunRule;
-import dev.logsieve.pipeline.output.Result;
-import dev.logsieve.pipeline.output.Sink;
 import dev.logsieve.pipeline.output.Staging;
-import dev.logsieve.pipeline.output.parquet.QuickParquet;
+import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.folder.FailureReport;
+import dev.logsieve.pipeline.output.folder.Output;
+import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.output.folder.Sink;
+import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
 import dev.logsieve.pipeline.spark.HiddenRows;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;

@@ -1,0 +1,140 @@
+package dev.logsieve.pipeline.output.folder;
+
+import dev.logsieve.pipeline.output.record.RunFile;
+import dev.logsieve.pipeline.output.write.Contents;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Entry;
+import dev.logsieve.reader.files.Storage;
+import java.io.IOException;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The folder of one run under {@code .logsieve/}. Which of its parts exist tells how far the swap
+ * got, so whoever holds the lock can settle it, whether that run is ending or was killed long ago.
+ *
+ * <pre>
+ * old   staged   the swap              so
+ * no    either   has not begun, or     just delete the folder
+ *                had nothing to replace
+ * yes   yes      stopped halfway       move old back
+ * yes   no       is done               keep old's dot files, and delete it
+ * </pre>
+ *
+ * <p>A swap that is one of several may first have to be undone; see {@link Swaps}.
+ */
+record Attempt(Storage storage, Path output, String id) {
+  private static final String PREFIX = "run-";
+  private static final String PRIVATE_PREFIX = "private-";
+
+  /** Those that have left anything beside an output. */
+  static List<Attempt> leftAt(Storage storage, Path output) throws IOException {
+    return storage.list(Destination.workFolder(output)).stream()
+        .map(Entry::name)
+        .filter(name -> StringUtils.startsWithAny(name, PREFIX, PRIVATE_PREFIX))
+        .map(name -> new Attempt(storage, output, StringUtils.substringAfter(name, "-")))
+        .distinct()
+        .toList();
+  }
+
+  Path folder() {
+    return Storage.child(Destination.workFolder(output), PREFIX + id);
+  }
+
+  /** Has all work in progress. It is apart, so that another user can still settle the swap. */
+  Path privateFolder() {
+    return Storage.child(Destination.workFolder(output), PRIVATE_PREFIX + id);
+  }
+
+  /** Exists from when the run took the lock until a later holder clears the run away. */
+  Path marker() {
+    return Storage.child(folder(), "owner");
+  }
+
+  /** The finished result, from just before the swap. */
+  Path staged() {
+    return Storage.child(folder(), "staged");
+  }
+
+  Path old() {
+    return Storage.child(folder(), "old");
+  }
+
+  void swap() throws IOException {
+    if (storage.exists(output)) {
+      storage.rename(output, old());
+    }
+    storage.rename(staged(), output);
+  }
+
+  /** Takes back a swap, however far it got, for a result that was staged. It may be repeated. */
+  void undo() throws IOException {
+    if (!storage.exists(staged())) {
+      if (!storage.exists(output)) {
+        storage.createFolder(staged());
+      } else if (holdsOnlyItsOwnFiles()) {
+        storage.rename(output, staged());
+      } else {
+        throw writtenSince();
+      }
+    }
+    if (storage.exists(old())) {
+      restore();
+    }
+  }
+
+  private boolean holdsOnlyItsOwnFiles() throws IOException {
+    Contents contents = Contents.of(storage, output);
+    return contents.dotFiles().stream().allMatch(name -> name.endsWith(".crc"))
+        && contents.files().contains(RunFile.NAME)
+        && RunFile.read(storage, Storage.child(output, RunFile.NAME))
+            .files()
+            .containsAll(contents.files());
+  }
+
+  void settle() throws IOException {
+    if (storage.exists(old()) && storage.exists(staged())) {
+      restore();
+    } else if (storage.exists(old())) {
+      keepDotFiles();
+    }
+    storage.delete(folder());
+    OutputFileSystem files = OutputFileSystem.of(storage, output);
+    // Another user's is theirs to delete, and harms nothing meanwhile.
+    if (storage.exists(privateFolder()) && files.mayChange(privateFolder())) {
+      storage.delete(privateFolder());
+    }
+  }
+
+  private void restore() throws IOException {
+    if (storage.exists(output)) {
+      if (!storage.list(output).isEmpty()) {
+        throw writtenSince();
+      }
+      storage.delete(output);
+    }
+    storage.rename(old(), output);
+  }
+
+  private UserException writtenSince() {
+    return UserException.usage(
+        "A run was stopped while it replaced "
+            + Storage.display(output)
+            + ", and something else has written there since. Any earlier result is in "
+            + Storage.display(old())
+            + ".",
+        "Move the output away, and run again.");
+  }
+
+  /** Dot files such as .gitkeep are not logsieve's to delete. A checksum would be stale. */
+  private void keepDotFiles() throws IOException {
+    for (String name : Contents.of(storage, old()).dotFiles()) {
+      Path target = Storage.child(output, name);
+      if (!name.endsWith(".crc") && !storage.exists(target)) {
+        storage.createFolder(target.getParent());
+        storage.rename(Storage.child(old(), name), target);
+      }
+    }
+  }
+}

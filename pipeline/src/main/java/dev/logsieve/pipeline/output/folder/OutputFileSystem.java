@@ -1,0 +1,67 @@
+package dev.logsieve.pipeline.output.folder;
+
+import dev.logsieve.reader.files.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What publishing needs of a file system besides reading and writing: locks, and access control.
+ */
+public sealed interface OutputFileSystem permits LocalOutput, HdfsOutput {
+  static OutputFileSystem of(Storage storage, Path output) throws IOException {
+    return Storage.isLocal(output)
+        ? new LocalOutput(output)
+        : new HdfsOutput((DistributedFileSystem) storage.fileSystem(output));
+  }
+
+  /** A lock that ends with its process. Null if another has it. */
+  @Nullable Closeable lock(Path file) throws IOException;
+
+  /** Makes a folder that only its owner may enter. Its parent exists. */
+  void createPrivateFolder(Path folder) throws IOException;
+
+  /** Makes a new file that only its owner may read. */
+  OutputStream createPrivateFile(Path file) throws IOException;
+
+  /** Whether this user may list a folder, and add and remove its entries. */
+  boolean mayChange(Path folder) throws IOException;
+
+  /** What a folder is that no new folder could stand in for, if anything. */
+  Optional<String> irreplaceable(Path folder) throws IOException;
+
+  Ownership ownership(Path path) throws IOException;
+
+  /** Says whether this user may give a path to that owner. */
+  boolean setOwner(Path path, String owner) throws IOException;
+
+  /** Says whether this user may give a path to that group. */
+  boolean setGroup(Path path, String group) throws IOException;
+
+  /**
+   * Gives a file or a folder the mode and the ACL of another, and a folder all else that what is
+   * created in it inherits.
+   */
+  void copyPermissions(Path model, Path target) throws IOException;
+
+  /** Gives a folder the quotas of another. Says whether this user may. */
+  boolean copyQuotas(Path model, Path target) throws IOException;
+
+  boolean isOverQuota(Path folder) throws IOException;
+
+  /** Who a path belongs to, and its mode with the sticky bit. */
+  record Ownership(String owner, String group, int mode) {
+    boolean isSticky() {
+      return (mode & 01000) != 0;
+    }
+
+    /** Whether being in its group changes what someone may do. */
+    boolean dependsOnGroup() {
+      return (mode >> 3 & 7) != (mode & 7);
+    }
+  }
+}

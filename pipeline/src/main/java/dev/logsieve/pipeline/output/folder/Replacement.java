@@ -1,0 +1,157 @@
+package dev.logsieve.pipeline.output.folder;
+
+import dev.logsieve.pipeline.output.folder.OutputFileSystem.Ownership;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Entry;
+import dev.logsieve.reader.files.Parallel;
+import dev.logsieve.reader.files.Storage;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Makes a new folder fit to stand in for an output: it may be read by the same people, and is
+ * stored and limited in the same way. Where that cannot be done, the run is refused.
+ */
+record Replacement(Storage storage, OutputFileSystem files, Path output) {
+  static Replacement of(Storage storage, Path output) throws IOException {
+    return new Replacement(storage, OutputFileSystem.of(storage, output), output);
+  }
+
+  /** Throws unless this user may move the output away and delete it. It changes nothing. */
+  void checkRemovable() throws IOException {
+    if (storage.entry(output.getParent()).filter(Entry::isFolder).isPresent()) {
+      checkChangeable(output.getParent());
+    }
+    if (storage.exists(output)) {
+      checkRemovable(output);
+    }
+  }
+
+  private void checkRemovable(Path folder) throws IOException {
+    checkChangeable(folder);
+    Optional<String> special = files.irreplaceable(folder);
+    if (special.isPresent()) {
+      throw refusal(
+          Storage.display(folder) + " is " + special.get(), "Publish to a folder inside it.");
+    }
+    for (Entry entry : storage.list(folder)) {
+      if (storage.isRealFolder(entry) && entry.name().startsWith(".")) {
+        // It is only moved over to the new output.
+        checkChangeable(entry.path());
+      } else if (storage.isRealFolder(entry)) {
+        checkRemovable(entry.path());
+      }
+    }
+  }
+
+  private void checkChangeable(Path folder) throws IOException {
+    if (!files.mayChange(folder)) {
+      throw refusal(
+          "you may not write to " + Storage.display(folder),
+          "Correct that folder's permissions, or choose another output.");
+    }
+  }
+
+  /**
+   * Readies an empty folder, so that what is written in it inherits what it would in the output.
+   * This also tries out, before any data is read, all that {@link #finish} must do.
+   */
+  void prepare(Path work) throws IOException {
+    copyAccess(output, work);
+    String owner = files.ownership(work).owner();
+    Ownership parent = files.ownership(output.getParent());
+    if (parent.isSticky()
+        && !owner.equals(parent.owner())
+        && !owner.equals(files.ownership(output).owner())) {
+      throw refusal(
+          "it is another user's, in a sticky folder",
+          "Run as its owner, or choose another output.");
+    }
+    Path trial = Storage.child(work, "quotas");
+    storage.createFolder(trial);
+    copyQuotas(output, trial);
+  }
+
+  /** Gives a finished result, and all in it, the access and the quotas of what it replaces. */
+  void finish(Path staged) throws IOException {
+    finish(output, staged, true);
+  }
+
+  /** An entry with no namesake in the model follows the most private one of its kind. */
+  private void finish(Path model, Path folder, boolean isNamesake) throws IOException {
+    Map<String, Entry> earlier = new HashMap<>();
+    storage.list(model).forEach(entry -> earlier.put(entry.name(), entry));
+    Optional<Path> file = mostPrivate(earlier.values(), Entry::isFile);
+    Path subfolder = mostPrivate(earlier.values(), Entry::isFolder).orElse(model);
+    Map<Path, Path> fileModels = new HashMap<>();
+    for (Entry entry : storage.list(folder)) {
+      Optional<Path> namesake =
+          Optional.ofNullable(earlier.get(entry.name()))
+              .filter(old -> old.kind() == entry.kind())
+              .map(Entry::path);
+      if (entry.isFolder()) {
+        finish(namesake.orElse(subfolder), entry.path(), isNamesake && namesake.isPresent());
+      } else {
+        namesake.or(() -> file).ifPresent(found -> fileModels.put(entry.path(), found));
+      }
+    }
+    Parallel.forEach(fileModels.entrySet(), pair -> copyAccess(pair.getValue(), pair.getKey()));
+    copyAccess(model, folder);
+    if (isNamesake) {
+      copyQuotas(model, folder);
+      if (files.isOverQuota(folder)) {
+        throw UserException.environment(
+            "The result is larger than the quota of " + Storage.display(model) + ".",
+            "Raise the quota.");
+      }
+    }
+  }
+
+  private static Optional<Path> mostPrivate(Collection<Entry> entries, Predicate<Entry> kind) {
+    return entries.stream()
+        .filter(kind.and(entry -> !StringUtils.startsWithAny(entry.name(), "_", ".")))
+        .min(Comparator.comparingInt(entry -> Integer.bitCount(entry.mode())))
+        .map(Entry::path);
+  }
+
+  private void copyAccess(Path model, Path target) throws IOException {
+    files.copyPermissions(model, target);
+    Ownership wanted = files.ownership(model);
+    Ownership present = files.ownership(target);
+    if (!wanted.group().equals(present.group())
+        && !files.setGroup(target, wanted.group())
+        && wanted.dependsOnGroup()) {
+      throw refusal(
+          Storage.display(model)
+              + " belongs to the group "
+              + wanted.group()
+              + ", which you are not in",
+          "Run as a member of that group, or give the output to one of yours.");
+    }
+    // Only a superuser can. Anyone else becomes the owner of what they could already replace.
+    if (!wanted.owner().equals(present.owner())) {
+      files.setOwner(target, wanted.owner());
+    }
+  }
+
+  private void copyQuotas(Path model, Path target) throws IOException {
+    if (!files.copyQuotas(model, target)) {
+      throw refusal(
+          Storage.display(model)
+              + " has a quota, which only a superuser could give to a new folder",
+          "Publish to a folder inside it, or have the quota set on its parent.");
+    }
+  }
+
+  private UserException refusal(String reason, String remedy) {
+    return UserException.usage(
+        "Cannot publish to " + Storage.display(output) + ": " + reason + ".", remedy);
+  }
+}

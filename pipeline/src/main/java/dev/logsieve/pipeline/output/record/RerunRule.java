@@ -1,0 +1,105 @@
+package dev.logsieve.pipeline.output.record;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Which earlier result a run may replace, in a folder or a table alike.
+ *
+ * @param inputFiles the JSON files that this run reads, as records show them
+ */
+public record RerunRule(String job, Identity identity, List<String> inputFiles, Replace replace) {
+  private static final String INPUT_FILES = "input_files";
+
+  /** For a command that reads no input, and so has nothing to compare with an earlier run. */
+  public RerunRule(String job, Replace replace) {
+    this(job, Identity.NONE, List.of(), replace);
+  }
+
+  /** Which earlier outputs a run may replace. No rule lets it touch files that are not its own. */
+  public enum Replace {
+    /** One with the same identity. */
+    RERUN,
+    /** Any that logsieve wrote, as --overwrite asks. */
+    ANY,
+    /** Any of the same command, for commands that have no --overwrite. */
+    SAME_JOB;
+
+    public static Replace of(boolean overwrite) {
+      return overwrite ? ANY : RERUN;
+    }
+  }
+
+  /** Throws unless the run may replace what {@code place} holds. */
+  public void check(String place, RunFile earlier) {
+    if (replace != Replace.ANY && !earlier.job().equals(job)) {
+      throw different(place, earlier, "the output of " + earlier.job());
+    }
+    Set<String> differences =
+        replace == Replace.RERUN ? identity.differences(earlier.json()) : Set.of();
+    if (!differences.isEmpty()) {
+      throw different(place, earlier, "a run with another " + String.join(", ", differences));
+    }
+    if (replace == Replace.RERUN) {
+      checkInputIsStillThere(place, earlier);
+    }
+  }
+
+  /**
+   * Otherwise a rerun on an inbox that was emptied would drop the rows of all the earlier files.
+   */
+  private void checkInputIsStillThere(String place, RunFile earlier) {
+    Set<String> gone = new TreeSet<>();
+    earlier.json().path(INPUT_FILES).forEach(file -> gone.add(file.asText()));
+    inputFiles.forEach(gone::remove);
+    if (!gone.isEmpty()) {
+      throw different(
+          place,
+          earlier,
+          "the result of "
+              + Messages.count(gone.size(), "file")
+              + " that the input no longer has: "
+              + Messages.some(gone, 5));
+    }
+    // A record from before 0.3.0 has only the number of its files.
+    long files = earlier.json().at("/input/files").asLong();
+    if (files > inputFiles.size()) {
+      throw different(
+          place,
+          earlier,
+          "the result of "
+              + Messages.count(files, "file")
+              + ", and the input now has "
+              + Messages.number(inputFiles.size()));
+    }
+  }
+
+  private UserException different(String place, RunFile earlier, String what) {
+    return UserException.usage(
+        place + " holds " + what + ".",
+        replace == Replace.RERUN
+            ? "Add --overwrite to replace it, and so delete its "
+                + earlier.extent()
+                + ", or choose another output."
+            : "Choose another folder.");
+  }
+
+  /** The content of a _run.json, which the next run's rule checks. */
+  public ObjectNode record(
+      ObjectNode details, Collection<String> files, Collection<String> rejectFiles) {
+    ObjectNode json = Json.object().put("format", RunFile.FORMAT).put("job", job);
+    json.setAll(details);
+    ObjectNode output =
+        json.has("output") ? (ObjectNode) json.get("output") : json.putObject("output");
+    files.forEach(output.putArray("files")::add);
+    rejectFiles.forEach(output.putArray("rejected_files")::add);
+    identity.storeIn(json);
+    inputFiles.forEach(json.putArray(INPUT_FILES)::add);
+    return json;
+  }
+}

@@ -1,0 +1,21 @@
+package dev.logsieve.pipeline.output.write;
+
+import java.util.Optional;
+
+/** How a result's rows are stored. */
+public enum OutputFormat {
+  PARQUET,
+  JSONL,
+  CSV,
+  /** One column, a line for each row. */
+  TEXT;
+
+  /** The format of a job whose rows have several columns. */
+  public static OutputFormat forTable(Optional<OutputFormat> chosen) {
+    if (chosen.equals(Optional.of(TEXT))) {
+      throw new IllegalArgumentException(
+          "text holds one column only; choose parquet, jsonl or csv");
+    }
+    return chosen.orElse(PARQUET);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.logsieve.pipeline.output.write;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/**
+ * A job's rows, and how they are to be stored.
+ *
+ * @param partitionColumns the columns that become Hive-style folders
+ * @param previewRows how many rows the summary shows
+ * @param sparkSettings SQL settings that hold only while these rows are written
+ */
+public record Result(
+    Dataset<Row> rows,
+    OutputFormat format,
+    List<String> partitionColumns,
+    int previewRows,
+    Map<String, String> sparkSettings) {
+
+  /** Lets Spark's adaptive execution pack rows into sensibly sized files, keeping keys together. */
+  public static Dataset<Row> rebalance(Dataset<Row> rows, List<String> keys) {
+    // The hint of the Dataset API takes no column names on Spark 3.5.
+    rows.createOrReplaceTempView("unbalanced");
+    String columns = keys.isEmpty() ? "" : "(" + String.join(", ", keys) + ")";
+    return rows.sparkSession().sql("SELECT /*+ REBALANCE" + columns + " */ * FROM unbalanced");
+  }
+}

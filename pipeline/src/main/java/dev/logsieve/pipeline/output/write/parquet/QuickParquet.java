@@ -1,0 +1,133 @@
+package dev.logsieve.pipeline.output.write.parquet;
+
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.spark.SparkInternals;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.hadoop.ParquetOutputFormat;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+
+/**
+ * Makes Parquet files as Spark does, with a quicker writer. Spark's own makes several objects and a
+ * dozen calls for each value, hashes text a byte at a time, and writes a null for each absent leaf;
+ * for logs that costs several times as much as reading the JSON. It travels to the executors.
+ */
+public record QuickParquet(FileColumns columns, Broadcast<SerializableConfiguration> settings)
+    implements Serializable {
+  private static final String LEGACY_FORMAT = "spark.sql.parquet.writeLegacyFormat";
+  private static final Set<String> HONOURED =
+      Set.of(
+          "parquet.compression",
+          "parquet.block.size",
+          "parquet.writer.version",
+          "parquet.summary.metadata.level");
+
+  /** Whether it knows every type, and would honour every option. */
+  public static boolean canWrite(SparkSession spark, StructType schema) {
+    return canWrite(schema) && unknownOptions(spark).isEmpty();
+  }
+
+  private static boolean canWrite(DataType type) {
+    return Schemas.isNested(type)
+        ? !Schemas.parts(type).isEmpty()
+            && Schemas.parts(type).stream().allMatch(QuickParquet::canWrite)
+        : ColumnChunk.canWrite(type);
+  }
+
+  /** The session's Parquet options that only Spark's writer honours, such as for encryption. */
+  public static Set<String> unknownOptions(SparkSession spark) {
+    Configuration settings = SparkInternals.hadoopSettings(spark);
+    Set<String> keys = new TreeSet<>(settings.getValByRegex("^parquet\\.").keySet());
+    keys.removeAll(HONOURED);
+    if (!settings.get("parquet.writer.version", "v1").matches("v1|PARQUET_1_0")) {
+      keys.add("parquet.writer.version");
+    }
+    if (Boolean.parseBoolean(spark.conf().get(LEGACY_FORMAT))) {
+      keys.add(LEGACY_FORMAT);
+    }
+    return keys;
+  }
+
+  /** The writer's options for a codec, by any name that Parquet knows. */
+  public static Map<String, String> codecOptions(String codec) {
+    return Map.of(ParquetOutputFormat.COMPRESSION, CompressionCodecName.fromConf(codec).name());
+  }
+
+  /** The session's codec. */
+  public static String codec(SparkSession spark) {
+    return spark
+        .conf()
+        .get("spark.sql.parquet.compression.codec")
+        .toLowerCase(Locale.ROOT)
+        .replace("none", "uncompressed");
+  }
+
+  /** The writer's options for a task that may use so much of the heap. */
+  public static Map<String, String> options(long heapPerTask) {
+    return Map.of(RowGroupWriter.MEMORY, String.valueOf(Math.max(16L << 20, heapPerTask / 2)));
+  }
+
+  /**
+   * The writer's options for files that Spark reads back at once, with so many bytes in a row
+   * group.
+   */
+  public static Map<String, String> spoolOptions(long rawBytes) {
+    return Map.of(
+        ParquetOutputFormat.COMPRESSION,
+        "snappy",
+        RowGroupWriter.RAW_BYTES,
+        String.valueOf(rawBytes));
+  }
+
+  /** With the settings that Spark would prepare for a write, and {@code options} over them. */
+  public static QuickParquet of(
+      SparkSession spark, FileColumns columns, Map<String, String> options) throws IOException {
+    org.apache.hadoop.mapreduce.Job job =
+        org.apache.hadoop.mapreduce.Job.getInstance(SparkInternals.hadoopSettings(spark));
+    // Of Scala's collections, this one has the same name in 2.12 and 2.13.
+    new ParquetFileFormat()
+        .prepareWrite(
+            spark, job, scala.collection.immutable.Map$.MODULE$.empty(), columns.stored());
+    Configuration settings = job.getConfiguration();
+    Storage.LOCAL_FILES.forEach(settings::set);
+    settings.set(LEGACY_FORMAT, "false");
+    options.forEach(settings::set);
+    return new QuickParquet(
+        columns,
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .broadcast(new SerializableConfiguration(settings)));
+  }
+
+  /** How the name of such a file ends. */
+  public String extension() {
+    return RowGroupWriter.codec(settings.value().value()).getExtension() + ".parquet";
+  }
+
+  public Storage storage() {
+    return new Storage(settings.value().value());
+  }
+
+  public RowGroupWriter create(Path file) throws IOException {
+    return writeTo(storage().fileSystem(file).create(file, false));
+  }
+
+  /** The writer closes the stream. */
+  public RowGroupWriter writeTo(OutputStream stream) throws IOException {
+    return new RowGroupWriter(new StreamFile(stream), columns, settings.value().value());
+  }
+}
