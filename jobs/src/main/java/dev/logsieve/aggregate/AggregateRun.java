@@ -1,7 +1,8 @@
 package dev.logsieve.aggregate;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.expression.NumberedColumns;
+import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.job.FieldsRead;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobStatistics;
@@ -9,6 +10,7 @@ import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +23,9 @@ record AggregateRun(AggregateJob job, Query query, Engine engine, int previewRow
     implements JobRun {
 
   @Override
-  public TermProjection projection() {
-    return new TermProjection(
-        query.terms(), job.types().times(), job.types().folders(), TermProjection.Zeros.DROP_SIGN);
+  public Projection projection() {
+    return job.types()
+        .projection(NumberedColumns.of(query.terms().stream().map(Term::normalized).toList()));
   }
 
   @Override
@@ -41,6 +43,6 @@ record AggregateRun(AggregateJob job, Query query, Engine engine, int previewRow
 
   @Override
   public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
-    return new FieldsRead(projection().fieldTypes());
+    return FieldsRead.of(query.terms());
   }
 }

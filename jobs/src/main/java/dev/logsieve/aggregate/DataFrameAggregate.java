@@ -7,7 +7,7 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.shiftright;
 import static org.apache.spark.sql.functions.sum;
 
-import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.expression.NumberedColumns;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import org.apache.spark.sql.Column;
@@ -71,6 +71,6 @@ final class DataFrameAggregate {
   }
 
   private static Column column(int index) {
-    return col(TermProjection.name(index));
+    return col(NumberedColumns.name(index));
   }
 }

@@ -1,6 +1,6 @@
 package dev.logsieve.aggregate;
 
-import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.expression.NumberedColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,8 +33,7 @@ final class DatasetAggregate {
     query.distincts().forEach(total -> keyTypes.add(query.totals().get(total).input()));
     this.query = query;
     // Spark cannot group by a row with no fields, so every key ends in a constant.
-    this.keys =
-        Encoders.row(TermProjection.numbered(keyTypes).add("always", DataTypes.BooleanType));
+    this.keys = Encoders.row(NumberedColumns.schema(keyTypes).add("always", DataTypes.BooleanType));
     this.entries = Encoders.tuple(keys, Encoders.kryo(Partial.class));
   }
 

@@ -5,7 +5,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 
 import dev.logsieve.pipeline.expression.Metric;
-import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;
 import java.math.BigDecimal;
@@ -99,6 +99,6 @@ final class Finisher {
   }
 
   private static Column column(int index) {
-    return col(TermProjection.name(index));
+    return col(NumberedColumns.name(index));
   }
 }

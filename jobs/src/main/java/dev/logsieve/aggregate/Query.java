@@ -2,8 +2,8 @@ package dev.logsieve.aggregate;
 
 import dev.logsieve.pipeline.expression.Condition;
 import dev.logsieve.pipeline.expression.Metric;
+import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.expression.Term;
-import dev.logsieve.pipeline.expression.TermProjection;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,7 +103,7 @@ record Query(
 
   /** The schema of a strategy's result. */
   StructType resultSchema() {
-    return TermProjection.numbered(
+    return NumberedColumns.schema(
         Stream.concat(groupTypes().stream(), totals.stream().map(Total::type)).toList());
   }
 }

@@ -2,7 +2,7 @@ package dev.logsieve.aggregate;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.job.SqlText;
 import dev.logsieve.reader.error.Messages;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ final class SqlAggregate {
   }
 
   private String select(Query query) {
-    List<String> groups = query.groups().stream().map(TermProjection::name).toList();
+    List<String> groups = query.groups().stream().map(NumberedColumns::name).toList();
     List<String> tests = query.filters().stream().map(this::test).toList();
     return piece(
         groups.isEmpty() ? "over-everything" : "by-group",
@@ -42,7 +42,7 @@ final class SqlAggregate {
         Messages.label(total.kind()),
         Map.of(
             "column",
-            TermProjection.name(total.column()),
+            NumberedColumns.name(total.column()),
             "test",
             total.check() == null ? "" : test(total.check()),
             "fraction",
@@ -52,7 +52,7 @@ final class SqlAggregate {
   private String test(Check check) {
     String parameter = "value" + parameters.size();
     parameters.put(parameter, check.condition().value());
-    return TermProjection.name(check.column())
+    return NumberedColumns.name(check.column())
         + " "
         + check.condition().operator().symbol()
         + " :"

@@ -2,7 +2,7 @@ package dev.logsieve.ingest;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.NamedTerm;
-import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.Strategy;
@@ -11,6 +11,7 @@ import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
@@ -30,12 +31,9 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
 
   @Override
   public Projection projection() {
-    TermProjection columns =
-        new TermProjection(
-            job.columns().stream().map(NamedTerm::term).toList(),
-            job.types().times(),
-            job.types().folders(),
-            TermProjection.Zeros.KEEP_SIGN);
+    ColumnProjection columns =
+        job.types()
+            .projection(NumberedColumns.of(job.columns().stream().map(NamedTerm::term).toList()));
     return job.partitions().isEmpty()
         ? columns
         : new PartitionedProjection(

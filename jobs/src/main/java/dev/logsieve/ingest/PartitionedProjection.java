@@ -1,11 +1,12 @@
 package dev.logsieve.ingest;
 
-import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Projection;
 import java.io.Reader;
@@ -20,7 +21,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 /**
  * Typed rows whose last columns become folders. It rejects a value that cannot be a folder's name.
  */
-record PartitionedProjection(TermProjection columns, List<PartitionFolder> partitions)
+record PartitionedProjection(ColumnProjection columns, List<PartitionFolder> partitions)
     implements Projection {
 
   @Override
@@ -37,10 +38,11 @@ record PartitionedProjection(TermProjection columns, List<PartitionFolder> parti
   public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
     InternalRow[] typedRow = new InternalRow[1];
     Reader typed = columns.bind(scanner, split, row -> typedRow[0] = row);
-    int first = columns.terms().size() - partitions.size();
+    int first = columns.sources().size() - partitions.size();
     int[] texts =
         IntStream.range(0, partitions.size())
-            .filter(index -> columns.terms().get(first + index).type().equals(DataTypes.StringType))
+            .filter(
+                index -> columns.sources().get(first + index).type().equals(DataTypes.StringType))
             .toArray();
     PartitionFolder[] folders = partitions.toArray(PartitionFolder[]::new);
     return new Reader() {
@@ -60,7 +62,7 @@ record PartitionedProjection(TermProjection columns, List<PartitionFolder> parti
                             ? "; partition by a copy (zip AS area), or write a table"
                             : ""))
                 .in(
-                    columns.terms().get(first + index).toString(),
+                    ((NamedTerm) columns.sources().get(first + index)).term().toString(),
                     value.getBytes(),
                     0,
                     value.numBytes());

@@ -1,8 +1,8 @@
 package dev.logsieve.query;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.expression.Term;
-import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.FieldsRead;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
@@ -11,7 +11,9 @@ import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
 
@@ -35,12 +37,12 @@ record QueryRun(QueryJob job, JobContext context, StructType needed, boolean rea
   }
 
   @Override
-  public TermProjection projection() {
-    return new TermProjection(
-        Stream.of(needed.fields()).map(Term::of).toList(),
-        job.types().times(),
-        job.types().folders(),
-        TermProjection.Zeros.KEEP_SIGN);
+  public Projection projection() {
+    return job.types().projection(NumberedColumns.of(terms()));
+  }
+
+  private List<Term> terms() {
+    return Stream.of(needed.fields()).map(Term::of).toList();
   }
 
   @Override
@@ -64,6 +66,6 @@ record QueryRun(QueryJob job, JobContext context, StructType needed, boolean rea
 
   @Override
   public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
-    return new FieldsRead(projection().fieldTypes());
+    return FieldsRead.of(terms());
   }
 }

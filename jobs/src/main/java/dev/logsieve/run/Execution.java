@@ -2,14 +2,16 @@ package dev.logsieve.run;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.expression.TermProjection;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.SplitFormat;
@@ -151,7 +153,10 @@ public final class Execution implements AutoCloseable {
   private Optional<Outcome> read(Optional<JobExecution> lead, List<SpooledJob> spooled)
       throws IOException {
     JobExecution reader = lead.orElse(jobs.get(0));
-    Projection projection = lead.isPresent() ? reader.run().projection() : TermProjection.NOTHING;
+    Projection projection =
+        lead.isPresent()
+            ? reader.run().projection()
+            : ColumnProjection.of(List.of(), FolderColumns.NONE, TimeFormat.UTC);
     List<Spool> spools = spooled.stream().map(SpooledJob::spool).toList();
     Scan scan =
         scan(

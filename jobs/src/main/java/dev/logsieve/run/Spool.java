@@ -1,7 +1,7 @@
 package dev.logsieve.run;
 
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.ledger.LedgerAccount;
 import dev.logsieve.pipeline.output.write.ParquetWrite;
 import dev.logsieve.pipeline.output.write.ResultWriter;
@@ -59,7 +59,7 @@ record Spool(
   static QuickParquet passingFiles(Engine engine, Projection projection) throws IOException {
     StructType columns =
         projection.schema().isEmpty()
-            ? TermProjection.numbered(List.of(DataTypes.BooleanType))
+            ? NumberedColumns.schema(List.of(DataTypes.BooleanType))
             : projection.schema();
     return QuickParquet.of(
         engine.spark(),

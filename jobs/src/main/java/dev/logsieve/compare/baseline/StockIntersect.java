@@ -10,7 +10,7 @@ import dev.logsieve.intersect.keys.Key;
 import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.ListFormat;
 import dev.logsieve.intersect.list.ListLayout;
-import dev.logsieve.pipeline.expression.TermProjection;
+import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.json.Rejection;
@@ -154,7 +154,7 @@ record StockIntersect(StockJson json, IntersectJob job, FileListing listFiles) {
   private Dataset<Row> listFile(Path file, ListLayout layout) {
     ListLayout.Columns columns = layout.columns();
     StructType schema =
-        TermProjection.numbered(Collections.nCopies(columns.width(), DataTypes.StringType));
+        NumberedColumns.schema(Collections.nCopies(columns.width(), DataTypes.StringType));
     Column[] cells =
         Stream.of(schema.fieldNames())
             .map(name -> functions.trim(functions.coalesce(col(name), lit(""))))

@@ -14,6 +14,8 @@ public record Term(Kind kind, FieldPath field, DataType fieldType) implements Se
   /** What is taken from the field. */
   public enum Kind {
     VALUE,
+    /** A FLOAT or DOUBLE with 0.0 in place of -0.0. Java tells the two apart, and SQL does not. */
+    NORMALIZED,
     MINUTE,
     HOUR,
     DAY,
@@ -27,7 +29,7 @@ public record Term(Kind kind, FieldPath field, DataType fieldType) implements Se
     boolean timed = fieldType.equals(DataTypes.TimestampType);
     String needed =
         switch (kind) {
-          case VALUE -> "";
+          case VALUE, NORMALIZED -> "";
           case MINUTE, HOUR -> timed ? "" : "TIMESTAMP";
           case DAY, MONTH -> timed || dated ? "" : "TIMESTAMP or DATE";
           case HOST, PATH -> fieldType.equals(DataTypes.StringType) ? "" : "STRING";
@@ -50,6 +52,11 @@ public record Term(Kind kind, FieldPath field, DataType fieldType) implements Se
 
   public DataType type() {
     return kind == Kind.DAY || kind == Kind.MONTH ? DataTypes.DateType : fieldType;
+  }
+
+  /** The same for grouping and comparing, where equal values must have equal bits. */
+  public Term normalized() {
+    return Schemas.isFloating(type()) ? new Term(Kind.NORMALIZED, field, fieldType) : this;
   }
 
   String defaultName() {

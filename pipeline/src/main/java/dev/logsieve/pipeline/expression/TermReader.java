@@ -6,6 +6,7 @@ import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.rows.ColumnReader;
 import dev.logsieve.reader.rows.ContainerReader;
 import dev.logsieve.reader.rows.ValueReader;
 import java.util.List;
@@ -16,9 +17,10 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Works out one term from the current line. */
-final class TermReader {
+final class TermReader extends ColumnReader {
   private final Term.Kind kind;
   private final boolean fromDate;
+  private final boolean isDouble;
 
   /** The objects on the way to a nested field, which must be objects or null. */
   private final ContainerReader[] parents;
@@ -31,6 +33,7 @@ final class TermReader {
   TermReader(Term term, LineScanner scanner, TimeFormat times) {
     List<String> keys = term.field().keys();
     kind = term.kind();
+    isDouble = term.fieldType().equals(DataTypes.DoubleType);
     fromDate = term.fieldType().equals(DataTypes.DateType);
     parents = new ContainerReader[keys.size() - 1];
     for (int index = 0; index < parents.length; index++) {
@@ -42,7 +45,8 @@ final class TermReader {
     buckets = new TimeBuckets(kind, times.zone());
   }
 
-  void read(byte[] bytes, InternalRow row, int column) throws Rejection {
+  @Override
+  public void read(byte[] bytes, InternalRow row, int column) throws Rejection {
     for (ContainerReader parent : parents) {
       if (!parent.holdsContainer(bytes)) {
         row.setNullAt(column);
@@ -51,12 +55,27 @@ final class TermReader {
     }
     if (kind == Term.Kind.VALUE) {
       value.read(bytes, row, column);
+    } else if (kind == Term.Kind.NORMALIZED) {
+      value.read(bytes, row, column);
+      normalize(row, column);
     } else if (value instanceof ValueReader.Text text) {
       Slice whole = text.slice(bytes);
       ValueReader.Text.set(row, column, whole == null ? null : part(whole.trim()));
     } else {
       value.read(bytes, time, 0);
       setBucket(row, column);
+    }
+  }
+
+  /** Adding zero changes only -0.0. */
+  private void normalize(InternalRow row, int column) {
+    if (row.isNullAt(column)) {
+      return;
+    }
+    if (isDouble) {
+      row.setDouble(column, row.getDouble(column) + 0.0);
+    } else {
+      row.setFloat(column, row.getFloat(column) + 0.0f);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.scan;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.expression.Expressions;
+import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
@@ -12,6 +13,7 @@ import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.SchemaProposal;
 import dev.logsieve.reader.rows.Schemas;
@@ -73,6 +75,11 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
         settings.get(TIMESTAMP_FORMAT).orElse(null),
         TIME_ZONE.key(),
         TIMESTAMP_FORMAT.key());
+  }
+
+  /** Rows with these columns. */
+  public ColumnProjection projection(List<NamedTerm> columns) {
+    return ColumnProjection.of(columns, folders, times);
   }
 
   /** The parser of groups, metrics and conditions over these fields. */

@@ -13,11 +13,8 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decodes one field of the current line into Spark's internal form of its type. It writes into a
- * row, as returning a number would box it.
- */
-public abstract class ValueReader {
+/** Decodes one field of the current line into Spark's internal form of its type. */
+public abstract class ValueReader extends ColumnReader {
   final Field field;
   final JsonText text = new JsonText();
   private final DataType type;
@@ -38,9 +35,6 @@ public abstract class ValueReader {
             () -> new ScalarReader(field, type, scanner, times))
         : new ContainerReader(field, type, scanner, times);
   }
-
-  /** A field that is missing is null. Text points into the line. */
-  public abstract void read(byte[] bytes, InternalRow row, int column) throws Rejection;
 
   final boolean isNull(byte[] bytes) {
     return !field.isPresent() || JsonText.isNull(bytes, field.start());

@@ -3,6 +3,7 @@ package dev.logsieve.reader.source;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.TaskPlanner;
+import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.ReaderFactory;
@@ -20,7 +21,6 @@ import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 import org.slf4j.LoggerFactory;
@@ -138,14 +138,13 @@ abstract sealed class LogsScanBuilder implements SupportsPushDownRequiredColumns
   }
 
   private ColumnProjection projection() {
-    List<StructField> decoded =
+    List<ColumnProjection.Declared> sources =
         Stream.of((options.keepRejects() ? table.allColumns() : read).fields())
-            .filter(field -> !options.folders().has(field.name()))
             .filter(
                 field ->
                     !options.keepRejects() || !field.name().equals(LogsieveSource.REJECT_COLUMN))
+            .map(ColumnProjection.Declared::of)
             .toList();
-    return new ColumnProjection(
-        read, DataTypes.createStructType(decoded), options.folders(), options.times());
+    return new ColumnProjection(read, sources, options.folders(), options.times(), true);
   }
 }

@@ -4,6 +4,7 @@ import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.ByteSample;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.scan.Accounting;
 import dev.logsieve.reader.scan.Reject;
 import dev.logsieve.reader.scan.SplitAccount;
