@@ -38,6 +38,7 @@ record IngestRun(IngestJob job, Engine engine) implements JobRun {
         ? columns
         : new PartitionedProjection(
             columns,
+            job.partitions(),
             job.partitions().stream()
                 .map(
                     partition ->

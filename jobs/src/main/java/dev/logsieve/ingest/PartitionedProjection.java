@@ -21,7 +21,8 @@ import org.apache.spark.unsafe.types.UTF8String;
 /**
  * Typed rows whose last columns become folders. It rejects a value that cannot be a folder's name.
  */
-record PartitionedProjection(ColumnProjection columns, List<PartitionFolder> partitions)
+record PartitionedProjection(
+    ColumnProjection columns, List<NamedTerm> partitions, List<PartitionFolder> folders)
     implements Projection {
 
   @Override
@@ -41,10 +42,9 @@ record PartitionedProjection(ColumnProjection columns, List<PartitionFolder> par
     int first = columns.sources().size() - partitions.size();
     int[] texts =
         IntStream.range(0, partitions.size())
-            .filter(
-                index -> columns.sources().get(first + index).type().equals(DataTypes.StringType))
+            .filter(index -> partitions.get(index).type().equals(DataTypes.StringType))
             .toArray();
-    PartitionFolder[] folders = partitions.toArray(PartitionFolder[]::new);
+
     return new Reader() {
 
       @Override
@@ -53,7 +53,7 @@ record PartitionedProjection(ColumnProjection columns, List<PartitionFolder> par
 
         for (int index : texts) {
           UTF8String value = typedRow[0].getUTF8String(first + index);
-          String problem = value == null ? null : folders[index].problem(value);
+          String problem = value == null ? null : folders.get(index).problem(value);
           if (value != null && problem != null) {
             throw Rejection.wrongType(
                     "cannot be a folder's name: "
@@ -61,11 +61,7 @@ record PartitionedProjection(ColumnProjection columns, List<PartitionFolder> par
                         + (value.numBytes() == 0
                             ? "; partition by a copy (zip AS area), or write a table"
                             : ""))
-                .in(
-                    ((NamedTerm) columns.sources().get(first + index)).term().toString(),
-                    value.getBytes(),
-                    0,
-                    value.numBytes());
+                .in(partitions.get(index).term().toString(), value.getBytes(), 0, value.numBytes());
           }
         }
 

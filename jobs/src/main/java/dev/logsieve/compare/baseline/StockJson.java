@@ -89,7 +89,7 @@ public record StockJson(Engine engine, FileListing files, Schema schema) {
             && term.fieldType().equals(DataTypes.TimestampType);
     Column local = shifted ? functions.from_utc_timestamp(value, zone) : value;
     return switch (term.kind()) {
-      case VALUE -> value;
+      case VALUE, NORMALIZED -> value;
       case MINUTE, HOUR -> {
         Column start = functions.date_trunc(term.kind().name(), local);
         yield shifted ? functions.to_utc_timestamp(start, zone) : start;

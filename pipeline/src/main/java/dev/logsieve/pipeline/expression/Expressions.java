@@ -89,7 +89,8 @@ public final class Expressions {
 
   private Term term(Cursor cursor) {
     Optional<String> function = cursor.take(CALL);
-    List<Term.Kind> functions = List.copyOf(EnumSet.complementOf(EnumSet.of(Term.Kind.VALUE)));
+    List<Term.Kind> functions =
+        List.copyOf(EnumSet.complementOf(EnumSet.of(Term.Kind.VALUE, Term.Kind.NORMALIZED)));
     Term.Kind kind = function.map(name -> function(name, functions)).orElse(Term.Kind.VALUE);
     FieldPath field = cursor.field();
     if (function.isPresent()) {
