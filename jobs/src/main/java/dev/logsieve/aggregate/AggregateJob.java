@@ -30,6 +30,7 @@ import org.apache.spark.sql.types.StructField;
 
 /** Groups, filters and metrics over JSON lines. */
 public record AggregateJob(
+    Settings settings,
     TypeSettings types,
     List<NamedTerm> groups,
     List<Metric> metrics,
@@ -84,10 +85,12 @@ public record AggregateJob(
       new JobType(
           "aggregate",
           "Group, count and sum JSON lines.",
+          true,
           SettingGroup.all(TypeSettings.GROUP, GROUP),
           OUTPUT,
           settings ->
               new AggregateJob(
+                  settings,
                   TypeSettings.of(settings),
                   settings.get(GROUP_BY),
                   settings.get(METRICS),
@@ -146,5 +149,10 @@ public record AggregateJob(
   @Override
   public JobRun open(JobContext context) {
     return new AggregateRun(this, Query.of(this), context.engine(), context.previewRows());
+  }
+
+  @Override
+  public JobType type() {
+    return TYPE;
   }
 }

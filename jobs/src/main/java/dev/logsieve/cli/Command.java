@@ -2,9 +2,9 @@ package dev.logsieve.cli;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.run.JobKind;
 import dev.logsieve.run.RunSettings;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -110,9 +110,8 @@ record Command(String name, String help, String operand, List<Setting<?>> settin
       values.put(RunSettings.AB_STRATEGIES.key(), List.of());
     }
     // Either flag also takes the place of the other's key in a file.
-    for (JobKind kind : JobKind.values()) {
-      List<String> keys =
-          List.of(kind.type().output().folder().key(), kind.type().output().table().key());
+    for (JobType type : JobCommands.TYPES) {
+      List<String> keys = List.of(type.output().folder().key(), type.output().table().key());
       if (keys.stream().anyMatch(values::containsKey)) {
         keys.forEach(key -> values.putIfAbsent(key, List.of()));
       }

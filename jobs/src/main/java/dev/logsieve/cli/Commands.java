@@ -12,8 +12,6 @@ import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.SettingsLoader;
-import dev.logsieve.run.JobKind;
-import dev.logsieve.run.Pipeline;
 import dev.logsieve.run.Request;
 import dev.logsieve.run.RunSettings;
 import java.io.IOException;
@@ -30,7 +28,7 @@ public final class Commands {
 
   static List<Command> topLevel() {
     List<Command> commands =
-        new ArrayList<>(Stream.of(JobKind.values()).map(Commands::job).toList());
+        new ArrayList<>(JobCommands.TYPES.stream().map(Commands::job).toList());
     commands.addAll(
         List.of(
             new Command(
@@ -38,7 +36,7 @@ public final class Commands {
                 "Run every job that --config gives an output, from one read of the input.",
                 "",
                 ListUtils.union(sharedByJobs(), List.of(RunSettings.PRINT_COUNTS)),
-                done((operand, settings, console) -> Pipeline.runAll(settings, console))),
+                done((operand, settings, console) -> JobCommands.runAll(settings, console))),
             new Command(
                 "history",
                 "Compare strategies over the past runs that are published under DIR, or in a"
@@ -72,21 +70,21 @@ public final class Commands {
 
   /** The commands below "compare". */
   static List<Command> comparisons() {
-    return Stream.of(JobKind.values())
+    return JobCommands.TYPES.stream()
         .map(
-            kind ->
+            type ->
                 new Command(
-                    kind.type().name(),
-                    "Compare ways to run " + kind.type().name() + ".",
+                    type.name(),
+                    "Compare ways to run " + type.name() + ".",
                     "",
-                    ListUtils.union(Request.declarations(List.of(kind)), Compare.GROUP.settings()),
-                    (operand, settings, console) -> Compare.run(kind, settings, console)))
+                    ListUtils.union(Request.declarations(List.of(type)), Compare.GROUP.settings()),
+                    (operand, settings, console) -> Compare.run(type, settings, console)))
         .toList();
   }
 
-  private static Command job(JobKind kind) {
-    JobType type = kind.type();
-    List<Setting<?>> settings = new ArrayList<>(Request.declarations(List.of(kind)));
+  private static Command job(JobType type) {
+
+    List<Setting<?>> settings = new ArrayList<>(Request.declarations(List.of(type)));
     settings.addAll(1, List.of(type.output().folder(), type.output().table()));
     settings.add(RunSettings.PRINT_COUNTS);
     return new Command(
@@ -94,17 +92,17 @@ public final class Commands {
         type.help(),
         "",
         settings,
-        done((operand, given, console) -> Pipeline.run(given, List.of(kind), console)));
+        done((operand, given, console) -> JobCommands.runOne(type, given, console)));
   }
 
   /** A job's own settings have no flag under run, but for the format. */
   private static List<Setting<?>> sharedByJobs() {
-    return Request.declarations(List.of(JobKind.values())).stream()
+    return Request.declarations(JobCommands.TYPES).stream()
         .filter(
             setting ->
                 setting.key().endsWith(".format")
-                    || Stream.of(JobKind.values())
-                        .noneMatch(kind -> setting.key().startsWith(kind.type().name() + ".")))
+                    || JobCommands.TYPES.stream()
+                        .noneMatch(kind -> setting.key().startsWith(kind.name() + ".")))
         .toList();
   }
 

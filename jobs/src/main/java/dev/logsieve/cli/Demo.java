@@ -1,5 +1,6 @@
 package dev.logsieve.cli;
 
+import dev.logsieve.aggregate.AggregateJob;
 import dev.logsieve.compare.Compare;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.console.Console;
@@ -8,8 +9,7 @@ import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.run.JobKind;
-import dev.logsieve.run.Pipeline;
+import dev.logsieve.query.QueryJob;
 import dev.logsieve.run.Request;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -76,14 +76,14 @@ final class Demo {
     PrintStream out = console.out();
     out.println("1. Making a crawl and a list of URLs\n");
     Generate.run("crawl", settings, out);
-    Engine shared = Request.of(settings, List.of(JobKind.values())).startEngine();
+    Engine shared = Request.of(settings, JobCommands.TYPES).startEngine();
     try (shared) {
       out.println("\n2. Running ingest, intersect and aggregate from one read\n");
-      Pipeline.runAll(settings, console);
+      JobCommands.runAll(settings, console);
       out.println("\n3. Comparing the strategies of aggregate with stock Spark\n");
-      ExitStatus compared = Compare.run(JobKind.AGGREGATE, settings, console);
+      ExitStatus compared = Compare.run(AggregateJob.TYPE, settings, console);
       out.println("\n4. Running a query: " + QUERY + "\n");
-      Pipeline.run(withQuery(), List.of(JobKind.QUERY), console);
+      JobCommands.runOne(QueryJob.TYPE, withQuery(), console);
       return compared;
     }
   }

@@ -1,11 +1,12 @@
 package dev.logsieve.cli;
 
+import dev.logsieve.aggregate.AggregateJob;
 import dev.logsieve.generate.Generate;
+import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.run.JobKind;
-import dev.logsieve.run.Pipeline;
 import dev.logsieve.run.Request;
 import java.io.IOException;
 import java.util.List;
@@ -24,18 +25,18 @@ public final class Training {
     Settings settings = new Demo(given, console, "100k", "1").withQuery();
     Generate.run("crawl", settings, console.out());
     Settings parquet = settings.with(Map.of("aggregate.format", List.of("parquet")));
-    Engine shared = Request.of(settings, List.of(JobKind.values())).startEngine();
+    Engine shared = Request.of(settings, JobCommands.TYPES).startEngine();
     try (shared) {
-      Pipeline.runAll(settings, console);
-      for (JobKind kind : JobKind.values()) {
-        Pipeline.run(parquet, List.of(kind), console);
+      JobCommands.runAll(settings, console);
+      for (JobType type : JobCommands.TYPES) {
+        JobCommands.runOne(type, parquet, console);
       }
       for (String strategy : List.of("rdd", "dataset", "sql")) {
         Settings other =
             settings.with(
                 Map.of("strategy", List.of(strategy), "aggregate.format", List.of("jsonl")));
-        Pipeline.run(other, List.of(JobKind.INTERSECT), console);
-        Pipeline.run(other, List.of(JobKind.AGGREGATE), console);
+        JobCommands.runOne(IntersectJob.TYPE, other, console);
+        JobCommands.runOne(AggregateJob.TYPE, other, console);
       }
     }
     System.exit(0);

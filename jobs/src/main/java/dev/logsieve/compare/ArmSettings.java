@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.folder.Destination;
 import dev.logsieve.pipeline.settings.Settings;
@@ -14,9 +16,7 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.run.Execution;
 import dev.logsieve.run.Inputs;
-import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
-import dev.logsieve.run.RequestedJob;
 import dev.logsieve.run.RunSettings;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,13 +46,13 @@ record ArmSettings(
       Map.of("stock", StockJson.Schema.DECLARED, "stock-infer", StockJson.Schema.INFERRED);
 
   /** Adds what is wrong to {@code mistakes}. An arm with wrong settings is left out. */
-  static List<ArmSettings> read(JobKind kind, Settings settings, Set<String> mistakes) {
+  static List<ArmSettings> read(JobType type, Settings settings, Set<String> mistakes) {
     Map<String, Map<String, List<String>>> known = new LinkedHashMap<>();
-    if (!kind.hasStrategies()) {
+    if (!type.hasStrategies()) {
       known.put("logsieve", Map.of());
     }
     for (Strategy strategy :
-        kind.hasStrategies() ? List.of(Strategy.values()) : List.<Strategy>of()) {
+        type.hasStrategies() ? List.of(Strategy.values()) : List.<Strategy>of()) {
       known.put(Messages.label(strategy), Map.of("strategy", List.of(Messages.label(strategy))));
     }
     known.put("stock", Map.of());
@@ -79,13 +79,13 @@ record ArmSettings(
             .keySet()
             .forEach(
                 key ->
-                    checkOverride(kind, key)
+                    checkOverride(type, key)
                         .ifPresent(
                             problem ->
                                 mistakes.add(KEY + "." + name + "." + key + ": " + problem)));
         Settings own = settings.with(displaced(overrides)).with(overrides);
-        Set<String> wrong = own.mistakes(Request.declarations(List.of(kind)));
-        Set<String> shared = settings.mistakes(Request.declarations(List.of(kind)));
+        Set<String> wrong = own.mistakes(Request.declarations(List.of(type)));
+        Set<String> shared = settings.mistakes(Request.declarations(List.of(type)));
         wrong.forEach(
             mistake ->
                 mistakes.add(shared.contains(mistake) ? mistake : "arm " + name + ": " + mistake));
@@ -93,7 +93,7 @@ record ArmSettings(
           arms.add(
               new ArmSettings(
                   name,
-                  Request.of(own, List.of(kind)),
+                  Request.of(own, List.of(type)),
                   overrides,
                   Optional.ofNullable(BASELINES.get(name))));
         }
@@ -122,7 +122,7 @@ record ArmSettings(
   }
 
   /** What is wrong with giving an arm its own value for a key. */
-  private static Optional<String> checkOverride(JobKind kind, String key) {
+  private static Optional<String> checkOverride(JobType type, String key) {
     if (key.startsWith("spark.")) {
       return SparkRegistry.isModifiable(key)
           ? Optional.empty()
@@ -130,15 +130,15 @@ record ArmSettings(
               "a running Spark application cannot change this; run compare once for each value");
     }
     boolean applies =
-        (kind.hasStrategies() && key.equals(RunSettings.STRATEGY.key()))
+        (type.hasStrategies() && key.equals(RunSettings.STRATEGY.key()))
             || key.startsWith("input.")
-            || kind.type().settings().stream().anyMatch(setting -> setting.hasKey(key));
+            || type.settings().stream().anyMatch(setting -> setting.hasKey(key));
     return applies
         ? Optional.empty()
-        : Optional.of("would have no effect on an arm of " + kind.type().name());
+        : Optional.of("would have no effect on an arm of " + type.name());
   }
 
-  RequestedJob job() {
+  Job job() {
     return request.jobs().get(0);
   }
 
@@ -172,7 +172,7 @@ record ArmSettings(
         .removeIf(
             key ->
                 !overrides.containsKey(key)
-                    && !(key.equals("strategy") && job().kind().hasStrategies()));
+                    && !(key.equals("strategy") && job().type().hasStrategies()));
     return stock
         .map(StockJson.Schema::description)
         .orElseGet(

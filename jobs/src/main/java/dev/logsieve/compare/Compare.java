@@ -7,6 +7,8 @@ import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.output.folder.Destination;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
 import dev.logsieve.pipeline.output.folder.Publication;
@@ -21,7 +23,6 @@ import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.run.DryRun;
 import dev.logsieve.run.Inputs;
-import dev.logsieve.run.JobKind;
 import dev.logsieve.run.RunSettings;
 import dev.logsieve.run.Versions;
 import java.io.IOException;
@@ -60,18 +61,18 @@ public final class Compare {
           .flag("--runs", "N", "Timed rounds after the warm-up. Default: 5.")
           .leavesResultAlone();
 
-  private final JobKind kind;
+  private final JobType type;
   private final Settings settings;
   private final Console console;
   private final List<ArmSettings> arms;
   private final Map<String, Inputs> inputsByArm = new HashMap<>();
 
-  private Compare(JobKind kind, Settings settings, Console console) {
-    this.kind = kind;
+  private Compare(JobType type, Settings settings, Console console) {
+    this.type = type;
     this.settings = settings;
     this.console = console;
     Set<String> mistakes = settings.mistakes(GROUP.settings());
-    this.arms = ArmSettings.read(kind, settings, mistakes);
+    this.arms = ArmSettings.read(type, settings, mistakes);
     Settings.refuse(mistakes);
   }
 
@@ -88,9 +89,9 @@ public final class Compare {
     return requireNonNull(inputsByArm.get(arm.name()));
   }
 
-  public static ExitStatus run(JobKind kind, Settings settings, Console console)
+  public static ExitStatus run(JobType type, Settings settings, Console console)
       throws IOException {
-    Compare compare = new Compare(kind, settings, console);
+    Compare compare = new Compare(type, settings, console);
     Engine early = compare.arms.get(0).request().startEngineIfYarnWaits();
     try (early) {
       return compare.run();
@@ -109,8 +110,7 @@ public final class Compare {
       inputs(arm).checkApartFrom(new FolderOutput(storage, destination.folder()));
     }
     destination.checkReplaceable();
-    try (Engine engine =
-        Engine.start(settings.spark(), arms.get(0).job().job().shuffledClasses())) {
+    try (Engine engine = Engine.start(settings.spark(), arms.get(0).job().shuffledClasses())) {
       if (settings.get(RunSettings.DRY_RUN)) {
         for (ArmSettings arm : arms) {
           describe(arm, destination);
@@ -169,8 +169,8 @@ public final class Compare {
                 .ifPresent(line -> line.print("\r" + StringUtils.rightPad(text, 60) + "\r"));
     try {
       return new ComparisonRunner(
-              engine, running, arms.get(0).job().job()::isRounded, workFolder, progress)
-          .run("compare " + Messages.label(kind), settings.get(RUNS));
+              engine, running, arms.get(0).job()::isRounded, workFolder, progress)
+          .run("compare " + type.name(), settings.get(RUNS));
     } finally {
       progress.accept("");
     }
@@ -187,7 +187,11 @@ public final class Compare {
             + ", "
             + Messages.size(json.bytes())
             + ")");
-    facts.putAll(arms.get(0).job().resultSettings());
+    Job job = arms.get(0).job();
+    facts.putAll(
+        job.settings()
+            .identity(
+                job.type().settings().stream().filter(setting -> !setting.isFamily()).toList()));
     settings
         .shown()
         .forEach(

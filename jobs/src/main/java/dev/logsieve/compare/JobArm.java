@@ -41,7 +41,7 @@ public record JobArm(
           measured,
           outcome.written().rows(),
           () -> ResultReader.read(engine, outcome.result(), outcome.written().folder()),
-          () -> outcome.job().job().censor(plans.text(outcome.result().rows())),
+          () -> outcome.job().censor(plans.text(outcome.result().rows())),
           Advisor.advise(measured, outcome));
     }
   }

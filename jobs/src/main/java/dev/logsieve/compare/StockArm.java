@@ -3,6 +3,7 @@ package dev.logsieve.compare;
 import dev.logsieve.compare.baseline.StockJobs;
 import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.write.Result;
@@ -10,8 +11,6 @@ import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.pipeline.spark.PlanRecorder;
 import dev.logsieve.run.Inputs;
-import dev.logsieve.run.JobKind;
-import dev.logsieve.run.RequestedJob;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -21,8 +20,7 @@ import org.apache.spark.sql.Row;
  * A baseline: the job as people write it without logsieve, on Spark's own readers, writers and
  * defaults.
  */
-record StockArm(
-    String name, Engine engine, RequestedJob job, Inputs inputs, StockJson.Schema schema)
+record StockArm(String name, Engine engine, Job job, Inputs inputs, StockJson.Schema schema)
     implements Arm {
   @Override
   public String description() {
@@ -36,14 +34,14 @@ record StockArm(
 
   @Override
   public ArmRun run(Path folder) {
-    return job.job().explaining(() -> measure(folder));
+    return job.explaining(() -> measure(folder));
   }
 
   private ArmRun measure(Path folder) throws IOException {
     Engine session = engine.untunedSession();
     // Under ANSI rules one bad URL or cast would fail the whole baseline. A query chose its own
     // casts.
-    session.spark().conf().set("spark.sql.ansi.enabled", job.kind() == JobKind.QUERY);
+    session.spark().conf().set("spark.sql.ansi.enabled", !job.type().hasStrategies());
     Result result;
     Measurements measured;
     String plan;
@@ -52,7 +50,7 @@ record StockArm(
       result = StockJobs.result(new StockJson(session, inputs.json(), schema), job, inputs);
       ResultWriter.writePlainly(session, result, folder);
       measured = listener.read();
-      plan = job.job().censor(plans.text(result.rows()));
+      plan = job.censor(plans.text(result.rows()));
     }
     Dataset<Row> stored = ResultReader.read(engine, result, folder);
     return new ArmRun(measured, stored.count(), () -> stored, () -> plan, Advisor.advise(measured));

@@ -13,6 +13,7 @@ import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
+import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.rows.FolderColumns;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** JSON lines to a typed table. */
 public record IngestJob(
+    Settings settings,
     TypeSettings types,
     List<NamedTerm> partitions,
     OutputFormat format,
@@ -59,10 +61,12 @@ public record IngestJob(
       new JobType(
           "ingest",
           "Turn JSON lines into typed Parquet, jsonl or csv.",
+          true,
           SettingGroup.all(TypeSettings.GROUP, GROUP),
           OUTPUT,
           settings ->
               new IngestJob(
+                  settings,
                   TypeSettings.of(settings),
                   settings.get(PARTITION_BY),
                   settings.get(FORMAT),
@@ -128,5 +132,10 @@ public record IngestJob(
   @Override
   public JobRun open(JobContext context) {
     return new IngestRun(this, context.engine());
+  }
+
+  @Override
+  public JobType type() {
+    return TYPE;
   }
 }

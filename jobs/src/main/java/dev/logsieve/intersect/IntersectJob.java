@@ -11,6 +11,7 @@ import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
+import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.util.Optional;
 
 /** The URLs that JSON lines share with a list, or the records or list rows on either side. */
 public record IntersectJob(
+    Settings settings,
     Matching matching,
     boolean isMatchChosen,
     ListSettings list,
@@ -69,10 +71,12 @@ public record IntersectJob(
       new JobType(
           "intersect",
           "Find what JSON lines share with a list of URLs.",
+          true,
           SettingGroup.all(ListSettings.GROUP, GROUP),
           OUTPUT,
           settings ->
               new IntersectJob(
+                  settings,
                   new Matching(
                       settings.get(KEY),
                       settings.get(MATCH).orElse(Match.EXACT),
@@ -110,5 +114,10 @@ public record IntersectJob(
   @Override
   public JobRun open(JobContext context) throws IOException {
     return new IntersectRun(this, context);
+  }
+
+  @Override
+  public JobType type() {
+    return TYPE;
   }
 }

@@ -33,6 +33,8 @@ import org.apache.spark.sql.types.StructField;
 
 /** The user's own SQL or class over the typed records. */
 public record QueryJob(
+    String name,
+    Settings settings,
     TypeSettings types,
     UserCode code,
     Parameters parameters,
@@ -95,16 +97,23 @@ public record QueryJob(
       new JobType(
           "query",
           "Run your own Spark SQL or class over the records.",
+          false,
           SettingGroup.all(TypeSettings.GROUP, GROUP),
           OUTPUT,
-          settings ->
-              new QueryJob(
-                  TypeSettings.of(settings),
-                  settings.get(SQL),
-                  new Parameters(settings.get(JobType.DATE), settings.get(PARAMS)),
-                  settings.get(PARTITION_BY),
-                  settings.get(FORMAT),
-                  OUTPUT.isTable(settings)));
+          settings -> named("query", settings));
+
+  /** A run may have several queries, each under a name of its own. */
+  public static QueryJob named(String name, Settings settings) {
+    return new QueryJob(
+        name,
+        settings,
+        TypeSettings.of(settings),
+        settings.get(SQL),
+        new Parameters(settings.get(JobType.DATE), settings.get(PARAMS)),
+        settings.get(PARTITION_BY),
+        settings.get(FORMAT),
+        OUTPUT.isTable(settings));
+  }
 
   private static String read(String name, Settings others) {
     try {
@@ -163,5 +172,10 @@ public record QueryJob(
   @Override
   public JobRun open(JobContext context) {
     return QueryRun.open(this, context);
+  }
+
+  @Override
+  public JobType type() {
+    return TYPE;
   }
 }

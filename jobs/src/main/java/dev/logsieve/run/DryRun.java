@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.folder.Destination;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
@@ -40,7 +41,7 @@ public final class DryRun {
   static void print(Request request, Inputs inputs, List<JobOutput> outputs, PrintStream out)
       throws IOException {
 
-    Map<RequestedJob, Staging> stagings = new HashMap<>();
+    Map<Job, Staging> stagings = new HashMap<>();
     outputs.forEach(each -> stagings.put(each.job(), each.output().forPlanning()));
 
     try (Engine engine = request.startEngine();
@@ -70,8 +71,7 @@ public final class DryRun {
         out.println("\nPlan of " + job.job().name() + ", to " + output.output());
         out.print(
             job.job()
-                .job()
-                .censor(job.job().job().explaining(() -> Plans.of(job.plan(scan).rows())))
+                .censor(job.job().explaining(() -> Plans.of(job.plan(scan).rows())))
                 .indent(2));
       }
       if (outputs.size() > 1) {

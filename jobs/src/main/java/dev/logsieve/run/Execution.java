@@ -2,6 +2,7 @@ package dev.logsieve.run;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.Staging;
@@ -44,17 +45,17 @@ public final class Execution implements AutoCloseable {
       Engine engine,
       Request request,
       Inputs inputs,
-      Function<RequestedJob, Staging> stagings,
+      Function<Job, Staging> stagings,
       Console console)
       throws IOException {
     this.engine = engine;
     this.request = request;
     this.inputs = inputs;
     this.terminal = console.terminal();
-    for (RequestedJob job : request.jobs()) {
+    for (Job job : request.jobs()) {
       // A user's query may set anything in its session, and so shares it with no other job.
       Engine own =
-          job.kind() == JobKind.QUERY && request.jobs().size() > 1
+          !job.type().hasStrategies() && request.jobs().size() > 1
               ? engine.session(Map.of())
               : engine;
       own.sizeShuffles(inputs.shuffleWeight());
@@ -73,11 +74,11 @@ public final class Execution implements AutoCloseable {
     }
     long usual = engine.taskBytes(inputs.json());
     long largestTask =
-        request.jobs().stream().mapToLong(job -> job.job().largestTask(usual)).min().orElseThrow();
+        request.jobs().stream().mapToLong(job -> job.largestTask(usual)).min().orElseThrow();
     this.tasks = request.input().plan(engine, inputs.json(), file -> true, largestTask);
   }
 
-  JobExecution of(RequestedJob job) {
+  JobExecution of(Job job) {
     return jobs.get(request.jobs().indexOf(job));
   }
 
@@ -186,7 +187,7 @@ public final class Execution implements AutoCloseable {
     }
   }
 
-  private <T> T step(RequestedJob job, String name, IOSupplier<T> work) throws IOException {
+  private <T> T step(Job job, String name, IOSupplier<T> work) throws IOException {
     try {
       return engine.describing(job.name() + ": " + name, work);
     } catch (UserException problem) {
@@ -195,7 +196,7 @@ public final class Execution implements AutoCloseable {
   }
 
   /** Among several jobs, a message starts with the name of the one that failed. */
-  private UserException named(RequestedJob job, UserException problem) {
+  private UserException named(Job job, UserException problem) {
     return request.jobs().size() == 1 ? problem : problem.edited(text -> job.name() + ": " + text);
   }
 

@@ -2,6 +2,7 @@ package dev.logsieve.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.output.folder.Output;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
@@ -17,9 +18,9 @@ public record Inputs(FileListing json, Map<Setting<?>, FileListing> others) {
   public static Inputs of(Storage storage, Request request) throws IOException {
     FileListing json = list(storage, request, InputSettings.PATH);
     Map<Setting<?>, FileListing> others = new LinkedHashMap<>();
-    for (RequestedJob each : request.jobs()) {
-      each.job().folderColumns().check(json.files());
-      for (Setting<List<String>> paths : each.job().otherInputs()) {
+    for (Job each : request.jobs()) {
+      each.folderColumns().check(json.files());
+      for (Setting<List<String>> paths : each.otherInputs()) {
         others.put(paths, list(storage, request, paths));
       }
     }

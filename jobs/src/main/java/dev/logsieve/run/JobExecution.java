@@ -1,6 +1,7 @@
 package dev.logsieve.run;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobRun;
 import dev.logsieve.pipeline.job.JobStatistics;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One job of a run, from its plan to its written and judged result. */
 final class JobExecution {
-  private final RequestedJob job;
+  private final Job job;
   private final JobContext context;
   private final Staging staging;
   private final Strategy strategy;
@@ -32,16 +33,15 @@ final class JobExecution {
   private final List<String> warnings = new ArrayList<>();
   private @Nullable JobOutput unchecked;
 
-  JobExecution(RequestedJob job, JobContext context, Staging staging, Strategy strategy)
-      throws IOException {
+  JobExecution(Job job, JobContext context, Staging staging, Strategy strategy) throws IOException {
     this.staging = staging;
     this.job = job;
     this.context = context;
     this.strategy = strategy;
-    this.run = job.job().explaining(() -> job.job().open(context));
+    this.run = job.explaining(() -> job.open(context));
   }
 
-  RequestedJob job() {
+  Job job() {
     return job;
   }
 
@@ -58,7 +58,7 @@ final class JobExecution {
   }
 
   Result plan(Rows rows) {
-    return job.job().explaining(() -> run.result(strategy, rows));
+    return job.explaining(() -> run.result(strategy, rows));
   }
 
   /** The scan is only planned. A user's code runs only once, so its columns are checked then. */
@@ -92,7 +92,7 @@ final class JobExecution {
     if (unchecked != null) {
       unchecked.checkColumns(() -> result).ifPresent(warnings::add);
     }
-    return job.job().explaining(() -> staging.write(context.engine(), result));
+    return job.explaining(() -> staging.write(context.engine(), result));
   }
 
   Optional<Path> resultFolder() {

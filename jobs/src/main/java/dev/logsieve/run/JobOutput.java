@@ -1,5 +1,6 @@
 package dev.logsieve.run;
 
+import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.output.folder.Output;
 import dev.logsieve.pipeline.output.record.Identity;
 import dev.logsieve.pipeline.output.record.RerunRule;
@@ -18,12 +19,11 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Where one job of a run publishes, and what it may replace there. */
-record JobOutput(RequestedJob job, Output output, RerunRule rule) {
+record JobOutput(Job job, Output output, RerunRule rule) {
   /** Each job's, in order. It refuses a place where publishing would do harm. */
-  static List<JobOutput> checked(Map<RequestedJob, Output> outputs, Inputs inputs)
-      throws IOException {
+  static List<JobOutput> checked(Map<Job, Output> outputs, Inputs inputs) throws IOException {
     List<JobOutput> all = new ArrayList<>();
-    for (Map.Entry<RequestedJob, Output> output : outputs.entrySet()) {
+    for (Map.Entry<Job, Output> output : outputs.entrySet()) {
       JobOutput own =
           new JobOutput(output.getKey(), output.getValue(), rule(output.getKey(), inputs));
       inputs.checkApartFrom(own.output);
@@ -58,20 +58,18 @@ record JobOutput(RequestedJob job, Output output, RerunRule rule) {
     return output.checkColumns(rule, plan);
   }
 
-  private static RerunRule rule(RequestedJob job, Inputs inputs) {
+  private static RerunRule rule(Job job, Inputs inputs) {
     Map<String, String> identity =
-        job.settings().identity(Request.declarations(List.of(job.kind())));
+        job.settings().identity(Request.declarations(List.of(job.type())));
     identity.put(InputSettings.PATH.key(), inputs.json().roots());
-    job.job()
-        .otherInputs()
-        .forEach(paths -> identity.put(paths.key(), inputs.other(paths).roots()));
+    job.otherInputs().forEach(paths -> identity.put(paths.key(), inputs.other(paths).roots()));
     Set<String> privateKeys =
-        job.kind().type().settings().stream()
+        job.type().settings().stream()
             .filter(Setting::isFamily)
             .map(Setting::key)
             .collect(Collectors.toSet());
     return new RerunRule(
-        job.kind().type().name(),
+        job.type().name(),
         new Identity(identity, privateKeys),
         inputs.json().files().stream().map(file -> Storage.display(file.path())).toList(),
         RerunRule.Replace.of(job.settings().get(RunSettings.OVERWRITE)));

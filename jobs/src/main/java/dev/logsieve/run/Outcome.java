@@ -1,6 +1,7 @@
 package dev.logsieve.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.write.Result;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * @param notes lines for the summary, the job's own among them
  */
 public record Outcome(
-    RequestedJob job,
+    Job job,
     Result result,
     ResultWriter.Written written,
     Scan input,

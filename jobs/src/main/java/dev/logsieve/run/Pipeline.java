@@ -8,6 +8,7 @@ import dev.logsieve.pipeline.engine.JobDescription;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
@@ -23,7 +24,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 
 /** A run from end to end: settings, files, scan, strategy, staging, check, publishing, summary. */
@@ -32,11 +32,10 @@ public final class Pipeline {
   private final Storage storage;
   private final Console console;
   private final RunRecord record;
-  private final Map<RequestedJob, Output> outputs;
-  private final Map<RequestedJob, Sink> sinks = Collections.synchronizedMap(new LinkedHashMap<>());
+  private final Map<Job, Output> outputs;
+  private final Map<Job, Sink> sinks = Collections.synchronizedMap(new LinkedHashMap<>());
 
-  private Pipeline(
-      Request request, Storage storage, Map<RequestedJob, Output> outputs, Console console) {
+  private Pipeline(Request request, Storage storage, Map<Job, Output> outputs, Console console) {
     this.request = request;
     this.storage = storage;
     this.outputs = outputs;
@@ -44,36 +43,13 @@ public final class Pipeline {
     this.record = new RunRecord(request);
   }
 
-  /** Runs every job that the settings give an output. */
-  public static void runAll(Settings settings, Console console) throws IOException {
-    run(settings, Request::toPublishAll, console);
-  }
-
-  public static void run(Settings settings, List<JobKind> kinds, Console console)
-      throws IOException {
-    run(settings, day -> Request.toPublish(day, kinds, Map.of()), console);
-  }
-
-  private static void run(Settings settings, Function<Settings, Request> requests, Console console)
-      throws IOException {
-    if (Days.isRange(settings)) {
-      Days.run(settings, requests, console);
-    } else {
-      Request request = requests.apply(settings);
-      Engine early = request.startEngineIfYarnWaits();
-      try (early) {
-        run(request, console);
-      }
-    }
-  }
-
-  static void run(Request request, Console console) throws IOException {
+  public static void run(Request request, Console console) throws IOException {
     Settings settings = request.settings();
     Storage storage = Storage.configured(settings.spark());
-    Map<RequestedJob, Output> outputs = new LinkedHashMap<>();
+    Map<Job, Output> outputs = new LinkedHashMap<>();
     try {
-      for (RequestedJob job : request.jobs()) {
-        outputs.put(job, job.kind().type().output().locate(job.settings(), storage));
+      for (Job job : request.jobs()) {
+        outputs.put(job, job.type().output().locate(job.settings(), storage));
       }
       if (settings.get(RunSettings.DRY_RUN)) {
         Inputs inputs = Inputs.of(storage, request);
@@ -117,7 +93,7 @@ public final class Pipeline {
     }
   }
 
-  private Sink sink(RequestedJob job) {
+  private Sink sink(Job job) {
     return requireNonNull(sinks.get(job));
   }
 
@@ -152,8 +128,7 @@ public final class Pipeline {
           if (failure.status() != ExitStatus.USAGE || sinks.containsKey(job)) {
             Publication.quietly(
                 () ->
-                    output.report(
-                        new FailureReport(job.kind().type().name(), failure, record.common())));
+                    output.report(new FailureReport(job.type().name(), failure, record.common())));
           }
         });
   }

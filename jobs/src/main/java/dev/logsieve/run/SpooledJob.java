@@ -1,5 +1,6 @@
 package dev.logsieve.run;
 
+import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
 import dev.logsieve.pipeline.scan.Scan;
@@ -57,7 +58,7 @@ final class SpooledJob {
             .isPresent();
   }
 
-  RequestedJob requested() {
+  Job requested() {
     return job.job();
   }
 
@@ -85,7 +86,7 @@ final class SpooledJob {
     SpooledRows rows = SpooledRows.of(job.engine(), scan);
     Result result =
         job.plan(
-            requested().kind() == JobKind.QUERY ? rows.fromTheirFiles(job.engine(), scan) : rows);
+            !requested().type().hasStrategies() ? rows.fromTheirFiles(job.engine(), scan) : rows);
     return job.outcome(result, job.write(result), scan, fields);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.console.TextTable;
+import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.folder.Sink;
@@ -29,7 +30,7 @@ final class Summary {
   static void print(
       Request request,
       List<Outcome> outcomes,
-      Function<RequestedJob, Sink> sinks,
+      Function<Job, Sink> sinks,
       Measurements measured,
       PrintStream out) {
     Counts counts = outcomes.get(0).counts();
@@ -43,7 +44,7 @@ final class Summary {
             + Messages.size(counts.bytes())
             + ") in "
             + Messages.duration(measured.times().wallMs())
-            + (request.jobs().stream().anyMatch(job -> job.kind().hasStrategies())
+            + (request.jobs().stream().anyMatch(job -> job.type().hasStrategies())
                 ? " with the " + Messages.label(request.strategy()) + " strategy"
                 : "")
             + (alike ? ": " + fates(counts) : "."));
@@ -71,7 +72,7 @@ final class Summary {
   }
 
   /** For a scheduler to pass on. */
-  private static ObjectNode counts(List<Outcome> outcomes, Function<RequestedJob, Sink> sinks) {
+  private static ObjectNode counts(List<Outcome> outcomes, Function<Job, Sink> sinks) {
     ObjectNode all = Json.object();
     for (Outcome outcome : outcomes) {
       all.putObject(outcome.job().name())

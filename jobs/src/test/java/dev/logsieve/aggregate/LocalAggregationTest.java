@@ -25,6 +25,7 @@ class LocalAggregationTest {
     Expressions parser = new Expressions(schema, ZoneOffset.UTC);
     return Query.of(
         new AggregateJob(
+            null,
             new TypeSettings(schema, FolderColumns.NONE, TimeFormat.UTC),
             parser.groups("n"),
             parser.metrics("count(*)"),

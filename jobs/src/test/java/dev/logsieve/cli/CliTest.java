@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import dev.logsieve.pipeline.console.Console;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.rows.Schemas;
-import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -131,8 +131,8 @@ class CliTest extends Sandbox {
   void everyExampleLoadsAndHasAJob(File example) {
     Settings settings =
         Commands.settings(example.toString(), List.of(), Map.of("date", List.of("2026-12-30")));
-    List<JobKind> kinds =
-        Stream.of(JobKind.values()).filter(kind -> kind.type().output().isGiven(settings)).toList();
+    List<JobType> kinds =
+        JobCommands.TYPES.stream().filter(type -> type.output().isGiven(settings)).toList();
     assertThat(Request.of(settings, kinds).jobs()).isNotEmpty();
   }
 

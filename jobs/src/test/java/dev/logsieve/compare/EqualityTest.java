@@ -4,12 +4,16 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
+import dev.logsieve.aggregate.AggregateJob;
 import dev.logsieve.cli.Commands;
+import dev.logsieve.ingest.IngestJob;
+import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.query.QueryJob;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.run.Inputs;
-import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,8 +26,9 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** An arm that is wrong by a single row must be caught, whatever the job. */
 class EqualityTest extends Sandbox {
@@ -59,9 +64,14 @@ class EqualityTest extends Sandbox {
     return rows;
   }
 
+  static Stream<Named<JobType>> jobs() {
+    return Stream.of(IngestJob.TYPE, IntersectJob.TYPE, AggregateJob.TYPE, QueryJob.TYPE)
+        .map(type -> Named.of(type.name(), type));
+  }
+
   @ParameterizedTest
-  @EnumSource(JobKind.class)
-  void catchesADroppedRepeatedOrChangedRow(JobKind kind) throws IOException {
+  @MethodSource("jobs")
+  void catchesADroppedRepeatedOrChangedRow(JobType type) throws IOException {
     write(
         "in",
         IntStream.range(0, 40)
@@ -79,7 +89,7 @@ class EqualityTest extends Sandbox {
                 "query.sql=SELECT 1 AS one, x + length(url) AS mean FROM logs",
                 "aggregate.metrics=avg(x) AS mean"),
             Map.of());
-    Request request = Request.of(settings, List.of(kind));
+    Request request = Request.of(settings, List.of(type));
     Arm honest =
         new JobArm("honest", "", SMALL, request, Inputs.of(ENGINE.storage(), request), Map.of());
     List<Arm> arms =
@@ -90,7 +100,7 @@ class EqualityTest extends Sandbox {
                 honest,
                 rows -> {
                   Collections.reverse(rows);
-                  return kind == JobKind.AGGREGATE || kind == JobKind.QUERY
+                  return type == AggregateJob.TYPE || type == QueryJob.TYPE
                       ? changeLastColumn(rows, 1 + 1e-12)
                       : rows;
                 }),

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.logsieve.cli.Commands;
 import dev.logsieve.compare.Arm;
 import dev.logsieve.compare.JobArm;
+import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.run.Inputs;
-import dev.logsieve.run.JobKind;
 import dev.logsieve.run.Request;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ final class IntersectionStudy implements Study {
             null,
             List.of("intersect.filter=" + filter),
             Map.of("input.path", List.of(logs), "intersect.list.path", List.of(list)));
-    Request request = Request.of(settings, List.of(JobKind.INTERSECT));
+    Request request = Request.of(settings, List.of(IntersectJob.TYPE));
 
     return new JobArm(
         name,

@@ -15,7 +15,6 @@ import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.query.QueryJob;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.run.Inputs;
-import dev.logsieve.run.RequestedJob;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -30,15 +29,16 @@ import org.apache.spark.sql.functions;
 public final class StockJobs {
   private StockJobs() {}
 
-  public static Result result(StockJson json, RequestedJob requested, Inputs inputs) {
-    Job job = requested.job();
-    return switch (requested.kind()) {
-      case INGEST -> ingest(json, (IngestJob) job);
-      case INTERSECT ->
-          new StockIntersect(json, (IntersectJob) job, inputs.other(ListSettings.PATH)).result();
-      case AGGREGATE -> aggregate(json, (AggregateJob) job);
-      case QUERY -> query(json, (QueryJob) job);
-    };
+  public static Result result(StockJson json, Job job, Inputs inputs) {
+    if (job instanceof IngestJob ingest) {
+      return ingest(json, ingest);
+    }
+    if (job instanceof IntersectJob intersect) {
+      return new StockIntersect(json, intersect, inputs.other(ListSettings.PATH)).result();
+    }
+    return job instanceof AggregateJob aggregate
+        ? aggregate(json, aggregate)
+        : query(json, (QueryJob) job);
   }
 
   private static Result ingest(StockJson json, IngestJob job) {

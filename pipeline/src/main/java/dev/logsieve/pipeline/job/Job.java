@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.job;
 
 import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.FolderColumns;
@@ -12,8 +13,19 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.types.StructField;
 import org.slf4j.LoggerFactory;
 
-/** A job with its settings read and checked. Nothing has touched Spark or the data yet. */
+/**
+ * A job's definition: its settings, read and checked. Nothing has touched Spark or the data yet.
+ */
 public interface Job {
+  JobType type();
+
+  /** The run's settings. A named query has its own keys there under {@code query}. */
+  Settings settings();
+
+  /** Its name in messages and records, which no other job of the run has. */
+  default String name() {
+    return type().name();
+  }
 
   /** The settings that name files which it reads beside the JSON. */
   default List<Setting<List<String>>> otherInputs() {

@@ -10,15 +10,18 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * All that the rest of logsieve needs to know of a job before it reads its settings.
+ * A job's command and settings. This is all that the rest of logsieve knows of a job until those
+ * settings are read.
  *
  * @param name its command, and the start of its keys
+ * @param hasStrategies false for a query, which is in whichever API its author chose
  * @param settings those that say what it does, wherever its result goes
  * @param reader makes the job from settings that have been checked
  */
 public record JobType(
     String name,
     String help,
+    boolean hasStrategies,
     List<Setting<?>> settings,
     OutputSettings output,
     Function<Settings, Job> reader) {

@@ -1,4 +1,4 @@
-package dev.logsieve.run;
+package dev.logsieve.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

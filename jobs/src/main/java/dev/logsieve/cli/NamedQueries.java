@@ -1,6 +1,7 @@
-package dev.logsieve.run;
+package dev.logsieve.cli;
 
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.query.QueryJob;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,8 @@ final class NamedQueries {
   private NamedQueries() {}
 
   /**
-   * Each one's settings, by its name with the prefix. It shares only the format and the parameters.
+   * The settings of each, by its name with the prefix. Of the keys of {@code query}, it inherits
+   * only the format and the parameters.
    */
   static Map<String, Settings> of(Settings settings) {
     Map<String, Settings> queries = new TreeMap<>();
@@ -41,7 +43,7 @@ final class NamedQueries {
             query ->
                 query
                     .getValue()
-                    .mistakes(Request.withOutputs(query.getValue(), List.of(JobKind.QUERY)))
+                    .mistakes(JobCommands.declarations(query.getValue(), List.of(QueryJob.TYPE)))
                     .stream()
                     .map(
                         mistake ->

@@ -1,4 +1,4 @@
-package dev.logsieve.run;
+package dev.logsieve.cli;
 
 import static dev.logsieve.pipeline.job.JobType.RANGE;
 
@@ -13,6 +13,8 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.error.Values;
+import dev.logsieve.run.Pipeline;
+import dev.logsieve.run.Request;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -100,7 +102,8 @@ final class Days {
   }
 
   /**
-   * Or every day would count the same lines, or replace the day before. A table is loaded by date.
+   * Refuses a path with no date in it. Every day would count the same lines, or replace the day
+   * before.
    */
   private static void checkDated(Request day, Settings nextDay) {
     List<String> keys = new ArrayList<>(List.of(InputSettings.PATH.key()));

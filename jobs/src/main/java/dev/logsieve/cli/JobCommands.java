@@ -1,0 +1,96 @@
+package dev.logsieve.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.logsieve.aggregate.AggregateJob;
+import dev.logsieve.ingest.IngestJob;
+import dev.logsieve.intersect.IntersectJob;
+import dev.logsieve.pipeline.console.Console;
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.query.QueryJob;
+import dev.logsieve.run.Pipeline;
+import dev.logsieve.run.Request;
+import dev.logsieve.run.RunSettings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * The commands that publish jobs: one for each job, and {@code run}. They turn settings into a
+ * request for each date.
+ */
+final class JobCommands {
+  /** In the order in which {@code run} runs them. */
+  static final List<JobType> TYPES =
+      List.of(IngestJob.TYPE, IntersectJob.TYPE, AggregateJob.TYPE, QueryJob.TYPE);
+
+  private JobCommands() {}
+
+  static void runOne(JobType type, Settings settings, Console console) throws IOException {
+    publish(settings, day -> request(day, List.of(type), Map.of()), console);
+  }
+
+  /** Runs every job that the settings give an output. */
+  static void runAll(Settings settings, Console console) throws IOException {
+    publish(settings, JobCommands::requestAll, console);
+  }
+
+  private static void publish(
+      Settings settings, Function<Settings, Request> requests, Console console) throws IOException {
+    if (Days.isRange(settings)) {
+      Days.run(settings, requests, console);
+      return;
+    }
+    Request request = requests.apply(settings);
+    Engine early = request.startEngineIfYarnWaits();
+    try (early) {
+      Pipeline.run(request, console);
+    }
+  }
+
+  private static Request requestAll(Settings settings) {
+    List<JobType> types = TYPES.stream().filter(type -> type.output().isGiven(settings)).toList();
+    Map<String, Settings> queries = NamedQueries.of(settings);
+    if (types.isEmpty() && queries.isEmpty()) {
+      Set<String> mistakes = settings.mistakes(Request.declarations(types));
+      mistakes.add(
+          TYPES.stream()
+              .map(type -> type.output().folder().key())
+              .collect(
+                  joining(
+                      ", ",
+                      "run: no job has an output; set one of ",
+                      ", queries.NAME.output, or a job's table")));
+      Settings.refuse(mistakes);
+    }
+    return request(settings, types, queries);
+  }
+
+  /** Reports all wrong settings together. */
+  private static Request request(
+      Settings settings, List<JobType> types, Map<String, Settings> queries) {
+    Set<String> mistakes = settings.mistakes(declarations(settings, types));
+    mistakes.addAll(NamedQueries.mistakes(queries));
+    Settings.refuse(mistakes);
+    return Request.of(
+        settings,
+        types,
+        queries.entrySet().stream()
+            .map(query -> QueryJob.named(query.getKey(), query.getValue()))
+            .toList());
+  }
+
+  /** The settings of a request, and those that say where its jobs publish. */
+  static List<Setting<?>> declarations(Settings settings, List<JobType> types) {
+    List<Setting<?>> all = new ArrayList<>(Request.declarations(types));
+    all.add(RunSettings.PRINT_COUNTS);
+    types.forEach(type -> all.add(type.output().chosen(settings)));
+    return all;
+  }
+}
