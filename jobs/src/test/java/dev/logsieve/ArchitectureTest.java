@@ -40,9 +40,8 @@ class ArchitectureTest {
     "intersect, reader pipeline",
     "query, reader pipeline",
     "generate, reader pipeline",
-    "run, reader pipeline ingest aggregate intersect query",
-    "compare, reader pipeline ingest aggregate intersect query run",
-    "compare.report, reader pipeline run",
+    "compare, reader pipeline ingest aggregate intersect query",
+    "compare.report, reader pipeline",
     "compare.history, reader pipeline compare.report"
   })
   void dependenciesGoOneWay(String part, String allowed) {

@@ -2,10 +2,10 @@ package dev.logsieve.cli;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.run.RunSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -2,6 +2,7 @@ package dev.logsieve.compare;
 
 import dev.logsieve.compare.report.Advice;
 import dev.logsieve.intersect.IntersectStatistics;
+import dev.logsieve.pipeline.execution.Outcome;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.Measurements.StageTimes;
 import dev.logsieve.pipeline.scan.Scan;
@@ -9,7 +10,6 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
-import dev.logsieve.run.Outcome;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

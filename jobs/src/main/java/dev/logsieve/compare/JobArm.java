@@ -2,14 +2,14 @@ package dev.logsieve.compare;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.execution.Execution;
+import dev.logsieve.pipeline.execution.Inputs;
+import dev.logsieve.pipeline.execution.Outcome;
+import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.spark.PlanRecorder;
-import dev.logsieve.run.Execution;
-import dev.logsieve.run.Inputs;
-import dev.logsieve.run.Outcome;
-import dev.logsieve.run.Request;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;

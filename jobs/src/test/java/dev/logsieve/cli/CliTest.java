@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import dev.logsieve.pipeline.console.Console;
+import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.rows.Schemas;
-import dev.logsieve.run.Request;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.EveryStrategy;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,5 +89,21 @@ class DaysTest extends EveryStrategy {
     assertThat(runAll("--date=2026-12-30..2026-12-31", "--dry-run").succeeded().out())
         .containsSubsequence("records/2026-12-30", "records/2026-12-31");
     assertThat(folder.toFile().list()).containsOnly("all.conf", "logs");
+  }
+
+  @Test
+  void theDatePicksAStrategyUnlessTheFlagDoes() throws IOException {
+    write("in", pages(1));
+    write("list", listOf(1));
+    String arms = "--set=ab.strategies=[rdd, sql]";
+    intersect(arms).failed(2, "--date");
+    List<String> picked = new ArrayList<>();
+    for (String date : List.of("2026-03-02", "2026-03-03")) {
+      intersect(arms, "--date=" + date).succeeded();
+      picked.add(read("out/_run.json").get("strategy").asText());
+    }
+    assertThat(picked).containsExactlyInAnyOrder("rdd", "sql");
+    intersect(arms, "--strategy=dataset").succeeded();
+    assertThat(read("out/_run.json").get("strategy").asText()).isEqualTo("dataset");
   }
 }

@@ -1,4 +1,4 @@
-package dev.logsieve.run;
+package dev.logsieve.pipeline.execution;
 
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;

@@ -1,4 +1,4 @@
-package dev.logsieve.run;
+package dev.logsieve.pipeline.execution;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;

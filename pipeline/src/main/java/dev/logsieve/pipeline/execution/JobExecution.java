@@ -1,4 +1,4 @@
-package dev.logsieve.run;
+package dev.logsieve.pipeline.execution;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.Job;

@@ -1,4 +1,4 @@
-package dev.logsieve.run;
+package dev.logsieve.pipeline.execution;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.job.Job;

@@ -1,4 +1,4 @@
-package dev.logsieve.run;
+package dev.logsieve.pipeline.execution;
 
 import static java.util.Objects.requireNonNull;
 

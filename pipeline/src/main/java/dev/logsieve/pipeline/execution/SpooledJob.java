@@ -1,4 +1,4 @@
-package dev.logsieve.run;
+package dev.logsieve.pipeline.execution;
 
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.output.write.Result;
