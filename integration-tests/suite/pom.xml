@@ -21,6 +21,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.logsieve</groupId>
+      <artifactId>logsieve-pipeline</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.logsieve</groupId>
       <artifactId>logsieve</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

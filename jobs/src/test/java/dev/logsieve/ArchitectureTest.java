@@ -12,6 +12,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
@@ -35,6 +37,10 @@ class ArchitectureTest {
     "reader.rows, reader.json reader.error reader.spark reader.files reader.scan",
     "reader.source, reader",
     "pipeline, reader.json reader.error reader.spark reader.files reader.scan reader.rows",
+    "pipeline.output.write, reader pipeline.engine pipeline.spark",
+    "pipeline.output.record, reader pipeline.error",
+    "pipeline.output, reader pipeline.engine pipeline.error pipeline.spark",
+    "pipeline.scan, reader pipeline.engine pipeline.expression pipeline.ledger pipeline.settings",
     "ingest, reader pipeline",
     "aggregate, reader pipeline",
     "intersect, reader pipeline",
@@ -56,6 +62,42 @@ class ArchitectureTest {
         .dependOnClassesThat(
             resideInAPackage("dev.logsieve..").and(resideOutsideOfPackages(packages)))
         .check(CODE);
+  }
+
+  @Test
+  void theOutputPackageHoldsOnlyInterfaces() {
+    classes().that().resideInAPackage("..pipeline.output").should().beInterfaces().check(CODE);
+  }
+
+  /** A new kind of output must need no change to the running of jobs. */
+  @Test
+  void executionKnowsNoKindOfOutput() {
+    noClasses()
+        .that()
+        .resideInAPackage("..pipeline.execution")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..output.folder", "..output.table")
+        .check(CODE);
+  }
+
+  @Test
+  void everyPackageSaysWhatItIsFor() {
+    assertThat(CODE.stream().map(JavaClass::getPackageName).distinct())
+        .allSatisfy(
+            name ->
+                assertThat(
+                        Stream.of("reader", "pipeline", "jobs")
+                            .map(
+                                module ->
+                                    Path.of(
+                                        System.getProperty("project.root"),
+                                        module,
+                                        "src/main/java",
+                                        name.replace('.', '/'),
+                                        "package-info.java")))
+                    .as(name)
+                    .anyMatch(Files::exists));
   }
 
   @Test

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.cli.Cli;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.output.record.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 public class Sandbox {
   protected static final String ANY = "--max-rejected=100%";
   protected static final Engine ENGINE =
-      Engine.start(Map.of("spark.master", "local[2]"), List.of());
+      Engine.start(Map.of("spark.master", "local[2]"), List.of(), new Abort());
 
   @TempDir protected Path folder;
 
@@ -72,7 +73,8 @@ public class Sandbox {
         Stream.of(arguments)
             .map(argument -> argument.replace("~", folder.toString()))
             .toArray(String[]::new);
-    int status = Cli.run(console, resolved).map(failure -> failure.status().code()).orElse(0);
+    int status =
+        Cli.run(console, new Abort(), resolved).map(failure -> failure.status().code()).orElse(0);
     return new Ran(status, out.toString(UTF_8), err.toString(UTF_8));
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.logsieve.cli.Cli;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.output.record.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,13 +22,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Every example gives the rows of the production job, also where fields are missing. */
 class ExamplesTest {
-  private static final Engine ENGINE = Engine.start(Map.of("spark.master", "local[2]"), List.of());
+  private static final Engine ENGINE =
+      Engine.start(Map.of("spark.master", "local[2]"), List.of(), new Abort());
 
   @TempDir private static Path folder;
 
   private static void run(String... arguments) {
 
-    assertThat(Cli.run(Console.SILENT, arguments)).isEmpty();
+    assertThat(Cli.run(Console.SILENT, new Abort(), arguments)).isEmpty();
   }
 
   @BeforeAll

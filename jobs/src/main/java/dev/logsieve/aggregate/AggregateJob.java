@@ -8,7 +8,7 @@ import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
-import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.write.OutputFormat;
@@ -147,8 +147,8 @@ public record AggregateJob(
   }
 
   @Override
-  public JobRun open(JobContext context) {
-    return new AggregateRun(this, Query.of(this), context.engine(), context.previewRows());
+  public JobPlan plan(JobContext context) {
+    return new AggregatePlan(this, Query.of(this), context);
   }
 
   @Override

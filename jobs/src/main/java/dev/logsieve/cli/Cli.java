@@ -28,16 +28,18 @@ import picocli.CommandLine.ParseResult;
 /** Runs one command line, and turns whatever goes wrong into a message and an exit status. */
 public final class Cli {
   private final Console console;
+  private final Abort abort;
   private final Map<CommandLine, Command> commands = new HashMap<>();
   private boolean verbose;
 
-  private Cli(Console console) {
+  private Cli(Console console, Abort abort) {
+    this.abort = abort;
     this.console = console;
   }
 
   /** Empty on success. A failure's message has been printed. */
-  public static Optional<Failure> run(Console console, String... arguments) {
-    Cli cli = new Cli(console);
+  public static Optional<Failure> run(Console console, Abort abort, String... arguments) {
+    Cli cli = new Cli(console, abort);
     Failure failure;
     try {
       ExitStatus status = cli.execute(arguments);
@@ -53,7 +55,7 @@ public final class Cli {
     }
 
     String message = failure.message();
-    Abort.unlessAborted(() -> console.err().println("logsieve: " + message));
+    abort.unlessAborted(() -> console.err().println("logsieve: " + message));
     return Optional.of(failure);
   }
 
@@ -81,13 +83,15 @@ public final class Cli {
     // On a cluster the driver's log is the container's own file, and it is all that operators have.
     if (!YarnDriver.isThisJvm()) {
       Configurator.setRootLevel(Level.OFF);
+      Configurator.setLevel("dev.logsieve", Level.WARN);
     }
     Settings settings = command.settings(parsed);
     verbose = settings.find(RunSettings.VERBOSE).orElse(false);
     if (verbose) {
       Configurator.setRootLevel(Level.INFO);
+      Configurator.setLevel("dev.logsieve", Level.INFO);
     }
-    return command.action().run(parsed.matchedPositionalValue(0, ""), settings, console);
+    return command.action().run(parsed.matchedPositionalValue(0, ""), settings, console, abort);
   }
 
   private ParseResult parse(String... arguments) {

@@ -1,6 +1,7 @@
 package dev.logsieve.cli;
 
 import dev.logsieve.pipeline.console.Console;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.job.JobType;
@@ -28,7 +29,8 @@ import picocli.CommandLine.ParseResult;
 record Command(String name, String help, String operand, List<Setting<?>> settings, Action action) {
   /** What a command does. */
   interface Action {
-    ExitStatus run(String operand, Settings settings, Console console) throws IOException;
+    ExitStatus run(String operand, Settings settings, Console console, Abort abort)
+        throws IOException;
   }
 
   static CommandSpec spec(String name, String help) {

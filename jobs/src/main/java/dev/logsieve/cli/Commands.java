@@ -5,6 +5,7 @@ import dev.logsieve.compare.history.History;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.YarnDriver;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.execution.RunSettings;
@@ -36,7 +37,9 @@ public final class Commands {
                 "Run every job that --config gives an output, from one read of the input.",
                 "",
                 ListUtils.union(sharedByJobs(), List.of(RunSettings.PRINT_COUNTS)),
-                done((operand, settings, console) -> JobCommands.runAll(settings, console))),
+                done(
+                    (operand, settings, console, abort) ->
+                        JobCommands.runAll(settings, console, abort))),
             new Command(
                 "history",
                 "Compare strategies over the past runs that are published under DIR, or in a"
@@ -44,7 +47,8 @@ public final class Commands {
                 "DIR|TABLE",
                 History.GROUP.settings(),
                 withoutSpark(
-                    (folder, settings, console) -> History.run(folder, settings, console.out()))),
+                    (folder, settings, console, abort) ->
+                        History.run(folder, settings, console.out(), abort))),
             new Command(
                 "schema",
                 "Propose a --schema from a sample of the input.",
@@ -58,13 +62,14 @@ public final class Commands {
                 "crawl|access|events",
                 Generate.GROUP.settings(),
                 withoutSpark(
-                    (kind, settings, console) -> Generate.run(kind, settings, console.out()))),
+                    (kind, settings, console, abort) ->
+                        Generate.run(kind, settings, console.out(), abort))),
             new Command(
                 "demo",
                 "Make 512 MiB of data, run every job on it, and compare the strategies.",
                 "",
                 Demo.GROUP.settings(),
-                (operand, settings, console) -> Demo.run(settings, console))));
+                (operand, settings, console, abort) -> Demo.run(settings, console, abort))));
     return commands;
   }
 
@@ -78,7 +83,8 @@ public final class Commands {
                     "Compare ways to run " + type.name() + ".",
                     "",
                     ListUtils.union(Request.declarations(List.of(type)), Compare.GROUP.settings()),
-                    (operand, settings, console) -> Compare.run(type, settings, console)))
+                    (operand, settings, console, abort) ->
+                        Compare.run(type, settings, console, abort)))
         .toList();
   }
 
@@ -92,7 +98,7 @@ public final class Commands {
         type.help(),
         "",
         settings,
-        done((operand, given, console) -> JobCommands.runOne(type, given, console)));
+        done((operand, given, console, abort) -> JobCommands.runOne(type, given, console, abort)));
   }
 
   /** A job's own settings have no flag under run, but for the format. */
@@ -120,7 +126,7 @@ public final class Commands {
     return SettingsLoader.load(known(), file, assignments, flags);
   }
 
-  private static void schema(String operand, Settings settings, Console console)
+  private static void schema(String operand, Settings settings, Console console, Abort abort)
       throws IOException {
     settings.check(TypeSettings.FOR_PROPOSAL);
     console.out().println(TypeSettings.proposeSchema(settings));
@@ -128,19 +134,19 @@ public final class Commands {
 
   /** Work that either succeeds or throws. */
   private interface Work {
-    void run(String operand, Settings settings, Console console) throws IOException;
+    void run(String operand, Settings settings, Console console, Abort abort) throws IOException;
   }
 
   private static Command.Action withoutSpark(Work work) {
-    return (operand, settings, console) -> {
+    return (operand, settings, console, abort) -> {
       YarnDriver.register();
-      return done(work).run(operand, settings, console);
+      return done(work).run(operand, settings, console, abort);
     };
   }
 
   private static Command.Action done(Work work) {
-    return (operand, settings, console) -> {
-      work.run(operand, settings, console);
+    return (operand, settings, console, abort) -> {
+      work.run(operand, settings, console, abort);
       return ExitStatus.DONE;
     };
   }

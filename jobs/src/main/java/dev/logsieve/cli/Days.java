@@ -44,18 +44,19 @@ final class Days {
   }
 
   /** {@code requests} checks a day's settings, and says what they ask for. */
-  static void run(Settings settings, Function<Settings, Request> requests, Console console) {
+  static void run(
+      Settings settings, Function<Settings, Request> requests, Console console, Abort abort) {
     List<LocalDate> days = days(String.join(", ", settings.texts(JobType.DATE)));
     Request first = requests.apply(settings.onDay(days.get(0)));
     checkDated(first, settings.onDay(days.get(0).plusDays(1)));
     Map<LocalDate, UserException.Kind> failures = new LinkedHashMap<>();
-    Engine shared = first.startEngine();
+    Engine shared = first.startEngine(abort);
     try (shared) {
       for (LocalDate day : days) {
-        if (!Abort.beginPart(day.equals(days.get(days.size() - 1)))) {
+        if (!abort.beginPart(day.equals(days.get(days.size() - 1)))) {
           throw UserException.environment("Stopped before " + day + ".", "Run the rest again.");
         }
-        run(day, () -> requests.apply(settings.onDay(day)), console)
+        run(day, () -> requests.apply(settings.onDay(day)), console, abort)
             .ifPresent(kind -> failures.put(day, kind));
       }
     }
@@ -66,15 +67,15 @@ final class Days {
 
   /** Empty if the day was published. */
   private static Optional<UserException.Kind> run(
-      LocalDate day, Supplier<Request> request, Console console) {
+      LocalDate day, Supplier<Request> request, Console console, Abort abort) {
     console.out().println(day);
     try {
-      Pipeline.run(request.get(), console);
+      Pipeline.run(request.get(), console, abort);
       return Optional.empty();
     } catch (Throwable thrown) {
       LoggerFactory.getLogger(Days.class).info(Secrets.mask(ExceptionUtils.getStackTrace(thrown)));
       Failure failure = Failure.of(thrown);
-      Abort.unlessAborted(
+      abort.unlessAborted(
           () -> {
             console.out().println("Failed with status " + failure.status().code() + ".");
             console.err().println("logsieve: " + day + ": " + failure.message());

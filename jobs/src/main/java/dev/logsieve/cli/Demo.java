@@ -5,6 +5,7 @@ import dev.logsieve.compare.Compare;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.settings.Setting;
@@ -40,10 +41,12 @@ final class Demo {
   private final String folder;
   private final Settings settings;
   private final Console console;
+  private final Abort abort;
 
-  Demo(Settings given, Console console, String size, String rounds) {
+  Demo(Settings given, Console console, Abort abort, String size, String rounds) {
     this.folder = "file:" + Paths.get(given.get(OUTPUT)).toAbsolutePath();
     this.console = console;
+    this.abort = abort;
     Map<String, List<String>> values = new HashMap<>();
     BiConsumer<String, String> set = (key, value) -> values.put(key, List.of(value));
     set.accept("generate.output", folder + "/data");
@@ -67,23 +70,23 @@ final class Demo {
     this.settings = given.with(values);
   }
 
-  static ExitStatus run(Settings settings, Console console) throws IOException {
+  static ExitStatus run(Settings settings, Console console, Abort abort) throws IOException {
     settings.check(GROUP.settings());
-    return new Demo(settings, console, "512m", "4").run();
+    return new Demo(settings, console, abort, "512m", "4").run();
   }
 
   ExitStatus run() throws IOException {
     PrintStream out = console.out();
     out.println("1. Making a crawl and a list of URLs\n");
-    Generate.run("crawl", settings, out);
-    Engine shared = Request.of(settings, JobCommands.TYPES).startEngine();
+    Generate.run("crawl", settings, out, abort);
+    Engine shared = Request.of(settings, JobCommands.TYPES).startEngine(abort);
     try (shared) {
       out.println("\n2. Running ingest, intersect and aggregate from one read\n");
-      JobCommands.runAll(settings, console);
+      JobCommands.runAll(settings, console, abort);
       out.println("\n3. Comparing the strategies of aggregate with stock Spark\n");
-      ExitStatus compared = Compare.run(AggregateJob.TYPE, settings, console);
+      ExitStatus compared = Compare.run(AggregateJob.TYPE, settings, console, abort);
       out.println("\n4. Running a query: " + QUERY + "\n");
-      JobCommands.runOne(QueryJob.TYPE, withQuery(), console);
+      JobCommands.runOne(QueryJob.TYPE, withQuery(), console, abort);
       return compared;
     }
   }

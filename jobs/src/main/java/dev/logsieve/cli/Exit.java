@@ -21,18 +21,20 @@ final class Exit {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private final PrintStream err;
+  private final Abort abort;
   private final CompletableFuture<ExitStatus> status = new CompletableFuture<>();
   private volatile @Nullable Failure fatal;
 
   private volatile boolean aborted;
 
-  private Exit(PrintStream err) {
+  private Exit(PrintStream err, Abort abort) {
+    this.abort = abort;
     this.err = err;
   }
 
   /** In cluster mode the JVM is the application master's, which chooses the status. */
-  static Exit install(PrintStream err, boolean ownsJvm) {
-    Exit exit = new Exit(err);
+  static Exit install(PrintStream err, Abort abort, boolean ownsJvm) {
+    Exit exit = new Exit(err, abort);
     ShutdownHookManager hooks = ShutdownHookManager.get();
     hooks.addShutdownHook(exit::abort, Integer.MAX_VALUE, PATIENCE.toSeconds(), TimeUnit.SECONDS);
     if (ownsJvm) {
@@ -44,13 +46,14 @@ final class Exit {
 
   /** The command has ended by itself. */
   void ended(ExitStatus outcome) {
-    Abort.unlessAborted(() -> status.complete(outcome));
+    abort.unlessAborted(() -> status.complete(outcome));
   }
 
   /** Without the thread that died, Spark might wait for ever. */
   private void uncaught(Thread thread, Throwable thrown) {
     if (ExceptionUtils.indexOfType(thrown, VirtualMachineError.class) < 0) {
-      LoggerFactory.getLogger(Exit.class).error("Uncaught in {}", thread.getName(), thrown);
+      LoggerFactory.getLogger(Exit.class)
+          .warn("The thread {} failed: {}", thread.getName(), thrown.getClass().getName());
     } else if (!ShutdownHookManager.get().isShutdownInProgress()) {
       Failure cause = Failure.of(thrown);
       fatal = cause;
@@ -63,19 +66,19 @@ final class Exit {
       return;
     }
     aborted = true;
-    Failure cause = Objects.requireNonNullElseGet(fatal, Exit::stopped);
-    if (!Abort.now(cause)) {
-      // Only the summary and the clearing up are left.
+    Failure cause = Objects.requireNonNullElseGet(fatal, this::stopped);
+    if (!abort.now(cause)) {
+      // Only the clean-up is left.
       status.completeOnTimeout(ExitStatus.DONE, PATIENCE.toSeconds() / 2, TimeUnit.SECONDS).join();
     } else if (status.complete(cause.status())) {
       err.println("logsieve: " + cause.message());
     }
   }
 
-  private static Failure stopped() {
+  private Failure stopped() {
     return new Failure(
         ExitStatus.UNEXPECTED,
-        Abort.hasPublished()
+        abort.hasPublished()
             ? "stopped. What it had published stays, and the rest is as it was."
             : "stopped before it published anything.");
   }

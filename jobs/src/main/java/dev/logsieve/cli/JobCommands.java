@@ -7,6 +7,7 @@ import dev.logsieve.ingest.IngestJob;
 import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.execution.Pipeline;
 import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.execution.RunSettings;
@@ -32,25 +33,27 @@ final class JobCommands {
 
   private JobCommands() {}
 
-  static void runOne(JobType type, Settings settings, Console console) throws IOException {
-    publish(settings, day -> request(day, List.of(type), Map.of()), console);
+  static void runOne(JobType type, Settings settings, Console console, Abort abort)
+      throws IOException {
+    publish(settings, day -> request(day, List.of(type), Map.of()), console, abort);
   }
 
   /** Runs every job that the settings give an output. */
-  static void runAll(Settings settings, Console console) throws IOException {
-    publish(settings, JobCommands::requestAll, console);
+  static void runAll(Settings settings, Console console, Abort abort) throws IOException {
+    publish(settings, JobCommands::requestAll, console, abort);
   }
 
   private static void publish(
-      Settings settings, Function<Settings, Request> requests, Console console) throws IOException {
+      Settings settings, Function<Settings, Request> requests, Console console, Abort abort)
+      throws IOException {
     if (Days.isRange(settings)) {
-      Days.run(settings, requests, console);
+      Days.run(settings, requests, console, abort);
       return;
     }
     Request request = requests.apply(settings);
-    Engine early = request.startEngineIfYarnWaits();
+    Engine early = request.startEngineIfYarnWaits(abort);
     try (early) {
-      Pipeline.run(request, console);
+      Pipeline.run(request, console, abort);
     }
   }
 

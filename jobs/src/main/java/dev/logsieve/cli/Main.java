@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.YarnDriver;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
 import java.io.PrintStream;
@@ -29,11 +30,12 @@ public final class Main {
             watched ? err : null,
             Boolean.getBoolean("logsieve.preview") ? PREVIEW_ROWS : 0);
     String[] decoded = Stream.of(arguments).map(Main::decode).toArray(String[]::new);
-    Exit exit = Exit.install(err, !YarnDriver.isThisJvm());
+    Abort abort = new Abort();
+    Exit exit = Exit.install(err, abort, !YarnDriver.isThisJvm());
     if (YarnDriver.isThisJvm()) {
-      runOnYarn(console, exit, decoded);
+      runOnYarn(console, abort, exit, decoded);
     } else {
-      ExitStatus status = status(Cli.run(console, decoded));
+      ExitStatus status = status(Cli.run(console, abort, decoded));
       exit.ended(status);
       System.exit(status.code());
     }
@@ -46,9 +48,9 @@ public final class Main {
   /**
    * YARN takes any System.exit for a crash, and shows the submitter only an exception's message.
    */
-  private static void runOnYarn(Console console, Exit exit, String[] arguments) {
+  private static void runOnYarn(Console console, Abort abort, Exit exit, String[] arguments) {
     DriverResult result = new DriverResult();
-    Optional<Failure> failure = Cli.run(result.recording(console), arguments);
+    Optional<Failure> failure = Cli.run(result.recording(console), abort, arguments);
     exit.ended(status(failure));
     boolean left = result.leave(status(failure));
     YarnDriver.register();

@@ -5,6 +5,7 @@ import dev.logsieve.generate.Generate;
 import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Settings;
@@ -19,24 +20,25 @@ public final class Training {
   /** The one argument is an empty folder to work in. */
   public static void main(String[] arguments) throws IOException {
     Console console = new Console(System.out, System.err, null, 1);
-    Cli.run(console, "schema", "--input", arguments[0]);
+    Abort abort = new Abort();
+    Cli.run(console, abort, "schema", "--input", arguments[0]);
     Settings given =
         Commands.settings(null, List.of("demo.output=" + arguments[0], "overwrite=true"), Map.of());
-    Settings settings = new Demo(given, console, "100k", "1").withQuery();
-    Generate.run("crawl", settings, console.out());
+    Settings settings = new Demo(given, console, abort, "100k", "1").withQuery();
+    Generate.run("crawl", settings, console.out(), abort);
     Settings parquet = settings.with(Map.of("aggregate.format", List.of("parquet")));
-    Engine shared = Request.of(settings, JobCommands.TYPES).startEngine();
+    Engine shared = Request.of(settings, JobCommands.TYPES).startEngine(abort);
     try (shared) {
-      JobCommands.runAll(settings, console);
+      JobCommands.runAll(settings, console, abort);
       for (JobType type : JobCommands.TYPES) {
-        JobCommands.runOne(type, parquet, console);
+        JobCommands.runOne(type, parquet, console, abort);
       }
       for (String strategy : List.of("rdd", "dataset", "sql")) {
         Settings other =
             settings.with(
                 Map.of("strategy", List.of(strategy), "aggregate.format", List.of("jsonl")));
-        JobCommands.runOne(IntersectJob.TYPE, other, console);
-        JobCommands.runOne(AggregateJob.TYPE, other, console);
+        JobCommands.runOne(IntersectJob.TYPE, other, console, abort);
+        JobCommands.runOne(AggregateJob.TYPE, other, console, abort);
       }
     }
     System.exit(0);

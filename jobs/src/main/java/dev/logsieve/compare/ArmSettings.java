@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.joining;
 import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.execution.Execution;
-import dev.logsieve.pipeline.execution.Inputs;
 import dev.logsieve.pipeline.execution.Request;
+import dev.logsieve.pipeline.execution.RunPlan;
 import dev.logsieve.pipeline.execution.RunSettings;
+import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
-import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.spark.SparkRegistry;
 import dev.logsieve.query.QueryJob;
@@ -143,17 +143,19 @@ record ArmSettings(
   }
 
   /** Refuses what is wrong with the arm itself, such as its SQL, before any arm reads data. */
-  void check(Engine engine, Inputs inputs, Destination report) throws IOException {
+  void check(Engine engine, Inputs inputs, Output report) throws IOException {
     try {
-      new Execution(
-              engine.session(Map.of()), request, inputs, job -> report::folder, Console.SILENT)
-          .close();
+      plan(engine, inputs, report);
     } catch (UserException problem) {
       if (problem.kind() == UserException.Kind.USAGE) {
         throw UserException.usage(
             "The arm " + name + " cannot run.", String.valueOf(problem.getMessage()));
       }
     }
+  }
+
+  RunPlan plan(Engine engine, Inputs inputs, Output report) throws IOException {
+    return RunPlan.of(engine.session(Map.of()), request, inputs, List.of(report), Console.SILENT);
   }
 
   Arm arm(Engine engine, Inputs inputs) {

@@ -6,16 +6,18 @@ import dev.logsieve.compare.report.Palette;
 import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
+import dev.logsieve.pipeline.execution.Commit;
 import dev.logsieve.pipeline.execution.DryRun;
-import dev.logsieve.pipeline.execution.Inputs;
 import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.execution.Versions;
+import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
-import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
-import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.output.folder.FolderStaging;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
@@ -64,13 +66,15 @@ public final class Compare {
   private final JobType type;
   private final Settings settings;
   private final Console console;
+  private final Abort abort;
   private final List<ArmSettings> arms;
   private final Map<String, Inputs> inputsByArm = new HashMap<>();
 
-  private Compare(JobType type, Settings settings, Console console) {
+  private Compare(JobType type, Settings settings, Console console, Abort abort) {
     this.type = type;
     this.settings = settings;
     this.console = console;
+    this.abort = abort;
     Set<String> mistakes = settings.mistakes(GROUP.settings());
     this.arms = ArmSettings.read(type, settings, mistakes);
     Settings.refuse(mistakes);
@@ -89,10 +93,10 @@ public final class Compare {
     return requireNonNull(inputsByArm.get(arm.name()));
   }
 
-  public static ExitStatus run(JobType type, Settings settings, Console console)
+  public static ExitStatus run(JobType type, Settings settings, Console console, Abort abort)
       throws IOException {
-    Compare compare = new Compare(type, settings, console);
-    Engine early = compare.arms.get(0).request().startEngineIfYarnWaits();
+    Compare compare = new Compare(type, settings, console, abort);
+    Engine early = compare.arms.get(0).request().startEngineIfYarnWaits(abort);
     try (early) {
       return compare.run();
     }
@@ -100,33 +104,35 @@ public final class Compare {
 
   private ExitStatus run() throws IOException {
     Storage storage = Storage.configured(settings.spark());
-    Destination destination =
+    for (ArmSettings arm : arms) {
+      inputsByArm.put(arm.name(), Inputs.of(storage, arm.request().jobs()));
+      inputs(arm).checkApartFrom(FolderOutput.locate(storage, settings.get(REPORT)));
+    }
+    FolderStaging report =
         ReportFolder.at(
             storage,
             settings.get(REPORT),
             RerunRule.Replace.of(settings.get(RunSettings.OVERWRITE)));
-    for (ArmSettings arm : arms) {
-      inputsByArm.put(arm.name(), Inputs.of(storage, arm.request()));
-      inputs(arm).checkApartFrom(new FolderOutput(storage, destination.folder()));
-    }
-    destination.checkReplaceable();
-    try (Engine engine = Engine.start(settings.spark(), arms.get(0).job().shuffledClasses())) {
+    try (Engine engine =
+        Engine.start(settings.spark(), arms.get(0).job().shuffledClasses(), abort)) {
       if (settings.get(RunSettings.DRY_RUN)) {
         for (ArmSettings arm : arms) {
-          describe(arm, destination);
+          describe(engine, arm, report.output());
         }
         return ExitStatus.DONE;
       }
       for (ArmSettings arm : arms) {
-        arm.check(engine, inputs(arm), destination);
+        arm.check(engine, inputs(arm), report.output());
       }
-      try (Publication publication = Publication.begin(destination)) {
-        ComparisonResult comparison = comparison(engine, publication);
+      try (Commit commit = new Commit(abort)) {
+        commit.open(report);
+        ComparisonResult comparison = comparison(engine, report);
         if (!arms.stream().allMatch(arm -> arm.request().input().keepRejectedText())) {
           comparison.results().forEach(ArmResult::quoteNoData);
         }
         ReportFolder.publish(
-            publication,
+            report,
+            commit,
             ComparisonReport.of(comparison, facts(engine), new Palette()),
             console.out());
         if (comparison.status() == ExitStatus.UNEXPECTED) {
@@ -139,23 +145,23 @@ public final class Compare {
     }
   }
 
-  private void describe(ArmSettings arm, Destination destination) throws IOException {
+  private void describe(Engine engine, ArmSettings arm, Output report) throws IOException {
     console.out().println("\nArm " + arm.name() + ": " + arm.description());
     if (arm.stock().isEmpty()) {
-      DryRun.print(arm.request(), inputs(arm), destination, console.out());
+      DryRun.print(arm.plan(engine, inputs(arm), report), console.out());
     }
   }
 
-  private ComparisonResult comparison(Engine engine, Publication report) throws IOException {
+  private ComparisonResult comparison(Engine engine, FolderStaging report) throws IOException {
     if (engine.context().isLocal() || !Storage.isLocal(report.workFolder())) {
       return comparison(engine, report.workFolder());
     }
-    // Executors cannot write beside a report on the driver's disk. This hold is never published.
+    // Executors cannot write beside a report on the driver's disk. This folder is never published.
     Storage storage = engine.storage();
-    String name =
-        "logsieve-compare-" + Integer.toHexString(report.destination().toString().hashCode());
-    try (Publication shared =
-        Publication.begin(ReportFolder.at(storage, name, RerunRule.Replace.RERUN))) {
+    String name = "logsieve-compare-" + Integer.toHexString(report.output().toString().hashCode());
+    FolderStaging shared = ReportFolder.at(storage, name, RerunRule.Replace.RERUN);
+    try (Commit never = new Commit(abort)) {
+      never.open(shared);
       return comparison(engine, shared.workFolder());
     }
   }

@@ -3,14 +3,19 @@ package dev.logsieve.compare;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.execution.Execution;
-import dev.logsieve.pipeline.execution.Inputs;
 import dev.logsieve.pipeline.execution.Outcome;
 import dev.logsieve.pipeline.execution.Request;
+import dev.logsieve.pipeline.execution.RunPlan;
+import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
+import dev.logsieve.pipeline.output.folder.FolderOutput;
+import dev.logsieve.pipeline.output.folder.FolderStaging;
 import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.spark.PlanRecorder;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 
@@ -32,15 +37,23 @@ public record JobArm(
   public ArmRun run(Path folder) throws IOException {
     Engine session = engine.session(spark);
     try (MetricsListener listener = MetricsListener.start(session);
-        PlanRecorder plans = PlanRecorder.start(session.spark());
-        Execution execution =
-            new Execution(session, request, inputs, job -> () -> folder, Console.SILENT)) {
-      Outcome outcome = execution.run().get(0);
+        PlanRecorder plans = PlanRecorder.start(session.spark())) {
+      // The output is never opened or committed. Its files stay in its work folder, below this
+      // arm's own.
+      RunPlan plan =
+          RunPlan.of(
+              session,
+              request,
+              inputs,
+              List.of(new FolderOutput(engine.storage(), Storage.child(folder, "result"))),
+              Console.SILENT);
+      Outcome outcome = Execution.run(plan).get(0);
       Measurements measured = listener.read();
+      Path written = ((FolderStaging) outcome.plan().context().staging()).written();
       return new ArmRun(
           measured,
           outcome.written().rows(),
-          () -> ResultReader.read(engine, outcome.result(), outcome.written().folder()),
+          () -> ResultReader.read(engine, outcome.result(), written),
           () -> outcome.job().censor(plans.text(outcome.result().rows())),
           Advisor.advise(measured, outcome));
     }

@@ -3,7 +3,7 @@ package dev.logsieve.compare;
 import dev.logsieve.compare.baseline.StockJobs;
 import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.execution.Inputs;
+import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
@@ -48,7 +48,7 @@ record StockArm(String name, Engine engine, Job job, Inputs inputs, StockJson.Sc
     try (MetricsListener listener = MetricsListener.start(session);
         PlanRecorder plans = PlanRecorder.start(session.spark())) {
       result = StockJobs.result(new StockJson(session, inputs.json(), schema), job, inputs);
-      ResultWriter.writePlainly(session, result, folder);
+      ResultWriter.writePlainly(result, folder);
       measured = listener.read();
       plan = job.censor(plans.text(result.rows()));
     }

@@ -2,7 +2,7 @@ package dev.logsieve.generate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.output.folder.FolderStaging;
 import dev.logsieve.reader.files.Lines;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -88,13 +88,13 @@ final class CrawlGenerator implements Generator {
   }
 
   @Override
-  public void finish(Publication publication, long logBytes) throws IOException {
-    Path file = publication.staged("list.tsv");
+  public void finish(FolderStaging staging, long logBytes) throws IOException {
+    Path file = staging.staged("list.tsv");
     SplittableRandom random = new SplittableRandom(seed);
     try (Writer list =
         new BufferedWriter(
             new OutputStreamWriter(
-                publication.destination().storage().fileSystem(file).create(file), UTF_8))) {
+                staging.output().storage().fileSystem(file).create(file), UTF_8))) {
       long written = 0;
       for (long row = 0; row % 2 == 1 || written * LIST_SHARE < logBytes; row++) {
         // Even rows take every 20th page or so; odd rows are from beyond the last page.

@@ -2,7 +2,7 @@ package dev.logsieve.generate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.output.folder.FolderStaging;
 import dev.logsieve.reader.files.Lines;
 import java.io.IOException;
 import java.time.Instant;
@@ -101,10 +101,10 @@ final class EventGenerator implements Generator {
   }
 
   @Override
-  public void finish(Publication publication, long logBytes) throws IOException {
-    publication
-        .destination()
+  public void finish(FolderStaging staging, long logBytes) throws IOException {
+    staging
+        .output()
         .storage()
-        .write(publication.staged("schema.ddl"), (EventShape.ddl() + "\n").getBytes(UTF_8));
+        .write(staging.staged("schema.ddl"), (EventShape.ddl() + "\n").getBytes(UTF_8));
   }
 }

@@ -3,8 +3,10 @@ package dev.logsieve.generate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.logsieve.pipeline.output.folder.Destination;
-import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.error.Abort;
+import dev.logsieve.pipeline.execution.Commit;
+import dev.logsieve.pipeline.output.folder.FolderOutput;
+import dev.logsieve.pipeline.output.folder.FolderStaging;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.settings.Setting;
@@ -12,12 +14,12 @@ import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.files.Parallel;
 import dev.logsieve.reader.files.Storage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -74,19 +76,20 @@ public final class Generate {
     EVENTS
   }
 
-  private final Publication publication;
+  private final FolderStaging staging;
   private final long size;
   private final long seed;
   private final int files;
 
-  private Generate(Publication publication, long size, long seed) {
-    this.publication = publication;
+  private Generate(FolderStaging staging, long size, long seed) {
+    this.staging = staging;
     this.size = size;
     this.seed = seed;
     this.files = (int) Math.max(size > 16 << 20 ? 2 : 1, (size - 1) / LARGEST_FILE + 1);
   }
 
-  public static void run(String kindName, Settings settings, PrintStream out) throws IOException {
+  public static void run(String kindName, Settings settings, PrintStream out, Abort abort)
+      throws IOException {
     Kind kind = kind(kindName, settings);
     long size = settings.get(SIZE);
     long seed = settings.get(SEED);
@@ -97,14 +100,13 @@ public final class Generate {
     }
 
     Storage storage = Storage.configured(settings.spark());
-    Destination destination =
-        new Destination(
-            storage,
-            Destination.locate(storage, settings.get(OUTPUT)),
-            new RerunRule("generate", RerunRule.Replace.SAME_JOB));
-    destination.checkReplaceable();
-    try (Publication publication = Publication.begin(destination)) {
-      Generate generate = new Generate(publication, size, seed);
+    FolderStaging staging =
+        FolderStaging.checked(
+            storage, settings.get(OUTPUT), new RerunRule("generate", RerunRule.Replace.SAME_JOB));
+    FolderOutput destination = staging.output();
+    try (Commit commit = new Commit(abort)) {
+      commit.open(staging);
+      Generate generate = new Generate(staging, size, seed);
       long lines =
           generate.write(
               switch (kind) {
@@ -114,22 +116,24 @@ public final class Generate {
               });
       ObjectNode details =
           Json.object().put("kind", Messages.label(kind)).put("size", size).put("seed", seed);
-      publication.seal(details.put("broken", broken).put("skew", skew).put("lines", lines));
-      publication.publish();
-      out.println(
-          "Wrote "
-              + Messages.count(lines, "line")
-              + " ("
-              + Messages.size(size)
-              + ") to "
-              + destination
-              + "/logs");
-      out.println(
+      staging.seal(details.put("broken", broken).put("skew", skew).put("lines", lines));
+      String more =
           switch (kind) {
             case CRAWL -> "The list is " + destination + "/list.tsv";
             case ACCESS -> "Their schema is " + ACCESS_SCHEMA;
             case EVENTS -> "Their schema is in " + destination + "/schema.ddl";
-          });
+          };
+      commit.publish(
+          () ->
+              out.println(
+                  "Wrote "
+                      + Messages.count(lines, "line")
+                      + " ("
+                      + Messages.size(size)
+                      + ") to "
+                      + destination
+                      + "/logs\n"
+                      + more));
     }
   }
 
@@ -154,16 +158,17 @@ public final class Generate {
 
   private long write(Generator generator) throws IOException {
     long lines =
-        IntStream.range(0, files)
-            .parallel()
-            .mapToLong(number -> writeFile(generator, number))
+        Parallel.map(
+                IntStream.range(0, files).boxed().toList(), number -> writeFile(generator, number))
+            .stream()
+            .mapToLong(Long::longValue)
             .sum();
-    generator.finish(publication, size);
+    generator.finish(staging, size);
     return lines;
   }
 
-  private long writeFile(Generator generator, int number) {
-    Path file = publication.staged(String.format(Locale.ROOT, "logs/part-%05d.jsonl", number));
+  private long writeFile(Generator generator, int number) throws IOException {
+    Path file = staging.staged(String.format(Locale.ROOT, "logs/part-%05d.jsonl", number));
     Generator.Lines source =
         generator.file(number, new SplittableRandom(seed * 1_000_003 + number).split());
     double share = (double) size / files;
@@ -171,7 +176,7 @@ public final class Generate {
     long lines = 0;
     try (OutputStream stream =
         new BufferedOutputStream(
-            publication.destination().storage().fileSystem(file).create(file), 1 << 20)) {
+            staging.output().storage().fileSystem(file).create(file), 1 << 20)) {
       for (long written = 0; written < share; lines++) {
         line.setLength(0);
         source.append(line, (number + written / share) / files);
@@ -179,8 +184,6 @@ public final class Generate {
         stream.write(bytes);
         written += bytes.length;
       }
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
     }
     return lines;
   }

@@ -1,6 +1,6 @@
 package dev.logsieve.generate;
 
-import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.output.folder.FolderStaging;
 import java.io.IOException;
 import java.util.SplittableRandom;
 
@@ -15,5 +15,5 @@ interface Generator {
   Lines file(int number, SplittableRandom random);
 
   /** Writes whatever goes with the logs, once they are complete. */
-  default void finish(Publication publication, long logBytes) throws IOException {}
+  default void finish(FolderStaging staging, long logBytes) throws IOException {}
 }

@@ -5,7 +5,7 @@ import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
-import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.write.OutputFormat;
@@ -130,8 +130,8 @@ public record IngestJob(
   }
 
   @Override
-  public JobRun open(JobContext context) {
-    return new IngestRun(this, context.engine());
+  public JobPlan plan(JobContext context) {
+    return new IngestPlan(this, context);
   }
 
   @Override

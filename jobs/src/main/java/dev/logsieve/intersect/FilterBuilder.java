@@ -34,7 +34,7 @@ final class FilterBuilder {
 
   /** A small list is hashed on a guess at its length, which usually saves reading it to count. */
   static Optional<BloomFilter> build(Scan list, long heapBytes) {
-    JavaRDD<Long> hashes = list.rdd(row -> BloomFilter.hash(row.getUTF8String(0)));
+    JavaRDD<Long> hashes = list.rows().rdd(row -> BloomFilter.hash(row.getUTF8String(0)));
     long guess = list.source().listing().weight() / USUAL_ROW_BYTES + 1;
     Optional<BloomFilter> guessed =
         Size.of(guess, heapBytes, SHARD_WORDS)

@@ -5,7 +5,7 @@ import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.ListSettings;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
-import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.write.OutputFormat;
@@ -112,8 +112,8 @@ public record IntersectJob(
   }
 
   @Override
-  public JobRun open(JobContext context) throws IOException {
-    return new IntersectRun(this, context);
+  public JobPlan plan(JobContext context) throws IOException {
+    return new IntersectPlan(this, context);
   }
 
   @Override

@@ -4,7 +4,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.Expressions;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
-import dev.logsieve.pipeline.job.JobRun;
+import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.record.Json;
@@ -146,7 +146,7 @@ public record QueryJob(
     logs.createOrReplaceTempView("logs");
     Dataset<Row> rows = code.apply(logs, parameters);
     Layout.checkColumns(rows.schema(), this);
-    return new Result(rows, format, partitions, 0, Map.of());
+    return new Result(rows, format, partitions);
   }
 
   @Override
@@ -170,8 +170,8 @@ public record QueryJob(
   }
 
   @Override
-  public JobRun open(JobContext context) {
-    return QueryRun.open(this, context);
+  public JobPlan plan(JobContext context) throws IOException {
+    return new QueryPlan(this, context);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import dev.logsieve.pipeline.console.Console;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Setting;
@@ -88,6 +89,7 @@ class CliTest extends Sandbox {
     assertThat(
             Cli.run(
                 console,
+                new Abort(),
                 "intersect",
                 "--input=" + folder + "/in",
                 "--list=" + folder + "/list",
@@ -150,5 +152,21 @@ class CliTest extends Sandbox {
               "`." + last + "`",
               "`" + setting.key() + ".NAME`");
     }
+  }
+
+  @Test
+  void theDatePicksAStrategyUnlessTheFlagDoes() throws IOException {
+    write("in", pages(1));
+    write("list", listOf(1));
+    String arms = "--set=ab.strategies=[rdd, sql]";
+    intersect(arms).failed(2, "--date");
+    List<String> picked = new ArrayList<>();
+    for (String date : List.of("2026-03-02", "2026-03-03")) {
+      intersect(arms, "--date=" + date).succeeded();
+      picked.add(read("out/_run.json").get("strategy").asText());
+    }
+    assertThat(picked).containsExactlyInAnyOrder("rdd", "sql");
+    intersect(arms, "--strategy=dataset").succeeded();
+    assertThat(read("out/_run.json").get("strategy").asText()).isEqualTo("dataset");
   }
 }

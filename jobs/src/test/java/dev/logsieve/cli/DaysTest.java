@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.EveryStrategy;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,7 +35,7 @@ class DaysTest extends EveryStrategy {
     Ran ran = runAll();
     ran.failed(
         3,
-        "2026-12-31: queries.days: Too many lines",
+        "2026-12-31: ingest: Too many lines",
         "2027-01-01: ",
         "did not write",
         "2 of 4 days failed: 2026-12-31, 2027-01-01.");
@@ -89,21 +88,5 @@ class DaysTest extends EveryStrategy {
     assertThat(runAll("--date=2026-12-30..2026-12-31", "--dry-run").succeeded().out())
         .containsSubsequence("records/2026-12-30", "records/2026-12-31");
     assertThat(folder.toFile().list()).containsOnly("all.conf", "logs");
-  }
-
-  @Test
-  void theDatePicksAStrategyUnlessTheFlagDoes() throws IOException {
-    write("in", pages(1));
-    write("list", listOf(1));
-    String arms = "--set=ab.strategies=[rdd, sql]";
-    intersect(arms).failed(2, "--date");
-    List<String> picked = new ArrayList<>();
-    for (String date : List.of("2026-03-02", "2026-03-03")) {
-      intersect(arms, "--date=" + date).succeeded();
-      picked.add(read("out/_run.json").get("strategy").asText());
-    }
-    assertThat(picked).containsExactlyInAnyOrder("rdd", "sql");
-    intersect(arms, "--strategy=dataset").succeeded();
-    assertThat(read("out/_run.json").get("strategy").asText()).isEqualTo("dataset");
   }
 }

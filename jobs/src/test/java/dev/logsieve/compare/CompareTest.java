@@ -151,7 +151,7 @@ class CompareTest extends Sandbox {
     String grouped =
         "--set=compare.arms.grouped.query.sql=SELECT url, n % 2 * 1.0000000001D AS x FROM logs"
             + " GROUP BY 1, 2";
-    compare("query", sql, salt).succeeded();
+    compare("query", sql.replace(":salt", "'x'")).succeeded();
     JsonNode arms = read("report/compare.json").get("arms");
     assertThat(arms.findValuesAsText("name")).containsExactly("logsieve", "stock");
     assertThat(arms.findValuesAsText("plan"))

@@ -9,8 +9,8 @@ import dev.logsieve.cli.Commands;
 import dev.logsieve.ingest.IngestJob;
 import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.execution.Inputs;
 import dev.logsieve.pipeline.execution.Request;
+import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.query.QueryJob;
@@ -91,7 +91,8 @@ class EqualityTest extends Sandbox {
             Map.of());
     Request request = Request.of(settings, List.of(type));
     Arm honest =
-        new JobArm("honest", "", SMALL, request, Inputs.of(ENGINE.storage(), request), Map.of());
+        new JobArm(
+            "honest", "", SMALL, request, Inputs.of(ENGINE.storage(), request.jobs()), Map.of());
     List<Arm> arms =
         List.of(
             honest,

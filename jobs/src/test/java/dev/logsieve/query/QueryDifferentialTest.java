@@ -2,6 +2,7 @@ package dev.logsieve.query;
 
 import dev.logsieve.Sandbox;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
@@ -20,8 +21,19 @@ class QueryDifferentialTest extends Sandbox {
     String schema = random.schema().toDDL();
     write("in", random.records(60));
     SparkSession spark = ENGINE.session(Map.of()).spark();
+    // The steps that catch these rows change what the optimizer can prune.
+    previewRows = 1;
     SoftAssertions softly = new SoftAssertions();
-    for (String sql : random.queries()) {
+    List<String> queries = random.queries();
+    List<String> together = new ArrayList<>(List.of("--set=ingest.output=~/records"));
+    for (int index = 0; index < queries.size(); index++) {
+      together.add("--set=queries.q" + index + ".output=~/q" + index);
+      together.add("--set=queries.q" + index + ".sql=" + queries.get(index));
+    }
+    job("run", List.of("--input=~/in", "--schema=" + schema), together.toArray(String[]::new))
+        .succeeded();
+    for (int index = 0; index < queries.size(); index++) {
+      String sql = queries.get(index);
       List<String> expected = rows(spark, "json", schema, sql);
       softly
           .assertThat(rows(spark, "logsieve", schema, sql))
@@ -29,6 +41,7 @@ class QueryDifferentialTest extends Sandbox {
           .isEqualTo(expected);
       typed("query", schema, "--format=parquet", "--sql=" + sql).succeeded();
       softly.assertThat(stored(spark, "out")).as("query: " + sql).isEqualTo(expected);
+      softly.assertThat(stored(spark, "q" + index)).as("run: " + sql).isEqualTo(expected);
     }
     softly.assertAll();
   }

@@ -102,10 +102,19 @@ class QueryTest extends Sandbox {
   @Test
   void theNeededFieldsAreFoundInTheQuerysOwnZone() throws IOException {
     query(
-            "SELECT if(current_timezone() = 'UTC', ms, id) AS v FROM logs",
+            "SELECT if(hour(timestamp_seconds(0)) = 0, ms, id) AS v FROM logs",
             "--set=input.time-zone=Asia/Tokyo")
         .succeeded();
     assertRows("{'v':1}", "{'v':2}", "{'v':3}");
+  }
+
+  @Test
+  void aFieldThatTheClockRulesOutIsStillRead() throws IOException {
+    query("SELECT if(current_date() < DATE'2000-01-01', http.url, string(id)) AS v FROM logs")
+        .succeeded();
+    assertThat(read("out/_run.json").get("fields_read").fieldNames())
+        .toIterable()
+        .containsExactly("http", "id");
   }
 
   @Test

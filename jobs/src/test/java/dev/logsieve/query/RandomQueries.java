@@ -150,6 +150,8 @@ final class RandomQueries {
             .formatted(text, pick(texts), filter()),
         "SELECT id FROM logs a WHERE NOT EXISTS (SELECT 1 FROM logs b WHERE b.id > a.id AND b.src%s = a.dst%s)"
             .formatted(text, pick(texts)),
+        "SELECT id, %s AS v FROM (SELECT *, row_number() OVER (ORDER BY id) AS r FROM logs) WHERE r %% 2 = 1"
+            .formatted(side() + pick(leaves)),
         "SELECT src%s AS k, count(dst%s) AS n FROM logs WHERE %s GROUP BY 1 ORDER BY 1"
             .formatted(text, pick(leaves), filter()));
   }

@@ -128,7 +128,7 @@ class RunTest extends EveryStrategy {
       "--set=spark.sql.parquet.compression.codec=zstd"
     };
     assertThat(runAll(ArrayUtils.add(more, "--dry-run")).succeeded().out())
-        .doesNotContain("read once, by ingest");
+        .containsPattern("Plan of ingest.*\n  Its files are written while the input is read");
     runAll(more).succeeded();
     job(
             "ingest",

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
@@ -375,5 +376,37 @@ class TableTest extends TableSandbox {
                           read.upperBounds()));
               assertThat(file.lowerBounds()).hasSizeGreaterThan(4);
             });
+  }
+
+  @Test
+  void badDataLeavesOnlyAReportWhichTheNextSuccessRemoves() throws IOException {
+    String report = "lake/web/visits/_logsieve/load_date=2026-12-01/failed.json";
+    writeDay(1, "{'n':1}");
+    load(1, "n INT").succeeded();
+    writeDay(1, "{'n':2}", "oops");
+    load(1, "n INT", "--max-rejected=1%").failed(3, "malformed");
+
+    assertThat(lake.rows("n")).containsExactly("1");
+    assertThat(dataFiles()).hasSize(1);
+    assertThat(folder.resolve("lake/web/visits/work")).isEmptyDirectory();
+    assertThat(read(report).get("status").asInt()).isEqualTo(3);
+    load(1, "n INT", ANY).succeeded();
+    assertThat(folder.resolve(report)).doesNotExist();
+  }
+
+  @Test
+  void inARunTheScanWritesATablesFiles() throws IOException {
+    writeDay(1, "{'n':1}", "{'n':2}");
+    List<String> input = List.of("--input=~/logs/${date}", "--schema=n INT", "--date=2026-12-01");
+    String[] jobs =
+        lake.with(
+            "--set=ingest.table=" + Lake.TABLE,
+            "--set=aggregate.output=~/out",
+            "--set=aggregate.format=jsonl");
+    assertThat(job("run", input, ArrayUtils.add(jobs, "--dry-run")).succeeded().out())
+        .contains("Its files are written while the input is read");
+    job("run", input, jobs).succeeded();
+    assertThat(lake.rows("n")).containsExactly("1", "2");
+    assertRows("{'count':2}");
   }
 }

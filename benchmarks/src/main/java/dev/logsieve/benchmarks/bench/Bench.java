@@ -2,6 +2,7 @@ package dev.logsieve.benchmarks.bench;
 
 import dev.logsieve.cli.Cli;
 import dev.logsieve.pipeline.console.Console;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.reader.error.Values;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,7 +98,7 @@ public final class Bench {
   /** Runs a logsieve command that is not timed. */
   public static void inThisJvm(String... arguments) {
 
-    Cli.run(Console.SILENT, arguments)
+    Cli.run(Console.SILENT, new Abort(), arguments)
         .ifPresent(
             failure -> {
               throw new IllegalStateException(failure.message());

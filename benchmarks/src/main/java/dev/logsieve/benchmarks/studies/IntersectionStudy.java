@@ -6,8 +6,8 @@ import dev.logsieve.compare.Arm;
 import dev.logsieve.compare.JobArm;
 import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.execution.Inputs;
 import dev.logsieve.pipeline.execution.Request;
+import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.settings.Settings;
 import java.io.IOException;
@@ -76,7 +76,7 @@ final class IntersectionStudy implements Study {
         "intersect.filter = " + filter,
         engine,
         request,
-        Inputs.of(engine.storage(), request),
+        Inputs.of(engine.storage(), request.jobs()),
         Map.of());
   }
 

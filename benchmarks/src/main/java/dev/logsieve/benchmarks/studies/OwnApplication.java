@@ -6,6 +6,7 @@ import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.compare.Arm;
 import dev.logsieve.compare.ArmRun;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.reader.files.Storage;
@@ -57,7 +58,8 @@ record OwnApplication(String name, Class<?> serializer, Class<?> main, String in
       String[] arguments, List<Class<?>> shuffled, BiFunction<Engine, String, Dataset<Row>> work)
       throws IOException {
     Path folder = Storage.of(Paths.get(arguments[2]));
-    try (Engine engine = Engine.start(Map.of("spark.serializer", arguments[0]), shuffled)) {
+    try (Engine engine =
+        Engine.start(Map.of("spark.serializer", arguments[0]), shuffled, new Abort())) {
       Arm arm =
           new StudyArm(
               "", "", engine, OutputFormat.PARQUET, session -> work.apply(session, arguments[1]));

@@ -3,10 +3,11 @@ package dev.logsieve.benchmarks.studies;
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.compare.report.ReportFolder;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
-import dev.logsieve.pipeline.output.folder.Destination;
-import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.execution.Commit;
+import dev.logsieve.pipeline.output.folder.FolderStaging;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.reader.error.Values;
 import java.io.IOException;
@@ -78,7 +79,7 @@ public final class Studies implements Callable<Integer> {
       return ExitStatus.USAGE.code();
     }
     Map<String, String> problems = new LinkedHashMap<>();
-    try (Engine engine = Engine.start(SPARK, List.of(Visit.class))) {
+    try (Engine engine = Engine.start(SPARK, List.of(Visit.class), new Abort())) {
       engine.context().setLogLevel("OFF");
       for (Study study : chosen) {
         System.out.println("\n" + study.name() + ": " + study.claim());
@@ -95,15 +96,15 @@ public final class Studies implements Callable<Integer> {
   }
 
   private void run(Study study, Engine engine, long bytes, int rounds) throws IOException {
-    Destination folder =
+    FolderStaging folder =
         ReportFolder.at(
             engine.storage(),
             report.toAbsolutePath().resolve(study.name()).toString(),
             RerunRule.Replace.RERUN);
-    try (Publication publication = Publication.begin(folder)) {
-      Notebook notes =
-          new Lab(engine, bench, bytes, rounds, publication.workFolder()).conduct(study);
-      ReportFolder.publish(publication, notes.report(study), System.out);
+    try (Commit commit = new Commit(new Abort())) {
+      commit.open(folder);
+      Notebook notes = new Lab(engine, bench, bytes, rounds, folder.workFolder()).conduct(study);
+      ReportFolder.publish(folder, commit, notes.report(study), System.out);
       if (!notes.allAgree()) {
         throw new IllegalStateException("an arm failed or gave other rows; see its report");
       }

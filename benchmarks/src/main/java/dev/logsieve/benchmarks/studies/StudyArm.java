@@ -23,7 +23,6 @@ record StudyArm(
   @Override
   public ArmRun run(org.apache.hadoop.fs.Path folder) throws IOException {
     Engine session = engine.session(Map.of());
-    return ArmRun.of(
-        session, folder, () -> new Result(rows.apply(session), format, List.of(), 0, Map.of()));
+    return ArmRun.of(session, folder, () -> new Result(rows.apply(session), format, List.of()));
   }
 }

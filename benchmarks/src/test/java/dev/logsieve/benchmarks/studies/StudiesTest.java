@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.output.record.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,9 @@ class StudiesTest {
   /** Keeps one Spark for all studies. */
   private static final Engine ENGINE =
       Engine.start(
-          Map.of("spark.master", "local[2]", "spark.sql.shuffle.partitions", "8"), List.of());
+          Map.of("spark.master", "local[2]", "spark.sql.shuffle.partitions", "8"),
+          List.of(),
+          new Abort());
 
   @AfterAll
   static void stopSpark() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.pipeline.output.folder.Folders;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
@@ -51,7 +52,7 @@ class HdfsFeaturesIT {
         .doAs(
             (PrivilegedExceptionAction<Void>)
                 () -> {
-                  Outputs.publish(STORAGE, content, out.toString());
+                  Folders.publish(STORAGE, content, out.toString());
                   return null;
                 });
   }
@@ -123,10 +124,10 @@ class HdfsFeaturesIT {
     assertRefused("root of an encryption zone", "a folder inside it");
     assertThat(hdfs.getEZForPath(out)).isNotNull();
     for (String content : List.of("old", "new")) {
-      Outputs.publish(STORAGE, content, out + "/inside");
+      Folders.publish(STORAGE, content, out + "/inside");
     }
     assertThat(hdfs.getFileStatus(Storage.child(out, "inside/part-2")).isEncrypted()).isTrue();
-    assertThat(Outputs.content(out + "/inside")).isEqualTo("new");
+    assertThat(Folders.content(Cluster.STORAGE, out + "/inside")).isEqualTo("new");
   }
 
   @Test
@@ -140,7 +141,7 @@ class HdfsFeaturesIT {
     hdfs.setQuota(out, 50, 1L << 30);
     hdfs.setQuotaByStorageType(out, StorageType.SSD, 1 << 20);
     assertRefused("has a quota");
-    Outputs.publish(STORAGE, "old", out.toString());
+    Folders.publish(STORAGE, "old", out.toString());
     QuotaUsage quotas = hdfs.getQuotaUsage(out);
     assertThat(
             List.of(
@@ -149,9 +150,9 @@ class HdfsFeaturesIT {
     assertThat(hdfs.getFileStatus(out).getOwner()).isEqualTo("ann");
 
     hdfs.setQuota(out, 50, 5000);
-    assertThatThrownBy(() -> Outputs.publish(STORAGE, "x".repeat(5000), out.toString()))
+    assertThatThrownBy(() -> Folders.publish(STORAGE, "x".repeat(5000), out.toString()))
         .hasMessageContaining("larger than the quota");
-    assertThat(Outputs.content(out.toString())).isEqualTo("old");
+    assertThat(Folders.content(Cluster.STORAGE, out.toString())).isEqualTo("old");
   }
 
   @Test
@@ -182,7 +183,7 @@ class HdfsFeaturesIT {
     assertRefused("group auditors");
     hdfs.setPermission(out, new FsPermission("755"));
     publishAsAnn("new");
-    assertThat(Outputs.content(out.toString())).isEqualTo("new");
+    assertThat(Folders.content(Cluster.STORAGE, out.toString())).isEqualTo("new");
   }
 
   @Test
@@ -194,7 +195,7 @@ class HdfsFeaturesIT {
       hdfs.setPermission(locked, new FsPermission("755"));
     }
     publishAsAnn("new");
-    assertThat(Outputs.content(out.toString())).isEqualTo("new");
+    assertThat(Folders.content(Cluster.STORAGE, out.toString())).isEqualTo("new");
   }
 
   @Test
@@ -218,8 +219,8 @@ class HdfsFeaturesIT {
       STORAGE.write(Storage.child(folder, ".logsieve/out/lock"), new byte[0]);
     }
     for (String content : List.of("one", "two", "three")) {
-      Outputs.publish(STORAGE, content, out.toString());
-      assertThat(Outputs.content(out.toString())).isEqualTo(content);
+      Folders.publish(STORAGE, content, out.toString());
+      assertThat(Folders.content(Cluster.STORAGE, out.toString())).isEqualTo(content);
     }
   }
 }

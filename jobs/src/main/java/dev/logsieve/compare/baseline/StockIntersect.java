@@ -20,9 +20,9 @@ import dev.logsieve.reader.rows.FieldPath;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -68,7 +68,7 @@ record StockIntersect(StockJson json, IntersectJob job, FileListing listFiles) {
                   .groupBy("list", "entry")
                   .agg(functions.count_distinct(col("id")));
         };
-    return new Result(rows.toDF(emit.columns()), job.storedAs(), List.of(), 0, Map.of());
+    return new Result(rows.toDF(emit.columns()), job.storedAs(), List.of());
   }
 
   private static Dataset<Row> byAnyKey(Dataset<Row> records, Dataset<Row> list, Emit emit) {
@@ -142,7 +142,8 @@ record StockIntersect(StockJson json, IntersectJob job, FileListing listFiles) {
   private Dataset<Row> list() {
     Match match = job.matching().match();
     List<ListLayout> layouts =
-        ListFormat.layouts(json.engine().storage(), listFiles, job.list(), match);
+        Uncheck.get(
+            () -> ListFormat.layouts(json.engine().storage(), listFiles, job.list(), match));
     return IntStream.range(0, layouts.size())
         .mapToObj(index -> listFile(listFiles.files().get(index).path(), layouts.get(index)))
         .reduce(Dataset::union)

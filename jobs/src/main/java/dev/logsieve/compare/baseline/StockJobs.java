@@ -6,18 +6,17 @@ import dev.logsieve.aggregate.AggregateJob;
 import dev.logsieve.ingest.IngestJob;
 import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.intersect.list.ListSettings;
-import dev.logsieve.pipeline.execution.Inputs;
 import dev.logsieve.pipeline.expression.Condition;
 import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.query.QueryJob;
 import dev.logsieve.reader.json.TimeFormat;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -44,7 +43,7 @@ public final class StockJobs {
   private static Result ingest(StockJson json, IngestJob job) {
     Dataset<Row> records = json.read(job.types());
     Dataset<Row> table = records.select(columns(json, records, job.columns(), job.types().times()));
-    return new Result(table, job.format(), job.partitionNames(), 0, Map.of());
+    return new Result(table, job.format(), job.partitionNames());
   }
 
   private static Result query(StockJson json, QueryJob job) {
@@ -79,7 +78,7 @@ public final class StockJobs {
                     .reduce(lit(true), Column::and))
             .groupBy(columns(json, records, job.groups(), job.types().times()))
             .agg(metrics[0], Arrays.copyOfRange(metrics, 1, metrics.length));
-    return new Result(rows, job.format(), List.of(), 0, Map.of());
+    return new Result(rows, job.format(), List.of());
   }
 
   private static Column metric(Metric metric, Function<Term, Column> term) {

@@ -3,8 +3,9 @@ package dev.logsieve.compare.history;
 import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.compare.report.ReportFolder;
-import dev.logsieve.pipeline.output.folder.Destination;
-import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.error.Abort;
+import dev.logsieve.pipeline.execution.Commit;
+import dev.logsieve.pipeline.output.folder.FolderStaging;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.table.TableName;
@@ -42,12 +43,12 @@ public final class History {
     this.storage = storage;
   }
 
-  public static void run(String folder, Settings settings, PrintStream out) throws IOException {
+  public static void run(String folder, Settings settings, PrintStream out, Abort abort)
+      throws IOException {
     settings.check(GROUP.settings());
     Storage storage = Storage.configured(settings.spark());
-    Destination destination =
+    FolderStaging report =
         ReportFolder.at(storage, settings.get(REPORT), RerunRule.Replace.SAME_JOB);
-    destination.checkReplaceable();
 
     History history = new History(storage);
     Optional<TableName> table = TableName.find(folder, settings.spark());
@@ -62,9 +63,10 @@ public final class History {
           "Name a folder that has the jobs' outputs, each with its _run.json, somewhere below it;"
               + " or a table, with its catalog's settings.");
     }
-    try (Publication publication = Publication.begin(destination)) {
+    try (Commit commit = new Commit(abort)) {
+      commit.open(report);
       ReportFolder.publish(
-          publication, HistoryReport.of(shown, history.runs.values(), history.skipped), out);
+          report, commit, HistoryReport.of(shown, history.runs.values(), history.skipped), out);
     }
   }
 

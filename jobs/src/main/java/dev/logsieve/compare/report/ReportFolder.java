@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.github.mustachejava.DefaultMustacheFactory;
-import dev.logsieve.pipeline.output.folder.Destination;
-import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.execution.Commit;
+import dev.logsieve.pipeline.output.folder.FolderStaging;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.settings.Setting;
@@ -30,22 +30,22 @@ public final class ReportFolder {
         .leavesResultAlone();
   }
 
-  public static Destination at(Storage storage, String typed, RerunRule.Replace replace)
+  /** Refuses a folder that holds anything but an earlier report. */
+  public static FolderStaging at(Storage storage, String typed, RerunRule.Replace replace)
       throws IOException {
-    return new Destination(
-        storage, Destination.locate(storage, typed), new RerunRule("report", replace));
+    return FolderStaging.checked(storage, typed, new RerunRule("report", replace));
   }
 
-  public static void publish(Publication publication, Report report, PrintStream out)
+  /** The folder must be open in the commit. */
+  public static void publish(FolderStaging folder, Commit commit, Report report, PrintStream out)
       throws IOException {
-    Storage storage = publication.destination().storage();
-    storage.write(publication.staged("compare.json"), Json.bytes(report.json()));
+    Storage storage = folder.output().storage();
+    storage.write(folder.staged("compare.json"), Json.bytes(report.json()));
     storage.write(
-        publication.staged("report.html"), render(ReportFolder.class, "report.mustache", report));
-    publication.seal(Json.object());
-    publication.publish();
-    out.println(report.text());
-    out.println("Report: " + publication.destination() + "/report.html");
+        folder.staged("report.html"), render(ReportFolder.class, "report.mustache", report));
+    folder.seal(Json.object());
+    commit.publish(
+        () -> out.println(report.text() + "\nReport: " + folder.output() + "/report.html"));
   }
 
   /** Fills the template that lies beside {@code owner}. Mustache escapes every value. */

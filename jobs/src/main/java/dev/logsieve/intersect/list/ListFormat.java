@@ -3,18 +3,13 @@ package dev.logsieve.intersect.list;
 import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.reader.files.FileListing;
-import dev.logsieve.reader.files.Lines;
-import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Parallel;
 import dev.logsieve.reader.files.Storage;
-import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
-import org.apache.commons.io.function.Uncheck;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -44,10 +39,8 @@ public record ListFormat(
 
   /** Judges each file from its start. */
   public static List<ListLayout> layouts(
-      Storage storage, FileListing files, ListSettings settings, Match match) {
-    return files.files().parallelStream()
-        .map(file -> Uncheck.get(() -> LayoutChoice.of(storage, file, settings, match)))
-        .toList();
+      Storage storage, FileListing files, ListSettings settings, Match match) throws IOException {
+    return Parallel.map(files.files(), file -> LayoutChoice.of(storage, file, settings, match));
   }
 
   @Override
@@ -74,7 +67,8 @@ public record ListFormat(
   }
 
   @Override
-  public Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
-    return new ListDecoder(this, layouts.get(split.file()), lines, account, rows);
+  public Decoders openTask() {
+    return (split, lines, account, rows) ->
+        new ListDecoder(this, layouts.get(split.file()), lines, account, rows);
   }
 }

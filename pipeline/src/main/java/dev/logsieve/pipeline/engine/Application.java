@@ -21,17 +21,18 @@ final class Application implements AutoCloseable {
   private final Runnable stop;
   private final Abort.Registration onAbort;
 
-  private Application(SparkSession spark, Runnable stop) {
+  private Application(SparkSession spark, Runnable stop, Abort abort) {
     this.spark = spark;
     this.stop = stop;
     spark.sparkContext().addSparkListener(tasks);
-    this.onAbort = Abort.first(failure -> abort());
+    this.onAbort = abort.first(failure -> abort());
   }
 
   /** One that was only joined is left running. */
-  static Application startOrJoin(Map<String, String> settings, List<Class<?>> shuffledClasses) {
+  static Application startOrJoin(
+      Map<String, String> settings, List<Class<?>> shuffledClasses, Abort abort) {
     if (SparkSession.getDefaultSession().isDefined()) {
-      return new Application(SparkSession.getDefaultSession().get(), () -> {});
+      return new Application(SparkSession.getDefaultSession().get(), () -> {}, abort);
     }
     YarnDriver.sparkStarts();
     // Spark copies every system property to its event log and UI, and this one has each --set
@@ -40,13 +41,13 @@ final class Application implements AutoCloseable {
     SparkConf conf = conf(settings, shuffledClasses);
     if (!conf.get("spark.master").startsWith("local")) {
       SparkSession spark = start(conf);
-      return new Application(spark, spark::stop);
+      return new Application(spark, spark::stop, abort);
     }
     // The executor is this JVM, which Spark would end at once when a task runs out of memory.
     conf.setIfMissing("spark.executor.killOnFatalError.depth", "0");
     ScratchFolders scratch = scratch(conf.get("spark.local.dir", FileUtils.getTempDirectoryPath()));
     SparkSession spark;
-    Abort.Registration starting = Abort.then(failure -> scratch.close());
+    Abort.Registration starting = abort.then(failure -> scratch.close());
     try (starting) {
       spark = start(conf.set("spark.local.dir", scratch.paths()));
     } catch (Throwable failure) {
@@ -59,7 +60,8 @@ final class Application implements AutoCloseable {
           try (scratch) {
             spark.stop();
           }
-        });
+        },
+        abort);
   }
 
   private static SparkSession start(SparkConf conf) {

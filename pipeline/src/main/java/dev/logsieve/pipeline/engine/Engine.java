@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.engine;
 
+import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.pipeline.spark.SparkRegistry;
 import dev.logsieve.reader.files.FileListing;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -59,10 +59,11 @@ public final class Engine implements AutoCloseable {
    * Starts Spark, or joins the application that runs in this JVM. What spark-submit set wins over
    * {@code settings}.
    */
-  public static Engine start(Map<String, String> settings, List<Class<?>> shuffledClasses) {
+  public static Engine start(
+      Map<String, String> settings, List<Class<?>> shuffledClasses, Abort abort) {
     Map<String, String> own = new TreeMap<>(settings);
     own.keySet().removeIf(new SparkConf()::contains);
-    Application application = Application.startOrJoin(own, shuffledClasses);
+    Application application = Application.startOrJoin(own, shuffledClasses, abort);
     JavaSparkContext context =
         JavaSparkContext.fromSparkContext(application.spark().sparkContext());
     return new Engine(
@@ -96,7 +97,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Runs work under SQL settings, except those to which the user gave a value. */
-  public <T> T withSettings(Map<String, String> settings, Supplier<T> work) {
+  public <T> T withSettings(Map<String, String> settings, IOSupplier<T> work) throws IOException {
     Map<String, Optional<String>> before = new HashMap<>();
     settings.forEach(
         (key, value) -> {

@@ -2,29 +2,26 @@ package dev.logsieve.pipeline.error;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IORunnable;
-import org.slf4j.LoggerFactory;
 
 /**
- * Ends a command from outside its own thread: on a signal, or when another thread runs out of
- * memory. What the command's {@code finally} blocks would do is registered here, and done by the
- * aborting thread, since the command's own may be stuck. One lock keeps the two apart.
+ * Ends one command from outside its own thread: on a signal, or when another thread runs out of
+ * memory. The command registers here what its {@code finally} blocks would do. The aborting thread
+ * then does that, since the command's own thread may be stuck. This object's lock keeps the two
+ * threads apart.
  */
 public final class Abort {
-  private static final Object LOCK = new Object();
-  private static final Deque<Consumer<Failure>> ACTIONS = new ArrayDeque<>();
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
-  private static boolean aborted;
-  private static boolean published;
-  private static boolean everPublished;
-  private static boolean partsFollow;
+  private final Deque<Consumer<Failure>> actions = new ArrayDeque<>();
+  private boolean aborted;
 
-  private Abort() {}
+  /** Whether the work that registered last has been published. */
+  private boolean published;
+
+  private boolean everPublished;
+  private boolean partsFollow;
 
   /** Withdraws an action. */
   public interface Registration extends AutoCloseable {
@@ -32,97 +29,67 @@ public final class Abort {
     void close();
   }
 
-  /** For an action that stops work, and so comes before those that clear up. */
-  public static Registration first(Consumer<Failure> action) {
-    return register(action, ACTIONS::addFirst);
+  /** For an action that stops work, and so comes before those that clean up. */
+  public synchronized Registration first(Consumer<Failure> action) {
+    actions.addFirst(action);
+    return registered(action);
   }
 
-  public static Registration then(Consumer<Failure> action) {
-    return register(action, ACTIONS::addLast);
+  public synchronized Registration then(Consumer<Failure> action) {
+    actions.addLast(action);
+    return registered(action);
   }
 
-  private static Registration register(Consumer<Failure> action, Consumer<Consumer<Failure>> add) {
-    synchronized (LOCK) {
-      published = false;
-      add.accept(action);
+  private Registration registered(Consumer<Failure> action) {
+    published = false;
+    return () -> unlessAborted(() -> actions.remove(action));
+  }
+
+  /** Runs a step with no abort in the middle of it. It is skipped if an abort came before. */
+  public synchronized void unlessAborted(Runnable step) {
+    if (!aborted) {
+      step.run();
     }
-    return () -> {
-      synchronized (LOCK) {
-        ACTIONS.remove(action);
-      }
-    };
   }
 
-  /** Runs a step with no abort in the middle of it; or not at all, if one came before. */
-  public static void unlessAborted(Runnable step) {
-    synchronized (LOCK) {
-      if (!aborted) {
-        step.run();
-      }
+  /** Commits and then tells the user, with no abort in the middle. */
+  public synchronized void publishing(IORunnable commit, Runnable announce) throws IOException {
+    if (aborted) {
+      throw new InterruptedIOException("the run was aborted");
     }
+    commit.run();
+    published = true;
+    everPublished = true;
+    announce.run();
   }
 
   /**
-   * Runs the swap with no abort in the middle of it. Once it is done, there is nothing to abort.
+   * Begins a part of the command that publishes by itself, such as one day. Returns false after an
+   * abort.
    */
-  public static void publishing(IORunnable swap) throws IOException {
-    synchronized (LOCK) {
-      if (aborted) {
-        throw new InterruptedIOException("the run was aborted");
-      }
-      swap.run();
-      published = true;
-      everPublished = true;
-    }
+  public synchronized boolean beginPart(boolean isLast) {
+    published = false;
+    partsFollow = !isLast;
+    return !aborted;
   }
 
-  /** Begins one of the parts of a command that each publish alone. Says false after an abort. */
-  public static boolean beginPart(boolean isLast) {
-    synchronized (LOCK) {
-      published = false;
-      partsFollow = !isLast;
-      LOCK.notifyAll();
-      return !aborted;
-    }
+  public synchronized boolean hasPublished() {
+    return everPublished;
   }
 
-  public static boolean hasPublished() {
-    synchronized (LOCK) {
-      return everPublished;
+  /**
+   * Does every action once. If all results are already published, it does nothing and returns
+   * false.
+   */
+  public synchronized boolean now(Failure failure) {
+    if (published && !partsFollow) {
+      return false;
     }
-  }
-
-  /** A part that has published may end in peace, so that it is not reported as failed. */
-  private static void awaitNextPart() {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    synchronized (LOCK) {
-      try {
-        while (published && partsFollow && deadline - System.nanoTime() > 0) {
-          TimeUnit.NANOSECONDS.timedWait(LOCK, deadline - System.nanoTime());
-        }
-      } catch (InterruptedException impatient) {
-        Thread.currentThread().interrupt();
-      }
+    while (!actions.isEmpty()) {
+      Consumer<Failure> action = actions.remove();
+      Cleanup.attempt("finish after the stop", () -> action.accept(failure));
     }
-  }
-
-  /** Does every action once. Says false, and does nothing, if all results are already published. */
-  public static boolean now(Failure failure) {
-    synchronized (LOCK) {
-      awaitNextPart();
-      if (published && !partsFollow) {
-        return false;
-      }
-      for (Consumer<Failure> action = ACTIONS.poll(); action != null; action = ACTIONS.poll()) {
-        try {
-          action.accept(failure);
-        } catch (RuntimeException | OutOfMemoryError unfinished) {
-          // The others still get their turn, and the next run clears what this one left.
-          LoggerFactory.getLogger(Abort.class).warn("Could not clear up", unfinished);
-        }
-      }
-      aborted = true;
-      return true;
-    }
+    aborted = true;
+    return true;
   }
 }

@@ -1,14 +1,8 @@
 package dev.logsieve.pipeline.execution;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.logsieve.pipeline.console.Console;
-import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.Job;
-import dev.logsieve.pipeline.output.Staging;
-import dev.logsieve.pipeline.output.folder.Destination;
-import dev.logsieve.pipeline.output.folder.FolderOutput;
-import dev.logsieve.pipeline.output.folder.Output;
+import dev.logsieve.pipeline.job.JobPlan;
+import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.error.Messages;
@@ -17,10 +11,9 @@ import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
@@ -30,60 +23,43 @@ public final class DryRun {
 
   private DryRun() {}
 
-  /** For the one job of a comparison, which writes only a report. */
-  public static void print(Request request, Inputs inputs, Destination report, PrintStream out)
-      throws IOException {
-    Output folder = new FolderOutput(report.storage(), report.folder());
-    print(
-        request, inputs, List.of(new JobOutput(request.jobs().get(0), folder, report.rule())), out);
+  public static void print(RunPlan plan, PrintStream out) throws IOException {
+    Request request = plan.request();
+    out.println("Dry run: nothing is written.\n\nSettings");
+    Set<String> sections = new HashSet<>(List.of("date", "ab", "overwrite", "input", "spark"));
+    request.jobs().forEach(job -> sections.add(StringUtils.substringBefore(job.name(), ".")));
+    out.println("  strategy = " + Messages.label(request.strategy()));
+    request.settings().shown().entrySet().stream()
+        .filter(entry -> sections.contains(StringUtils.substringBefore(entry.getKey(), ".")))
+        .forEach(entry -> out.println("  " + entry.getKey() + " = " + entry.getValue()));
+    files(RunPlan.scan(plan.jobs().get(0), plan.tasks()), out);
+    for (JobPlan each : plan.jobs()) {
+      Job job = each.job();
+      each.otherScans().forEach(other -> files(other, out));
+      out.println("\nPlan of " + job.name() + ", to " + each.context().staging().output());
+      Optional.ofNullable(plan.columnNotes().get(job.name()))
+          .ifPresent(note -> out.println("  " + note));
+      if (plan.jobs().size() > 1) {
+        out.println("  " + describe(plan.route(each)));
+      }
+      Rows rows = RunPlan.scan(each, each.context().tasks()).rowsForPlanning();
+      out.print(
+          job.censor(
+                  request.step(
+                      plan.engine(),
+                      job,
+                      "show the plan",
+                      () -> Plans.of(each.result(rows).rows())))
+              .indent(2));
+    }
   }
 
-  static void print(Request request, Inputs inputs, List<JobOutput> outputs, PrintStream out)
-      throws IOException {
-
-    Map<Job, Staging> stagings = new HashMap<>();
-    outputs.forEach(each -> stagings.put(each.job(), each.output().forPlanning()));
-
-    try (Engine engine = request.startEngine();
-        Execution execution =
-            new Execution(
-                engine,
-                request,
-                inputs,
-                job -> requireNonNull(stagings.get(job)),
-                Console.SILENT)) {
-      out.println("Dry run: nothing is written.\n\nSettings");
-      Set<String> sections = new HashSet<>(List.of("date", "ab", "overwrite", "input", "spark"));
-      request.jobs().forEach(job -> sections.add(StringUtils.substringBefore(job.name(), ".")));
-      out.println("  strategy = " + Messages.label(request.strategy()));
-      request.settings().shown().entrySet().stream()
-          .filter(entry -> sections.contains(StringUtils.substringBefore(entry.getKey(), ".")))
-          .forEach(entry -> out.println("  " + entry.getKey() + " = " + entry.getValue()));
-
-      for (JobOutput output : outputs) {
-        JobExecution job = execution.of(output.job());
-        execution.checkColumns(output).ifPresent(out::println);
-        Scan scan = execution.dryScan(job);
-        if (output.equals(outputs.get(0))) {
-          files(scan, out);
-        }
-        job.run().otherScans().forEach(other -> files(other, out));
-        out.println("\nPlan of " + job.job().name() + ", to " + output.output());
-        out.print(
-            job.job()
-                .censor(job.job().explaining(() -> Plans.of(job.plan(scan).rows())))
-                .indent(2));
-      }
-      if (outputs.size() > 1) {
-        out.println(
-            "\nThe input is read once"
-                + execution
-                    .lead()
-                    .map(lead -> ", by " + lead.job().name() + ". For each other")
-                    .orElse(". For each")
-                + " job, a Parquet spool stands in for the plan's scan.");
-      }
-    }
+  private static String describe(RunPlan.Route route) {
+    return switch (route) {
+      case DIRECT -> "The input is read once, by this job's scan.";
+      case WRITTEN -> "Its files are written while the input is read.";
+      case SPOOLED -> "Its rows are spooled while the input is read, and its scan reads the spool.";
+    };
   }
 
   private static void files(Scan scan, PrintStream out) {

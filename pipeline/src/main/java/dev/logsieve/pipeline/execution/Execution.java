@@ -1,207 +1,198 @@
 package dev.logsieve.pipeline.execution;
 
-import dev.logsieve.pipeline.console.Console;
-import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.job.Job;
+import static java.util.Objects.requireNonNull;
+
 import dev.logsieve.pipeline.job.JobContext;
+import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
-import dev.logsieve.pipeline.output.Staging;
+import dev.logsieve.pipeline.output.write.ParquetWrite;
+import dev.logsieve.pipeline.output.write.Preview;
+import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.Written;
+import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.ScanTask;
-import dev.logsieve.reader.json.TimeFormat;
-import dev.logsieve.reader.rows.ColumnProjection;
+import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.FieldCheck;
-import dev.logsieve.reader.rows.FolderColumns;
-import dev.logsieve.reader.rows.JsonFormat;
-import dev.logsieve.reader.rows.Projection;
-import dev.logsieve.reader.scan.SplitFormat;
+import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.Function;
 import org.apache.commons.io.function.IOSupplier;
-import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
+import org.apache.spark.broadcast.Broadcast;
 
-/** Runs jobs from one scan up to their written and checked results. It publishes nothing. */
-public final class Execution implements AutoCloseable {
-  private final Engine engine;
-  private final Request request;
-  private final Inputs inputs;
-  private final @Nullable PrintStream terminal;
-  private final List<JobExecution> jobs = new ArrayList<>();
+/** Carries out a plan up to the jobs' written and checked results. It publishes nothing. */
+public final class Execution {
+  private final RunPlan plan;
 
-  /** All the scans of a run have the same. */
-  private final List<ScanTask> tasks;
+  // These are in the order in which the scan feeds the jobs: the one that reads directly comes
+  // first.
+  private final Map<JobPlan, Scan> scans = new LinkedHashMap<>();
+  private final Map<JobPlan, Feed> feeds = new LinkedHashMap<>();
 
-  public Execution(
-      Engine engine,
-      Request request,
-      Inputs inputs,
-      Function<Job, Staging> stagings,
-      Console console)
-      throws IOException {
-    this.engine = engine;
-    this.request = request;
-    this.inputs = inputs;
-    this.terminal = console.terminal();
-    for (Job job : request.jobs()) {
-      // A user's query may set anything in its session, and so shares it with no other job.
-      Engine own =
-          !job.type().hasStrategies() && request.jobs().size() > 1
-              ? engine.session(Map.of())
-              : engine;
-      own.sizeShuffles(inputs.shuffleWeight());
-      Staging staging = stagings.apply(job);
-      staging.hideReplacedRows(own.spark());
-      JobContext context =
-          new JobContext(
-              own,
-              request.input(),
-              inputs::other,
-              staging.workFolder(),
-              terminal,
-              console.previewRows());
-      jobs.add(
-          step(job, "plan", () -> new JobExecution(job, context, staging, request.strategy())));
+  private final Map<JobPlan, FieldCheck> fields = new HashMap<>();
+  private final Map<List<ScanTask>, Broadcast<long[][]>> splitTables = new IdentityHashMap<>();
+
+  private Execution(RunPlan plan) {
+    this.plan = plan;
+  }
+
+  /** Returns one outcome for each job, in the plan's order. The outputs must be open. */
+  public static List<Outcome> run(RunPlan plan) throws IOException {
+    try {
+      return new Execution(plan).run();
+    } finally {
+      plan.jobs().forEach(JobPlan::close);
     }
-    long usual = engine.taskBytes(inputs.json());
-    long largestTask =
-        request.jobs().stream().mapToLong(job -> job.largestTask(usual)).min().orElseThrow();
-    this.tasks = request.input().plan(engine, inputs.json(), file -> true, largestTask);
   }
 
-  JobExecution of(Job job) {
-    return jobs.get(request.jobs().indexOf(job));
+  private List<Outcome> run() throws IOException {
+    for (JobPlan job : plan.jobs()) {
+      job.prepare();
+    }
+    for (JobPlan job : plan.jobs().stream().sorted(Comparator.comparing(plan::route)).toList()) {
+      scans.put(job, RunPlan.scan(job, plan.tasks()));
+      feeds.put(job, step(job, "prepare its files", () -> feed(job)));
+    }
+    Map<JobPlan, Outcome> outcomes = read();
+    for (JobPlan job : plan.jobs()) {
+      if (!outcomes.containsKey(job)) {
+        outcomes.put(job, step(job, "work on its spool, and write", () -> finish(job)));
+      }
+      job.close();
+    }
+    return plan.jobs().stream().map(outcomes::get).toList();
   }
 
-  /** A scan to plan with. If a user's code reads it all the same, it writes nothing. */
-  Scan dryScan(JobExecution job) {
-    return scan(job, new JsonFormat(job.run().projection()), null);
-  }
-
-  private Scan scan(JobExecution job, SplitFormat format, @Nullable Path workFolder) {
-    Scan.Source source =
-        new Scan.Source(
-            "input",
-            inputs.json(),
-            format,
-            tasks,
-            OptionalLong.empty(),
-            request.input().rejectLimit(),
-            "--max-rejected");
-    return new Scan(job.engine(), source, request.input(), workFolder);
-  }
-
-  /** Refuses columns that do not fit a job's output, or warns of them. No data is read. */
-  Optional<String> checkColumns(JobOutput output) throws IOException {
-    JobExecution job = of(output.job());
-    return step(
-        output.job(), "check the columns", () -> job.checkColumns(output, () -> dryScan(job)));
+  private Feed feed(JobPlan job) throws IOException {
+    JobContext context = job.context();
+    return switch (plan.route(job)) {
+      case DIRECT -> new Feed.ToSpark();
+      case WRITTEN -> {
+        Result columns = job.result(scan(job).rowsForPlanning());
+        // The job that reads directly may fill all the memory that Spark manages.
+        yield new Feed.ToParquet(
+            ParquetWrite.of(
+                columns,
+                context.staging().parquetTarget(columns, context.engine().heapPerTask() / 3)));
+      }
+      case SPOOLED ->
+          new Spool(
+              job.projection().schema(),
+              Storage.child(context.staging().workFolder(), "spool"),
+              splitTables.computeIfAbsent(
+                  context.tasks(),
+                  tasks -> plan.engine().context().broadcast(Spool.splitTable(tasks))),
+              plan.engine().hadoop());
+    };
   }
 
   /**
-   * The job that takes its rows straight from the scan, unless each of several might read the JSON
-   * twice. It is the one with most to read back from a spool.
+   * Reads the JSON, and checks what every job found in it. Returns the outcome of the job that
+   * reads directly, if one does.
    */
-  Optional<JobExecution> lead() {
-    return jobs.stream()
-        .filter(job -> jobs.size() == 1 || job.run().readsOnce())
-        .max(
-            Comparator.comparingLong(
-                job -> SpooledJob.isItsOwnResult(job, tasks) ? -1 : job.run().rowWidth()));
-  }
-
-  /** One outcome for each job, in order. */
-  public List<Outcome> run() throws IOException {
-    for (JobExecution job : jobs) {
-      job.run().prepare();
-    }
-    Optional<JobExecution> lead = lead();
-    List<SpooledJob> spooled = new ArrayList<>();
-    for (JobExecution job : jobs) {
-      if (!lead.equals(Optional.of(job))) {
-        spooled.add(
-            new SpooledJob(
-                job, scan(job, new JsonFormat(job.run().projection()), job.workFolder())));
+  private Map<JobPlan, Outcome> read() throws IOException {
+    List<SharedFormat.Part> parts = new ArrayList<>();
+    feeds.forEach(
+        (job, feed) ->
+            parts.add(new SharedFormat.Part(job.projection(), scan(job).accounts(), feed)));
+    JobPlan first = scans.keySet().iterator().next();
+    Rows rows = scan(first).rows(new SharedFormat(parts, plan.engine().hadoop()));
+    Map<JobPlan, Outcome> outcomes = new HashMap<>();
+    ScanMonitor monitor =
+        new ScanMonitor(
+            plan.engine(), List.copyOf(scans.values()), first.context().console().terminal());
+    try (monitor) {
+      if (plan.route(first) == RunPlan.Route.DIRECT) {
+        outcomes.put(
+            first,
+            step(
+                first,
+                "read the input, and write",
+                () -> produce(first, rows, () -> check(first, rows))));
       }
-    }
-    List<Outcome> outcomes = new ArrayList<>(read(lead, spooled).stream().toList());
-    // No job's work is begun while another's data may still fail the run.
-    Map<SpooledJob, FieldCheck> checked = new LinkedHashMap<>();
-    for (SpooledJob job : spooled) {
-      checked.put(job, step(job.requested(), "check", job::check));
-    }
-    for (Map.Entry<SpooledJob, FieldCheck> job : checked.entrySet()) {
-      outcomes.add(
-          step(
-              job.getKey().requested(),
-              "work on its spool, and write",
-              () -> job.getKey().produce(job.getValue())));
-    }
-    outcomes.sort(Comparator.comparing(outcome -> request.jobs().indexOf(outcome.job())));
-    return outcomes;
-  }
-
-  /** Reads the JSON, which fills the spools and gives the leading job's outcome. */
-  private Optional<Outcome> read(Optional<JobExecution> lead, List<SpooledJob> spooled)
-      throws IOException {
-    JobExecution reader = lead.orElse(jobs.get(0));
-    Projection projection =
-        lead.isPresent()
-            ? reader.run().projection()
-            : ColumnProjection.of(List.of(), FolderColumns.NONE, TimeFormat.UTC);
-    List<Spool> spools = spooled.stream().map(SpooledJob::spool).toList();
-    Scan scan =
-        scan(
-            reader,
-            spools.isEmpty() ? new JsonFormat(projection) : new SharedFormat(projection, spools),
-            lead.isPresent() ? reader.workFolder() : null);
-    try (ScanMonitor monitor =
-        new ScanMonitor(engine, scan, spooled.stream().map(SpooledJob::scan).toList(), terminal)) {
-      if (lead.isEmpty()) {
-        engine.describing("read the input into spools", () -> monitor.during(scan::finish));
-        return Optional.empty();
+      for (JobPlan job : scans.keySet()) {
+        if (!outcomes.containsKey(job)) {
+          fields.put(job, step(job, "read the input", () -> check(job, rows)));
+        }
       }
-      return Optional.of(
-          step(
-              reader.job(),
-              "read the input, and write",
-              () -> monitor.during(() -> reader.produce(scan))));
+      return outcomes;
     } catch (Exception failure) {
-      // The monitor stops Spark for any job's sake, and so that job's reason comes first.
-      for (SpooledJob job : spooled) {
-        Optional<UserException> reason = job.scan().failure();
+      // The monitor cancels Spark's work as soon as any job must fail, so that job's reason comes
+      // first.
+      for (Map.Entry<JobPlan, Scan> job : scans.entrySet()) {
+        Optional<UserException> reason = job.getValue().failure();
         if (reason.isPresent()) {
-          throw named(job.requested(), reason.get());
+          throw plan.request().named(job.getKey().job(), reason.get());
         }
       }
       throw failure;
     }
   }
 
-  private <T> T step(Job job, String name, IOSupplier<T> work) throws IOException {
-    try {
-      return engine.describing(job.name() + ": " + name, work);
-    } catch (UserException problem) {
-      throw named(job, problem);
+  /** Reads whatever is still unread, and refuses the data if the job cannot use it. */
+  private FieldCheck check(JobPlan job, Rows rows) throws IOException {
+    Counts counts = scan(job).finish(rows);
+    FieldCheck seen = scan(job).fields(job.projection());
+    if (counts.accepted() > 0) {
+      seen.check();
     }
+    return seen;
   }
 
-  /** Among several jobs, a message starts with the name of the one that failed. */
-  private UserException named(Job job, UserException problem) {
-    return request.jobs().size() == 1 ? problem : problem.edited(text -> job.name() + ": " + text);
+  /** For a job whose rows the scan has stored. */
+  private Outcome finish(JobPlan job) throws IOException {
+    Scan scan = scan(job);
+    FieldCheck seen = requireNonNull(fields.get(job));
+    Feed feed = requireNonNull(feeds.get(job));
+    if (feed instanceof Feed.ToParquet stored) {
+      return Outcome.of(
+          job,
+          job.result(scan.rowsForPlanning()),
+          stored.write().target().finish(scan.ledger().files()),
+          List.of(),
+          scan,
+          seen,
+          columnNote(job));
+    }
+    return produce(job, SpoolReader.rows((Spool) feed, scan, job.context()), () -> seen);
   }
 
-  @Override
-  public void close() {
-    jobs.forEach(job -> job.run().close());
+  /**
+   * Runs the job's query, and writes its result. The input can be checked only after that, if the
+   * query is what reads it.
+   */
+  private Outcome produce(JobPlan job, Rows rows, IOSupplier<FieldCheck> check) throws IOException {
+    JobContext context = job.context();
+    Result result = job.result(rows);
+    Optional<String> note =
+        job.runsUserCode() ? context.staging().checkColumns(() -> result) : columnNote(job);
+    Preview preview = new Preview(job.hasPreview() ? context.console().previewRows() : 0);
+    Written written =
+        context
+            .engine()
+            .withSettings(
+                job.sparkSettings(),
+                () -> context.staging().write(context.engine(), preview.watch(result)));
+    return Outcome.of(job, result, written, preview.rows(), scan(job), check.get(), note);
+  }
+
+  private Optional<String> columnNote(JobPlan job) {
+    return Optional.ofNullable(plan.columnNotes().get(job.job().name()));
+  }
+
+  private Scan scan(JobPlan job) {
+    return requireNonNull(scans.get(job));
+  }
+
+  private <T> T step(JobPlan job, String name, IOSupplier<T> work) throws IOException {
+    return plan.request().step(plan.engine(), job.job(), name, work);
   }
 }

@@ -2,33 +2,68 @@ package dev.logsieve.pipeline.execution;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.write.Result;
-import dev.logsieve.pipeline.output.write.ResultWriter;
+import dev.logsieve.pipeline.output.write.Written;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.scan.Counts;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.spark.sql.Row;
 
 /**
- * What one job of a run produced, not yet published.
+ * What one job of a run produced. It is not published yet.
  *
  * @param input the scan of the JSON
- * @param otherScans those of the job's other inputs
- * @param notes lines for the summary, the job's own among them
+ * @param notes lines for the summary
  */
 public record Outcome(
-    Job job,
+    JobPlan plan,
     Result result,
-    ResultWriter.Written written,
+    Written written,
+    List<Row> preview,
     Scan input,
-    List<Scan> otherScans,
     JobStatistics statistics,
     List<String> notes) {
+  /** Has the job judge its result, and so throws if that must not be published. */
+  static Outcome of(
+      JobPlan plan,
+      Result result,
+      Written written,
+      List<Row> preview,
+      Scan input,
+      FieldCheck fields,
+      Optional<String> columnNote) {
+    Counts counts = input.ledger().total();
+    JobStatistics statistics = plan.statistics(counts, fields, written.rows());
+    List<String> notes = new ArrayList<>(statistics.notes());
+    if (counts.accepted() > 0 && !fields.missing().isEmpty()) {
+      notes.add("Fields that no record has: " + Messages.some(fields.missing(), 30));
+    }
+    ListUtils.union(List.of(input), plan.otherScans())
+        .forEach(scan -> scan.source().listing().skippedNote().ifPresent(notes::add));
+    columnNote.ifPresent(notes::add);
+    return new Outcome(plan, result, written, preview, input, statistics, notes);
+  }
+
+  public Job job() {
+    return plan.job();
+  }
+
+  Staging staging() {
+    return plan.context().staging();
+  }
+
   /** Those whose rejects belong with the result. */
   public List<Scan> scans() {
-    return Stream.concat(Stream.of(input), otherScans.stream()).toList();
+    return ListUtils.union(List.of(input), plan.otherScans());
   }
 
   public Counts counts() {

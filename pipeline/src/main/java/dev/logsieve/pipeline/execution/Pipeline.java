@@ -1,135 +1,167 @@
 package dev.logsieve.pipeline.execution;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.JobDescription;
 import dev.logsieve.pipeline.error.Abort;
+import dev.logsieve.pipeline.error.Cleanup;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
-import dev.logsieve.pipeline.output.folder.FailureReport;
-import dev.logsieve.pipeline.output.folder.Output;
-import dev.logsieve.pipeline.output.folder.Publication;
-import dev.logsieve.pipeline.output.folder.Sink;
-import dev.logsieve.pipeline.output.folder.Sinks;
-import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.record.FailureReport;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.Path;
 
-/** A run from end to end: settings, files, scan, strategy, staging, check, publishing, summary. */
+/** One run from end to end: list the files, plan, execute, commit, and print the summary. */
 public final class Pipeline {
   private final Request request;
-  private final Storage storage;
   private final Console console;
+  private final Abort abort;
+  private final Storage storage;
   private final RunRecord record;
-  private final Map<Job, Output> outputs;
-  private final Map<Job, Sink> sinks = Collections.synchronizedMap(new LinkedHashMap<>());
 
-  private Pipeline(Request request, Storage storage, Map<Job, Output> outputs, Console console) {
+  /** One for each job, in order. */
+  private final List<Output> outputs = new ArrayList<>();
+
+  private final Set<Output> opened = ConcurrentHashMap.newKeySet();
+
+  private Pipeline(Request request, Console console, Abort abort) {
     this.request = request;
-    this.storage = storage;
-    this.outputs = outputs;
     this.console = console;
+    this.abort = abort;
+    this.storage = Storage.configured(request.settings().spark());
     this.record = new RunRecord(request);
   }
 
-  public static void run(Request request, Console console) throws IOException {
-    Settings settings = request.settings();
-    Storage storage = Storage.configured(settings.spark());
-    Map<Job, Output> outputs = new LinkedHashMap<>();
+  public static void run(Request request, Console console, Abort abort) throws IOException {
+    Pipeline pipeline = new Pipeline(request, console, abort);
     try {
       for (Job job : request.jobs()) {
-        outputs.put(job, job.type().output().locate(job.settings(), storage));
+        pipeline.outputs.add(job.type().output().locate(job.settings(), pipeline.storage));
       }
-      if (settings.get(RunSettings.DRY_RUN)) {
-        Inputs inputs = Inputs.of(storage, request);
-        DryRun.print(request, inputs, JobOutput.checked(outputs, inputs), console.out());
+      if (request.settings().get(RunSettings.DRY_RUN)) {
+        pipeline.printPlan();
       } else {
-        new Pipeline(request, storage, outputs, console).run();
+        pipeline.publish();
       }
     } finally {
-      outputs.values().forEach(Output::close);
+      pipeline.outputs.forEach(Output::close);
     }
   }
 
-  private void run() throws IOException {
-    Abort.Registration reporting = Abort.then(this::report);
-    try (reporting) {
-      for (Output output : outputs.values()) {
+  private void printPlan() throws IOException {
+    Inputs inputs = listAndCheck();
+    try (Engine engine = request.startEngine(abort)) {
+      DryRun.print(RunPlan.of(engine, request, inputs, outputs, console), console.out());
+    }
+  }
+
+  private void publish() throws IOException {
+    try (Abort.Registration reporting = abort.then(this::report)) {
+      for (Output output : outputs) {
         output.recoverIfKilled();
       }
-      Inputs inputs = Inputs.of(storage, request);
-      List<JobOutput> checked = JobOutput.checked(outputs, inputs);
-      try (Engine engine = request.startEngine()) {
-        publishTo(engine, inputs, checked);
+      Inputs inputs = listAndCheck();
+      try (Engine engine = request.startEngine(abort);
+          Commit commit = new Commit(abort)) {
+        Runnable summary = stage(engine, inputs, commit);
+        commit.publish(
+            () -> {
+              reporting.close();
+              summary.run();
+            });
       }
     } catch (Throwable thrown) {
-      Abort.unlessAborted(() -> report(Failure.of(thrown)));
+      abort.unlessAborted(() -> report(Failure.of(thrown)));
       throw thrown;
     }
   }
 
-  private void publishTo(Engine engine, Inputs inputs, List<JobOutput> checked) throws IOException {
-    String date = request.settings().get(JobType.DATE).map(day -> " " + day).orElse("");
-    JobDescription description = engine.describe("logsieve" + date);
-    try (description) {
-      for (JobOutput each : checked) {
-        sinks.put(each.job(), each.output().open(engine, each.rule()));
+  /**
+   * Lists the input, and refuses any output where publishing would do harm. Spark has not started
+   * yet.
+   */
+  private Inputs listAndCheck() throws IOException {
+    Inputs inputs = Inputs.of(storage, request.jobs());
+    for (int index = 0; index < outputs.size(); index++) {
+      inputs.checkApartFrom(outputs.get(index));
+      for (int other = 0; other < index; other++) {
+        checkApart(index, other);
       }
-      produce(engine, inputs, checked);
+    }
+    for (int index = 0; index < outputs.size(); index++) {
+      outputs.get(index).checkReplaceable(Request.rerunRule(request.jobs().get(index), inputs));
+    }
+    return inputs;
+  }
+
+  private void checkApart(int job, int other) throws IOException {
+    String place = outputs.get(job).place();
+    String otherPlace = outputs.get(other).place();
+    if (place.startsWith(otherPlace) || otherPlace.startsWith(place)) {
+      throw UserException.usage(
+          "The outputs of "
+              + request.jobs().get(job).name()
+              + " and "
+              + request.jobs().get(other).name()
+              + " overlap: "
+              + outputs.get(job)
+              + " and "
+              + outputs.get(other)
+              + ".",
+          "Give each job a folder or a table of its own.");
+    }
+  }
+
+  /** Writes and seals every job's result. Returns what prints their summary. */
+  private Runnable stage(Engine engine, Inputs inputs, Commit commit) throws IOException {
+    JobDescription description =
+        engine.describe(
+            "logsieve" + request.settings().get(JobType.DATE).map(day -> " " + day).orElse(""));
+    try (description;
+        MetricsListener listener = MetricsListener.start(engine)) {
+      RunPlan plan = RunPlan.of(engine, request, inputs, outputs, console);
+      for (JobPlan job : plan.jobs()) {
+        commit.open(job.context().staging());
+        opened.add(job.context().staging().output());
+      }
+      List<Outcome> outcomes = Execution.run(plan);
+      Measurements measurements = listener.read();
+      for (Outcome outcome : outcomes) {
+        List<Path> rejects =
+            outcome.scans().stream().flatMap(scan -> scan.ledger().rejectFiles().stream()).toList();
+        outcome
+            .staging()
+            .seal(outcome.written(), rejects, record.of(engine, outcome, measurements));
+      }
+      return () -> Summary.print(request, outcomes, measurements, console.out());
     } finally {
       engine.awaitTasks();
-      Sinks.close(List.copyOf(sinks.values()));
     }
-  }
-
-  private Sink sink(Job job) {
-    return requireNonNull(sinks.get(job));
-  }
-
-  private void produce(Engine engine, Inputs inputs, List<JobOutput> checked) throws IOException {
-    List<Outcome> outcomes;
-    Measurements measurements;
-    try (MetricsListener listener = MetricsListener.start(engine);
-        Execution execution = new Execution(engine, request, inputs, this::sink, console)) {
-      for (JobOutput each : checked) {
-        execution.checkColumns(each);
-      }
-      for (JobOutput each : checked) {
-        sink(each.job()).begin();
-      }
-      outcomes = execution.run();
-      measurements = listener.read();
-    }
-    for (Outcome outcome : outcomes) {
-      List<Path> rejects =
-          outcome.scans().stream().flatMap(scan -> scan.ledger().rejectFiles().stream()).toList();
-      sink(outcome.job())
-          .seal(outcome.written(), rejects, record.of(engine, outcome, measurements));
-    }
-    Sinks.commit(List.copyOf(sinks.values()));
-    Summary.print(request, outcomes, this::sink, measurements, console.out());
   }
 
   /** An output that was refused may be somebody else's place, so nothing is written beside it. */
   private void report(Failure failure) {
-    outputs.forEach(
-        (job, output) -> {
-          if (failure.status() != ExitStatus.USAGE || sinks.containsKey(job)) {
-            Publication.quietly(
-                () ->
-                    output.report(new FailureReport(job.type().name(), failure, record.common())));
-          }
-        });
+    for (int index = 0; index < outputs.size(); index++) {
+      Output output = outputs.get(index);
+      FailureReport report =
+          new FailureReport(request.jobs().get(index).type().name(), failure, record.common());
+      if (failure.status() != ExitStatus.USAGE || opened.contains(output)) {
+        Cleanup.attempt(
+            "write " + FailureReport.NAME + " for " + output, () -> output.report(report));
+      }
+    }
   }
 }

@@ -1,7 +1,9 @@
 package dev.logsieve.pipeline.execution;
 
+import dev.logsieve.pipeline.ledger.LedgerAccount;
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.rows.JsonDecoder;
 import dev.logsieve.reader.rows.Projection;
@@ -9,55 +11,88 @@ import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
 
 /**
- * One reading of the JSON for several jobs. The leading job takes its rows straight from the scan,
- * and the others' go to their spools. Each job has its own counts and rejects, as if it ran alone.
+ * One reading of the JSON for all the jobs of a run. Each line is scanned once. Each job then
+ * accepts or rejects it by itself, so it has the counts and rejects that it has alone.
+ *
+ * @param jobs only the first may give its rows to Spark. Its accounts are the scan's own.
  */
-record SharedFormat(Projection lead, List<Spool> spools) implements SplitFormat {
+record SharedFormat(List<Part> jobs, Broadcast<SerializableConfiguration> hadoop)
+    implements SplitFormat {
+  /** One job's share in the reading. */
+  record Part(Projection projection, LedgerAccount.Opener accounts, Feed feed)
+      implements Serializable {}
+
   @Override
   public StructType schema() {
-    return lead.schema();
+    return jobs.get(0).projection.schema();
   }
 
   @Override
-  public Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
-    LineScanner scanner = new LineScanner();
-    List<JsonDecoder.Target> targets = new ArrayList<>();
-    targets.add(new JsonDecoder.Target(lead.bind(scanner, split, rows), account));
-    List<Spool.Writer> writers = new ArrayList<>();
-    for (Spool spool : spools) {
-      Spool.Writer writer = spool.open(split);
-      writers.add(writer);
-      targets.add(
-          new JsonDecoder.Target(
-              spool.projection().bind(scanner, split, writer), writer.account()));
-    }
-    return new SharedDecoder(new JsonDecoder(lines, scanner, targets), writers);
+  public Decoders openTask() {
+    return new Task();
   }
 
-  private record SharedDecoder(JsonDecoder json, List<Spool.Writer> writers) implements Decoder {
+  private final class Task implements Decoders {
+    private final Storage storage = new Storage(hadoop.value().value());
+    private final List<Feed.Writer> writers =
+        jobs.stream().map(job -> job.feed.openTask()).toList();
+
+    /** The current split's, for every job but the first. */
+    private final List<LedgerAccount> accounts = new ArrayList<>();
+
+    private int firstSplit = Integer.MAX_VALUE;
+
     @Override
-    public void decode() throws IOException {
-      json.decode();
+    public Decoder open(Split split, Lines lines, SplitAccount first, Consumer<InternalRow> spark)
+        throws IOException {
+      reportAccounts();
+      firstSplit = Math.min(firstSplit, split.index());
+      LineScanner scanner = new LineScanner();
+      List<JsonDecoder.Target> targets = new ArrayList<>();
+      for (int index = 0; index < jobs.size(); index++) {
+        Consumer<InternalRow> rows = writers.get(index).startSplit(split, lines, spark);
+        if (index > 0) {
+          accounts.add(jobs.get(index).accounts.open(split, storage, rows));
+        }
+        targets.add(
+            new JsonDecoder.Target(
+                jobs.get(index).projection.bind(scanner, split, rows),
+                index == 0 ? first : accounts.get(index - 1)));
+      }
+      return new JsonDecoder(lines, scanner, targets);
+    }
+
+    private void reportAccounts() throws IOException {
+      for (LedgerAccount account : accounts) {
+        account.close();
+        account.report();
+      }
+      accounts.clear();
     }
 
     @Override
     public void finish() throws IOException {
-      json.finish();
-      close();
-      writers.forEach(writer -> writer.account().report());
+      reportAccounts();
+      for (int index = 0; index < jobs.size(); index++) {
+        jobs.get(index).accounts.ledger().addFiles(firstSplit, writers.get(index).finish());
+      }
     }
 
     @Override
     public void close() throws IOException {
-      IOUtils.close(writers.toArray(Closeable[]::new));
+      IOUtils.close(Stream.concat(accounts.stream(), writers.stream()).toArray(Closeable[]::new));
     }
   }
 }

@@ -1,138 +1,151 @@
 package dev.logsieve.pipeline.execution;
 
-import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.expression.NumberedColumns;
-import dev.logsieve.pipeline.ledger.LedgerAccount;
-import dev.logsieve.pipeline.output.write.ParquetWrite;
-import dev.logsieve.pipeline.output.write.ResultWriter;
-import dev.logsieve.pipeline.output.write.TaskFiles;
-import dev.logsieve.pipeline.output.write.parquet.FileColumns;
-import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
-import dev.logsieve.pipeline.output.write.parquet.RowGroupWriter;
+import dev.logsieve.pipeline.output.write.WrittenFile;
+import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
-import dev.logsieve.reader.rows.Projection;
-import java.io.Closeable;
+import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.Serializable;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
+import net.jpountz.lz4.LZ4BlockOutputStream;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
+import org.apache.spark.util.SerializableConfiguration;
 
 /**
- * The rows of a job that shares another job's reading of the JSON, kept as a Parquet file for each
- * split. Unlike persist, that survives the loss of an executor. It travels to the executors.
+ * The rows of a job that shares the scan, kept in its work folder. Unlike Spark's cache, that
+ * survives the loss of an executor.
  *
- * @param isResult whether its files are published as they are
+ * <p>The job must not be able to tell a spool from its own scan. So {@link SpoolReader} gives it
+ * the tasks that it has alone, with the same rows in the same order, and the same file names. The
+ * shared scan's tasks may differ from those. Each therefore starts a new file wherever one of the
+ * job's own tasks begins.
+ *
+ * <p>A file is an LZ4 stream of Spark's compact rows, each after its length. A negative length, ~N,
+ * means that the rows of the job's split N follow. Writing needs only one small buffer, however
+ * wide the rows are.
+ *
+ * @param splits for each of the job's own splits, in order: its file, its start, and the first
+ *     split of its task
  */
 record Spool(
-    Projection projection,
-    LedgerAccount.Opener accounts,
+    StructType schema,
     Path folder,
-    QuickParquet files,
-    boolean isResult)
-    implements Serializable {
-  /** Spark reads thousands of rows at once however large they are, but never beyond a row group. */
-  private static final long ROW_GROUP_BYTES = 24L << 20;
+    Broadcast<long[][]> splits,
+    Broadcast<SerializableConfiguration> hadoop)
+    implements Feed {
+  /** In place of a length, at the end of a file. */
+  static final int END = Integer.MIN_VALUE;
 
-  /** Stands for a row with no column, as Parquet needs one. */
-  private static final InternalRow BLANK = new GenericInternalRow(1);
+  private static final int FILE = 0;
+  private static final int START = 1;
+  private static final int TASK = 2;
 
-  /**
-   * For a spool that becomes a result. The leading job may fill all the memory that Spark manages.
-   */
-  static QuickParquet resultFiles(Engine engine, StructType columns) throws IOException {
-    return QuickParquet.of(
-        engine.spark(),
-        FileColumns.of(columns, List.of()),
-        QuickParquet.options(engine.heapPerTask() / 3));
+  /** {@code task} is the index of the first split of the job's own task. */
+  record File(String name, long rows, int task) implements WrittenFile {}
+
+  /** What {@link #splits} holds for these tasks. */
+  static long[][] splitTable(List<ScanTask> tasks) {
+    return tasks.stream()
+        .flatMap(
+            task ->
+                task.splits().stream()
+                    .map(
+                        split ->
+                            new long[] {split.file(), split.start(), task.splits().get(0).index()}))
+        .toArray(long[][]::new);
   }
 
-  /** For a spool that is read back. */
-  static QuickParquet passingFiles(Engine engine, Projection projection) throws IOException {
-    StructType columns =
-        projection.schema().isEmpty()
-            ? NumberedColumns.schema(List.of(DataTypes.BooleanType))
-            : projection.schema();
-    return QuickParquet.of(
-        engine.spark(),
-        FileColumns.of(columns, List.of()),
-        QuickParquet.spoolOptions(ROW_GROUP_BYTES));
+  @Override
+  public Writer openTask() {
+    return new TaskWriter();
   }
 
-  /** One attempt at one split. It has a file only once it has a row. */
-  final class Writer implements Consumer<InternalRow>, Closeable {
-    private final LedgerAccount account;
-    private @Nullable RowGroupWriter file;
+  private final class TaskWriter implements Writer {
+    private final long[][] own = splits.value();
+    private final UnsafeProjection compact = UnsafeProjection.create(schema);
+    private final byte[] copyBuffer = new byte[4096];
+    private final List<WrittenFile> files = new ArrayList<>();
+    private DataOutputStream stream = new DataOutputStream(OutputStream.nullOutputStream());
+    private String name = "";
+    private long rows;
 
-    private Writer(Split split) {
-      this.account = accounts.open(split, files.storage(), this);
+    /** The job's own split that the last row was in, and the byte at which that ends. */
+    private int split;
+
+    private long end;
+
+    @Override
+    public Consumer<InternalRow> startSplit(Split read, Lines lines, Consumer<InternalRow> spark) {
+      end = 0;
+      return row -> {
+        try {
+          if (lines.offset() >= end) {
+            moveTo(read.file(), lines.offset());
+          }
+          UnsafeRow bytes = compact.apply(row);
+          stream.writeInt(bytes.getSizeInBytes());
+          bytes.writeToStream(stream, copyBuffer);
+          rows++;
+        } catch (IOException failure) {
+          throw new UncheckedIOException(failure);
+        }
+      };
     }
 
-    LedgerAccount account() {
-      return account;
+    /** A line belongs to the split in which it starts. */
+    private void moveTo(int file, long offset) throws IOException {
+      int found =
+          Arrays.binarySearch(
+              own,
+              new long[] {file, offset},
+              (left, right) -> Arrays.compare(left, 0, TASK, right, 0, TASK));
+      int next = found >= 0 ? found : -found - 2;
+      if (rows == 0 || own[next][TASK] != own[split][TASK]) {
+        finish();
+        name = UUID.randomUUID().toString();
+        Path path = Storage.child(folder, name);
+        stream =
+            new DataOutputStream(
+                new LZ4BlockOutputStream(
+                    new Storage(hadoop.value().value()).fileSystem(path).create(path)));
+      }
+      split = next;
+      end =
+          split + 1 < own.length && own[split + 1][FILE] == file
+              ? own[split + 1][START]
+              : Long.MAX_VALUE;
+      stream.writeInt(~split);
     }
 
     @Override
-    public void accept(InternalRow row) {
-      if (file == null) {
-
-        file = create();
+    public List<WrittenFile> finish() throws IOException {
+      if (rows > 0) {
+        stream.writeInt(END);
+        stream.close();
+        files.add(new File(name, rows, (int) own[split][TASK]));
+        rows = 0;
       }
-      file.write(row.numFields() == 0 ? BLANK : row);
-    }
-
-    private RowGroupWriter create() {
-      String name =
-          isResult
-              ? ParquetWrite.fileName(account.split().index(), UUID.randomUUID(), 0)
-                  + files.extension()
-              : SpooledRows.fileName(account.split());
-      Path path = Storage.child(folder, name);
-      account.spooledTo(path);
-      try {
-        return files.create(path);
-      } catch (IOException failure) {
-        throw new UncheckedIOException(failure);
-      }
+      return files;
     }
 
     @Override
     public void close() throws IOException {
-      try (account;
-          RowGroupWriter closing = file) {
-        file = null;
-        if (closing != null) {
-          closing.finish();
-        }
+      if (rows > 0) {
+        stream.close();
       }
     }
-  }
-
-  Writer open(Split split) {
-    return new Writer(split);
-  }
-
-  boolean isEmpty() {
-    return accounts.ledger().spoolFiles().isEmpty();
-  }
-
-  /** Makes its files the job's result. */
-  ResultWriter.Written moveTo(Path result, Storage storage) throws IOException {
-    List<Path> spooled = accounts.ledger().spoolFiles();
-    TaskFiles.move(storage, spooled, result);
-    return new ResultWriter.Written(
-        result,
-        accounts.ledger().total().accepted(),
-        spooled.size(),
-        List.of(),
-        ResultWriter.OWN_WRITER);
   }
 }

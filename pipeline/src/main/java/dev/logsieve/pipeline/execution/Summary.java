@@ -4,10 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.console.TextTable;
-import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
-import dev.logsieve.pipeline.output.folder.Sink;
+import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
@@ -18,7 +17,6 @@ import java.math.MathContext;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +26,9 @@ final class Summary {
   private Summary() {}
 
   static void print(
-      Request request,
-      List<Outcome> outcomes,
-      Function<Job, Sink> sinks,
-      Measurements measured,
-      PrintStream out) {
+      Request request, List<Outcome> outcomes, Measurements measured, PrintStream out) {
     Counts counts = outcomes.get(0).counts();
-    boolean alike =
+    boolean sameCounts =
         outcomes.stream().allMatch(outcome -> outcome.counts().rejected() == 0)
             || outcomes.size() == 1;
     out.println(
@@ -47,46 +41,46 @@ final class Summary {
             + (request.jobs().stream().anyMatch(job -> job.type().hasStrategies())
                 ? " with the " + Messages.label(request.strategy()) + " strategy"
                 : "")
-            + (alike ? ": " + fates(counts) : "."));
+            + (sameCounts ? ": " + lineCounts(counts) : "."));
     for (Outcome outcome : outcomes) {
       out.println(
           outcome.job().name()
               + ": "
               + Messages.count(outcome.written().rows(), "row")
               + " in "
-              + sinks.apply(outcome.job()));
-      long replaced = sinks.apply(outcome.job()).replacedRows();
+              + outcome.staging().output());
+      long replaced = outcome.staging().replacedRows();
       if (replaced > 0) {
         out.println("  It replaced " + Messages.count(replaced, "row") + ".");
       }
-      if (!alike) {
-        out.println("  Its lines: " + fates(outcome.counts()));
+      if (!sameCounts) {
+        out.println("  Its lines: " + lineCounts(outcome.counts()));
       }
-      outcome.scans().forEach(scan -> rejects(scan, sinks.apply(outcome.job()), out));
+      outcome.scans().forEach(scan -> rejects(scan, outcome.staging(), out));
       outcome.notes().forEach(note -> out.println("  " + note));
       preview(outcome, out);
     }
     if (request.settings().get(RunSettings.PRINT_COUNTS)) {
-      out.println(counts(outcomes, sinks));
+      out.println(counts(outcomes));
     }
   }
 
   /** For a scheduler to pass on. */
-  private static ObjectNode counts(List<Outcome> outcomes, Function<Job, Sink> sinks) {
+  private static ObjectNode counts(List<Outcome> outcomes) {
     ObjectNode all = Json.object();
     for (Outcome outcome : outcomes) {
       all.putObject(outcome.job().name())
           .put(
               "date",
               outcome.job().settings().get(JobType.DATE).map(LocalDate::toString).orElse(null))
-          .put("output", sinks.apply(outcome.job()).name())
+          .put("output", outcome.staging().output().name())
           .put("rows", outcome.written().rows())
           .setAll(outcome.lineCounts());
     }
     return all;
   }
 
-  private static String fates(Counts counts) {
+  private static String lineCounts(Counts counts) {
     return Messages.number(counts.accepted())
         + " accepted, "
         + Messages.number(counts.rejected())
@@ -95,7 +89,7 @@ final class Summary {
         + " blank.";
   }
 
-  private static void rejects(Scan scan, Sink sink, PrintStream out) {
+  private static void rejects(Scan scan, Staging staging, PrintStream out) {
     scan.ledger().observations().badLines().stream()
         .limit(1)
         .forEach(
@@ -106,7 +100,7 @@ final class Summary {
                       + (scan.accounts().keepsText()
                           ? " are kept in "
                           : " are listed, without their text, in ")
-                      + sink.rejectsFolder()
+                      + staging.rejectsFolder()
                       + ": "
                       + scan.ledger().total().reasons().entrySet().stream()
                           .map(reason -> Messages.number(reason.getValue()) + " " + reason.getKey())
@@ -117,7 +111,7 @@ final class Summary {
   }
 
   private static void preview(Outcome outcome, PrintStream out) {
-    List<Row> rows = outcome.written().preview();
+    List<Row> rows = outcome.preview();
     if (rows.isEmpty()) {
       return;
     }

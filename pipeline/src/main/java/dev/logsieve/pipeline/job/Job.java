@@ -75,5 +75,5 @@ public interface Job {
   }
 
   /** Sets the job up for one run, and starts no Spark job. */
-  JobRun open(JobContext context) throws IOException;
+  JobPlan plan(JobContext context) throws IOException;
 }

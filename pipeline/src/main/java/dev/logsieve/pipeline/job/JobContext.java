@@ -1,26 +1,35 @@
 package dev.logsieve.pipeline.job;
 
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.scan.InputSettings;
-import dev.logsieve.pipeline.settings.Setting;
-import dev.logsieve.reader.files.FileListing;
-import java.io.PrintStream;
-import java.util.function.Function;
-import org.apache.hadoop.fs.Path;
+import dev.logsieve.reader.files.ScanTask;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job is given to run with.
+ * What a job is planned with.
  *
- * @param otherInputs the files of each of {@link Job#otherInputs}
- * @param workFolder a shared folder that is deleted when the run ends
- * @param terminal where to draw progress, if anywhere
- * @param previewRows how many rows of its result a job may show in the summary
+ * @param engine a session that is the job's alone
+ * @param tasks how the JSON is divided when the job runs alone
  */
 public record JobContext(
     Engine engine,
     InputSettings input,
-    Function<Setting<?>, FileListing> otherInputs,
-    Path workFolder,
-    @Nullable PrintStream terminal,
-    int previewRows) {}
+    Inputs inputs,
+    List<ScanTask> tasks,
+    Strategy strategy,
+    Staging staging,
+    Console console) {
+  /** Each job has its own. Comparing by value would walk every task. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+}

@@ -1,8 +1,7 @@
 package dev.logsieve.pipeline.job;
 
-import dev.logsieve.pipeline.output.folder.Destination;
+import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
-import dev.logsieve.pipeline.output.folder.Output;
 import dev.logsieve.pipeline.output.table.TableName;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.settings.Setting;
@@ -108,6 +107,6 @@ public record OutputSettings(
     Optional<TableName> name = settings.get(table);
     return name.isPresent()
         ? name.get().output(storage, settings.get(JobType.DATE).orElseThrow())
-        : new FolderOutput(storage, Destination.locate(storage, settings.get(folder)));
+        : FolderOutput.locate(storage, settings.get(folder));
   }
 }

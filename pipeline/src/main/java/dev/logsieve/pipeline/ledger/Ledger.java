@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.ledger;
 
+import dev.logsieve.pipeline.output.write.WrittenFile;
 import dev.logsieve.reader.files.ByteSample;
 import dev.logsieve.reader.scan.Counts;
 import java.io.Serializable;
@@ -19,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * The account of a scan, gathered on the driver.
  *
  * <p>An accumulator that adds counts twice whenever Spark reads a split again: in a recomputed map
- * stage, or for a second action. This one is keyed by split, so a repeat replaces. Each entry names
- * the files of the attempt that made it, so counts, rejects and spooled rows always belong
+ * stage, or for a second action. This one is keyed by split, so a repeat replaces. It names the
+ * files of the attempt that reported last, so counts, rejects and stored rows always belong
  * together.
  *
  * <p>It is registered with no name, which keeps its value out of Spark's events and UI.
@@ -28,17 +29,14 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
   private static final long serialVersionUID = 1;
 
-  private record Entry(
-      int file,
-      Counts counts,
-      ByteSample rejectedBytes,
-      @Nullable Path rejectFile,
-      @Nullable Path spoolFile)
+  private record Entry(int file, Counts counts, ByteSample rejectedBytes, @Nullable Path rejectFile)
       implements Serializable {}
 
-  // A heartbeat may serialize a task's copy while the task adds to it. So the map is concurrent,
+  // A heartbeat may serialize a task's copy while the task adds to it. So the maps are concurrent,
   // and the observations are replaced, never changed.
   private final NavigableMap<Integer, Entry> entries = new ConcurrentSkipListMap<>();
+  private final NavigableMap<Integer, List<WrittenFile>> filesByTask =
+      new ConcurrentSkipListMap<>();
   private volatile Observations observations = new Observations();
   private volatile int changedFile = -1;
 
@@ -50,8 +48,7 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
             account.split().file(),
             account.counts(),
             account.rejectedBytes(),
-            account.rejectFile(),
-            account.spoolFile()));
+            account.rejectFile()));
     observe(account.observations());
   }
 
@@ -59,6 +56,7 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
   public void merge(AccumulatorV2<LedgerAccount, Ledger> other) {
     observe(other.value().observations);
     other.value().entries.forEach(this::enter);
+    filesByTask.putAll(other.value().filesByTask);
     changedFile = Math.max(changedFile, other.value().changedFile);
   }
 
@@ -96,6 +94,7 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
   @Override
   public void reset() {
     entries.clear();
+    filesByTask.clear();
     changedFile = -1;
     observations = new Observations();
   }
@@ -145,8 +144,16 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
     return entries.values().stream().map(Entry::rejectFile).filter(Objects::nonNull).toList();
   }
 
-  /** One file for each split that has spooled rows, in the order of the splits. */
-  public List<Path> spoolFiles() {
-    return entries.values().stream().map(Entry::spoolFile).filter(Objects::nonNull).toList();
+  /**
+   * Records the files in which a task stored its rows. The task is known by the index of its first
+   * split.
+   */
+  public void addFiles(int task, List<WrittenFile> files) {
+    filesByTask.put(task, files);
+  }
+
+  /** In the order of the input. */
+  public List<WrittenFile> files() {
+    return filesByTask.values().stream().flatMap(List::stream).toList();
   }
 }

@@ -31,21 +31,16 @@ public final class LedgerAccount extends SplitAccount {
   private final Storage storage;
   private final Observations observations = new Observations();
   private @Nullable Path rejectFile;
-  private @Nullable Path spoolFile;
+
   private @Nullable JsonGenerator rejects;
 
   /**
    * Opens the accounts of one scan.
    *
    * @param source "input" or "list", with which the names of its files start
-   * @param workFolder with none, rejects are only counted
    */
   public record Opener(
-      Ledger ledger,
-      String source,
-      @Nullable Path workFolder,
-      long rejectCeiling,
-      boolean keepsText)
+      Ledger ledger, String source, Path workFolder, long rejectCeiling, boolean keepsText)
       implements Accounting {
     @Override
     public LedgerAccount open(Split split, Storage storage, Consumer<InternalRow> rows) {
@@ -70,9 +65,7 @@ public final class LedgerAccount extends SplitAccount {
       observations.badLine(
           new BadLine(split().index(), reject.offset(), reject.describe(), reject.cause().get()));
     }
-    if (scan.workFolder == null) {
-      return;
-    }
+
     JsonGenerator json = rejects(Storage.child(scan.workFolder, "rejects"));
     json.writeStartObject();
     json.writeStringField("file", reject.file());
@@ -117,10 +110,8 @@ public final class LedgerAccount extends SplitAccount {
 
   @Override
   public void sawFields(Field root) throws IOException {
-    if (scan.workFolder != null) {
-      observations.fieldLogs(
-          FieldLog.in(Storage.child(scan.workFolder, "fields")).add(root, storage));
-    }
+    observations.fieldLogs(
+        FieldLog.in(Storage.child(scan.workFolder, "fields")).add(root, storage));
   }
 
   @Override
@@ -131,15 +122,6 @@ public final class LedgerAccount extends SplitAccount {
   @Override
   public void report() {
     scan.ledger.add(this);
-  }
-
-  /** The split's rows are in this file, and no other attempt's count. */
-  public void spooledTo(Path file) {
-    spoolFile = file;
-  }
-
-  @Nullable Path spoolFile() {
-    return spoolFile;
   }
 
   Observations observations() {

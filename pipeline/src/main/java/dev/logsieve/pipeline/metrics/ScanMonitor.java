@@ -16,7 +16,6 @@ import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
-import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +36,15 @@ public final class ScanMonitor implements AutoCloseable {
   private boolean closed;
 
   /**
-   * Starts to follow it.
+   * Starts to follow one reading.
    *
-   * @param sharing the scans whose accounts it keeps too
+   * @param all the scan of each job that shares it
    * @param terminal null where no bar is wanted
    */
-  public ScanMonitor(Engine engine, Scan scan, List<Scan> sharing, @Nullable PrintStream terminal) {
+  public ScanMonitor(Engine engine, List<Scan> all, @Nullable PrintStream terminal) {
     this.engine = engine;
-    this.scan = scan;
-    this.all = ListUtils.union(List.of(scan), sharing);
+    this.scan = all.get(0);
+    this.all = all;
     this.terminal = terminal;
     this.bar = terminal == null ? null : bar(scan.source(), terminal);
     TimerTask look =

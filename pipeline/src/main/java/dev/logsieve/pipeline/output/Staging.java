@@ -1,31 +1,65 @@
 package dev.logsieve.pipeline.output;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.write.FileTarget;
 import dev.logsieve.pipeline.output.write.Result;
-import dev.logsieve.pipeline.output.write.ResultWriter;
-import dev.logsieve.reader.files.Storage;
+import dev.logsieve.pipeline.output.write.Written;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
-/** Where a job works, and writes a result that no reader sees yet. */
+/**
+ * Where one job works, and writes a result that no reader sees until the commit. The methods are
+ * called in this order.
+ */
 public interface Staging {
-  /** A place for anything temporary, which every task can reach. */
-  Path workFolder();
-
-  /** Where a result's files go, if any that have its columns will do. */
-  default Optional<Path> resultFolder() {
-    return Optional.of(Storage.child(workFolder(), "written"));
-  }
+  Output output();
 
   /**
-   * Hides from a job the rows that it will replace, so that a retry gives the same result as the
+   * A private place for anything temporary, which every task can reach. It is deleted when the run
+   * ends.
+   */
+  Path workFolder();
+
+  /**
+   * Hides from the job the rows that it will replace, so that a retry gives the same result as the
    * first attempt.
    */
   default void hideReplacedRows(SparkSession spark) {}
 
-  default ResultWriter.Written write(Engine engine, Result result) throws IOException {
-    return ResultWriter.write(engine, result, resultFolder().orElseThrow());
-  }
+  /**
+   * Refuses columns that do not fit what is stored, or returns a note on them. It plans the result
+   * only if it must.
+   */
+  Optional<String> checkColumns(Supplier<Result> plan) throws IOException;
+
+  /**
+   * Makes the work folder, and adds itself to the run's committers. A dry run stops before this.
+   */
+  void open(List<Committer> committers) throws IOException;
+
+  Written write(Engine engine, Result result) throws IOException;
+
+  /**
+   * In place of {@link #write}, for a caller whose own tasks write the rows. Each task may use this
+   * much heap.
+   */
+  FileTarget parquetTarget(Result result, long heap) throws IOException;
+
+  /**
+   * Adds the rejects and the _run.json to what was written, and hands it all to the committer.
+   *
+   * @param rejects their files, which share a folder in the work folder
+   */
+  void seal(Written written, List<Path> rejects, ObjectNode details) throws IOException;
+
+  /** Where the summary says that the rejects are. */
+  String rejectsFolder();
+
+  /** How many rows the commit replaced. */
+  long replacedRows();
 }

@@ -1,15 +1,34 @@
 package dev.logsieve.pipeline.scan;
 
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.reader.scan.BatchScan;
+import dev.logsieve.reader.scan.ScanRdd;
+import dev.logsieve.reader.scan.ScanTable;
+import dev.logsieve.reader.spark.SparkInternals;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
 /** What a strategy starts from: the same rows, through either of Spark's two kinds of API. */
-public interface Rows {
-  StructType schema();
+public record Rows(Engine engine, BatchScan scan) {
+  public StructType schema() {
+    return scan.readSchema();
+  }
 
-  Dataset<Row> dataFrame();
+  public Dataset<Row> dataFrame() {
+    return ScanTable.load(engine.spark(), new ScanTable(scan));
+  }
 
-  JavaRDD<Row> rdd();
+  public JavaRDD<Row> rdd() {
+    return rdd(SparkInternals.toRow(schema()));
+  }
+
+  /** The rows with no conversion. Each is valid only until {@code mapper} returns. */
+  public <T> JavaRDD<T> rdd(Function<InternalRow, T> mapper) {
+    return ScanRdd.of(engine.context(), scan.tasks(), scan.readers(), mapper)
+        .setName("scan " + scan.name());
+  }
 }

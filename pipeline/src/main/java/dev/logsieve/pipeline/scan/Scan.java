@@ -6,34 +6,28 @@ import dev.logsieve.pipeline.ledger.LedgerAccount;
 import dev.logsieve.pipeline.ledger.Observations;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.scan.Accounting;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.ReaderFactory;
 import dev.logsieve.reader.scan.ScanRdd;
-import dev.logsieve.reader.scan.ScanTable;
 import dev.logsieve.reader.scan.SplitFormat;
-import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
-/** One reading of some files: its tasks, its ledger, and its rows as a DataFrame or an RDD. */
-public final class Scan implements Rows {
+/** One job's reading of some files: its tasks, its counts and its rejects. */
+public final class Scan {
   private final Engine engine;
   private final Source source;
   private final Ledger ledger = new Ledger();
-  private final ReaderFactory readers;
+  private final LineLimit maxLine;
   private final ScanCheck check;
   private final LedgerAccount.Opener accounts;
 
@@ -53,8 +47,7 @@ public final class Scan implements Rows {
       RejectLimit rejectLimit,
       String limitOption) {}
 
-  /** With no work folder, it writes nothing. */
-  public Scan(Engine engine, Source source, InputSettings settings, @Nullable Path workFolder) {
+  public Scan(Engine engine, Source source, InputSettings settings, Path workFolder) {
     this.engine = engine;
     this.source = source;
 
@@ -63,41 +56,49 @@ public final class Scan implements Rows {
     this.accounts =
         new LedgerAccount.Opener(
             ledger, source.name(), workFolder, check.rejectCeiling(), settings.keepRejectedText());
-    this.readers =
-        new ReaderFactory(source.format(), accounts, engine.hadoop(), settings.maxLine());
+    this.maxLine = settings.maxLine();
   }
 
-  @Override
-  public StructType schema() {
-    return source.format().schema();
-  }
-
-  @Override
-  public Dataset<Row> dataFrame() {
-    return ScanTable.load(
-        engine.spark(),
-        new ScanTable(new BatchScan(source.name(), tasks(), readers, source.rowBytes())));
-  }
-
-  @Override
-  public JavaRDD<Row> rdd() {
-    return rdd(SparkInternals.toRow(schema()));
-  }
-
-  /** The rows with no conversion. Each is valid only until {@code mapper} returns. */
-  public <T> JavaRDD<T> rdd(org.apache.spark.api.java.function.Function<InternalRow, T> mapper) {
-    return ScanRdd.of(engine.context(), tasks(), readers, mapper).setName("scan " + source.name());
+  public Rows rows() {
+    return rows(source.format());
   }
 
   /**
-   * Reads any split that has not reported, since Spark skips a scan whose result it can prove
-   * empty. Then refuses the data if it is unusable.
+   * The rows through another format, which must fill this scan's ledger as its own format would.
    */
+  public Rows rows(SplitFormat format) {
+    return rows(format, accounts);
+  }
+
+  /** For planning. If a user's class reads these anyway, nothing is counted or written. */
+  public Rows rowsForPlanning() {
+    return rows(source.format(), Accounting.none());
+  }
+
+  private Rows rows(SplitFormat format, Accounting accounting) {
+    return new Rows(
+        engine,
+        new BatchScan(
+            source.name(),
+            format.schema(),
+            tasks(),
+            new ReaderFactory(format, accounting, engine.hadoop(), maxLine),
+            source.rowBytes()));
+  }
+
   public Counts finish() {
+    return finish(rows());
+  }
+
+  /**
+   * Runs any task that has not reported, since Spark ends a scan early for a LIMIT, and skips one
+   * whose result it can prove empty. Then refuses the data if it is unusable.
+   */
+  public Counts finish(Rows rows) {
     check.checkSoFar();
     List<ScanTask> unread = unread();
     if (!unread.isEmpty()) {
-      ScanRdd.of(engine.context(), unread, readers, row -> true).count();
+      ScanRdd.of(engine.context(), unread, rows.scan().readers(), row -> true).count();
       check.checkSoFar();
     }
     if (!unread().isEmpty()) {
@@ -125,7 +126,7 @@ public final class Scan implements Rows {
     return check.failure();
   }
 
-  /** Holds the fields that a projection reads against those that appeared. */
+  /** Compares the fields that a projection reads with those that appeared. */
   public FieldCheck fields(Projection projection) throws IOException {
     Observations observed = ledger.observations();
     return new FieldCheck(
@@ -137,7 +138,7 @@ public final class Scan implements Rows {
         "--folder-columns");
   }
 
-  /** For another scan of the same tasks to keep this one's accounts too. */
+  /** For a format that fills the ledgers of several scans. */
   public LedgerAccount.Opener accounts() {
     return accounts;
   }

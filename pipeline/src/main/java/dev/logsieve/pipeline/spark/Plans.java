@@ -7,6 +7,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.UnaryNode;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.LogicalRDD;
 
 /** How Spark will work out some rows, as text. Its public explain only prints, and shows no RDD. */
@@ -27,6 +28,14 @@ public final class Plans {
     return rows.queryExecution()
         .optimizedPlan()
         .exists(node -> node instanceof Sort sort && sort.global());
+  }
+
+  /**
+   * Whether they use a function such as current_date, which the optimizer replaces with a constant
+   * each time anew.
+   */
+  public static boolean usesCurrentValues(Dataset<Row> rows) {
+    return rows.queryExecution().analyzed().containsPattern(TreePattern.CURRENT_LIKE());
   }
 
   /** The physical plan. */

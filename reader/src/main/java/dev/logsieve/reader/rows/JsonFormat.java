@@ -23,7 +23,11 @@ public record JsonFormat(Projection projection) implements SplitFormat {
   }
 
   @Override
-  public Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
+  public Decoders openTask() {
+    return this::open;
+  }
+
+  private Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
     LineScanner scanner = new LineScanner();
     return new JsonDecoder(
         lines,

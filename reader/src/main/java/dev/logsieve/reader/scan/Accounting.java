@@ -1,5 +1,6 @@
 package dev.logsieve.reader.scan;
 
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
 import java.io.Serializable;
@@ -14,5 +15,22 @@ public interface Accounting extends Serializable {
   /** A task with more rejects than this stops reading, since the scan must fail anyway. */
   default long rejectCeiling() {
     return Long.MAX_VALUE;
+  }
+
+  /** Drops the rejects and the counts. A file that cannot be read still fails the task. */
+  static Accounting none() {
+    return (split, storage, rows) ->
+        new SplitAccount(split) {
+          @Override
+          protected void setAside(Reject reject) {}
+
+          @Override
+          protected void fail(UserException problem) {
+            throw problem;
+          }
+
+          @Override
+          protected void report() {}
+        };
   }
 }

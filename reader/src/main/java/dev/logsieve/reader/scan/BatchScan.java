@@ -15,26 +15,17 @@ import org.apache.spark.sql.types.StructType;
 
 /**
  * Planned tasks as a DataSource V2 scan, which hands Spark its internal rows with no conversion.
- * The jobs and the data source both read through this.
+ * The jobs and the data source both read through this. Two equal scans let Spark reuse a shuffle.
+ *
+ * @param sizeInBytes of the rows, by which Spark decides whether to broadcast them
  */
-public final class BatchScan implements SupportsReportStatistics, Batch, Statistics {
-  private final String name;
-  private final List<ScanTask> tasks;
-  private final ReaderFactory readers;
-  private final OptionalLong bytes;
-
-  /** {@code bytes} is the size of the rows, by which Spark decides whether to broadcast them. */
-  public BatchScan(String name, List<ScanTask> tasks, ReaderFactory readers, OptionalLong bytes) {
-    this.name = name;
-    this.tasks = tasks;
-    this.readers = readers;
-    this.bytes = bytes;
-  }
-
-  String name() {
-    return name;
-  }
-
+public record BatchScan(
+    String name,
+    StructType readSchema,
+    List<ScanTask> tasks,
+    PartitionReaderFactory readers,
+    OptionalLong sizeInBytes)
+    implements SupportsReportStatistics, Batch, Statistics {
   @Override
   public String description() {
     return "logsieve: "
@@ -45,11 +36,6 @@ public final class BatchScan implements SupportsReportStatistics, Batch, Statist
                 .distinct()
                 .count(),
             "file");
-  }
-
-  @Override
-  public StructType readSchema() {
-    return readers.format().schema();
   }
 
   @Override
@@ -78,12 +64,13 @@ public final class BatchScan implements SupportsReportStatistics, Batch, Statist
   }
 
   @Override
-  public OptionalLong sizeInBytes() {
-    return bytes;
-  }
-
-  @Override
   public OptionalLong numRows() {
     return OptionalLong.empty();
+  }
+
+  /** A record's own would list every path, with any credentials in it. */
+  @Override
+  public String toString() {
+    return description();
   }
 }

@@ -16,6 +16,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.util.TaskCompletionListener;
 
 /** A scan as an RDD: one partition a task, one reader a partition, and a streaming iterator. */
@@ -25,7 +26,7 @@ public final class ScanRdd {
   public static <T> JavaRDD<T> of(
       JavaSparkContext context,
       List<ScanTask> tasks,
-      ReaderFactory readers,
+      PartitionReaderFactory readers,
       Function<InternalRow, T> mapper) {
     return TaskInputFormat.distribute(context, tasks)
         .flatMap(task -> new RowIterator<>(readers, task, mapper));
@@ -37,10 +38,12 @@ public final class ScanRdd {
     private final TaskContext context = TaskContext.get();
     private boolean ready;
 
-    RowIterator(ReaderFactory readers, ScanTask task, Function<InternalRow, T> mapper) {
+    RowIterator(PartitionReaderFactory readers, ScanTask task, Function<InternalRow, T> mapper) {
       this.reader = readers.createReader(task);
       this.mapper = mapper;
-      SparkInternals.addBytesRead(context, task.bytes());
+      if (reader instanceof TaskReader) {
+        SparkInternals.addBytesRead(context, task.bytes());
+      }
       TaskCompletionListener closer = ended -> IOUtils.closeQuietly(reader);
       context.addTaskCompletionListener(closer);
     }

@@ -2,6 +2,7 @@ package dev.logsieve.reader.scan;
 
 import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -34,13 +35,29 @@ public interface SplitFormat extends Serializable {
     return bytes;
   }
 
-  /**
-   * Starts on a split.
-   *
-   * @param rows takes each row. It, and the bytes behind it, must hold until the next line.
-   */
-  Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows)
-      throws IOException;
+  /** Starts one attempt at a task. */
+  Decoders openTask();
+
+  /** Makes the decoders of one task, which reads its splits one after another. */
+  interface Decoders extends Closeable {
+    /**
+     * Starts on a split.
+     *
+     * @param rows takes each row. The row, and the bytes behind it, must stay valid until the next
+     *     line.
+     */
+    Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows)
+        throws IOException;
+
+    /**
+     * The task has read its last split. This is not called if Spark ends the task early, as for a
+     * LIMIT.
+     */
+    default void finish() throws IOException {}
+
+    @Override
+    default void close() throws IOException {}
+  }
 
   /** Turns the lines of one split into rows. */
   interface Decoder {
@@ -49,8 +66,5 @@ public interface SplitFormat extends Serializable {
 
     /** Emits any rows that it held back, and adds what it noticed to the account. */
     void finish() throws IOException;
-
-    /** Lets go of any files of its own, whether or not it has finished. */
-    default void close() throws IOException {}
   }
 }

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Iterator;
 import org.apache.commons.io.IOUtils;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskKilledException;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +26,11 @@ final class TaskReader<T> implements PartitionReader<T> {
   /** How far to read on once the scan must fail, so that the message can show several bad lines. */
   private static final int LINES_AFTER_FAILURE = 10_000;
 
+  private static final int LINES_BETWEEN_CHECKS = 4096;
+
   private final ReaderFactory factory;
   private final Storage storage;
+  private final SplitFormat.Decoders decoders;
   private final Iterator<Split> splits;
   private final long rejectCeiling;
   private final RowBuffer<T> rows;
@@ -42,6 +47,7 @@ final class TaskReader<T> implements PartitionReader<T> {
     this.rows = rows;
     this.factory = factory;
     this.storage = new Storage(factory.hadoop().value().value());
+    this.decoders = factory.format().openTask();
     this.splits = task.splits().iterator();
     this.rejectCeiling = factory.accounting().rejectCeiling();
   }
@@ -56,8 +62,11 @@ final class TaskReader<T> implements PartitionReader<T> {
       } else if (!advance(open)) {
         OpenSplit done = open;
         done.decoder.finish();
-        close();
+        closeSplit();
         done.account.report();
+        if (!splits.hasNext()) {
+          decoders.finish();
+        }
       }
     }
     current = rows.take();
@@ -74,6 +83,10 @@ final class TaskReader<T> implements PartitionReader<T> {
         }
         if (rows.isReady()) {
           return true;
+        }
+        // Spark looks for this only between rows, and a scan may give it none for a long time.
+        if (split.lines.count() % LINES_BETWEEN_CHECKS == 0 && TaskContext.get().isInterrupted()) {
+          throw new TaskKilledException();
         }
       }
     } catch (UserException fatal) {
@@ -98,8 +111,7 @@ final class TaskReader<T> implements PartitionReader<T> {
     stream = factory.format().prepare(stream);
     int buffer = (int) Math.min(Lines.BUFFER_BYTES, 4 * split.bytes() + 4096);
     Lines lines = new Lines(stream, split.start(), split.end(), factory.maxLine(), buffer);
-    return new OpenSplit(
-        stream, lines, factory.format().open(split, lines, account, rows), account);
+    return new OpenSplit(stream, lines, decoders.open(split, lines, account, rows), account);
   }
 
   private void abandon(SplitAccount account, UserException fatal) {
@@ -122,12 +134,18 @@ final class TaskReader<T> implements PartitionReader<T> {
 
   @Override
   public void close() throws IOException {
+    try (decoders) {
+      closeSplit();
+    }
+  }
+
+  private void closeSplit() throws IOException {
     OpenSplit closing = open;
     open = null;
     if (closing != null) {
       linesBefore += closing.account.lines();
       rejectedBefore += closing.account.rejected();
-      IOUtils.close(closing.stream, closing.account, closing.decoder::close);
+      IOUtils.close(closing.stream, closing.account);
     }
   }
 }

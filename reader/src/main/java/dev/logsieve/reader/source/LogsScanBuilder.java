@@ -22,7 +22,6 @@ import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.SerializableConfiguration;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -128,11 +127,12 @@ abstract sealed class LogsScanBuilder implements SupportsPushDownRequiredColumns
                     context.isLocal(), listing.weight(), context.defaultParallelism()));
     return new BatchScan(
         table.name(),
+        read,
         TaskPlanner.plan(listing.files(), file -> true, splitSize, context.defaultParallelism()),
         new ReaderFactory(
             new JsonFormat(projection),
             new RejectRows(projection, options.keepRejects()),
-            context.broadcast(new SerializableConfiguration(hadoop)),
+            table.broadcast(hadoop),
             options.maxLine()),
         OptionalLong.of(listing.weight()));
   }

@@ -12,7 +12,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
@@ -22,14 +26,20 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Some paths and a schema. Each query lists the files anew, so it sees them as they are by then.
  *
  * @param allColumns the declared ones, then the folder columns, then any column of rejects
+ * @param broadcasts of Hadoop's settings, by their content
  */
-record LogsTable(SparkSession spark, StructType allColumns, ReadOptions options)
+record LogsTable(
+    SparkSession spark,
+    StructType allColumns,
+    ReadOptions options,
+    Map<Map<String, String>, Broadcast<SerializableConfiguration>> broadcasts)
     implements SupportsRead {
   static LogsTable open(SparkSession spark, StructType declared, ReadOptions options)
       throws IOException {
@@ -58,7 +68,7 @@ record LogsTable(SparkSession spark, StructType allColumns, ReadOptions options)
     // This enters no folder, and only fails at once on a path that matches nothing.
     options.list(new Storage(options.hadoop(spark)), folder -> false);
     checkLetterCase(spark, columns);
-    return new LogsTable(spark, columns, options);
+    return new LogsTable(spark, columns, options, new ConcurrentHashMap<>());
   }
 
   /** Spark prunes fields by name, and would mix up two that it cannot tell apart. */
@@ -83,6 +93,17 @@ record LogsTable(SparkSession spark, StructType allColumns, ReadOptions options)
 
   private static boolean isOn(SparkSession spark, String setting) {
     return Boolean.parseBoolean(spark.conf().get(setting).strip());
+  }
+
+  /** Equal settings share a broadcast, so that two scans of the same columns are equal. */
+  Broadcast<SerializableConfiguration> broadcast(Configuration hadoop) {
+    Map<String, String> content = new HashMap<>();
+    hadoop.forEach(setting -> content.put(setting.getKey(), setting.getValue()));
+    return broadcasts.computeIfAbsent(
+        content,
+        first ->
+            JavaSparkContext.fromSparkContext(spark.sparkContext())
+                .broadcast(new SerializableConfiguration(hadoop)));
   }
 
   @Override

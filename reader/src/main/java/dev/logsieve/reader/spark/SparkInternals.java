@@ -30,11 +30,6 @@ public final class SparkInternals {
     InputFileBlockHolder.set(uri, start, length);
   }
 
-  /** What input_file_name() gives on this thread. */
-  public static UTF8String inputFile() {
-    return InputFileBlockHolder.getInputFilePath();
-  }
-
   /** An RDD that opens files itself must report its own input bytes. */
   public static void addBytesRead(TaskContext task, long bytes) {
     task.taskMetrics().inputMetrics().incBytesRead(bytes);

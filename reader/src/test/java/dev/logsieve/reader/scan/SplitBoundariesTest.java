@@ -155,7 +155,7 @@ class SplitBoundariesTest {
               format.prepare(stream), start, end, new LineLimit(MAX_LINE, "the limit"), buffer);
       try (SplitAccount account = new Recording(split, rejects)) {
         SplitFormat.Decoder decoder =
-            format.open(split, lines, account, row -> rows.add(row.copy().toString()));
+            format.openTask().open(split, lines, account, row -> rows.add(row.copy().toString()));
         while (lines.next()) {
           decoder.decode();
         }

@@ -363,6 +363,15 @@ class LogsieveSourceTest {
   }
 
   @Test
+  void aSelfJoinShufflesTheInputOnce() throws IOException {
+    write("in", "{'id':1}", "{'id':2}");
+    Dataset<Row> logs = read("id BIGINT");
+    Dataset<Row> joined = logs.hint("merge").join(logs, "id");
+    assertThat(joined.collectAsList()).hasSize(2);
+    assertThat(joined.queryExecution().executedPlan().toString()).contains("ReusedExchange");
+  }
+
+  @Test
   void aSmallInputIsBroadcast() throws IOException {
     write("in", "{'id':1}");
     Dataset<Row> joined = SPARK.range(100_000_000).join(read("id BIGINT"), "id");

@@ -12,7 +12,8 @@ import org.apache.hadoop.fs.Path;
 
 /**
  * The folder of one run under {@code .logsieve/}. Which of its parts exist tells how far the swap
- * got, so whoever holds the lock can settle it, whether that run is ending or was killed long ago.
+ * got, so whoever holds the lock can finish or undo it, whether that run is ending or was killed
+ * long ago.
  *
  * <pre>
  * old   staged   the swap              so
@@ -30,7 +31,7 @@ record Attempt(Storage storage, Path output, String id) {
 
   /** Those that have left anything beside an output. */
   static List<Attempt> leftAt(Storage storage, Path output) throws IOException {
-    return storage.list(Destination.workFolder(output)).stream()
+    return storage.list(FolderOutput.workFolder(output)).stream()
         .map(Entry::name)
         .filter(name -> StringUtils.startsWithAny(name, PREFIX, PRIVATE_PREFIX))
         .map(name -> new Attempt(storage, output, StringUtils.substringAfter(name, "-")))
@@ -39,15 +40,17 @@ record Attempt(Storage storage, Path output, String id) {
   }
 
   Path folder() {
-    return Storage.child(Destination.workFolder(output), PREFIX + id);
+    return Storage.child(FolderOutput.workFolder(output), PREFIX + id);
   }
 
-  /** Has all work in progress. It is apart, so that another user can still settle the swap. */
+  /**
+   * Has all work in progress. It is apart, so that another user can still finish or undo the swap.
+   */
   Path privateFolder() {
-    return Storage.child(Destination.workFolder(output), PRIVATE_PREFIX + id);
+    return Storage.child(FolderOutput.workFolder(output), PRIVATE_PREFIX + id);
   }
 
-  /** Exists from when the run took the lock until a later holder clears the run away. */
+  /** Exists from when the run took the lock until a later holder deletes the run's folders. */
   Path marker() {
     return Storage.child(folder(), "owner");
   }
@@ -93,7 +96,7 @@ record Attempt(Storage storage, Path output, String id) {
             .containsAll(contents.files());
   }
 
-  void settle() throws IOException {
+  void cleanUp() throws IOException {
     if (storage.exists(old()) && storage.exists(staged())) {
       restore();
     } else if (storage.exists(old())) {
@@ -101,7 +104,7 @@ record Attempt(Storage storage, Path output, String id) {
     }
     storage.delete(folder());
     OutputFileSystem files = OutputFileSystem.of(storage, output);
-    // Another user's is theirs to delete, and harms nothing meanwhile.
+    // Another user's private folder is left for that user's next run. It does no harm.
     if (storage.exists(privateFolder()) && files.mayChange(privateFolder())) {
       storage.delete(privateFolder());
     }

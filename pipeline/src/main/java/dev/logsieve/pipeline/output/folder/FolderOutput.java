@@ -1,22 +1,63 @@
 package dev.logsieve.pipeline.output.folder;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
+import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
-import dev.logsieve.pipeline.output.write.OutputFormat;
-import dev.logsieve.pipeline.output.write.Result;
-import dev.logsieve.pipeline.output.write.ResultWriter;
+import dev.logsieve.pipeline.output.write.Contents;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Entry;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.AccessDeniedException;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 
-/** A folder that a job publishes. */
+/**
+ * A folder to publish to.
+ *
+ * @param folder the real path, behind any links and viewfs mounts
+ */
 public record FolderOutput(Storage storage, Path folder) implements Output {
+  private static final String WORK_FOLDER = ".logsieve";
+  private static final Set<String> SCHEMES = Set.of("file", "hdfs");
+
+  /** Whether a path is on HDFS or the local disk, as far as its spelling tells. */
+  public static boolean isOnDisk(String typed) {
+    String scheme = StringUtils.substringBefore(typed, ":").toLowerCase(Locale.ROOT);
+    return !Storage.isUri(typed) || SCHEMES.contains(scheme) || scheme.equals("viewfs");
+  }
+
+  /** Refuses a file system that cannot rename a folder atomically. */
+  public static FolderOutput locate(Storage storage, String typed) throws IOException {
+    if (isOnDisk(typed)) {
+      Path folder = storage.real(storage.resolve(typed));
+      if (folder.isRoot() || (folder + "/").contains("/" + WORK_FOLDER + "/")) {
+        throw UserException.usage(
+            "Cannot publish to " + typed + ".", "Choose a folder of its own.");
+      }
+      if (SCHEMES.contains(folder.toUri().getScheme())) {
+        return new FolderOutput(storage, folder);
+      }
+    }
+    throw UserException.usage(
+        "Cannot publish to "
+            + typed
+            + ": only HDFS and the local file system can swap a folder whole.",
+        "Write to one of those, or to an Iceberg table with --table.");
+  }
+
+  @Override
+  public String name() {
+    return Storage.display(folder);
+  }
+
   @Override
   public String place() throws IOException {
     return storage.place(folder);
@@ -27,87 +68,77 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
     Swaps.recoverIfKilled(storage, folder);
   }
 
-  private Destination destination(RerunRule rule) {
-    return new Destination(storage, folder, rule);
-  }
-
+  /**
+   * The folder must be absent, empty, or hold only an output that the rule lets the run replace.
+   */
   @Override
-  public void checkReplaceable(RerunRule rule) throws IOException {
-    destination(rule).checkReplaceable();
-  }
-
-  @Override
-  public Optional<String> checkColumns(RerunRule rule, Supplier<Result> plan) throws IOException {
-    TableSiblings siblings = TableSiblings.of(destination(rule));
-    if (siblings.isEmpty()) {
-      return Optional.empty();
+  public long checkReplaceable(RerunRule rule) throws IOException {
+    Optional<Entry> status = storage.entry(folder);
+    if (status.filter(entry -> entry.kind() == Entry.Kind.DENIED).isPresent()) {
+      throw notWritable(folder, new AccessDeniedException(name()));
     }
-    Result planned = plan.get();
-    return planned.format() == OutputFormat.PARQUET ? siblings.check(planned) : Optional.empty();
+    if (status.filter(entry -> !entry.isFolder()).isPresent()) {
+      throw UserException.usage(
+          "The output " + this + " is a file, or a link to nothing.", "Name a folder.");
+    }
+    Replacement.of(storage, folder).checkRemovable();
+    Set<String> files = status.isEmpty() ? Set.of() : Contents.of(storage, folder).files();
+    if (files.isEmpty()) {
+      return 0;
+    }
+    if (!files.contains(RunFile.NAME)) {
+      throw foreign(Messages.some(files, 5));
+    }
+    RunFile earlier;
+    try {
+      earlier = RunFile.read(storage, Storage.child(folder, RunFile.NAME));
+    } catch (IOException unreadable) {
+      throw foreign(RunFile.NAME + " (" + unreadable.getMessage() + ")");
+    }
+    files.removeAll(earlier.files());
+    if (!files.isEmpty()) {
+      throw foreign(Messages.some(files, 5));
+    }
+    rule.check(name(), earlier);
+    return earlier.rows();
+  }
+
+  private UserException foreign(String names) {
+    return UserException.usage(
+        this + " holds files that logsieve did not write: " + names + ".",
+        "It never deletes those. Move them away, or choose a new or empty folder.");
   }
 
   @Override
-  public Staging forPlanning() {
-    return () -> folder;
+  public Staging staging(Engine engine, RerunRule rule) {
+    return new FolderStaging(this, rule);
   }
 
   @Override
-  public Sink open(Engine engine, RerunRule rule) throws IOException {
-    return new FolderSink(Publication.begin(destination(rule)));
+  public void report(FailureReport report) throws IOException {
+    OutputFileSystem.writePrivately(storage, reportFile(), report.withMessage());
   }
 
-  @Override
-  public void report(FailureReport report) {
-    report.write(storage, FailureReport.beside(folder));
+  Path reportFile() {
+    return Storage.child(workFolder(folder), FailureReport.NAME);
+  }
+
+  /** Where an output's lock, work in progress and failure report live. */
+  static Path workFolder(Path output) {
+    return Storage.child(output.getParent(), WORK_FOLDER + "/" + output.getName());
+  }
+
+  static UserException notWritable(Path output, IOException refused) {
+    return UserException.usage(
+        "Cannot write beside the output "
+            + Storage.display(output)
+            + ": "
+            + Messages.reason(refused),
+        "Choose an output in a folder that you may write to.");
   }
 
   @Override
   public String toString() {
-    return Storage.display(folder);
-  }
-
-  private record FolderSink(Publication folder) implements Sink {
-    @Override
-    public Path workFolder() {
-      return folder.workFolder();
-    }
-
-    @Override
-    public void seal(ResultWriter.Written written, List<Path> rejects, ObjectNode details)
-        throws IOException {
-      folder.stageFolder(written.folder());
-      folder.stageRejects(rejects);
-      folder.seal(details);
-    }
-
-    @Override
-    public String name() {
-      return toString();
-    }
-
-    @Override
-    public long replacedRows() {
-      return folder.replacedRows();
-    }
-
-    @Override
-    public String rejectsFolder() {
-      return RunFile.REJECTED;
-    }
-
-    @Override
-    public void prepareCommit() throws IOException {
-      folder.finish();
-    }
-
-    @Override
-    public Optional<Publication> publication() {
-      return Optional.of(folder);
-    }
-
-    @Override
-    public String toString() {
-      return folder.destination().toString();
-    }
+    return name();
   }
 }

@@ -19,6 +19,15 @@ public sealed interface OutputFileSystem permits LocalOutput, HdfsOutput {
         : new HdfsOutput((DistributedFileSystem) storage.fileSystem(output));
   }
 
+  /** Replaces a file with one that only its owner may read. It needs no lock. */
+  static void writePrivately(Storage storage, Path file, byte[] content) throws IOException {
+    storage.createFolder(file.getParent());
+    storage.delete(file);
+    try (OutputStream stream = of(storage, file).createPrivateFile(file)) {
+      stream.write(content);
+    }
+  }
+
   /** A lock that ends with its process. Null if another has it. */
   @Nullable Closeable lock(Path file) throws IOException;
 

@@ -30,7 +30,7 @@ final class OutputLock implements Closeable {
   }
 
   static OutputLock acquire(Storage storage, Path output) throws IOException {
-    Path file = Storage.child(Destination.workFolder(output), "lock");
+    Path file = Storage.child(FolderOutput.workFolder(output), "lock");
     if (!HELD_IN_THIS_JVM.add(file)) {
       throw taken(output);
     }
@@ -43,7 +43,7 @@ final class OutputLock implements Closeable {
         | ParentNotDirectoryException
         | org.apache.hadoop.fs.FileAlreadyExistsException
         | AccessControlException refused) {
-      throw Destination.notWritable(output, refused);
+      throw FolderOutput.notWritable(output, refused);
     } finally {
       if (handle == null) {
         HELD_IN_THIS_JVM.remove(file);

@@ -16,13 +16,13 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 
 /**
- * Swaps the outputs of one run all or not at all, and puts right what a killed run left.
+ * Swaps the outputs of one run all or not at all, and recovers from a run that was killed.
  *
  * <p>Before the first swap, each attempt gets a file that names them all. While every one of them
  * has that file, their swaps are to be undone. So deleting any one is the commit. The next run on
  * any of the outputs finds the file, and takes the others' locks to undo them.
  */
-public final class Swaps {
+final class Swaps {
   private static final String MEMBERS = "members";
 
   private Swaps() {}
@@ -67,10 +67,10 @@ public final class Swaps {
               + " These could not be put back, and may be new or absent: "
               + String.join(", ", stuck)
               + ".",
-          "Mend the storage and run again, which puts them back first.");
+          "Fix the storage and run again, which puts them back first.");
     }
     return UserException.environment(
-        problem + " Every output is as it was.", "Mend that, and run again.");
+        problem + " Every output is as it was.", "Fix that, and run again.");
   }
 
   private static void join(Attempt attempt, List<Attempt> all) throws IOException {
@@ -107,10 +107,13 @@ public final class Swaps {
     return members;
   }
 
-  /** Ends an attempt whose lock is held, as are those of all that it was swapped with. */
-  static void settleOwn(Attempt attempt) throws IOException {
+  /**
+   * Ends an attempt. The caller holds its lock, and those of all the attempts that it was swapped
+   * with.
+   */
+  static void recoverOwn(Attempt attempt) throws IOException {
     undo(uncommitted(attempt));
-    attempt.settle();
+    attempt.cleanUp();
   }
 
   private static void undo(List<Attempt> members) throws IOException {
@@ -122,7 +125,7 @@ public final class Swaps {
     }
   }
 
-  /** Puts right all that earlier runs left at an output whose lock is held. */
+  /** Finishes or undoes all that earlier runs left at an output. The caller holds its lock. */
   static void recover(Storage storage, Path output) throws IOException {
     try {
       for (Attempt attempt : Attempt.leftAt(storage, output)) {
@@ -130,11 +133,11 @@ public final class Swaps {
             uncommitted(attempt).stream()
                 .filter(member -> !member.output().equals(output))
                 .toList();
-        settleUnderLocks(attempt, others);
+        recoverUnderLocks(attempt, others);
       }
     } catch (FileSystemException | AccessControlException refused) {
       throw UserException.usage(
-          "Cannot put right what an earlier run left at "
+          "Cannot clean up what an earlier run left at "
               + Storage.display(output)
               + ": "
               + Messages.reason(refused),
@@ -142,15 +145,15 @@ public final class Swaps {
     }
   }
 
-  private static void settleUnderLocks(Attempt attempt, List<Attempt> others) throws IOException {
+  private static void recoverUnderLocks(Attempt attempt, List<Attempt> others) throws IOException {
     if (others.isEmpty()) {
-      settleOwn(attempt);
+      recoverOwn(attempt);
       return;
     }
     OutputLock lock = OutputLock.acquire(attempt.storage(), others.get(0).output());
     try (lock) {
-      settleUnderLocks(attempt, others.subList(1, others.size()));
-      others.get(0).settle();
+      recoverUnderLocks(attempt, others.subList(1, others.size()));
+      others.get(0).cleanUp();
     }
   }
 
@@ -158,9 +161,9 @@ public final class Swaps {
    * If a run was killed in the middle of its swaps, makes its outputs all old or all new. A run
    * does this first, so that it happens even if that run then fails.
    */
-  public static void recoverIfKilled(Storage storage, Path output) throws IOException {
+  static void recoverIfKilled(Storage storage, Path output) throws IOException {
     try {
-      if (storage.entry(Destination.workFolder(output)).filter(Entry::isFolder).isEmpty()) {
+      if (storage.entry(FolderOutput.workFolder(output)).filter(Entry::isFolder).isEmpty()) {
         return;
       }
       for (Attempt attempt : Attempt.leftAt(storage, output)) {
@@ -172,7 +175,7 @@ public final class Swaps {
         }
       }
     } catch (FileSystemException | AccessControlException refused) {
-      throw Destination.notWritable(output, refused);
+      throw FolderOutput.notWritable(output, refused);
     }
   }
 }

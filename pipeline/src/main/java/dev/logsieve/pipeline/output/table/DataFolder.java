@@ -1,8 +1,10 @@
 package dev.logsieve.pipeline.output.table;
 
-import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.write.ParquetWrite;
+import dev.logsieve.pipeline.output.write.FileTarget;
+import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.TaskFiles;
+import dev.logsieve.pipeline.output.write.Written;
+import dev.logsieve.pipeline.output.write.WrittenFile;
 import dev.logsieve.pipeline.output.write.parquet.FileColumns;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
 import dev.logsieve.pipeline.output.write.parquet.RowGroupWriter;
@@ -35,8 +37,7 @@ import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.shaded.org.apache.parquet.format.Util;
 import org.apache.iceberg.shaded.org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.iceberg.util.LocationUtil;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
@@ -56,8 +57,21 @@ record DataFolder(
     MetricsConfig metrics,
     LocalDate date,
     List<StructField> partitions)
-    implements ParquetWrite.Target<DataFile> {
-  static String location(Loads loads, String id) {
+    implements FileTarget {
+  /** A data file as Iceberg's commit takes it. */
+  record File(DataFile data) implements WrittenFile {
+    @Override
+    public String name() {
+      return FilenameUtils.getName(data.location());
+    }
+
+    @Override
+    public long rows() {
+      return data.recordCount();
+    }
+  }
+
+  private static String location(Loads loads, String id) {
     Table table = loads.table();
     String data =
         table
@@ -74,64 +88,59 @@ record DataFolder(
         + id;
   }
 
-  /**
-   * Writes the rows to a table that fits them, and leaves in the folder only the files that it
-   * returns.
-   */
-  static List<DataFile> write(
-      Engine engine, Dataset<Row> rows, List<String> partitions, Loads loads, String folder)
-      throws IOException {
+  /** The table must fit the result. {@code heap} is how much of it one task may use. */
+  static DataFolder of(Loads loads, String id, Result result, long heap) throws IOException {
     Table table = loads.table();
-    Map<String, String> options = new HashMap<>(QuickParquet.options(engine.heapPerTask()));
+    SparkSession spark = result.rows().sparkSession();
+    Map<String, String> options = new HashMap<>(QuickParquet.options(heap));
     options.putAll(
         QuickParquet.codecOptions(
             table
                 .properties()
-                .getOrDefault(
-                    TableProperties.PARQUET_COMPRESSION, QuickParquet.codec(engine.spark()))));
+                .getOrDefault(TableProperties.PARQUET_COMPRESSION, QuickParquet.codec(spark))));
     FileColumns columns =
-        new SchemaMatch(
-                table.schema(), TableLayout.of(loads.name(), rows.schema(), partitions).columns())
-            .columns();
-    DataFolder target =
-        new DataFolder(
-            TableFiles.of(SerializableTable.copyOf(table)),
-            folder,
-            QuickParquet.of(engine.spark(), columns, options),
-            table.spec(),
-            MetricsConfig.forTable(table),
-            loads.date(),
-            partitions.stream().map(rows.schema()::apply).toList());
-    List<DataFile> written = ParquetWrite.run(rows, partitions, target);
-    Set<String> present =
-        target.files.list(folder).map(FilenameUtils::getName).collect(Collectors.toSet());
-    List<String> counted =
-        written.stream().map(file -> FilenameUtils.getName(file.location())).toList();
-    for (String stray : TaskFiles.strays(present, counted, new Path(folder))) {
-      table.io().deleteFile(folder + "/" + stray);
-    }
-    return written;
+        new SchemaChange(table, TableLayout.of(loads.name(), result).columns()).columns();
+    return new DataFolder(
+        TableFiles.of(SerializableTable.copyOf(table)),
+        location(loads, id),
+        QuickParquet.of(spark, columns, options),
+        table.spec(),
+        MetricsConfig.forTable(table),
+        loads.date(),
+        result.partitionColumns().stream().map(result.rows().schema()::apply).toList());
   }
 
   @Override
-  public ParquetWrite.NewFile<DataFile> create(String name, InternalRow partition)
-      throws IOException {
+  public Written finish(List<WrittenFile> written) {
+    Set<String> present =
+        files.list(folder).map(FilenameUtils::getName).collect(Collectors.toSet());
+    for (String stray :
+        TaskFiles.strays(
+            present, written.stream().map(WrittenFile::name).toList(), new Path(folder))) {
+      files.io().deleteFile(folder + "/" + stray);
+    }
+    return Written.of(written);
+  }
+
+  @Override
+  public NewFile create(String name, InternalRow partition) throws IOException {
     String file = folder + "/" + name + parquet.extension();
     RowGroupWriter writer = parquet.writeTo(files.create(file));
     JoinedRow dated =
         new JoinedRow().withRight(new GenericInternalRow(new Object[] {(int) date.toEpochDay()}));
-    return new ParquetWrite.NewFile<>(
+    return new NewFile(
         writer,
         row -> writer.write(dated.withLeft(row)),
         () ->
-            DataFiles.builder(spec)
-                .withPath(file)
-                .withFormat(FileFormat.PARQUET)
-                .withPartition(partition(partition))
-                .withFileSizeInBytes(writer.length())
-                .withSplitOffsets(writer.rowGroupOffsets())
-                .withMetrics(statistics(writer))
-                .build());
+            new File(
+                DataFiles.builder(spec)
+                    .withPath(file)
+                    .withFormat(FileFormat.PARQUET)
+                    .withPartition(partition(partition))
+                    .withFileSizeInBytes(writer.length())
+                    .withSplitOffsets(writer.rowGroupOffsets())
+                    .withMetrics(statistics(writer))
+                    .build()));
   }
 
   private StructLike partition(InternalRow values) {

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.reader.error.UserException;
@@ -45,6 +46,10 @@ record Loads(TableName name, Table table, LocalDate date) {
 
   private static String root(Table table) {
     return LocationUtil.stripTrailingSlash(table.location()) + "/" + FOLDER;
+  }
+
+  String reportFile() {
+    return folder() + "/" + FailureReport.NAME;
   }
 
   Expression rows() {
@@ -166,10 +171,7 @@ record Loads(TableName name, Table table, LocalDate date) {
 
   @Override
   public String toString() {
-    return describe(name, date);
-  }
 
-  static String describe(TableName name, LocalDate date) {
     return name + " for " + date;
   }
 }

@@ -2,8 +2,8 @@ package dev.logsieve.pipeline.output.table;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.pipeline.output.folder.Destination;
-import dev.logsieve.pipeline.output.folder.Publication;
+import dev.logsieve.pipeline.error.Cleanup;
+import dev.logsieve.pipeline.output.folder.FolderOutput;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.Closeable;
@@ -85,9 +85,9 @@ final class TableCatalog implements AutoCloseable {
 
   /** A viewfs mount may lead to an object store. */
   private static boolean isOnDisk(Storage storage, String warehouse) throws IOException {
-    return Destination.isOnDisk(warehouse)
+    return FolderOutput.isOnDisk(warehouse)
         && (!Storage.isUri(warehouse)
-            || Destination.isOnDisk(storage.real(storage.resolve(warehouse)).toString()));
+            || FolderOutput.isOnDisk(storage.real(storage.resolve(warehouse)).toString()));
   }
 
   Optional<Table> load() {
@@ -195,7 +195,7 @@ final class TableCatalog implements AutoCloseable {
   @Override
   public void close() {
     if (catalog instanceof Closeable closeable) {
-      Publication.quietly(closeable::close);
+      Cleanup.attempt("close the catalog", closeable::close);
     }
   }
 }

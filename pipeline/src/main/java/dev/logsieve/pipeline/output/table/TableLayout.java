@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.output.table;
 
 import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;
@@ -18,7 +19,6 @@ import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -35,6 +35,10 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
   static final String CREATED = "logsieve.created";
 
   /** Throws if no table can hold the result. */
+  static TableLayout of(TableName name, Result result) {
+    return of(name, result.rows().schema(), result.partitionColumns());
+  }
+
   static TableLayout of(TableName name, StructType result, List<String> partitions) {
     if (Stream.of(result.fieldNames()).anyMatch(LOAD_DATE::equalsIgnoreCase)) {
       throw UserException.usage(
@@ -96,16 +100,9 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
         .toList();
   }
 
-  /** The differences that no change to the table can settle, in words. */
+  /** The differences that no change to the table can resolve, in words. */
   List<String> conflicts(Table table) {
-    SchemaMatch match = new SchemaMatch(table.schema(), columns);
-    List<String> conflicts = new ArrayList<>(match.conflicts());
-    try {
-      update(table, match).apply();
-    } catch (ValidationException | IllegalArgumentException refused) {
-      // Such as a struct a with a field b, beside a column that is named a.b.
-      conflicts.add(String.valueOf(refused.getMessage()));
-    }
+    List<String> conflicts = new ArrayList<>(new SchemaChange(table, columns).conflicts());
     List<String> theirs = partitions(table.spec());
     if (!new HashSet<>(theirs).equals(new HashSet<>(partitions))) {
       conflicts.add("the table is partitioned by " + theirs + ", and the run by " + partitions);
@@ -148,15 +145,6 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
           empty.buildReplacement(
               spec.schema(), spec, SortOrder.unsorted(), empty.location(), Map.of()));
     }
-    SchemaMatch match = new SchemaMatch(table.schema(), columns);
-    if (!match.changes().isEmpty()) {
-      update(table, match).commit();
-    }
-  }
-
-  private static UpdateSchema update(Table table, SchemaMatch match) {
-    UpdateSchema update = table.updateSchema();
-    match.changes().values().forEach(change -> change.accept(update));
-    return update;
+    new SchemaChange(table, columns).commit();
   }
 }

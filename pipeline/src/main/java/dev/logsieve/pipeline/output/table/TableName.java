@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.output.table;
 
-import dev.logsieve.pipeline.output.folder.Output;
+import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;

@@ -1,17 +1,14 @@
 package dev.logsieve.pipeline.output.table;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
-import dev.logsieve.pipeline.output.folder.Destination;
-import dev.logsieve.pipeline.output.folder.FailureReport;
-import dev.logsieve.pipeline.output.folder.Output;
-import dev.logsieve.pipeline.output.folder.Publication;
-import dev.logsieve.pipeline.output.folder.Sink;
+import dev.logsieve.pipeline.output.folder.FolderOutput;
+import dev.logsieve.pipeline.output.folder.OutputFileSystem;
+import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
-import dev.logsieve.pipeline.spark.HiddenRows;
-import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
@@ -21,9 +18,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IORunnable;
@@ -39,7 +34,6 @@ import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.LocationUtil;
 import org.apache.iceberg.util.Tasks;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -76,9 +70,9 @@ final class TableOutput implements Output {
     this.catalog = catalog;
     this.location = LocationUtil.stripTrailingSlash(catalog.refusing(this::locate));
     this.onDisk =
-        Destination.isOnDisk(location)
+        FolderOutput.isOnDisk(location)
             ? Optional.of(storage.real(storage.resolve(location)))
-                .filter(real -> Destination.isOnDisk(real.toString()))
+                .filter(real -> FolderOutput.isOnDisk(real.toString()))
             : Optional.empty();
   }
 
@@ -103,7 +97,7 @@ final class TableOutput implements Output {
     }
 
     // This reaches the storage, so that a missing jar or a wrong key shows now.
-    TableFiles.of(table).exists(new Loads(name, table, date).folder() + "/" + FailureReport.NAME);
+    TableFiles.of(table).exists(loads(table).reportFile());
     return table.location();
   }
 
@@ -161,48 +155,32 @@ final class TableOutput implements Output {
     }
   }
 
+  TableName table() {
+    return name;
+  }
+
+  LocalDate date() {
+    return date;
+  }
+
+  String location() {
+    return location;
+  }
+
+  @Override
+  public String name() {
+    return name.toString();
+  }
+
   @Override
   public String place() throws IOException {
     return onDisk.isPresent() ? storage.place(onDisk.get()) : location + "/";
   }
 
   @Override
-  public void checkReplaceable(RerunRule rule) throws IOException {
+  public long checkReplaceable(RerunRule rule) throws IOException {
     Optional<Table> table = load();
-    if (table.isPresent()) {
-      new ReplaceCheck(loads(table.get()), rule).check();
-    }
-  }
-
-  @Override
-  public Optional<String> checkColumns(RerunRule rule, Supplier<Result> plan) {
-    Result planned = plan.get();
-    Set<String> unknown = QuickParquet.unknownOptions(planned.rows().sparkSession());
-    if (!unknown.isEmpty()) {
-      throw UserException.usage(
-          "A table's files come from logsieve's own writer, which cannot honour "
-              + String.join(", ", unknown)
-              + ".",
-          "Leave that out, or write to a folder with --output.");
-    }
-    TableLayout layout = layout(planned);
-    Optional<Table> table = load();
-    if (table.isEmpty()) {
-      return Optional.of("The table is new, at " + Secrets.mask(location));
-    }
-    layout.check(table.get(), rule.replace());
-    if (!layout.conflicts(table.get()).isEmpty()) {
-      return Optional.of("The table takes this run's columns and partitions.");
-    }
-    Set<String> changes =
-        new SchemaMatch(table.get().schema(), layout.columns()).changes().keySet();
-    return changes.isEmpty()
-        ? Optional.empty()
-        : Optional.of("In the table, " + Messages.some(changes, 30) + ".");
-  }
-
-  private TableLayout layout(Result result) {
-    return TableLayout.of(name, result.rows().schema(), result.partitionColumns());
+    return table.isPresent() ? new ReplaceCheck(loads(table.get()), rule).check() : 0;
   }
 
   /**
@@ -210,7 +188,7 @@ final class TableOutput implements Output {
    * agree on field ids.
    */
   Table fittedTo(Result result, RerunRule rule) throws IOException {
-    TableLayout layout = layout(result);
+    TableLayout layout = TableLayout.of(name, result);
     Map<String, String> properties =
         Map.of(
             TableLayout.CREATED,
@@ -257,10 +235,6 @@ final class TableOutput implements Output {
         .run(IORunnable::run, IOException.class);
   }
 
-  void hideReplacedRows(SparkSession spark) {
-    HiddenRows.hide(spark, location, TableLayout.LOAD_DATE, date);
-  }
-
   Loads loads(Table table) {
     return new Loads(name, table, date);
   }
@@ -270,28 +244,8 @@ final class TableOutput implements Output {
   }
 
   @Override
-  public Staging forPlanning() {
-    return new Staging() {
-      @Override
-      public Path workFolder() {
-        return new Path(location);
-      }
-
-      @Override
-      public Optional<Path> resultFolder() {
-        return Optional.empty();
-      }
-
-      @Override
-      public void hideReplacedRows(SparkSession spark) {
-        TableOutput.this.hideReplacedRows(spark);
-      }
-    };
-  }
-
-  @Override
-  public Sink open(Engine engine, RerunRule rule) throws IOException {
-    return new TableSink(this, engine, rule, workFolders(engine));
+  public Staging staging(Engine engine, RerunRule rule) throws IOException {
+    return new TableStaging(this, engine, rule, workFolders(engine));
   }
 
   /**
@@ -313,7 +267,7 @@ final class TableOutput implements Output {
                   ",")));
     }
     Path home = storage.home();
-    if (Storage.isLocal(home) || !Destination.isOnDisk(home.toString())) {
+    if (Storage.isLocal(home) || !FolderOutput.isOnDisk(home.toString())) {
       throw UserException.usage(
           "On a cluster, a table on an object store needs HDFS for the run's work in progress.",
           "Set fs.defaultFS to one, or run on one machine.");
@@ -323,19 +277,18 @@ final class TableOutput implements Output {
 
   /** A table that does not exist has no place for it. */
   @Override
-  public void report(FailureReport report) {
-    Publication.quietly(
-        () -> {
-          Optional<Table> table = load();
-          if (table.isPresent()) {
-            String file = loads(table.get()).folder() + "/" + FailureReport.NAME;
-            if (onDisk.isPresent()) {
-              report.write(storage, storage.real(storage.resolve(file)));
-            } else {
-              TableFiles.of(table.get()).write(file, report.withoutMessage());
-            }
-          }
-        });
+  public void report(FailureReport report) throws IOException {
+    Optional<Table> table = load();
+    if (table.isEmpty()) {
+      return;
+    }
+    String file = loads(table.get()).reportFile();
+    if (onDisk.isPresent()) {
+      OutputFileSystem.writePrivately(
+          storage, storage.real(storage.resolve(file)), report.withMessage());
+    } else {
+      TableFiles.of(table.get()).write(file, report.withoutMessage());
+    }
   }
 
   @Override
@@ -345,6 +298,6 @@ final class TableOutput implements Output {
 
   @Override
   public String toString() {
-    return Loads.describe(name, date);
+    return name + " for " + date;
   }
 }

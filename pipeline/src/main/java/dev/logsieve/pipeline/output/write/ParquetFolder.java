@@ -1,6 +1,5 @@
 package dev.logsieve.pipeline.output.write;
 
-import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.write.parquet.FileColumns;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
 import dev.logsieve.pipeline.output.write.parquet.RowGroupWriter;
@@ -9,64 +8,49 @@ import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
-import java.io.Serializable;
 import java.util.List;
 import java.util.UUID;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Files from the quick writer in one folder, with the Hive-style folders that Spark would make. */
-record ParquetFolder(QuickParquet parquet, Path folder, List<StructField> partitions)
-    implements ParquetWrite.Target<ParquetFolder.File> {
-  /** A written file, by its name relative to the folder. */
-  record File(String name, long rows) implements Serializable {}
+/** Parquet files in one new folder, below the Hive-style folders that Spark would make. */
+public record ParquetFolder(QuickParquet parquet, Path folder, List<StructField> partitions)
+    implements FileTarget {
+  private record File(String name, long rows) implements WrittenFile {}
 
-  /** Spark's own writer says what is wrong with partitions that no folder can have. */
-  static boolean canWrite(Engine engine, Result result) {
+  /**
+   * If not, Spark's writer takes over. It also says what is wrong with partitions that no folder
+   * can have.
+   */
+  public static boolean canWrite(Result result) {
     StructType schema = result.rows().schema();
-    return QuickParquet.canWrite(engine.spark(), schema)
+    return result.format() == OutputFormat.PARQUET
+        && QuickParquet.canWrite(result.rows().sparkSession(), schema)
         && result.partitionColumns().size() < schema.size()
         && result.partitionColumns().stream()
             .noneMatch(name -> Schemas.isNested(schema.apply(name).dataType()));
   }
 
-  /** Writes a new folder, and leaves in it only the files that it returns. */
-  static List<File> write(Engine engine, Dataset<Row> rows, List<String> partitions, Path folder)
-      throws IOException {
-    Storage storage = engine.storage();
-    ParquetFolder target =
-        new ParquetFolder(
-            QuickParquet.of(
-                engine.spark(),
-                FileColumns.of(rows.schema(), partitions),
-                QuickParquet.options(engine.heapPerTask())),
-            folder.suffix("-attempts"),
-            partitions.stream().map(rows.schema()::apply).toList());
-    storage.createFolder(target.folder);
-    List<File> files = ParquetWrite.run(rows, partitions, target);
-    if (files.isEmpty() && partitions.isEmpty()) {
-      files = List.of(target.emptyFile());
-    }
-    TaskFiles.move(storage, target.folder, folder, files.stream().map(File::name).toList());
-    return files;
+  /** {@code heap} is how much of it one task may use. */
+  public static ParquetFolder of(Result result, Path folder, long heap) throws IOException {
+    StructType schema = result.rows().schema();
+    return new ParquetFolder(
+        QuickParquet.of(
+            result.rows().sparkSession(),
+            FileColumns.of(schema, result.partitionColumns()),
+            QuickParquet.options(heap)),
+        folder,
+        result.partitionColumns().stream().map(schema::apply).toList());
   }
 
-  /** With no file, readers would not know the columns. */
-  private File emptyFile() throws IOException {
-    ParquetWrite.NewFile<File> file =
-        create(ParquetWrite.fileName(0, UUID.randomUUID(), 0), InternalRow.empty());
-    try (RowGroupWriter writer = file.writer()) {
-      writer.finish();
-    }
-    return file.description().get();
+  private Path attempts() {
+    return folder.suffix("-attempts");
   }
 
   @Override
-  public ParquetWrite.NewFile<File> create(String name, InternalRow partition) throws IOException {
+  public NewFile create(String name, InternalRow partition) throws IOException {
     StringBuilder path = new StringBuilder();
     for (int index = 0; index < partitions.size(); index++) {
       StructField column = partitions.get(index);
@@ -76,8 +60,26 @@ record ParquetFolder(QuickParquet parquet, Path folder, List<StructField> partit
           .append('/');
     }
     path.append(name).append(parquet.extension());
-    RowGroupWriter writer = parquet.create(Storage.child(folder, path.toString()));
-    return new ParquetWrite.NewFile<>(
-        writer, writer::write, () -> new File(path.toString(), writer.rows()));
+    RowGroupWriter writer = parquet.create(Storage.child(attempts(), path.toString()));
+    return new NewFile(writer, writer::write, () -> new File(path.toString(), writer.rows()));
+  }
+
+  @Override
+  public Written finish(List<WrittenFile> written) throws IOException {
+    parquet.storage().createFolder(attempts());
+    List<WrittenFile> files =
+        written.isEmpty() && partitions.isEmpty() ? List.of(emptyFile()) : written;
+    TaskFiles.move(
+        parquet.storage(), attempts(), folder, files.stream().map(WrittenFile::name).toList());
+    return Written.of(files);
+  }
+
+  /** With no file, readers would not know the columns. */
+  private WrittenFile emptyFile() throws IOException {
+    NewFile file = create(ParquetWrite.fileName(0, UUID.randomUUID(), 0), InternalRow.empty());
+    try (RowGroupWriter writer = file.writer()) {
+      writer.finish();
+    }
+    return file.description().get();
   }
 }

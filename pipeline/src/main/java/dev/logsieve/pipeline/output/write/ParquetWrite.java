@@ -4,21 +4,21 @@ import dev.logsieve.pipeline.output.write.parquet.RowGroupWriter;
 import dev.logsieve.pipeline.spark.InternalRows;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.rows.Schemas;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.functions;
@@ -27,104 +27,127 @@ import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has Spark's tasks write rows with the quick writer. Each attempt writes files of its own, and the
- * driver hears only of those of the attempt that counts, so no committer is needed.
+ * Has Spark's tasks write rows with logsieve's Parquet writer. Each attempt writes files of its
+ * own, and the driver hears only of those of the attempt that counts, so tasks need no commit
+ * protocol.
  *
- * @param partitions where in a row the columns are whose values no file mixes
+ * @param partitions the positions of the partition columns. A file has one value of each.
  * @param mostRows of one file
  */
-public record ParquetWrite<F>(
-    Target<F> target,
-    StructType schema,
-    int[] partitions,
-    long mostRows,
-    CollectionAccumulator<F> files)
+public record ParquetWrite(FileTarget target, StructType schema, int[] partitions, long mostRows)
     implements Serializable {
-  /** Where the files go, and what the driver is told of each. Both must be serializable. */
-  public interface Target<F> extends Serializable, AutoCloseable {
-    /** {@code name} has no ending. {@code partition} has the values of the partition columns. */
-    NewFile<F> create(String name, InternalRow partition) throws IOException;
-
-    /** Each task has a copy of its own, and closes it. */
-    @Override
-    default void close() {}
+  public static ParquetWrite of(Result result, FileTarget target) {
+    StructType schema = result.rows().schema();
+    long mostRows =
+        Long.parseLong(
+            result.rows().sparkSession().conf().get("spark.sql.files.maxRecordsPerFile"));
+    return new ParquetWrite(
+        target,
+        schema,
+        result.partitionColumns().stream().mapToInt(schema::fieldIndex).toArray(),
+        mostRows > 0 ? mostRows : Long.MAX_VALUE);
   }
 
-  /** An open file, how it takes a row, and how to describe it once it is finished. */
-  public record NewFile<F>(
-      RowGroupWriter writer, Consumer<InternalRow> rows, IOSupplier<F> description) {}
-
-  /** Rows that are sorted already must be so by their partitions first. */
-  public static <F> List<F> run(Dataset<Row> rows, List<String> partitions, Target<F> target) {
-    SparkSession spark = rows.sparkSession();
-    long mostRows = Long.parseLong(spark.conf().get("spark.sql.files.maxRecordsPerFile"));
-    ParquetWrite<F> write =
-        new ParquetWrite<>(
-            target,
-            rows.schema(),
-            partitions.stream().mapToInt(rows.schema()::fieldIndex).toArray(),
-            mostRows > 0 ? mostRows : Long.MAX_VALUE,
-            // In the last stage Spark takes each partition's updates exactly once.
-            new CollectionAccumulator<>());
-    spark.sparkContext().register(write.files);
+  /** If the rows are sorted already, they must be sorted by their partitions first. */
+  public static Written run(Result result, FileTarget target) throws IOException {
+    ParquetWrite write = of(result, target);
+    Dataset<Row> rows = result.rows();
+    // In the last stage Spark takes each partition's updates exactly once.
+    CollectionAccumulator<WrittenFile> files = new CollectionAccumulator<>();
+    rows.sparkSession().sparkContext().register(files);
     Column[] order =
-        partitions.stream().map(name -> functions.col(Schemas.quote(name))).toArray(Column[]::new);
+        result.partitionColumns().stream()
+            .map(name -> functions.col(Schemas.quote(name)))
+            .toArray(Column[]::new);
     InternalRows.forEachPartition(
-        partitions.isEmpty() || Plans.isSorted(rows) ? rows : rows.sortWithinPartitions(order),
-        write::task);
-    return write.files.value();
+        order.length == 0 || Plans.isSorted(rows) ? rows : rows.sortWithinPartitions(order),
+        own -> {
+          try (TaskWriter writer = write.openTask()) {
+            while (own.hasNext()) {
+              writer.accept(own.next());
+            }
+            writer.finish().forEach(files::add);
+          }
+        });
+    return target.finish(files.value());
   }
 
   /** The name of a task's file, as Spark would choose it. */
-  public static String fileName(int task, UUID attempt, int file) {
+  static String fileName(int task, UUID attempt, int file) {
     return String.format(Locale.ROOT, "part-%05d-%s-c%03d", task, attempt, file);
   }
 
-  private void task(Iterator<InternalRow> rows) throws IOException {
-    try (target) {
-      writeFiles(rows);
-    }
+  public TaskWriter openTask() {
+    return new TaskWriter();
   }
 
-  private void writeFiles(Iterator<InternalRow> rows) throws IOException {
-    UUID attempt = UUID.randomUUID();
+  /**
+   * The files of one task attempt. It starts a new one for each partition, and whenever one is
+   * full.
+   */
+  public final class TaskWriter implements Consumer<InternalRow>, Closeable {
+    private final UUID attempt = UUID.randomUUID();
+    private final List<WrittenFile> files = new ArrayList<>();
+    private InternalRow partition = InternalRow.empty();
+    private FileTarget.@Nullable NewFile file;
 
-    InternalRow row = rows.hasNext() ? rows.next() : null;
-    for (int number = 0; row != null; number++) {
-      InternalRow partition = partitionOf(row);
-      NewFile<F> file =
-          target.create(fileName(TaskContext.getPartitionId(), attempt, number), partition);
-      try (RowGroupWriter writer = file.writer) {
-        do {
-          file.rows.accept(row);
-          row = rows.hasNext() ? rows.next() : null;
-        } while (row != null && writer.rows() < mostRows && isIn(row, partition));
-        writer.finish();
-        InternalRows.addWritten(writer.rows(), writer.length());
+    @Override
+    public void accept(InternalRow row) {
+      FileTarget.NewFile current = file;
+      if (current == null || current.writer().rows() >= mostRows || !isInPartition(row)) {
+        current = Uncheck.apply(this::nextFile, row);
       }
-      files.add(file.description.get());
+      current.rows().accept(row);
     }
-  }
 
-  private InternalRow partitionOf(InternalRow row) {
-    return new GenericInternalRow(
-            IntStream.of(partitions).mapToObj(column -> value(row, column)).toArray())
-        .copy();
-  }
+    private FileTarget.NewFile nextFile(InternalRow row) throws IOException {
+      finish();
+      partition =
+          new GenericInternalRow(
+                  IntStream.of(partitions).mapToObj(column -> value(row, column)).toArray())
+              .copy();
+      file =
+          target.create(fileName(TaskContext.getPartitionId(), attempt, files.size()), partition);
+      return file;
+    }
 
-  /** Spark's own equality takes -0.0 for 0.0, though they are stored apart. */
-  private boolean isIn(InternalRow row, InternalRow partition) {
-    for (int index = 0; index < partitions.length; index++) {
-      if (!Objects.deepEquals(
-          value(row, partitions[index]),
-          partition.get(index, schema.fields()[partitions[index]].dataType()))) {
-        return false;
+    /** Spark's own equality takes -0.0 for 0.0, though they are stored apart. */
+    private boolean isInPartition(InternalRow row) {
+      for (int index = 0; index < partitions.length; index++) {
+        if (!Objects.deepEquals(
+            value(row, partitions[index]),
+            partition.get(index, schema.fields()[partitions[index]].dataType()))) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    private @Nullable Object value(InternalRow row, int column) {
+      return row.isNullAt(column) ? null : row.get(column, schema.fields()[column].dataType());
+    }
+
+    /** Completes the open file, and returns all that are written so far. */
+    public List<WrittenFile> finish() throws IOException {
+      FileTarget.NewFile last = file;
+      file = null;
+      if (last != null) {
+        try (RowGroupWriter writer = last.writer()) {
+          writer.finish();
+          InternalRows.addWritten(writer.rows(), writer.length());
+        }
+        files.add(last.description().get());
+      }
+      return files;
+    }
+
+    @Override
+    public void close() throws IOException {
+      try (target) {
+        if (file != null) {
+          file.writer().close();
+        }
       }
     }
-    return true;
-  }
-
-  private @Nullable Object value(InternalRow row, int column) {
-    return row.isNullAt(column) ? null : row.get(column, schema.fields()[column].dataType());
   }
 }

@@ -1,7 +1,6 @@
 package dev.logsieve.pipeline.output.write;
 
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -9,15 +8,8 @@ import org.apache.spark.sql.Row;
  * A job's rows, and how they are to be stored.
  *
  * @param partitionColumns the columns that become Hive-style folders
- * @param previewRows how many rows the summary shows
- * @param sparkSettings SQL settings that hold only while these rows are written
  */
-public record Result(
-    Dataset<Row> rows,
-    OutputFormat format,
-    List<String> partitionColumns,
-    int previewRows,
-    Map<String, String> sparkSettings) {
+public record Result(Dataset<Row> rows, OutputFormat format, List<String> partitionColumns) {
 
   /** Lets Spark's adaptive execution pack rows into sensibly sized files, keeping keys together. */
   public static Dataset<Row> rebalance(Dataset<Row> rows, List<String> keys) {

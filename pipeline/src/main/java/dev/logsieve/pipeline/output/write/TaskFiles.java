@@ -5,7 +5,6 @@ import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.Collection;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.fs.Path;
@@ -27,11 +26,6 @@ public final class TaskFiles {
     for (String stray : strays(Contents.of(storage, to).files(), counted, to)) {
       storage.delete(Storage.child(to, stray));
     }
-  }
-
-  /** The same for files that all lie in one folder. There must be some. */
-  public static void move(Storage storage, List<Path> counted, Path to) throws IOException {
-    move(storage, counted.get(0).getParent(), to, counted.stream().map(Path::getName).toList());
   }
 
   /** The names of the files that do not count. All those that do must be present. */

@@ -82,18 +82,6 @@ public record QuickParquet(FileColumns columns, Broadcast<SerializableConfigurat
     return Map.of(RowGroupWriter.MEMORY, String.valueOf(Math.max(16L << 20, heapPerTask / 2)));
   }
 
-  /**
-   * The writer's options for files that Spark reads back at once, with so many bytes in a row
-   * group.
-   */
-  public static Map<String, String> spoolOptions(long rawBytes) {
-    return Map.of(
-        ParquetOutputFormat.COMPRESSION,
-        "snappy",
-        RowGroupWriter.RAW_BYTES,
-        String.valueOf(rawBytes));
-  }
-
   /** With the settings that Spark would prepare for a write, and {@code options} over them. */
   public static QuickParquet of(
       SparkSession spark, FileColumns columns, Map<String, String> options) throws IOException {

@@ -37,9 +37,6 @@ public final class RowGroupWriter implements Closeable {
   /** The most memory for a row group, in Hadoop's settings. */
   static final String MEMORY = "logsieve.parquet.memory";
 
-  /** The most bytes that a row group's values may have when they are read back. */
-  static final String RAW_BYTES = "logsieve.parquet.raw-bytes";
-
   /** Adding up the columns' memory takes too long to do for every row. */
   private static final int BYTES_BETWEEN_CHECKS = 512 << 10;
 
@@ -55,7 +52,7 @@ public final class RowGroupWriter implements Closeable {
   private final CompressionCodecName codec;
   private final ParquetFileWriter file;
   private final long rowGroupBytes;
-  private final long mostRawBytes;
+
   private final Shredder[] fields;
   private final List<ColumnChunk> chunks = new ArrayList<>();
   private final ColumnChunk.RawSize raw = new ColumnChunk.RawSize();
@@ -79,7 +76,7 @@ public final class RowGroupWriter implements Closeable {
         Math.min(
             settings.getLong(MEMORY, Long.MAX_VALUE),
             ParquetOutputFormat.getLongBlockSize(settings));
-    this.mostRawBytes = settings.getLong(RAW_BYTES, Long.MAX_VALUE);
+
     this.file =
         new ParquetFileWriter(
             stream,
@@ -142,7 +139,7 @@ public final class RowGroupWriter implements Closeable {
       rows++;
       if (raw.bytes >= nextCheck) {
         nextCheck = raw.bytes + BYTES_BETWEEN_CHECKS;
-        if (raw.bytes >= mostRawBytes || bytes() >= rowGroupBytes) {
+        if (bytes() >= rowGroupBytes) {
           endRowGroup();
           pages = startRowGroup();
         }

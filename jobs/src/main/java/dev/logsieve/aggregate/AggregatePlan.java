@@ -1,0 +1,49 @@
+package dev.logsieve.aggregate;
+
+import dev.logsieve.pipeline.expression.NumberedColumns;
+import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.job.FieldsRead;
+import dev.logsieve.pipeline.job.JobContext;
+import dev.logsieve.pipeline.job.JobPlan;
+import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.scan.Counts;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** One aggregation: a strategy works out the totals, and {@link Finisher} the metrics from them. */
+record AggregatePlan(AggregateJob job, Query query, JobContext context) implements JobPlan {
+
+  @Override
+  public Projection projection() {
+    return job.types()
+        .projection(NumberedColumns.of(query.terms().stream().map(Term::normalized).toList()));
+  }
+
+  @Override
+  public Result result(Rows rows) {
+    Dataset<Row> totals =
+        switch (context.strategy()) {
+          case RDD -> RddAggregate.totals(context.engine(), rows.rdd(), query);
+          case DATAFRAME -> DataFrameAggregate.totals(rows.dataFrame(), query);
+          case DATASET -> DatasetAggregate.totals(rows.dataFrame(), query);
+          case SQL -> SqlAggregate.totals(rows.dataFrame(), query);
+        };
+    return new Result(Finisher.finish(totals, job, query), job.format(), List.of());
+  }
+
+  @Override
+  public boolean hasPreview() {
+    return true;
+  }
+
+  @Override
+  public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
+    return FieldsRead.of(query.terms());
+  }
+}

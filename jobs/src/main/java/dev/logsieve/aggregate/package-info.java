@@ -1,0 +1,2 @@
+/** The aggregate job in its four strategies, with pre-aggregation in each partition. */
+package dev.logsieve.aggregate;

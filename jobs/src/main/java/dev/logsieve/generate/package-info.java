@@ -1,0 +1,2 @@
+/** Writes seeded test data. */
+package dev.logsieve.generate;

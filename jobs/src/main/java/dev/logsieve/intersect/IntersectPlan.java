@@ -1,0 +1,266 @@
+package dev.logsieve.intersect;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+
+import dev.logsieve.intersect.keys.KeyProfile;
+import dev.logsieve.intersect.keys.Match;
+import dev.logsieve.intersect.list.ListFormat;
+import dev.logsieve.intersect.list.ListSettings;
+import dev.logsieve.intersect.list.ListSummary;
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.job.JobContext;
+import dev.logsieve.pipeline.job.JobPlan;
+import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.metrics.ScanMonitor;
+import dev.logsieve.pipeline.output.write.OutputFormat;
+import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.scan.RejectLimit;
+import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.scan.Counts;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.util.LongAccumulator;
+import org.jspecify.annotations.Nullable;
+
+/** One intersection: read the list, build the filter from it, then join what passes the filter. */
+final class IntersectPlan implements JobPlan {
+  private final IntersectJob job;
+  private final Emit emit;
+  private final JobContext context;
+  private final ListFormat format;
+  private final Scan list;
+  private final KeyProfile recordKeys;
+  private final LongAccumulator matchedEntries;
+  private @Nullable Broadcast<BloomFilter> filter;
+
+  IntersectPlan(IntersectJob job, JobContext context) throws IOException {
+    Engine engine = context.engine();
+    FileListing files = context.inputs().other(ListSettings.PATH);
+    Match match = job.matching().match();
+    this.job = job;
+    this.emit = job.matching().emit();
+    this.context = context;
+    this.recordKeys = KeyProfile.registeredWith(engine.context());
+    this.matchedEntries = new LongAccumulator();
+    engine.context().sc().register(matchedEntries);
+    this.format =
+        new ListFormat(
+            ListFormat.layouts(engine.storage(), files, job.list(), match),
+            job.list().encoding(),
+            match,
+            job.isMatchChosen(),
+            emit.hasEntries(),
+            KeyProfile.registeredWith(engine.context()));
+    // Spark may broadcast a small list. How large a compressed one is, nobody knows.
+    OptionalLong size =
+        files.weight() == files.bytes() ? OptionalLong.of(2 * files.bytes()) : OptionalLong.empty();
+    RejectLimit limit = job.list().rejectLimit().orElse(context.input().rejectLimit());
+    this.list =
+        new Scan(
+            engine,
+            new Scan.Source(
+                "list",
+                files,
+                format,
+                context.input().plan(engine, files, format::isSplittable, engine.taskBytes(files)),
+                size,
+                limit,
+                "--set intersect.list.max-rejected=N"),
+            context.input(),
+            context.staging().workFolder());
+  }
+
+  @Override
+  public Job job() {
+    return job;
+  }
+
+  @Override
+  public JobContext context() {
+    return context;
+  }
+
+  @Override
+  public List<Scan> otherScans() {
+    return List.of(list);
+  }
+
+  /** A bad list fails the run here, before any of the JSON is read. */
+  @Override
+  public void prepare() throws IOException {
+    try (ScanMonitor monitor =
+        new ScanMonitor(context.engine(), List.of(list), context.console().terminal())) {
+      if (job.filtered()) {
+        filter =
+            monitor
+                .during(
+                    () ->
+                        context
+                            .engine()
+                            .describing(
+                                "intersect: build the filter from the list",
+                                () -> FilterBuilder.build(list, context.engine().smallestHeap())))
+                .map(context.engine().context()::broadcast)
+                .orElse(null);
+      }
+      monitor.during(() -> context.engine().describing("intersect: check the list", list::finish));
+    }
+  }
+
+  @Override
+  public Projection projection() {
+    return new CandidateProjection(job.matching(), format.profile().lengths(), filter, recordKeys);
+  }
+
+  /** The filter drops nearly every line, unless those are the ones that are wanted. */
+  @Override
+  public Volume volume() {
+    return emit == Emit.UNMATCHED_RECORDS
+        ? Volume.WHOLE_LINES
+        : job.filtered() ? Volume.FEW_LINES : Volume.SOME_FIELDS;
+  }
+
+  @Override
+  public Result result(Rows candidates) {
+    Rows entries = list.rows();
+    Engine engine = context.engine();
+    Intersection intersection =
+        switch (context.strategy()) {
+          case RDD ->
+              new RddIntersect(engine.spark(), candidates.rdd(), entries.rdd(), engine.reducers());
+          case DATAFRAME -> new DataFrameIntersect(candidates.dataFrame(), entries.dataFrame());
+          case DATASET -> new DatasetIntersect(candidates.dataFrame(), entries.dataFrame());
+          case SQL -> new SqlIntersect(candidates.dataFrame(), entries.dataFrame());
+        };
+    boolean several = job.matching().hasSeveralJoinKeys();
+    Dataset<Row> rows =
+        switch (emit) {
+          case KEYS ->
+              oneLineEach(
+                  job.matching().match() == Match.EXACT
+                      ? intersection.sharedJoinKeys()
+                      : intersection.keys());
+          case RECORDS, UNMATCHED_RECORDS ->
+              several ? intersection.recordsByAnyKey(emit) : intersection.records(emit);
+          case ENTRIES -> intersection.entries();
+          case UNMATCHED_ENTRIES -> unmatched(intersection.markedEntries());
+          case MATCHES ->
+              intersection
+                  .matches()
+                  .toDF(emit.columns())
+                  .withColumn("record", col("record").cast(DataTypes.StringType));
+          case ENTRY_COUNTS -> intersection.entryCounts();
+        };
+    return new Result(rows.toDF(emit.columns()), job.storedAs(), List.of());
+  }
+
+  @Override
+  public Map<String, String> sparkSettings() {
+    boolean lookedUp =
+        emit == Emit.KEYS || (emit.isRecords() && !job.matching().hasSeveralJoinKeys());
+    return JoinSettings.of(context.engine(), list.ledger().total(), emit, lookedUp);
+  }
+
+  /** In a text file a key must stay one line, so a break inside it is written as a URL would. */
+  private Dataset<Row> oneLineEach(Dataset<Row> keys) {
+    if (job.storedAs() != OutputFormat.TEXT) {
+      return keys;
+    }
+    Column key = functions.replace(col(keys.columns()[0]), lit("\n"), lit("%0A"));
+    return keys.select(functions.replace(key, lit("\r"), lit("%0D")));
+  }
+
+  /** The list may have repeats, so only the entries that are dropped here show that any matched. */
+  private Dataset<Row> unmatched(Dataset<Row> marked) {
+    LongAccumulator matched = matchedEntries;
+    UDF1<Boolean, Boolean> keep =
+        isMatched -> {
+          matched.add(isMatched ? 1 : 0);
+          return !isMatched;
+        };
+    return marked
+        .where(
+            functions.udf(keep, DataTypes.BooleanType).asNondeterministic().apply(col("matched")))
+        .select("entry");
+  }
+
+  @Override
+  public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
+    List<String> notes = new ArrayList<>();
+    long keyless = input.tally(CandidateProjection.KEYLESS);
+    if (keyless > 0 && keyless == input.accepted()) {
+      throw fields.failure("No record has a value for the key " + job.matching().key() + ".");
+    }
+    if (keyless > 0) {
+      notes.add("Records with no key, which match nothing: " + Messages.number(keyless));
+    }
+    ListSummary summary = ListSummary.of(list.finish(), format.layouts().size());
+
+    notes.addAll(summary.notes(format.layouts()));
+    long filterBytes = filter == null ? 0 : filter.value().bytes();
+    IntersectStatistics.Filtering filtering =
+        new IntersectStatistics.Filtering(
+            keyless,
+            input.tally(CandidateProjection.PASSED),
+            filterBytes,
+            8.0 * filterBytes / Math.max(1, summary.entries()));
+    long matched =
+        switch (emit) {
+          case UNMATCHED_RECORDS -> input.accepted() - outputRows;
+          case UNMATCHED_ENTRIES -> matchedEntries.sum();
+          default -> outputRows;
+        };
+    if (matched == 0) {
+      notes.add(nothingMatched());
+    }
+    return new IntersectStatistics(summary, filtering, notes);
+  }
+
+  private String nothingMatched() {
+    String key = recordKeys.example();
+    String listed = format.profile().example();
+    if (key.isEmpty() || listed.isEmpty()) {
+      return "Nothing matched, as the " + (key.isEmpty() ? "input" : "list") + " is empty.";
+    }
+    return "Nothing matched. A key in the JSON is \""
+        + key
+        + "\", and one in the list is \""
+        + listed
+        + "\"."
+        + switch (job.matching().match()) {
+          case EXACT ->
+              listed.contains("/")
+                  ? " --match loose ignores the scheme, www. and trailing slashes."
+                  : " --match host or domain takes a list of hosts.";
+          case LOOSE -> " --match prefix, host or domain lets an entry cover more.";
+          case HOST -> " --match domain also covers subdomains.";
+          case PREFIX, DOMAIN -> "";
+        };
+  }
+
+  @Override
+  public void close() {
+    if (filter != null) {
+      filter.destroy();
+      filter = null;
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.logsieve.query;
+
+import dev.logsieve.reader.scan.BatchScan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * The view {@code logs}. It has every declared column, and reads only those that the query needs.
+ *
+ * <p>Spark would prune each scan of a self-join by itself, and so give each its own rejects.
+ * Instead the query is first optimized with no data, to collect what each scan asks for. Then every
+ * scan reads all of that. A scan may return more than Spark asked for, since Spark picks the fields
+ * by name.
+ */
+final class LogsView implements SupportsRead {
+  private final StructType declared;
+  private final List<StructType> requests = new ArrayList<>();
+  private Function<StructType, Scan> scans = this::record;
+
+  LogsView(StructType declared) {
+    this.declared = declared;
+  }
+
+  private Scan record(StructType requested) {
+    requests.add(requested);
+    return () -> requested;
+  }
+
+  /** How many scans the optimizer has made, before there was any data. */
+  int scanCount() {
+    return requests.size();
+  }
+
+  /** The columns, and the fields of structs, that any of those scans asked for. */
+  StructType needed() {
+    return union(declared, requests);
+  }
+
+  /** From now on every scan gives these rows, which have the needed columns. */
+  void read(BatchScan rows) {
+    StructType needed = rows.readSchema();
+    scans =
+        requested -> {
+          StructType both = union(declared, List.of(needed, requested));
+          return both.equals(union(declared, List.of(needed)))
+              ? rows
+              : new BatchScan(
+                  rows.name(),
+                  both,
+                  rows.tasks(),
+                  new PaddedRows(rows.readers(), needed, both),
+                  rows.sizeInBytes());
+        };
+  }
+
+  private static StructType union(StructType declared, List<StructType> parts) {
+    StructType union = new StructType();
+    for (StructField field : declared.fields()) {
+      List<DataType> wanted =
+          parts.stream()
+              .filter(part -> ArrayUtils.contains(part.fieldNames(), field.name()))
+              .map(part -> part.apply(field.name()).dataType())
+              .toList();
+      if (!wanted.isEmpty()) {
+        union =
+            union.add(
+                field.name(),
+                field.dataType() instanceof StructType struct
+                    ? union(struct, wanted.stream().map(StructType.class::cast).toList())
+                    : field.dataType());
+      }
+    }
+    return union;
+  }
+
+  @Override
+  public String name() {
+    return "logs";
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Its successor does not replace it in Spark 3.5.
+  public StructType schema() {
+    return declared;
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return Set.of(TableCapability.BATCH_READ);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    return new SupportsPushDownRequiredColumns() {
+      private StructType requested = declared;
+
+      @Override
+      public void pruneColumns(StructType required) {
+        requested = required;
+      }
+
+      @Override
+      public Scan build() {
+        return scans.apply(requested);
+      }
+    };
+  }
+}

@@ -1,0 +1,2 @@
+/** The Spark application, and its sessions. */
+package dev.logsieve.pipeline.engine;

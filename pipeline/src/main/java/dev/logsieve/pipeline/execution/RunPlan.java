@@ -1,0 +1,143 @@
+package dev.logsieve.pipeline.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.pipeline.console.Console;
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.Inputs;
+import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.job.JobContext;
+import dev.logsieve.pipeline.job.JobPlan;
+import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.Staging;
+import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
+import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.rows.JsonFormat;
+import dev.logsieve.reader.rows.Schemas;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/**
+ * All that is decided before any data is read: the files, the tasks, and each job with its output.
+ * A run executes it, a dry run prints it, and {@code compare} executes it without publishing.
+ * Making one changes nothing.
+ *
+ * @param tasks those of the one scan of the JSON
+ * @param routes by job name
+ * @param columnNotes by job name, for a job whose columns change its output
+ */
+public record RunPlan(
+    Request request,
+    Engine engine,
+    Inputs inputs,
+    List<ScanTask> tasks,
+    List<JobPlan> jobs,
+    Map<String, Route> routes,
+    Map<String, String> columnNotes) {
+  /** How a job gets its rows from the scan. */
+  public enum Route {
+    /** Its Spark query runs on the scan itself. At most one job of a run can have this route. */
+    DIRECT,
+    /** Its rows are its result, so the scan's tasks write them to its Parquet files. */
+    WRITTEN,
+    /** The scan's tasks store its rows in a {@link Spool}, and its query then runs on that. */
+    SPOOLED
+  }
+
+  /**
+   * Refuses a wrong query, and columns that do not fit their output. {@code outputs} has one for
+   * each job, in order.
+   */
+  public static RunPlan of(
+      Engine engine, Request request, Inputs inputs, List<Output> outputs, Console console)
+      throws IOException {
+    long usual = engine.taskBytes(inputs.json());
+    // One job may need a size of its own, as ingest does for its files. The others do not mind, or
+    // get their own tasks back from a spool.
+    long shared =
+        request.jobs().stream()
+            .mapToLong(job -> job.largestTask(usual))
+            .filter(size -> size != usual)
+            .findFirst()
+            .orElse(usual);
+    List<ScanTask> tasks = request.input().plan(engine, inputs.json(), file -> true, shared);
+    List<ScanTask> usualTasks =
+        shared == usual ? tasks : request.input().plan(engine, inputs.json(), file -> true, usual);
+
+    List<JobPlan> jobs = new ArrayList<>();
+    Map<String, String> notes = new HashMap<>();
+    for (Job job : request.jobs()) {
+      Engine session = outputs.size() == 1 ? engine : engine.session(Map.of());
+      session.sizeShuffles(inputs.shuffleWeight(job));
+      Staging staging = outputs.get(jobs.size()).staging(engine, Request.rerunRule(job, inputs));
+      staging.hideReplacedRows(session.spark());
+      JobContext context =
+          new JobContext(
+              session,
+              request.input(),
+              inputs,
+              job.largestTask(usual) == usual ? usualTasks : tasks,
+              request.strategy(),
+              staging,
+              console);
+      JobPlan plan = request.step(engine, job, "plan", () -> job.plan(context));
+      jobs.add(plan);
+      // The user's code runs only once, so its columns are checked when it has run.
+      if (!plan.runsUserCode()) {
+        request
+            .step(
+                engine,
+                job,
+                "check the columns",
+                () -> staging.checkColumns(() -> plan.result(scan(plan, tasks).rowsForPlanning())))
+            .ifPresent(note -> notes.put(job.name(), note));
+      }
+    }
+    return new RunPlan(
+        request, engine, inputs, tasks, List.copyOf(jobs), routes(jobs, tasks), Map.copyOf(notes));
+  }
+
+  /** Of the jobs that can read directly, the one whose spool would cost most does so. */
+  private static Map<String, Route> routes(List<JobPlan> jobs, List<ScanTask> tasks) {
+    Map<String, Route> routes = new HashMap<>();
+    for (JobPlan plan : jobs) {
+      boolean canBeWritten =
+          plan.isStoredAsScanned()
+              && QuickParquet.canWrite(plan.context().engine().spark(), plan.projection().schema());
+      routes.put(plan.job().name(), canBeWritten ? Route.WRITTEN : Route.SPOOLED);
+    }
+    jobs.stream()
+        .filter(plan -> jobs.size() == 1 || plan.canReadDirectly(tasks))
+        .max(
+            Comparator.comparing((JobPlan plan) -> routes.get(plan.job().name()) == Route.SPOOLED)
+                .thenComparing(JobPlan::volume)
+                .thenComparingLong(plan -> Schemas.leafCount(plan.projection().schema())))
+        .ifPresent(plan -> routes.put(plan.job().name(), Route.DIRECT));
+    return Map.copyOf(routes);
+  }
+
+  Route route(JobPlan plan) {
+    return requireNonNull(routes.get(plan.job().name()));
+  }
+
+  /** A new scan of the JSON, which keeps one job's counts and rejects. */
+  static Scan scan(JobPlan plan, List<ScanTask> tasks) {
+    JobContext context = plan.context();
+    Scan.Source source =
+        new Scan.Source(
+            "input",
+            context.inputs().json(),
+            new JsonFormat(plan.projection()),
+            tasks,
+            OptionalLong.empty(),
+            context.input().rejectLimit(),
+            "--max-rejected");
+    return new Scan(context.engine(), source, context.input(), context.staging().workFolder());
+  }
+}

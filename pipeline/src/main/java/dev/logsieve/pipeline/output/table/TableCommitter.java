@@ -1,0 +1,218 @@
+package dev.logsieve.pipeline.output.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.pipeline.error.Cleanup;
+import dev.logsieve.pipeline.output.Committer;
+import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.pipeline.output.record.RunFile;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.BaseTransaction;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.exceptions.CleanableFailure;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one snapshot that replaces a date's rows.
+ *
+ * <p>Iceberg's own commit takes some lost replies for conflicts. It then retries, and deletes the
+ * manifests of the snapshot that landed. So this has Iceberg only prepare the new metadata, and
+ * sends that to the catalog itself. The catalog accepts it only if the table is still as it was
+ * checked, and after any error the table says what happened.
+ */
+final class TableCommitter implements Committer {
+  private final TableOutput output;
+  private final RerunRule rule;
+  private final Storage storage;
+  private final Path workFolder;
+
+  /** Steps that delete the run's files in the table. An abort runs them from another thread. */
+  private final List<IORunnable> rollback = new CopyOnWriteArrayList<>();
+
+  private @Nullable Load load;
+  private long replacedRows;
+
+  /** The current snapshot at the last attempt. */
+  private @Nullable Snapshot base;
+
+  private volatile boolean mayHaveLanded;
+
+  /**
+   * A sealed result.
+   *
+   * @param table as it was when the files were written
+   * @param record the location of the run's _run.json
+   */
+  record Load(Table table, List<DataFile> files, String record, Map<String, String> summary) {}
+
+  TableCommitter(TableOutput output, RerunRule rule, Storage storage, Path workFolder) {
+    this.output = output;
+    this.rule = rule;
+    this.storage = storage;
+    this.workFolder = workFolder;
+  }
+
+  void deleteUnlessCommitted(Table table, String folder) {
+    rollback.add(() -> TableFiles.of(table).deleteFolder(folder));
+  }
+
+  void take(Load sealed) {
+    load = sealed;
+  }
+
+  private Load load() {
+    return requireNonNull(load);
+  }
+
+  @Override
+  public void prepare() throws IOException {
+    check(current());
+  }
+
+  /** Throws unless the table still fits the files, and its date may still be replaced. */
+  private void check(Loads loads) throws IOException {
+    for (Types.NestedField field : TypeUtil.indexById(load().table.schema().asStruct()).values()) {
+      Type type = loads.table().schema().findType(field.fieldId());
+      if (type == null || !SchemaChange.fits(field.type(), type)) {
+        throw UserException.usage(
+            "The columns of " + loads.name() + " were replaced or dropped during the run.",
+            "Run again.");
+      }
+    }
+    replacedRows = new ReplaceCheck(loads, rule).check();
+  }
+
+  /**
+   * It is loaded anew, since the metadata file that an older object knows may have been deleted.
+   */
+  private Loads current() {
+    return output.loads(
+        output
+            .load()
+            .filter(table -> table.uuid().equals(load().table.uuid()))
+            .orElseThrow(
+                () ->
+                    UserException.usage(
+                        "The table of " + output + " was dropped or renamed during the run.",
+                        "Run again.")));
+  }
+
+  @Override
+  public void commit() throws IOException {
+    try {
+      output.retrying(this::attempt);
+    } catch (RuntimeException failure) {
+      if (mayHaveLanded) {
+        throw UserException.environment(
+            "The catalog did not say whether "
+                + output
+                + " was committed: "
+                + output.describe(failure),
+            "It has all the old rows or all the new, and no file was deleted. Running again is"
+                + " safe.");
+      }
+      throw UserException.behind(failure)
+          .orElseGet(
+              () ->
+                  UserException.environment(
+                      "Could not commit " + output + ": " + output.describe(failure),
+                      "Its rows are as they were. Fix that, and run again."));
+    }
+    TableFiles files = TableFiles.of(load().table);
+    Cleanup.attempt(
+        "mark the run as committed",
+        () ->
+            files.write(
+                StringUtils.removeEnd(load().record, RunFile.NAME) + RunFile.SUCCESS, new byte[0]));
+    Cleanup.attempt(
+        "delete an old failure report",
+        () -> files.io().deleteFile(output.loads(load().table).reportFile()));
+  }
+
+  private void attempt() throws IOException {
+    Loads before = current();
+    if (before.has(load().record)) {
+      return;
+    }
+    // An earlier attempt that is still on its way cannot land once the table has another snapshot.
+    mayHaveLanded &= Objects.equals(base, before.table().currentSnapshot());
+    base = before.table().currentSnapshot();
+    check(before);
+    BaseTransaction change = newMetadata(before);
+    // A Hadoop catalog would accept a stale commit if the metadata files after it had been deleted
+    // meanwhile.
+    if (!metadataFile(current().table()).equals(change.startMetadata().metadataFileLocation())) {
+      throw new CommitFailedException("another writer keeps changing it");
+    }
+    boolean wasInDoubt = mayHaveLanded;
+    mayHaveLanded = true;
+    try {
+      change.underlyingOps().commit(change.startMetadata(), change.currentMetadata());
+    } catch (Exception failure) {
+      if (current().has(load().record)) {
+        return;
+      }
+      // Such as a missing permission. A conflict may be a lost reply in disguise.
+      if (failure instanceof CleanableFailure && !(failure instanceof CommitFailedException)) {
+        mayHaveLanded = wasInDoubt;
+      }
+      throw failure instanceof RuntimeException unchecked
+          ? unchecked
+          : new CommitStateUnknownException(failure);
+    }
+  }
+
+  /** Writes the manifests, and commits nothing. */
+  private BaseTransaction newMetadata(Loads loads) {
+    Transaction change = loads.table().newTransaction();
+    OverwriteFiles overwrite = change.newOverwrite().overwriteByRowFilter(loads.rows());
+    load().files.forEach(overwrite::addFile);
+    load().summary.forEach(overwrite::set);
+    overwrite.commit();
+    change
+        .updateProperties()
+        .set(loads.lastLoadKey(), new Path(load().record).getParent().getName())
+        .commit();
+    return (BaseTransaction) change;
+  }
+
+  private static String metadataFile(Table table) {
+    return ((HasTableOperations) table).operations().current().metadataFileLocation();
+  }
+
+  @Override
+  public void close() {
+    Cleanup.attempt("delete " + Storage.display(workFolder), () -> storage.delete(workFolder));
+    if (!mayHaveLanded) {
+      rollback.forEach(step -> Cleanup.attempt("delete the run's files in " + output.name(), step));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return output.toString();
+  }
+
+  long replacedRows() {
+    return replacedRows;
+  }
+}

@@ -1,0 +1,14 @@
+package dev.logsieve.pipeline.output.write;
+
+import java.io.Serializable;
+
+/**
+ * What a task tells the driver of a file that it wrote. Each kind of output adds what its commit
+ * needs.
+ */
+public interface WrittenFile extends Serializable {
+  /** Relative to the folder that the tasks write in. */
+  String name();
+
+  long rows();
+}

@@ -1,0 +1,2 @@
+/** The pipeline's calls into classes that Spark does not promise to keep. */
+package dev.logsieve.pipeline.spark;
