@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.config.Configurator;
@@ -113,7 +114,13 @@ public final class Cli {
               ? "Did you mean " + String.join(" or ", unmatched.getSuggestions()) + "? "
               : "";
       throw UserException.usage(
-          String.valueOf(wrong.getMessage()),
+          // Such as the value in "--set query.params.salt VALUE".
+          wrong instanceof CommandLine.UnmatchedArgumentException extra
+                  && !extra.isUnknownOption()
+                  && ArrayUtils.contains(arguments, "--set")
+              ? "An argument belongs to no flag. It is not shown, as it may be a secret; --set"
+                    + " takes KEY=VALUE as one argument."
+              : String.valueOf(wrong.getMessage()),
           similar + "See " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
     }
   }

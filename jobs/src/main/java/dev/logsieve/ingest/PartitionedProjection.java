@@ -56,11 +56,11 @@ record PartitionedProjection(
           String problem = value == null ? null : folders.get(index).problem(value);
           if (value != null && problem != null) {
             throw Rejection.wrongType(
-                    "cannot be a folder's name: "
-                        + problem
-                        + (value.numBytes() == 0
-                            ? "; partition by a copy (zip AS area), or write a table"
-                            : ""))
+                    value.numBytes() == 0
+                        ? "\"\" cannot be a folder's name: "
+                            + problem
+                            + "; partition by a copy, such as zip AS area, or write a table"
+                        : "cannot be a folder's name: " + problem)
                 .in(partitions.get(index).term().toString(), value.getBytes(), 0, value.numBytes());
           }
         }

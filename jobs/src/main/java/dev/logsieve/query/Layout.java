@@ -34,11 +34,12 @@ final class Layout {
 
   static void checkColumns(StructType schema, QueryJob job) {
     List<String> columns = List.of(schema.fieldNames());
-    // A class runs only once, so it cannot be tried with stand-ins. Its expressions' names are
-    // searched instead.
+    // A class runs only once, and some parameters of SQL have no stand-in. For those, names are
+    // searched.
     for (String value : job.parameters().named().values()) {
       for (int index = 0; index < columns.size(); index++) {
         if (value.length() > 3
+            && !(job.code() instanceof UserSql sql && sql.text().contains(value))
             && columns.get(index).contains("(")
             && columns.get(index).contains(value)) {
           throw QueryErrors.namedAfterAParameter(index);

@@ -100,7 +100,7 @@ final class QueryErrors {
         "Column "
             + (column + 1)
             + " of the result, or a field in it, would be named after a parameter's value.",
-        "Name it with AS.");
+        "Name the column with AS, and give the fields of a struct fixed names.");
   }
 
   static UserException wrong(AnalysisException wrong, UserCode code) {

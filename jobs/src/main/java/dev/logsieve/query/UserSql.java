@@ -62,7 +62,10 @@ record UserSql(String text) implements UserCode {
         } catch (Exception again) {
           if (again instanceof AnalysisException same
               && Objects.equals(same.getErrorClass(), wrong.getErrorClass())) {
-            throw QueryErrors.wrong(same, this);
+            throw QueryErrors.wrong(same, this)
+                .edited(
+                    message ->
+                        message + " Above, each parameter's name is shown in place of its value.");
           }
         }
       }

@@ -87,7 +87,11 @@ class ParameterSecrecyTest extends Sandbox {
     query(
             "SELECT round(id, int(:digits)) FROM logs LIMIT int(:digits)",
             "--set=query.params.digits=3")
-        .failed(2, "Name it with AS");
+        .failed(2, "Name the column with AS");
+    query(
+            "SELECT count_if(h.a = 'error') FROM logs WHERE h.a <> :level",
+            "--set=query.params.level=error")
+        .succeeded();
   }
 
   @Test
@@ -122,5 +126,12 @@ class ParameterSecrecyTest extends Sandbox {
                 + " AS x FROM logs");
     assertThat(compared.out()).contains("stock failed", "CAST_INVALID_INPUT");
     assertKeptOut(compared);
+  }
+
+  @Test
+  void norDoesTheMessageForAMistypedFlag() throws IOException {
+    Ran ran = run("query", "--set", "query.params.k", "Zq7salt");
+    ran.failed(2, "KEY=VALUE");
+    assertKeptOut(ran);
   }
 }

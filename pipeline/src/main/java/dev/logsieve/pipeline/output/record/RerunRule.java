@@ -61,7 +61,7 @@ public record RerunRule(String job, Identity identity, List<String> inputFiles, 
       throw different(
           place,
           earlier,
-          "the result of "
+          "a result that needs "
               + Messages.count(gone.size(), "file")
               + " that the input no longer has: "
               + Messages.some(gone, 5));

@@ -160,8 +160,8 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
   private static UserException needsOverwrite(String problem, State now) {
     return UserException.usage(
         problem,
-        "Add --overwrite to replace its "
-            + Messages.count(now.rows, "row")
+        "Add --overwrite to load it again"
+            + (now.rows > 0 ? ", in place of its " + Messages.count(now.rows, "row") : "")
             + ". That undoes any update, and brings back any rows that were deleted.");
   }
 
