@@ -43,11 +43,8 @@ public final class Cli {
     Cli cli = new Cli(console, abort);
     Failure failure;
     try {
-      ExitStatus status = cli.execute(arguments);
-      if (status == ExitStatus.DONE) {
-        return Optional.empty();
-      }
-      failure = new Failure(status, "The arms gave different results, so none is ranked.");
+      cli.execute(arguments);
+      return Optional.empty();
     } catch (Throwable thrown) {
       failure = Failure.of(thrown);
       if (cli.verbose && failure.status() == ExitStatus.UNEXPECTED) {
@@ -60,11 +57,11 @@ public final class Cli {
     return Optional.of(failure);
   }
 
-  private ExitStatus execute(String... arguments) throws IOException {
+  private void execute(String... arguments) throws IOException {
     ParseResult parsed = parse(arguments);
     if (parsed.isVersionHelpRequested()) {
       console.out().println("logsieve " + Versions.logsieve());
-      return ExitStatus.DONE;
+      return;
     }
     while (parsed.hasSubcommand()) {
       parsed = parsed.subcommand();
@@ -72,7 +69,7 @@ public final class Cli {
     CommandLine chosen = parsed.commandSpec().commandLine();
     if (parsed.isUsageHelpRequested()) {
       console.out().print(chosen.getUsageMessage(CommandLine.Help.Ansi.OFF));
-      return ExitStatus.DONE;
+      return;
     }
     Command command = commands.get(chosen);
     if (command == null) {
@@ -92,7 +89,7 @@ public final class Cli {
       Configurator.setRootLevel(Level.INFO);
       Configurator.setLevel("dev.logsieve", Level.INFO);
     }
-    return command.action().run(parsed.matchedPositionalValue(0, ""), settings, console, abort);
+    command.action().run(parsed.matchedPositionalValue(0, ""), settings, console, abort);
   }
 
   private ParseResult parse(String... arguments) {
@@ -119,7 +116,7 @@ public final class Cli {
                   && !extra.isUnknownOption()
                   && ArrayUtils.contains(arguments, "--set")
               ? "An argument belongs to no flag. It is not shown, as it may be a secret; --set"
-                    + " takes KEY=VALUE as one argument."
+                  + " takes KEY=VALUE as one argument."
               : String.valueOf(wrong.getMessage()),
           similar + "See " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
     }

@@ -2,7 +2,6 @@ package dev.logsieve.cli;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.error.Abort;
-import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Setting;
@@ -29,8 +28,7 @@ import picocli.CommandLine.ParseResult;
 record Command(String name, String help, String operand, List<Setting<?>> settings, Action action) {
   /** What a command does. */
   interface Action {
-    ExitStatus run(String operand, Settings settings, Console console, Abort abort)
-        throws IOException;
+    void run(String operand, Settings settings, Console console, Abort abort) throws IOException;
   }
 
   static CommandSpec spec(String name, String help) {

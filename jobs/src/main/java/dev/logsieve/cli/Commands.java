@@ -6,7 +6,6 @@ import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.error.Abort;
-import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.job.JobType;
@@ -37,9 +36,8 @@ public final class Commands {
                 "Run every job that --config gives an output, from one read of the input.",
                 "",
                 ListUtils.union(sharedByJobs(), List.of(RunSettings.PRINT_COUNTS)),
-                done(
-                    (operand, settings, console, abort) ->
-                        JobCommands.runAll(settings, console, abort))),
+                (operand, settings, console, abort) ->
+                    JobCommands.runAll(settings, console, abort)),
             new Command(
                 "history",
                 "Compare strategies over the past runs that are published under DIR, or in a"
@@ -98,7 +96,7 @@ public final class Commands {
         type.help(),
         "",
         settings,
-        done((operand, given, console, abort) -> JobCommands.runOne(type, given, console, abort)));
+        (operand, given, console, abort) -> JobCommands.runOne(type, given, console, abort));
   }
 
   /** A job's own settings have no flag under run, but for the format. */
@@ -132,22 +130,10 @@ public final class Commands {
     console.out().println(TypeSettings.proposeSchema(settings));
   }
 
-  /** Work that either succeeds or throws. */
-  private interface Work {
-    void run(String operand, Settings settings, Console console, Abort abort) throws IOException;
-  }
-
-  private static Command.Action withoutSpark(Work work) {
+  private static Command.Action withoutSpark(Command.Action work) {
     return (operand, settings, console, abort) -> {
       YarnDriver.register();
-      return done(work).run(operand, settings, console, abort);
-    };
-  }
-
-  private static Command.Action done(Work work) {
-    return (operand, settings, console, abort) -> {
       work.run(operand, settings, console, abort);
-      return ExitStatus.DONE;
     };
   }
 }

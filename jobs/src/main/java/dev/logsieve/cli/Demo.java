@@ -6,7 +6,6 @@ import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Abort;
-import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
@@ -70,12 +69,12 @@ final class Demo {
     this.settings = given.with(values);
   }
 
-  static ExitStatus run(Settings settings, Console console, Abort abort) throws IOException {
+  static void run(Settings settings, Console console, Abort abort) throws IOException {
     settings.check(GROUP.settings());
-    return new Demo(settings, console, abort, "512m", "4").run();
+    new Demo(settings, console, abort, "512m", "4").run();
   }
 
-  ExitStatus run() throws IOException {
+  void run() throws IOException {
     PrintStream out = console.out();
     out.println("1. Making a crawl and a list of URLs\n");
     Generate.run("crawl", settings, out, abort);
@@ -84,10 +83,9 @@ final class Demo {
       out.println("\n2. Running ingest, intersect and aggregate from one read\n");
       JobCommands.runAll(settings, console, abort);
       out.println("\n3. Comparing the strategies of aggregate with stock Spark\n");
-      ExitStatus compared = Compare.run(AggregateJob.TYPE, settings, console, abort);
+      Compare.run(AggregateJob.TYPE, settings, console, abort);
       out.println("\n4. Running a query: " + QUERY + "\n");
       JobCommands.runOne(QueryJob.TYPE, withQuery(), console, abort);
-      return compared;
     }
   }
 

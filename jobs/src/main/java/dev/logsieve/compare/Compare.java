@@ -93,16 +93,16 @@ public final class Compare {
     return requireNonNull(inputsByArm.get(arm.name()));
   }
 
-  public static ExitStatus run(JobType type, Settings settings, Console console, Abort abort)
+  public static void run(JobType type, Settings settings, Console console, Abort abort)
       throws IOException {
     Compare compare = new Compare(type, settings, console, abort);
     Engine early = compare.arms.get(0).request().startEngineIfYarnWaits(abort);
     try (early) {
-      return compare.run();
+      compare.run();
     }
   }
 
-  private ExitStatus run() throws IOException {
+  private void run() throws IOException {
     Storage storage = Storage.configured(settings.spark());
     for (ArmSettings arm : arms) {
       inputsByArm.put(arm.name(), Inputs.of(storage, arm.request().jobs()));
@@ -119,7 +119,7 @@ public final class Compare {
         for (ArmSettings arm : arms) {
           describe(engine, arm, report.output());
         }
-        return ExitStatus.DONE;
+        return;
       }
       for (ArmSettings arm : arms) {
         arm.check(engine, inputs(arm), report.output());
@@ -140,7 +140,12 @@ public final class Compare {
               "Not every arm could run: " + String.join(", ", comparison.failed()) + ".",
               "The report says why.");
         }
-        return comparison.status();
+        if (comparison.status() == ExitStatus.DIFFERENT_RESULTS) {
+          throw new UserException(
+              UserException.Kind.DIFFERENT_RESULTS,
+              "The arms gave different results, so none is ranked.",
+              "The report shows how they differ.");
+        }
       }
     }
   }

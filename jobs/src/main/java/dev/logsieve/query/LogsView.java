@@ -1,20 +1,20 @@
 package dev.logsieve.query;
 
 import dev.logsieve.reader.scan.BatchScan;
+import dev.logsieve.reader.scan.ScanTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apache.spark.sql.connector.catalog.SupportsRead;
-import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
  * The view {@code logs}. It has every declared column, and reads only those that the query needs.
@@ -24,7 +24,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * scan reads all of that. A scan may return more than Spark asked for, since Spark picks the fields
  * by name.
  */
-final class LogsView implements SupportsRead {
+final class LogsView {
   private final StructType declared;
   private final List<StructType> requests = new ArrayList<>();
   private Function<StructType, Scan> scans = this::record;
@@ -85,24 +85,11 @@ final class LogsView implements SupportsRead {
     return union;
   }
 
-  @Override
-  public String name() {
-    return "logs";
+  Dataset<Row> load(SparkSession spark) {
+    return new ScanTable("logs", declared, this::newScanBuilder).load(spark);
   }
 
-  @Override
-  @SuppressWarnings("deprecation") // Its successor does not replace it in Spark 3.5.
-  public StructType schema() {
-    return declared;
-  }
-
-  @Override
-  public Set<TableCapability> capabilities() {
-    return Set.of(TableCapability.BATCH_READ);
-  }
-
-  @Override
-  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+  private ScanBuilder newScanBuilder() {
     return new SupportsPushDownRequiredColumns() {
       private StructType requested = declared;
 

@@ -14,7 +14,6 @@ import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
-import dev.logsieve.reader.scan.ScanTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,7 @@ final class QueryPlan implements JobPlan {
     this.context = context;
     this.logs = new LogsView(job.types().schema());
     Supplier<Result> analysis =
-        () -> job.over(context.engine(), ScanTable.load(context.engine().spark(), logs));
+        () -> job.over(context.engine(), logs.load(context.engine().spark()));
     StructType needed;
     if (job.code() instanceof UserClass) {
       this.query = analysis;

@@ -157,7 +157,7 @@ class CompareTest extends Sandbox {
     assertThat(arms.findValuesAsText("plan"))
         .allSatisfy(
             plan -> assertThat(plan).contains("isFinalPlan=true").doesNotContain("Initial Plan"));
-    assertThat(arms.at("/0/plan").asText()).contains("UDF");
+    assertThat(arms.at("/0/plan").asText()).contains("BatchScan logs");
     assertThat(arms.at("/1/plan").asText()).contains(", 200)").doesNotContain("UDF");
     compare("query", sql, salt + "-pepper", grouped, "--arms=logsieve,grouped").succeeded();
     assertThat(read("report/compare.json").toString())

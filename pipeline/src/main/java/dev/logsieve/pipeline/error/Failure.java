@@ -26,6 +26,7 @@ public record Failure(ExitStatus status, String message) {
       case USAGE -> ExitStatus.USAGE;
       case DATA -> ExitStatus.DATA;
       case ENVIRONMENT -> ExitStatus.UNEXPECTED;
+      case DIFFERENT_RESULTS -> ExitStatus.DIFFERENT_RESULTS;
     };
   }
 

@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
@@ -37,8 +36,7 @@ public final class DryRun {
       Job job = each.job();
       each.otherScans().forEach(other -> files(other, out));
       out.println("\nPlan of " + job.name() + ", to " + each.context().staging().output());
-      Optional.ofNullable(plan.columnNotes().get(job.name()))
-          .ifPresent(note -> out.println("  " + note));
+      plan.columnNote(each).ifPresent(note -> out.println("  " + note));
       if (plan.jobs().size() > 1) {
         out.println("  " + describe(plan.route(each)));
       }

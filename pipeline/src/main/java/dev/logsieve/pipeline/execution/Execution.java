@@ -1,7 +1,5 @@
 package dev.logsieve.pipeline.execution;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
@@ -14,16 +12,11 @@ import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Storage;
-import dev.logsieve.reader.rows.FieldCheck;
-import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.spark.broadcast.Broadcast;
@@ -31,14 +24,14 @@ import org.apache.spark.broadcast.Broadcast;
 /** Carries out a plan up to the jobs' written and checked results. It publishes nothing. */
 public final class Execution {
   private final RunPlan plan;
+  private final IdentityHashMap<List<ScanTask>, Broadcast<long[][]>> splitTables =
+      new IdentityHashMap<>();
+  private final List<Outcome> outcomes = new ArrayList<>();
 
-  // These are in the order in which the scan feeds the jobs: the one that reads directly comes
-  // first.
-  private final Map<JobPlan, Scan> scans = new LinkedHashMap<>();
-  private final Map<JobPlan, Feed> feeds = new LinkedHashMap<>();
-
-  private final Map<JobPlan, FieldCheck> fields = new HashMap<>();
-  private final Map<List<ScanTask>, Broadcast<long[][]>> splitTables = new IdentityHashMap<>();
+  /**
+   * A job's share in the one reading of the JSON: its counts and rejects, and where its rows go.
+   */
+  private record Share(JobPlan job, Scan scan, Feed feed) {}
 
   private Execution(RunPlan plan) {
     this.plan = plan;
@@ -57,26 +50,35 @@ public final class Execution {
     for (JobPlan job : plan.jobs()) {
       job.prepare();
     }
+    List<Share> shares = new ArrayList<>();
+    // The job that reads directly must come first.
     for (JobPlan job : plan.jobs().stream().sorted(Comparator.comparing(plan::route)).toList()) {
-      scans.put(job, RunPlan.scan(job, plan.tasks()));
-      feeds.put(job, step(job, "prepare its files", () -> feed(job)));
+      Scan scan = RunPlan.scan(job, plan.tasks());
+      shares.add(new Share(job, scan, step(job, "prepare its files", () -> feed(job, scan))));
     }
-    Map<JobPlan, Outcome> outcomes = read();
-    for (JobPlan job : plan.jobs()) {
-      if (!outcomes.containsKey(job)) {
-        outcomes.put(job, step(job, "work on its spool, and write", () -> finish(job)));
+    read(shares);
+    for (Share share : shares) {
+      if (share.feed instanceof Feed.ToParquet stored) {
+        outcomes.add(step(share.job, "collect its files", () -> collect(share, stored)));
+      } else if (share.feed instanceof Spool spool) {
+        outcomes.add(
+            step(
+                share.job,
+                "work on its spool, and write",
+                () -> write(share, SpoolReader.rows(spool, share.scan, share.job.context()))));
       }
-      job.close();
+      share.job.close();
     }
-    return plan.jobs().stream().map(outcomes::get).toList();
+    outcomes.sort(Comparator.comparing(outcome -> plan.request().jobs().indexOf(outcome.job())));
+    return outcomes;
   }
 
-  private Feed feed(JobPlan job) throws IOException {
+  private Feed feed(JobPlan job, Scan scan) throws IOException {
     JobContext context = job.context();
     return switch (plan.route(job)) {
       case DIRECT -> new Feed.ToSpark();
       case WRITTEN -> {
-        Result columns = job.result(scan(job).rowsForPlanning());
+        Result columns = job.result(scan.rowsForPlanning());
         // The job that reads directly may fill all the memory that Spark manages.
         yield new Feed.ToParquet(
             ParquetWrite.of(
@@ -95,85 +97,54 @@ public final class Execution {
   }
 
   /**
-   * Reads the JSON, and checks what every job found in it. Returns the outcome of the job that
-   * reads directly, if one does.
+   * Reads the JSON, and refuses it if any job cannot use it. A job that reads directly also writes
+   * its result.
    */
-  private Map<JobPlan, Outcome> read() throws IOException {
-    List<SharedFormat.Part> parts = new ArrayList<>();
-    feeds.forEach(
-        (job, feed) ->
-            parts.add(new SharedFormat.Part(job.projection(), scan(job).accounts(), feed)));
-    JobPlan first = scans.keySet().iterator().next();
-    Rows rows = scan(first).rows(new SharedFormat(parts, plan.engine().hadoop()));
-    Map<JobPlan, Outcome> outcomes = new HashMap<>();
+  private void read(List<Share> shares) throws IOException {
+    Share first = shares.get(0);
+    Rows rows =
+        first.scan.rows(
+            new SharedFormat(
+                shares.stream()
+                    .map(
+                        share ->
+                            new SharedFormat.Part(
+                                share.job.projection(), share.scan.accounts(), share.feed))
+                    .toList(),
+                plan.engine().hadoop()));
     ScanMonitor monitor =
         new ScanMonitor(
-            plan.engine(), List.copyOf(scans.values()), first.context().console().terminal());
+            plan.engine(),
+            shares.stream().map(Share::scan).toList(),
+            first.job.context().console().terminal());
     try (monitor) {
-      if (plan.route(first) == RunPlan.Route.DIRECT) {
-        outcomes.put(
-            first,
-            step(
-                first,
-                "read the input, and write",
-                () -> produce(first, rows, () -> check(first, rows))));
-      }
-      for (JobPlan job : scans.keySet()) {
-        if (!outcomes.containsKey(job)) {
-          fields.put(job, step(job, "read the input", () -> check(job, rows)));
+      for (Share share : shares) {
+        if (share.feed instanceof Feed.ToSpark) {
+          outcomes.add(step(share.job, "read the input, and write", () -> write(share, rows)));
+        } else {
+          step(share.job, "read the input", () -> share.scan.check(rows, share.job.projection()));
         }
       }
-      return outcomes;
     } catch (Exception failure) {
       // The monitor cancels Spark's work as soon as any job must fail, so that job's reason comes
       // first.
-      for (Map.Entry<JobPlan, Scan> job : scans.entrySet()) {
-        Optional<UserException> reason = job.getValue().failure();
+      for (Share share : shares) {
+        Optional<UserException> reason = share.scan.failure();
         if (reason.isPresent()) {
-          throw plan.request().named(job.getKey().job(), reason.get());
+          throw plan.request().named(share.job.job(), reason.get());
         }
       }
       throw failure;
     }
   }
 
-  /** Reads whatever is still unread, and refuses the data if the job cannot use it. */
-  private FieldCheck check(JobPlan job, Rows rows) throws IOException {
-    Counts counts = scan(job).finish(rows);
-    FieldCheck seen = scan(job).fields(job.projection());
-    if (counts.accepted() > 0) {
-      seen.check();
-    }
-    return seen;
-  }
-
-  /** For a job whose rows the scan has stored. */
-  private Outcome finish(JobPlan job) throws IOException {
-    Scan scan = scan(job);
-    FieldCheck seen = requireNonNull(fields.get(job));
-    Feed feed = requireNonNull(feeds.get(job));
-    if (feed instanceof Feed.ToParquet stored) {
-      return Outcome.of(
-          job,
-          job.result(scan.rowsForPlanning()),
-          stored.write().target().finish(scan.ledger().files()),
-          List.of(),
-          scan,
-          seen,
-          columnNote(job));
-    }
-    return produce(job, SpoolReader.rows((Spool) feed, scan, job.context()), () -> seen);
-  }
-
-  /**
-   * Runs the job's query, and writes its result. The input can be checked only after that, if the
-   * query is what reads it.
-   */
-  private Outcome produce(JobPlan job, Rows rows, IOSupplier<FieldCheck> check) throws IOException {
+  /** Runs the job's query, and writes its result. */
+  private Outcome write(Share share, Rows rows) throws IOException {
+    JobPlan job = share.job;
     JobContext context = job.context();
     Result result = job.result(rows);
     Optional<String> note =
-        job.runsUserCode() ? context.staging().checkColumns(() -> result) : columnNote(job);
+        job.runsUserCode() ? context.staging().checkColumns(() -> result) : plan.columnNote(job);
     Preview preview = new Preview(job.hasPreview() ? context.console().previewRows() : 0);
     Written written =
         context
@@ -181,15 +152,28 @@ public final class Execution {
             .withSettings(
                 job.sparkSettings(),
                 () -> context.staging().write(context.engine(), preview.watch(result)));
-    return Outcome.of(job, result, written, preview.rows(), scan(job), check.get(), note);
+    return Outcome.of(
+        job,
+        result,
+        written,
+        preview.rows(),
+        share.scan,
+        share.scan.check(rows, job.projection()),
+        note);
   }
 
-  private Optional<String> columnNote(JobPlan job) {
-    return Optional.ofNullable(plan.columnNotes().get(job.job().name()));
-  }
-
-  private Scan scan(JobPlan job) {
-    return requireNonNull(scans.get(job));
+  /** For a job whose files the scan has written. */
+  private Outcome collect(Share share, Feed.ToParquet stored) throws IOException {
+    Rows planned = share.scan.rowsForPlanning();
+    Written written = stored.write().target().finish(share.scan.ledger().files());
+    return Outcome.of(
+        share.job,
+        share.job.result(planned),
+        written,
+        List.of(),
+        share.scan,
+        share.scan.check(planned, share.job.projection()),
+        plan.columnNote(share.job));
   }
 
   private <T> T step(JobPlan job, String name, IOSupplier<T> work) throws IOException {

@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -120,6 +121,10 @@ public record RunPlan(
                 .thenComparingLong(plan -> Schemas.leafCount(plan.projection().schema())))
         .ifPresent(plan -> routes.put(plan.job().name(), Route.DIRECT));
     return Map.copyOf(routes);
+  }
+
+  Optional<String> columnNote(JobPlan plan) {
+    return Optional.ofNullable(columnNotes.get(plan.job().name()));
   }
 
   Route route(JobPlan plan) {

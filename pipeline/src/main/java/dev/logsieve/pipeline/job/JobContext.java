@@ -6,7 +6,6 @@ import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.reader.files.ScanTask;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a job is planned with.
@@ -21,15 +20,4 @@ public record JobContext(
     List<ScanTask> tasks,
     Strategy strategy,
     Staging staging,
-    Console console) {
-  /** Each job has its own. Comparing by value would walk every task. */
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
-  }
-}
+    Console console) {}

@@ -18,8 +18,12 @@ public record Rows(Engine engine, BatchScan scan) {
     return scan.readSchema();
   }
 
+  /**
+   * Spark can prune no column and push down no filter here, so a job's rejects cannot depend on its
+   * plan.
+   */
   public Dataset<Row> dataFrame() {
-    return ScanTable.load(engine.spark(), new ScanTable(scan));
+    return new ScanTable(scan.name(), schema(), () -> () -> scan).load(engine.spark());
   }
 
   public JavaRDD<Row> rdd() {

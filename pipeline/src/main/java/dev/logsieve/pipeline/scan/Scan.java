@@ -94,7 +94,7 @@ public final class Scan {
    * Runs any task that has not reported, since Spark ends a scan early for a LIMIT, and skips one
    * whose result it can prove empty. Then refuses the data if it is unusable.
    */
-  public Counts finish(Rows rows) {
+  private Counts finish(Rows rows) {
     check.checkSoFar();
     List<ScanTask> unread = unread();
     if (!unread.isEmpty()) {
@@ -126,16 +126,25 @@ public final class Scan {
     return check.failure();
   }
 
-  /** Compares the fields that a projection reads with those that appeared. */
-  public FieldCheck fields(Projection projection) throws IOException {
+  /**
+   * Finishes a scan of JSON, and refuses it if the fields that a projection reads do not appear.
+   * Any task that has not reported yet is run through {@code rows}.
+   */
+  public FieldCheck check(Rows rows, Projection projection) throws IOException {
+    Counts counts = finish(rows);
     Observations observed = ledger.observations();
-    return new FieldCheck(
-        projection,
-        new FieldCheck.Seen(
-            observed.fields(engine.storage()),
-            source.listing().files(),
-            observed.describeBadLines()),
-        "--folder-columns");
+    FieldCheck fields =
+        new FieldCheck(
+            projection,
+            new FieldCheck.Seen(
+                observed.fields(engine.storage()),
+                source.listing().files(),
+                observed.describeBadLines()),
+            "--folder-columns");
+    if (counts.accepted() > 0) {
+      fields.check();
+    }
+    return fields;
   }
 
   /** For a format that fills the ledgers of several scans. */

@@ -14,7 +14,9 @@ public final class UserException extends RuntimeException {
   public enum Kind {
     USAGE,
     DATA,
-    ENVIRONMENT
+    ENVIRONMENT,
+    /** The arms of a comparison gave different rows. */
+    DIFFERENT_RESULTS
   }
 
   public UserException(Kind kind, String problem, String remedy) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -17,29 +18,17 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
- * The jobs' way in: a scan that is already planned, as a DataFrame.
- *
- * <p>It offers no column pruning and no filter pushdown. A job's settings fix which fields are
- * read, so its rejects cannot depend on the plan that Spark happens to choose.
+ * Any of logsieve's scans as a table of Spark's. Each is equal only to itself, or Spark would
+ * answer a new load from an earlier one's cache.
  */
-public record ScanTable(BatchScan scan) implements SupportsRead {
-  private static final Handover<Table> TABLES = new Handover<>();
+public record ScanTable(String name, StructType schema, Supplier<ScanBuilder> scans)
+    implements SupportsRead {
+  private static final Handover<ScanTable> TABLES = new Handover<>();
 
-  /** Any table that exists only as an object. */
-  public static Dataset<Row> load(SparkSession spark, Table table) {
+  /** Spark's public API takes a table only by its provider's name, so this lends it to one. */
+  public Dataset<Row> load(SparkSession spark) {
     return TABLES.lend(
-        table, id -> spark.read().format(Provider.class.getName()).option("id", id).load());
-  }
-
-  @Override
-  public String name() {
-    return scan.name();
-  }
-
-  @Override
-  @SuppressWarnings("deprecation") // Its successor does not replace it in Spark 3.5.
-  public StructType schema() {
-    return scan.readSchema();
+        this, id -> spark.read().format(Provider.class.getName()).option("id", id).load());
   }
 
   @Override
@@ -49,13 +38,12 @@ public record ScanTable(BatchScan scan) implements SupportsRead {
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-    return () -> scan;
+    return scans.get();
   }
 
   /** What Spark instantiates by name. */
   public static final class Provider implements TableProvider {
     @Override
-    @SuppressWarnings("deprecation") // As above.
     public StructType inferSchema(CaseInsensitiveStringMap options) {
       return TABLES.get(requireNonNull(options.get("id"))).schema();
     }

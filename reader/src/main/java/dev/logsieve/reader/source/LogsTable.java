@@ -5,29 +5,26 @@ import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.scan.ScanTable;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.connector.catalog.SupportsRead;
-import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.apache.spark.util.SerializableConfiguration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Some paths and a schema. Each query lists the files anew, so it sees them as they are by then.
@@ -39,9 +36,8 @@ record LogsTable(
     SparkSession spark,
     StructType allColumns,
     ReadOptions options,
-    Map<Map<String, String>, Broadcast<SerializableConfiguration>> broadcasts)
-    implements SupportsRead {
-  static LogsTable open(SparkSession spark, StructType declared, ReadOptions options)
+    Map<Map<String, String>, Broadcast<SerializableConfiguration>> broadcasts) {
+  static Table open(SparkSession spark, StructType declared, ReadOptions options)
       throws IOException {
     StructType columns;
     try {
@@ -68,7 +64,8 @@ record LogsTable(
     // This enters no folder, and only fails at once on a path that matches nothing.
     options.list(new Storage(options.hadoop(spark)), folder -> false);
     checkLetterCase(spark, columns);
-    return new LogsTable(spark, columns, options, new ConcurrentHashMap<>());
+    LogsTable logs = new LogsTable(spark, columns, options, new ConcurrentHashMap<>());
+    return new ScanTable(logs.name(), columns, logs::newScanBuilder);
   }
 
   /** Spark prunes fields by name, and would mix up two that it cannot tell apart. */
@@ -106,28 +103,15 @@ record LogsTable(
                 .broadcast(new SerializableConfiguration(hadoop)));
   }
 
-  @Override
-  public String name() {
+  String name() {
     return Secrets.mask(String.join(", ", options.paths()));
-  }
-
-  @Override
-  @SuppressWarnings("deprecation") // Its successor does not replace it in Spark 3.5.
-  public StructType schema() {
-    return allColumns;
-  }
-
-  @Override
-  public Set<TableCapability> capabilities() {
-    return Set.of(TableCapability.BATCH_READ);
   }
 
   /**
    * The query's own session is active now. Its settings may differ from those at the time of the
    * load.
    */
-  @Override
-  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap repeatedOptions) {
+  private ScanBuilder newScanBuilder() {
     return ReadException.explaining(
         () -> {
           checkLetterCase(SparkSession.active(), allColumns);
@@ -135,22 +119,5 @@ record LogsTable(
               ? new LogsScanBuilder.WithSimpleFilters(this)
               : new LogsScanBuilder.WithAllFilters(this);
         });
-  }
-
-  /** Each load is a table of its own, or Spark would answer it from an earlier one's cache. */
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return System.identityHashCode(this);
-  }
-
-  /** A record's own would show the options, and so any credentials among them. */
-  @Override
-  public String toString() {
-    return name();
   }
 }

@@ -105,9 +105,7 @@ final class SchemaChange {
   static boolean fits(Type narrow, Type wide) {
     return narrow.isNestedType() || wide.isNestedType() || narrow.typeId() == Type.TypeID.DATE
         ? narrow.typeId() == wide.typeId()
-        : narrow.isPrimitiveType()
-            && wide.isPrimitiveType()
-            && TypeUtil.isPromotionAllowed(narrow, wide.asPrimitiveType());
+        : TypeUtil.isPromotionAllowed(narrow, wide.asPrimitiveType());
   }
 
   /** The differences that no change to the table can resolve, in words. */
