@@ -65,7 +65,7 @@ final class Days {
     }
   }
 
-  /** Empty if the day was published. */
+  /** Returns the kind of the day's failure, or nothing if it was published. */
   private static Optional<UserException.Kind> run(
       LocalDate day, Supplier<Request> request, Console console, Abort abort) {
     console.out().println(day);
@@ -123,7 +123,7 @@ final class Days {
     }
   }
 
-  /** It has the status of the first failure. */
+  /** The failure of the whole range, which has the status of the first day that failed. */
   private static UserException summary(Map<LocalDate, UserException.Kind> failures, int days) {
     String problem =
         failures.size()

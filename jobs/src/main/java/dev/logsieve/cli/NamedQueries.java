@@ -35,7 +35,7 @@ final class NamedQueries {
     return queries;
   }
 
-  /** What is wrong with them, under their own keys. */
+  /** The wrong settings of the queries, each under its key {@code queries.NAME}. */
   static List<String> mistakes(Map<String, Settings> queries) {
 
     return queries.entrySet().stream()

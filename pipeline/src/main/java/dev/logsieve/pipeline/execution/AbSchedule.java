@@ -24,7 +24,7 @@ final class AbSchedule {
 
   /**
    * Each block of as many days as there are arms has every arm once, in an order that the block's
-   * number seeds. So the arms get equal shares, and none keeps to a weekday.
+   * number seeds. So the arms get equal shares, and no arm always runs on the same weekday.
    */
   static Strategy pick(List<Strategy> arms, LocalDate date) {
     long block = Math.floorDiv(date.toEpochDay(), arms.size());

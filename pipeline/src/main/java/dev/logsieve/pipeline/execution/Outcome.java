@@ -61,7 +61,7 @@ public record Outcome(
     return plan.context().staging();
   }
 
-  /** Those whose rejects belong with the result. */
+  /** Every scan whose rejects are published with the result. */
   public List<Scan> scans() {
     return ListUtils.union(List.of(input), plan.otherScans());
   }

@@ -43,7 +43,7 @@ public final class RunSettings {
           .flag("--verbose", "", "Show Spark's log, and stack traces.")
           .leavesResultAlone();
 
-  /** Not in the group, as compare has no such summary. */
+  /** This is outside the group, because compare does not take it. */
   public static final Setting<Boolean> PRINT_COUNTS =
       new SettingGroup()
           .toggle("print-counts")

@@ -65,7 +65,7 @@ final class Summary {
     }
   }
 
-  /** For a scheduler to pass on. */
+  /** Each output's counts, for a scheduler to pass on. */
   private static ObjectNode counts(List<Outcome> outcomes) {
     ObjectNode all = Json.object();
     for (Outcome outcome : outcomes) {

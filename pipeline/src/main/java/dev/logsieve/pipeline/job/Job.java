@@ -37,7 +37,7 @@ public interface Job {
     return FolderColumns.NONE;
   }
 
-  /** The most JSON for one task, where {@code usual} suits the engine. */
+  /** The most bytes of JSON for one task. {@code usual} is the size that suits the engine. */
   default long largestTask(long usual) {
     return usual;
   }
@@ -52,7 +52,7 @@ public interface Job {
     return false;
   }
 
-  /** A plan, less any of its settings' values that must not be shown. */
+  /** Removes from Spark's plan anything that may show a secret setting. */
   default String censor(String plan) {
     return plan;
   }

@@ -18,8 +18,8 @@ import java.util.function.Function;
 import org.apache.spark.SparkConf;
 
 /**
- * Where one job publishes: a folder, or in its place a table. The two are in no group, since
- * compare does without them.
+ * Where one job publishes: a folder, or in its place a table. The two settings are outside the
+ * job's group, because compare takes neither.
  */
 public record OutputSettings(
     String job, Setting<String> folder, Setting<Optional<TableName>> table) {
@@ -67,7 +67,7 @@ public record OutputSettings(
     return !settings.texts(chosen(settings)).isEmpty();
   }
 
-  /** The one of the two that counts. */
+  /** The table's setting if the user gave one, and otherwise the folder's. */
   public Setting<?> chosen(Settings settings) {
     return isTable(settings) ? table : folder;
   }
@@ -102,7 +102,7 @@ public record OutputSettings(
         .shapesResult(Messages::label);
   }
 
-  /** The settings have been checked. */
+  /** Chooses the kind of output. The settings must have been checked. */
   public Output locate(Settings settings, Storage storage) throws IOException {
     Optional<TableName> name = settings.get(table);
     return name.isPresent()

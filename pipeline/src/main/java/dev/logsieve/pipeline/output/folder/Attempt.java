@@ -29,7 +29,7 @@ record Attempt(Storage storage, Path output, String id) {
   private static final String PREFIX = "run-";
   private static final String PRIVATE_PREFIX = "private-";
 
-  /** Those that have left anything beside an output. */
+  /** The attempts that have left a folder beside an output. */
   static List<Attempt> leftAt(Storage storage, Path output) throws IOException {
     return storage.list(FolderOutput.workFolder(output)).stream()
         .map(Entry::name)
@@ -44,7 +44,8 @@ record Attempt(Storage storage, Path output, String id) {
   }
 
   /**
-   * Has all work in progress. It is apart, so that another user can still finish or undo the swap.
+   * Holds all work in progress. It is a separate folder, so that another user can still finish or
+   * undo the swap.
    */
   Path privateFolder() {
     return Storage.child(FolderOutput.workFolder(output), PRIVATE_PREFIX + id);
@@ -71,7 +72,7 @@ record Attempt(Storage storage, Path output, String id) {
     storage.rename(staged(), output);
   }
 
-  /** Takes back a swap, however far it got, for a result that was staged. It may be repeated. */
+  /** Undoes the swap of a staged result, however far it got. Calling it again is safe. */
   void undo() throws IOException {
     if (!storage.exists(staged())) {
       if (!storage.exists(output)) {
@@ -130,7 +131,10 @@ record Attempt(Storage storage, Path output, String id) {
         "Move the output away, and run again.");
   }
 
-  /** Dot files such as .gitkeep are not logsieve's to delete. A checksum would be stale. */
+  /**
+   * Moves the user's dot files, such as .gitkeep, to the new output. Checksum files are dropped, as
+   * they would be stale.
+   */
   private void keepDotFiles() throws IOException {
     for (String name : Contents.of(storage, old()).dotFiles()) {
       Path target = Storage.child(output, name);

@@ -31,7 +31,8 @@ record HdfsOutput(DistributedFileSystem hdfs) implements OutputFileSystem {
   private static final int BUFFER_BYTES = 4096;
 
   /**
-   * The lease on a file that is open for writing. An erasure-coded one reopens only at a new block.
+   * The lock is the lease on a file that is open for writing. NEW_BLOCK lets an erasure-coded file
+   * be reopened.
    */
   @Override
   public @Nullable Closeable lock(Path file) throws IOException {
@@ -130,7 +131,10 @@ record HdfsOutput(DistributedFileSystem hdfs) implements OutputFileSystem {
     }
   }
 
-  /** Only those that are the folder's own, so that it goes on following its parent in the rest. */
+  /**
+   * Copies only the policies that differ from the parent's, so that the folder goes on inheriting
+   * the others.
+   */
   private void copyPolicies(Path model, Path target) throws IOException {
     String storage = hdfs.getStoragePolicy(model).getName();
     if (!storage.equals(hdfs.getStoragePolicy(model.getParent()).getName())) {

@@ -40,24 +40,24 @@ public sealed interface OutputFileSystem permits LocalOutput, HdfsOutput {
   /** Whether this user may list a folder, and add and remove its entries. */
   boolean mayChange(Path folder) throws IOException;
 
-  /** What a folder is that no new folder could stand in for, if anything. */
+  /** Why a new folder could not replace this one, such as "a mount point". Empty if it could. */
   Optional<String> irreplaceable(Path folder) throws IOException;
 
   Ownership ownership(Path path) throws IOException;
 
-  /** Says whether this user may give a path to that owner. */
+  /** Returns false if this user may not give the path to that owner. */
   boolean setOwner(Path path, String owner) throws IOException;
 
-  /** Says whether this user may give a path to that group. */
+  /** Returns false if this user may not give the path to that group. */
   boolean setGroup(Path path, String group) throws IOException;
 
   /**
-   * Gives a file or a folder the mode and the ACL of another, and a folder all else that what is
-   * created in it inherits.
+   * Gives a file or a folder the mode and the ACL of another, and gives a folder the policies that
+   * its new files inherit.
    */
   void copyPermissions(Path model, Path target) throws IOException;
 
-  /** Gives a folder the quotas of another. Says whether this user may. */
+  /** Gives a folder the quotas of another. Returns false if this user may not. */
   boolean copyQuotas(Path model, Path target) throws IOException;
 
   boolean isOverQuota(Path folder) throws IOException;

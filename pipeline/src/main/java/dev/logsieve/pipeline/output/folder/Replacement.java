@@ -43,7 +43,7 @@ record Replacement(Storage storage, OutputFileSystem files, Path output) {
     }
     for (Entry entry : storage.list(folder)) {
       if (storage.isRealFolder(entry) && entry.name().startsWith(".")) {
-        // It is only moved over to the new output.
+        // A dot folder is only moved to the new output, so its content does not matter.
         checkChangeable(entry.path());
       } else if (storage.isRealFolder(entry)) {
         checkRemovable(entry.path());
@@ -60,8 +60,8 @@ record Replacement(Storage storage, OutputFileSystem files, Path output) {
   }
 
   /**
-   * Readies an empty folder, so that what is written in it inherits what it would in the output.
-   * This also tries out, before any data is read, all that {@link #finish} must do.
+   * Sets up an empty folder, so that new files in it inherit the same rights as in the output. This
+   * also tries out, before any data is read, all that {@link #finish} must do.
    */
   void prepare(Path work) throws IOException {
     copyAccess(output, work);
@@ -84,27 +84,30 @@ record Replacement(Storage storage, OutputFileSystem files, Path output) {
     finish(output, staged, true);
   }
 
-  /** An entry with no namesake in the model follows the most private one of its kind. */
-  private void finish(Path model, Path folder, boolean isNamesake) throws IOException {
+  /**
+   * Each new entry copies the old entry of the same name. If there is none, it copies the most
+   * private old file or folder.
+   */
+  private void finish(Path model, Path folder, boolean hasSameName) throws IOException {
     Map<String, Entry> earlier = new HashMap<>();
     storage.list(model).forEach(entry -> earlier.put(entry.name(), entry));
     Optional<Path> file = mostPrivate(earlier.values(), Entry::isFile);
     Path subfolder = mostPrivate(earlier.values(), Entry::isFolder).orElse(model);
     Map<Path, Path> fileModels = new HashMap<>();
     for (Entry entry : storage.list(folder)) {
-      Optional<Path> namesake =
+      Optional<Path> sameName =
           Optional.ofNullable(earlier.get(entry.name()))
               .filter(old -> old.kind() == entry.kind())
               .map(Entry::path);
       if (entry.isFolder()) {
-        finish(namesake.orElse(subfolder), entry.path(), isNamesake && namesake.isPresent());
+        finish(sameName.orElse(subfolder), entry.path(), hasSameName && sameName.isPresent());
       } else {
-        namesake.or(() -> file).ifPresent(found -> fileModels.put(entry.path(), found));
+        sameName.or(() -> file).ifPresent(found -> fileModels.put(entry.path(), found));
       }
     }
     Parallel.forEach(fileModels.entrySet(), pair -> copyAccess(pair.getValue(), pair.getKey()));
     copyAccess(model, folder);
-    if (isNamesake) {
+    if (hasSameName) {
       copyQuotas(model, folder);
       if (files.isOverQuota(folder)) {
         throw UserException.environment(
@@ -135,7 +138,8 @@ record Replacement(Storage storage, OutputFileSystem files, Path output) {
               + ", which you are not in",
           "Run as a member of that group, or give the output to one of yours.");
     }
-    // Only a superuser can. Anyone else becomes the owner of what they could already replace.
+    // Only a superuser can change the owner. Anyone else becomes the owner of what they could
+    // already replace.
     if (!wanted.owner().equals(present.owner())) {
       files.setOwner(target, wanted.owner());
     }

@@ -41,7 +41,7 @@ final class SiblingPartitions {
   private final RerunRule rule;
   private final Storage storage;
 
-  /** The nearest earlier one first, and after the earlier ones the later. */
+  /** The earlier partitions, nearest first, and then the later ones. */
   private final List<Path> folders = new ArrayList<>();
 
   private SiblingPartitions(FolderOutput output, RerunRule rule) {
@@ -55,7 +55,7 @@ final class SiblingPartitions {
     Path output = own.folder();
     if (output.getName().contains("=")) {
       List<Path> beside = siblings.partitionsIn(output.getParent(), output);
-      // The first hour of a day has only the hours of other days to go by.
+      // The first hour of a day has no sibling, so it is compared with the hours of other days.
       if (beside.isEmpty() && output.getParent().getName().contains("=")) {
         for (Path cousins :
             siblings.partitionsIn(output.getParent().getParent(), output.getParent())) {
@@ -184,7 +184,10 @@ final class SiblingPartitions {
         .filter(pair -> pair.own() != null);
   }
 
-  /** Empty for a folder that is not a Parquet output of logsieve's which this user can read. */
+  /**
+   * A sibling's columns. There are none unless it is a Parquet output of logsieve that this user
+   * can read.
+   */
   private StructType stored(Path folder) {
     try {
       RunFile record = RunFile.read(storage, Storage.child(folder, RunFile.NAME));

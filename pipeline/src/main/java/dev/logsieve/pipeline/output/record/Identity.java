@@ -16,8 +16,8 @@ import javax.crypto.spec.PBEKeySpec;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * All that shapes a result, by key. A run replaces an output that has the same. A value with a
- * secret in it is stored masked, beside a slow, salted hash of the whole.
+ * The settings that shape a result, by key. A run may replace an output that has the same identity.
+ * A value with a secret in it is stored masked, beside a slow, salted hash of the whole.
  *
  * @param privateKeys those whose values are masked whole
  */
@@ -54,7 +54,7 @@ public record Identity(Map<String, String> values, Set<String> privateKeys) {
     if (!hash.isEmpty()) {
       return hash.equals(hash(value, StringUtils.substringBefore(hash, ":")));
     }
-    // A record with no hashes is from 0.1.0, which left a user with a password out of a path.
+    // A record with no hashes is from 0.1.0, which stored a path without its user and password.
     boolean withoutLogin = !record.has(HASHES) && key.endsWith(".path");
     String expected = withoutLogin ? value.replaceAll("://[^/@:]*:[^/@]*@", "://") : value;
     return record.path(VALUES).path(key).asText().equals(expected);

@@ -21,7 +21,10 @@ public record RerunRule(String job, Identity identity, List<String> inputFiles, 
     this(job, Identity.NONE, List.of(), replace);
   }
 
-  /** Which earlier outputs a run may replace. No rule lets it touch files that are not its own. */
+  /**
+   * Which earlier outputs a run may replace. No rule lets it touch files that logsieve did not
+   * write.
+   */
   public enum Replace {
     /** One with the same identity. */
     RERUN,

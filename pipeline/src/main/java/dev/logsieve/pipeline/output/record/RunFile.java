@@ -12,7 +12,10 @@ import java.util.TreeSet;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.hadoop.fs.Path;
 
-/** The {@code _run.json} of a published folder, as far as it says whose the folder is. */
+/**
+ * The {@code _run.json} of a published result. It says which run made the result, and which files
+ * belong to it.
+ */
 public record RunFile(JsonNode json) {
   public static final String NAME = "_run.json";
   public static final int FORMAT = 1;

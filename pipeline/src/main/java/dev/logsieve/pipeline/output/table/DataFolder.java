@@ -45,7 +45,7 @@ import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run's data files, in a folder that is its alone. It travels to the executors.
+ * One run's data files, in a folder that no other run uses. It travels to the executors.
  *
  * @param partitions the result's partition columns, as the tasks give their values
  */
@@ -165,8 +165,8 @@ record DataFolder(
   }
 
   /**
-   * A row group with a NaN has no bounds, and Iceberg would take those of the others for the
-   * file's.
+   * A row group with a NaN has no bounds, and Iceberg would use the other row groups' bounds for
+   * the whole file. So such a column gets none.
    */
   private Metrics statistics(RowGroupWriter writer) throws IOException {
     // Iceberg has its own copy of Parquet's classes. Its way to open the file would parse Hadoop's

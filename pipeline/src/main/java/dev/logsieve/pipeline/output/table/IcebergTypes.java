@@ -27,7 +27,8 @@ final class IcebergTypes {
   private IcebergTypes() {}
 
   /**
-   * All in it is optional, and its ids are for Iceberg to replace. {@code path} is for messages.
+   * Every field of the result is optional, and has a temporary id that Iceberg replaces. {@code
+   * path} is for messages.
    */
   static Type of(String path, DataType type) {
     return new IcebergTypes().convert(path, type);
@@ -74,7 +75,7 @@ final class IcebergTypes {
     };
   }
 
-  /** A type as users know it from Spark, with nothing of what it holds. */
+  /** A type's name in Spark SQL. For a nested type that is only STRUCT, ARRAY or MAP. */
   static String name(Type type) {
     return switch (type.typeId()) {
       case LONG -> "BIGINT";

@@ -21,7 +21,9 @@ public final class LocalTableFiles extends LocalFileSystem {
     setVerifyChecksum(false);
   }
 
-  /** That catalog commits by a rename, which must fail if another writer's came first. */
+  /**
+   * The Hadoop catalog commits by a rename, which must fail if another writer's rename came first.
+   */
   @Override
   public boolean rename(Path from, Path to) throws IOException {
     try {

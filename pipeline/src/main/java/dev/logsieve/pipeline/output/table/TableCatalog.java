@@ -64,7 +64,8 @@ final class TableCatalog implements AutoCloseable {
     options.putAll(name.options());
     String type = options.getOrDefault("catalog-impl", options.getOrDefault("type", "hive"));
     String warehouse = options.getOrDefault("warehouse", "");
-    // A table keeps its files' paths, so a relative one would hold only in this working folder.
+    // A table keeps its files' paths, so a relative warehouse would be valid only in this working
+    // folder.
     if (StringUtils.containsAnyIgnoreCase(type, "hadoop", "jdbc", "hive")
         && !warehouse.isEmpty()
         && !Storage.isUri(warehouse)) {
@@ -101,7 +102,10 @@ final class TableCatalog implements AutoCloseable {
     }
   }
 
-  /** Such a name is one of Iceberg's metadata tables, or would put files among another table's. */
+  /**
+   * Refuses a name below another table's name. It is one of Iceberg's metadata tables, or its files
+   * would lie among that table's.
+   */
   void checkNotInsideATable() {
     for (int levels = 2; levels < name.path().size(); levels++) {
       TableIdentifier outer =
@@ -131,7 +135,10 @@ final class TableCatalog implements AutoCloseable {
         .createTransaction();
   }
 
-  /** For the first calls, whose failure means that the catalog is wrong or cannot be reached. */
+  /**
+   * Runs one of the first calls to the catalog. A failure then means that its settings are wrong,
+   * or that it cannot be reached.
+   */
   <T> T refusing(Supplier<T> call) {
     try {
       return call.get();

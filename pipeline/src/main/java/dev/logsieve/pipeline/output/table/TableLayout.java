@@ -70,7 +70,7 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
     return layout;
   }
 
-  /** For a new table. */
+  /** The partitions of a new table. */
   PartitionSpec spec() {
     try {
       PartitionSpec.Builder spec =
@@ -111,8 +111,8 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
   }
 
   /**
-   * Throws unless the table fits or can be changed to. A first load that fails leaves a table with
-   * no snapshot, whose columns --overwrite may replace.
+   * Throws unless the table fits or can be changed so that it does. A first load that fails leaves
+   * a table with no snapshot, whose columns --overwrite may replace.
    */
   void check(Table table, RerunRule.Replace replace) {
     List<String> conflicts = conflicts(table);

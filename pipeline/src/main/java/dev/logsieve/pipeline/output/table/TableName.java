@@ -63,7 +63,10 @@ public record TableName(String catalog, List<String> path, Map<String, String> o
     return new TableName(parts.get(0), parts.subList(1, parts.size()), options);
   }
 
-  /** The table that a text names, unless it is no name or its catalog has no settings. */
+  /**
+   * The table that a text names. Empty if the text is not a table's name, or if its catalog has no
+   * settings.
+   */
   public static Optional<TableName> find(String typed, Map<String, String> spark) {
     try {
       return Optional.of(parse(typed, spark));
@@ -114,7 +117,7 @@ public record TableName(String catalog, List<String> path, Map<String, String> o
     }
   }
 
-  /** Its options may be secrets. */
+  /** This leaves out the options, which may be secrets. */
   @Override
   public String toString() {
     return catalog + "." + String.join(".", path);

@@ -59,7 +59,7 @@ final class TableOutput implements Output {
   /** For a new table, if the catalog's usual location is taken. */
   private @Nullable String chosenLocation;
 
-  /** Where the location is, if it is on HDFS or the local disk. */
+  /** The location's real path, if it is on HDFS or the local disk. */
   private final Optional<Path> onDisk;
 
   private TableOutput(TableName name, Storage storage, LocalDate date, TableCatalog catalog)
@@ -249,8 +249,8 @@ final class TableOutput implements Output {
   }
 
   /**
-   * In the table's location, Iceberg's clean-up finds what a killed run left. An object store has
-   * no private folders, and Hadoop may not even reach it.
+   * Work folders go in the table's location, where remove_orphan_files finds those of killed runs.
+   * An object store has no private folders, so there they go on a disk instead.
    */
   private Path workFolders(Engine engine) throws IOException {
     if (onDisk.isPresent()) {
@@ -275,7 +275,7 @@ final class TableOutput implements Output {
     return storage.real(Storage.child(home, ".logsieve"));
   }
 
-  /** A table that does not exist has no place for it. */
+  /** If the table does not exist, the report is not stored. */
   @Override
   public void report(FailureReport report) throws IOException {
     Optional<Table> table = load();

@@ -58,7 +58,7 @@ public final class PartitionFolder implements Serializable {
     if (isOnlyCopy && text.numBytes() == 0) {
       return "empty text would be read back as null";
     }
-    // This spares nearly every value the trip through a String. Both reserved forms end in "_".
+    // This test saves converting nearly every value to a String. Both reserved forms end in "_".
     if (text.numBytes() <= surelyFits && !text.endsWith(UNDERSCORE) && !text.contains(NUL)) {
       return null;
     }

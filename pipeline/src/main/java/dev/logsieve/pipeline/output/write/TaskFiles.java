@@ -28,7 +28,10 @@ public final class TaskFiles {
     }
   }
 
-  /** The names of the files that do not count. All those that do must be present. */
+  /**
+   * The names of the files that failed or repeated attempts left. It throws if one of the counted
+   * files is missing.
+   */
   public static Set<String> strays(Set<String> present, Collection<String> counted, Path folder) {
     checkSeen(counted.stream().filter(name -> !present.contains(name)).count(), folder);
     Set<String> strays = new TreeSet<>(present);
@@ -36,7 +39,7 @@ public final class TaskFiles {
     return strays;
   }
 
-  /** Refuses a place that is not the same on every machine. */
+  /** Refuses a folder that the machines do not share. */
   static void checkSeen(long unseenFiles, Path folder) {
     if (unseenFiles > 0) {
       throw UserException.usage(

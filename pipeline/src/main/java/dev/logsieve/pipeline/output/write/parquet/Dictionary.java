@@ -71,7 +71,7 @@ final class Dictionary {
     return add(page, start, hash, slot);
   }
 
-  /** A text starts with its length, so neither is read beyond its end. */
+  /** A text starts with its length, so neither value is read beyond its end. */
   private boolean isSame(int own, PlainValues page, int start) {
     int length = page.length(start);
     int offset = 0;

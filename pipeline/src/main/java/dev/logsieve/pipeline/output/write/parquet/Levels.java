@@ -57,7 +57,7 @@ final class Levels {
     return (long) Integer.BYTES * runs.length;
   }
 
-  /** Both kinds, as a page starts with them. It is then empty again. */
+  /** Encodes both kinds of level for the start of a page, and then forgets them. */
   BytesInput take() {
     endRun();
     BytesInput both =

@@ -77,7 +77,7 @@ public record QuickParquet(FileColumns columns, Broadcast<SerializableConfigurat
         .replace("none", "uncompressed");
   }
 
-  /** The writer's options for a task that may use so much of the heap. */
+  /** The writer's options for a task that may use this much of the heap. */
   public static Map<String, String> options(long heapPerTask) {
     return Map.of(RowGroupWriter.MEMORY, String.valueOf(Math.max(16L << 20, heapPerTask / 2)));
   }

@@ -121,7 +121,7 @@ final class RunLengths {
     bytes[size++] = (byte) rest;
   }
 
-  /** All that was added. Nothing more may be. */
+  /** The encoded numbers. Nothing may be added afterwards. */
   BytesInput finish() {
     endRun();
     while (waiting % GROUP != 0) {

@@ -39,7 +39,7 @@ abstract class Shredder {
   /** This field, or one above it, is null or empty {@code count} times. */
   abstract void addAbsent(int repetition, int definition, int count) throws IOException;
 
-  /** Hands on all that it has held back. */
+  /** Passes any nulls that it has held back to its columns. */
   abstract void finish() throws IOException;
 
   final void add(SpecializedGetters parent, int index, int repetition) throws IOException {
