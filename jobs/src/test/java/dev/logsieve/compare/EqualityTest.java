@@ -101,7 +101,7 @@ class EqualityTest extends Sandbox {
                 honest,
                 rows -> {
                   Collections.reverse(rows);
-                  return type == AggregateJob.TYPE || type == QueryJob.TYPE
+                  return type.equals(AggregateJob.TYPE) || type.equals(QueryJob.TYPE)
                       ? changeLastColumn(rows, 1 + 1e-12)
                       : rows;
                 }),

@@ -103,9 +103,10 @@ final class SchemaChange {
    * or DECIMAL.
    */
   static boolean fits(Type narrow, Type wide) {
-    return narrow.isNestedType() || wide.isNestedType() || narrow.typeId() == Type.TypeID.DATE
-        ? narrow.typeId() == wide.typeId()
-        : TypeUtil.isPromotionAllowed(narrow, wide.asPrimitiveType());
+    if (narrow.isNestedType() || wide.isNestedType() || narrow.typeId() == Type.TypeID.DATE) {
+      return narrow.typeId() == wide.typeId();
+    }
+    return TypeUtil.isPromotionAllowed(narrow, wide.asPrimitiveType());
   }
 
   /** The differences that no change to the table can resolve, in words. */
