@@ -74,7 +74,7 @@ public record AggregateJob(
               conditions ->
                   conditions.stream().map(Condition::toString).sorted().collect(joining(" AND ")));
   private static final Setting<OutputFormat> FORMAT =
-      OUTPUT.format(GROUP, (chosen, others) -> OutputFormat.forTable(chosen));
+      OUTPUT.format(GROUP, (chosen, others) -> OutputFormat.forSeveralColumns(chosen));
   private static final Setting<Long> LOCAL_MEMORY =
       GROUP
           .one("aggregate.local-memory", text -> Values.size(text, 1, 1L << 34))

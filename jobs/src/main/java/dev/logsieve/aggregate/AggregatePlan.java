@@ -43,7 +43,7 @@ record AggregatePlan(AggregateJob job, Query query, JobContext context) implemen
   }
 
   @Override
-  public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
+  public JobStatistics validateAndSummarize(Counts input, FieldCheck fields, long outputRows) {
     return FieldsRead.of(query.terms());
   }
 }

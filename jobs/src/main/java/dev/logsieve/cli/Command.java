@@ -109,7 +109,7 @@ record Command(String name, String help, String operand, List<Setting<?>> settin
     if (values.containsKey(RunSettings.STRATEGY.key())) {
       values.put(RunSettings.AB_STRATEGIES.key(), List.of());
     }
-    // Either flag also takes the place of the other's key in a file.
+    // --output overrides a table in the settings file, and --table overrides an output.
     for (JobType type : JobCommands.TYPES) {
       List<String> keys = List.of(type.output().folder().key(), type.output().table().key());
       if (keys.stream().anyMatch(values::containsKey)) {

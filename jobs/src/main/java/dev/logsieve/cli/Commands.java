@@ -99,7 +99,7 @@ public final class Commands {
         (operand, given, console, abort) -> JobCommands.runOne(type, given, console, abort));
   }
 
-  /** A job's own settings have no flag under run, but for the format. */
+  /** The settings that have a flag under run: the shared ones, and --format. */
   private static List<Setting<?>> sharedByJobs() {
     return Request.declarations(JobCommands.TYPES).stream()
         .filter(

@@ -53,7 +53,7 @@ final class Days {
     Engine shared = first.startEngine(abort);
     try (shared) {
       for (LocalDate day : days) {
-        if (!abort.beginPart(day.equals(days.get(days.size() - 1)))) {
+        if (!abort.beginPart(failures.isEmpty() && day.equals(days.get(days.size() - 1)))) {
           throw UserException.environment("Stopped before " + day + ".", "Run the rest again.");
         }
         run(day, () -> requests.apply(settings.onDay(day)), console, abort)

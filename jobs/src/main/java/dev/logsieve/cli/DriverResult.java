@@ -36,7 +36,7 @@ public final class DriverResult {
 
   DriverResult() {}
 
-  /** A console that speaks as another does, and here. */
+  /** A console that also records what it prints. */
   Console recording(Console console) {
     return new Console(
         new PrintStream(new TeeOutputStream(console.out(), out), true, UTF_8),
@@ -45,7 +45,7 @@ public final class DriverResult {
         console.previewRows());
   }
 
-  /** Says whether the script will find it. */
+  /** Writes the result file. Returns whether it was written. */
   boolean leave(ExitStatus status) {
     if (System.getProperty(ID) == null) {
       return false;

@@ -78,7 +78,7 @@ final class Exit {
   private Failure stopped() {
     return new Failure(
         ExitStatus.UNEXPECTED,
-        abort.hasPublished()
+        abort.mayHavePublished()
             ? "stopped. What it had published stays, and the rest is as it was."
             : "stopped before it published anything.");
   }

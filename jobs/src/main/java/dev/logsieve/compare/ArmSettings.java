@@ -155,7 +155,12 @@ record ArmSettings(
   }
 
   RunPlan plan(Engine engine, Inputs inputs, Output report) throws IOException {
-    return RunPlan.of(engine.session(Map.of()), request, inputs, List.of(report), Console.SILENT);
+    return RunPlan.of(
+        engine.session(Map.of()),
+        request,
+        inputs,
+        Map.of(request.jobs().get(0).name(), report),
+        Console.SILENT);
   }
 
   Arm arm(Engine engine, Inputs inputs) {

@@ -15,7 +15,6 @@ import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.spark.PlanRecorder;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 
@@ -45,7 +44,9 @@ public record JobArm(
               session,
               request,
               inputs,
-              List.of(new FolderOutput(engine.storage(), Storage.child(folder, "result"))),
+              Map.of(
+                  request.jobs().get(0).name(),
+                  new FolderOutput(engine.storage(), Storage.child(folder, "result"))),
               Console.SILENT);
       Outcome outcome = Execution.run(plan).get(0);
       Measurements measured = listener.read();

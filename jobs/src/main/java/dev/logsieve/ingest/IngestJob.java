@@ -50,7 +50,7 @@ public record IngestJob(
           .flag("--partition-by", "GROUPS", "Hive-style folders, such as 'day(time) AS dt'.")
           .shapesResult(partitions -> StringUtils.join(partitions, ", "));
   private static final Setting<OutputFormat> FORMAT =
-      OUTPUT.format(GROUP, (chosen, others) -> OutputFormat.forTable(chosen));
+      OUTPUT.format(GROUP, (chosen, others) -> OutputFormat.forSeveralColumns(chosen));
   private static final Setting<Long> FILE_SIZE =
       GROUP
           .one("ingest.file-size", text -> Values.size(text, 1 << 10, 1L << 36))

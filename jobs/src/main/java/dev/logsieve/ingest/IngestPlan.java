@@ -74,7 +74,7 @@ record IngestPlan(IngestJob job, JobContext context) implements JobPlan {
   }
 
   @Override
-  public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
+  public JobStatistics validateAndSummarize(Counts input, FieldCheck fields, long outputRows) {
     return new Statistics(fields.unread());
   }
 

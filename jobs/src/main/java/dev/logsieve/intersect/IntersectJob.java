@@ -92,7 +92,7 @@ public record IntersectJob(
           "csv cannot keep records byte for byte; choose text, jsonl or parquet");
     }
     return emit.columns().length > 1
-        ? OutputFormat.forTable(chosen)
+        ? OutputFormat.forSeveralColumns(chosen)
         : chosen.orElse(OutputFormat.TEXT);
   }
 

@@ -203,7 +203,7 @@ final class IntersectPlan implements JobPlan {
   }
 
   @Override
-  public JobStatistics statistics(Counts input, FieldCheck fields, long outputRows) {
+  public JobStatistics validateAndSummarize(Counts input, FieldCheck fields, long outputRows) {
     List<String> notes = new ArrayList<>();
     long keyless = input.tally(CandidateProjection.KEYLESS);
     if (keyless > 0 && keyless == input.accepted()) {

@@ -88,7 +88,7 @@ public record QueryJob(
           .shapesResult(names -> String.join(", ", names));
 
   private static final Setting<OutputFormat> FORMAT =
-      OUTPUT.format(GROUP, (chosen, others) -> OutputFormat.forTable(chosen));
+      OUTPUT.format(GROUP, (chosen, others) -> OutputFormat.forSeveralColumns(chosen));
 
   /** The keys of which exactly one says what to run. */
   public static final Set<String> CODE_KEYS = Set.of(SQL.key(), SQL_FILE.key(), CLASS.key());

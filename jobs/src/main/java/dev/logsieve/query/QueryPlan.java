@@ -109,7 +109,7 @@ final class QueryPlan implements JobPlan {
   }
 
   @Override
-  public JobStatistics statistics(Counts input, FieldCheck seen, long outputRows) {
+  public JobStatistics validateAndSummarize(Counts input, FieldCheck seen, long outputRows) {
     return FieldsRead.of(fields);
   }
 }

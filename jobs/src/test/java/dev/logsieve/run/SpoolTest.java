@@ -10,9 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,5 +119,31 @@ class SpoolTest extends Sandbox {
       ENGINE.context().sc().removeSparkListener(listener);
     }
     assertThat(stages).isNotEmpty().noneMatch(tags -> tags.contains("broadcast"));
+  }
+
+  /** Fails unless the active session is that of its rows. */
+  public static final class Ambient implements UnaryOperator<Dataset<Row>> {
+    @Override
+    public Dataset<Row> apply(Dataset<Row> logs) {
+      assertThat(SparkSession.active()).isSameAs(logs.sparkSession());
+      return logs.selectExpr("count(n) AS v");
+    }
+  }
+
+  @Test
+  void aUsersClassRunsWithItsOwnSessionActive() throws IOException {
+    job(
+            "run",
+            List.of(
+                "--input=~/in",
+                "--schema=n INT",
+                "--max-rejected=1",
+                "--format=jsonl",
+                "--set=queries.a.output=~/out",
+                "--set=queries.a.class=" + Ambient.class.getName(),
+                "--set=queries.b.output=~/other",
+                "--set=queries.b.sql=SELECT max(n) AS v FROM logs"))
+        .succeeded();
+    assertRows("{'v':20100}");
   }
 }

@@ -214,6 +214,13 @@ class TableTest extends TableSandbox {
     assertThat(lake.table().location()).startsWith(folder + "/lake/web/visits-");
     assertThat(lake.rows("n")).containsExactly("1");
 
+    lake.sql("DROP TABLE lake.web.visits");
+    job(
+            "run",
+            List.of("--input=~/logs/${date}", "--schema=n INT", "--date=2026-12-01"),
+            lake.with("--set=ingest.table=" + Lake.TABLE, "--set=aggregate.table=" + Lake.TABLE))
+        .failed(2, "overlap");
+
     lake = Lake.of(ENGINE, "hadoop", folder);
     load(1, "n INT").failed(2, "holds other files");
   }

@@ -117,9 +117,11 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
-   * Runs work whose jobs and stages Spark's UI shows under a name, after that of any outer work.
+   * Runs work with this session as the active one. Spark's UI shows its jobs and stages under the
+   * name, after that of any outer work.
    */
   public <T> T describing(String name, IOSupplier<T> work) throws IOException {
+    SparkSession.setActiveSession(spark);
     JobDescription description = describe(name);
     try (description) {
       return work.get();

@@ -20,7 +20,7 @@ public final class Abort {
   /** Whether the work that registered last has been published. */
   private boolean published;
 
-  private boolean everPublished;
+  private boolean mayHavePublished;
   private boolean partsFollow;
 
   /** Withdraws an action. */
@@ -57,24 +57,25 @@ public final class Abort {
     if (aborted) {
       throw new InterruptedIOException("the run was aborted");
     }
+    // A commit that fails may still have published some of its outputs.
+    mayHavePublished = true;
     commit.run();
     published = true;
-    everPublished = true;
     announce.run();
   }
 
   /**
-   * Begins a part of the command that publishes by itself, such as one day. Returns false after an
-   * abort.
+   * Begins a part of the command that publishes by itself, such as one day. {@code endsCommand}
+   * says that the command has succeeded once this part is published. Returns false after an abort.
    */
-  public synchronized boolean beginPart(boolean isLast) {
+  public synchronized boolean beginPart(boolean endsCommand) {
     published = false;
-    partsFollow = !isLast;
+    partsFollow = !endsCommand;
     return !aborted;
   }
 
-  public synchronized boolean hasPublished() {
-    return everPublished;
+  public synchronized boolean mayHavePublished() {
+    return mayHavePublished;
   }
 
   /**

@@ -35,8 +35,8 @@ public final class Commit implements AutoCloseable {
   }
 
   /**
-   * Every output must be sealed. {@code announce} tells the user, and no abort comes between the
-   * commit and that.
+   * Every output must be sealed. {@code announce} prints the summary. An abort cannot come between
+   * the commit and the summary.
    */
   public void publish(Runnable announce) throws IOException {
     for (Committer committer : committers) {
@@ -63,7 +63,7 @@ public final class Commit implements AutoCloseable {
     }
   }
 
-  /** Whatever the cause, running again is the remedy, so the status is not that of a refusal. */
+  /** Reports a partial commit as a failure of the environment, so that a scheduler retries. */
   private static UserException halfDone(
       Exception failure, List<Committer> done, List<Committer> later) {
     return UserException.environment(

@@ -27,6 +27,7 @@ public final class DryRun {
     out.println("Dry run: nothing is written.\n\nSettings");
     Set<String> sections = new HashSet<>(List.of("date", "ab", "overwrite", "input", "spark"));
     request.jobs().forEach(job -> sections.add(StringUtils.substringBefore(job.name(), ".")));
+    request.jobs().forEach(job -> sections.add(job.type().name()));
     out.println("  strategy = " + Messages.label(request.strategy()));
     request.settings().shown().entrySet().stream()
         .filter(entry -> sections.contains(StringUtils.substringBefore(entry.getKey(), ".")))
@@ -44,7 +45,7 @@ public final class DryRun {
       out.print(
           job.censor(
                   request.step(
-                      plan.engine(),
+                      each.context().engine(),
                       job,
                       "show the plan",
                       () -> Plans.of(each.result(rows).rows())))

@@ -83,7 +83,7 @@ public final class Execution {
         yield new Feed.ToParquet(
             ParquetWrite.of(
                 columns,
-                context.staging().parquetTarget(columns, context.engine().heapPerTask() / 3)));
+                context.staging().openParquetTarget(columns, context.engine().heapPerTask() / 3)));
       }
       case SPOOLED ->
           new Spool(
@@ -122,6 +122,7 @@ public final class Execution {
         if (share.feed instanceof Feed.ToSpark) {
           outcomes.add(step(share.job, "read the input, and write", () -> write(share, rows)));
         } else {
+          // If no job reads directly, the first of these checks runs the scan.
           step(share.job, "read the input", () -> share.scan.check(rows, share.job.projection()));
         }
       }
@@ -177,6 +178,6 @@ public final class Execution {
   }
 
   private <T> T step(JobPlan job, String name, IOSupplier<T> work) throws IOException {
-    return plan.request().step(plan.engine(), job.job(), name, work);
+    return plan.request().step(job.context().engine(), job.job(), name, work);
   }
 }

@@ -42,7 +42,7 @@ public record Outcome(
       FieldCheck fields,
       Optional<String> columnNote) {
     Counts counts = input.ledger().total();
-    JobStatistics statistics = plan.statistics(counts, fields, written.rows());
+    JobStatistics statistics = plan.validateAndSummarize(counts, fields, written.rows());
     List<String> notes = new ArrayList<>(statistics.notes());
     if (counts.accepted() > 0 && !fields.missing().isEmpty()) {
       notes.add("Fields that no record has: " + Messages.some(fields.missing(), 30));

@@ -1,5 +1,7 @@
 package dev.logsieve.pipeline.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.JobDescription;
@@ -18,8 +20,9 @@ import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.Path;
@@ -32,8 +35,8 @@ public final class Pipeline {
   private final Storage storage;
   private final RunRecord record;
 
-  /** One for each job, in order. */
-  private final List<Output> outputs = new ArrayList<>();
+  /** By job name. An abort reads them from another thread. */
+  private final Map<String, Output> outputs = new ConcurrentHashMap<>();
 
   private final Set<Output> opened = ConcurrentHashMap.newKeySet();
 
@@ -48,20 +51,31 @@ public final class Pipeline {
   public static void run(Request request, Console console, Abort abort) throws IOException {
     Pipeline pipeline = new Pipeline(request, console, abort);
     try {
-      for (Job job : request.jobs()) {
-        pipeline.outputs.add(job.type().output().locate(job.settings(), pipeline.storage));
-      }
+
       if (request.settings().get(RunSettings.DRY_RUN)) {
         pipeline.printPlan();
       } else {
         pipeline.publish();
       }
     } finally {
-      pipeline.outputs.forEach(Output::close);
+      pipeline.outputs.values().forEach(Output::close);
     }
   }
 
+  private Output locate(Job job) throws IOException {
+    Output output = job.type().output().locate(job.settings(), storage);
+    outputs.put(job.name(), output);
+    return output;
+  }
+
+  private Output output(Job job) {
+    return requireNonNull(outputs.get(job.name()));
+  }
+
   private void printPlan() throws IOException {
+    for (Job job : request.jobs()) {
+      locate(job);
+    }
     Inputs inputs = listAndCheck();
     try (Engine engine = request.startEngine(abort)) {
       DryRun.print(RunPlan.of(engine, request, inputs, outputs, console), console.out());
@@ -70,8 +84,11 @@ public final class Pipeline {
 
   private void publish() throws IOException {
     try (Abort.Registration reporting = abort.then(this::report)) {
-      for (Output output : outputs) {
-        output.recoverIfKilled();
+      // Folders come first, so that they are recovered even if a catalog cannot be reached.
+      Comparator<Job> foldersFirst =
+          Comparator.comparing(job -> job.type().output().isTable(job.settings()));
+      for (Job job : request.jobs().stream().sorted(foldersFirst).toList()) {
+        locate(job).recoverIfKilled();
       }
       Inputs inputs = listAndCheck();
       try (Engine engine = request.startEngine(abort);
@@ -90,37 +107,33 @@ public final class Pipeline {
   }
 
   /**
-   * Lists the input, and refuses any output where publishing would do harm. Spark has not started
-   * yet.
+   * Lists the input, and refuses any output where publishing would do harm. This needs no Spark.
    */
   private Inputs listAndCheck() throws IOException {
-    Inputs inputs = Inputs.of(storage, request.jobs());
-    for (int index = 0; index < outputs.size(); index++) {
-      inputs.checkApartFrom(outputs.get(index));
-      for (int other = 0; other < index; other++) {
-        checkApart(index, other);
+    List<Job> jobs = request.jobs();
+    Inputs inputs = Inputs.of(storage, jobs);
+    for (int index = 0; index < jobs.size(); index++) {
+      inputs.checkApartFrom(output(jobs.get(index)));
+      for (Job earlier : jobs.subList(0, index)) {
+        checkApart(jobs.get(index), earlier);
       }
     }
-    for (int index = 0; index < outputs.size(); index++) {
-      outputs.get(index).checkReplaceable(Request.rerunRule(request.jobs().get(index), inputs));
+    for (Job job : jobs) {
+      output(job).checkReplaceable(Request.rerunRule(job, inputs));
     }
     return inputs;
   }
 
-  private void checkApart(int job, int other) throws IOException {
-    String place = outputs.get(job).place();
-    String otherPlace = outputs.get(other).place();
-    if (place.startsWith(otherPlace) || otherPlace.startsWith(place)) {
+  private void checkApart(Job job, Job other) throws IOException {
+    Output one = output(job);
+    Output two = output(other);
+    // Two jobs that name the same new table may each have been given a location of their own.
+    if (one.name().equals(two.name())
+        || one.place().startsWith(two.place())
+        || two.place().startsWith(one.place())) {
       throw UserException.usage(
-          "The outputs of "
-              + request.jobs().get(job).name()
-              + " and "
-              + request.jobs().get(other).name()
-              + " overlap: "
-              + outputs.get(job)
-              + " and "
-              + outputs.get(other)
-              + ".",
+          "The outputs of %s and %s overlap: %s and %s."
+              .formatted(job.name(), other.name(), one, two),
           "Give each job a folder or a table of its own.");
     }
   }
@@ -152,13 +165,15 @@ public final class Pipeline {
     }
   }
 
-  /** An output that was refused may be somebody else's place, so nothing is written beside it. */
+  /**
+   * Writes failed.json for each output. After a usage error it skips the outputs that were not
+   * opened, which may belong to someone else.
+   */
   private void report(Failure failure) {
-    for (int index = 0; index < outputs.size(); index++) {
-      Output output = outputs.get(index);
-      FailureReport report =
-          new FailureReport(request.jobs().get(index).type().name(), failure, record.common());
-      if (failure.status() != ExitStatus.USAGE || opened.contains(output)) {
+    for (Job job : request.jobs()) {
+      Output output = outputs.get(job.name());
+      FailureReport report = new FailureReport(job.type().name(), failure, record.common());
+      if (output != null && (failure.status() != ExitStatus.USAGE || opened.contains(output))) {
         Cleanup.attempt(
             "write " + FailureReport.NAME + " for " + output, () -> output.report(report));
       }

@@ -41,7 +41,9 @@ public record RunPlan(
     List<JobPlan> jobs,
     Map<String, Route> routes,
     Map<String, String> columnNotes) {
-  /** How a job gets its rows from the scan. */
+  /**
+   * How a job gets its rows from the scan. Jobs are carried out in the order of these constants.
+   */
   public enum Route {
     /** Its Spark query runs on the scan itself. At most one job of a run can have this route. */
     DIRECT,
@@ -52,15 +54,14 @@ public record RunPlan(
   }
 
   /**
-   * Refuses a wrong query, and columns that do not fit their output. {@code outputs} has one for
-   * each job, in order.
+   * Refuses a wrong query, and columns that do not fit their output. The outputs are by job name.
    */
   public static RunPlan of(
-      Engine engine, Request request, Inputs inputs, List<Output> outputs, Console console)
+      Engine engine, Request request, Inputs inputs, Map<String, Output> outputs, Console console)
       throws IOException {
     long usual = engine.taskBytes(inputs.json());
-    // One job may need a size of its own, as ingest does for its files. The others do not mind, or
-    // get their own tasks back from a spool.
+    // Ingest sets the task size, because each task writes one file. A spooled job is split again at
+    // the usual size.
     long shared =
         request.jobs().stream()
             .mapToLong(job -> job.largestTask(usual))
@@ -76,7 +77,8 @@ public record RunPlan(
     for (Job job : request.jobs()) {
       Engine session = outputs.size() == 1 ? engine : engine.session(Map.of());
       session.sizeShuffles(inputs.shuffleWeight(job));
-      Staging staging = outputs.get(jobs.size()).staging(engine, Request.rerunRule(job, inputs));
+      Staging staging =
+          requireNonNull(outputs.get(job.name())).staging(engine, Request.rerunRule(job, inputs));
       staging.hideReplacedRows(session.spark());
       JobContext context =
           new JobContext(
@@ -87,13 +89,13 @@ public record RunPlan(
               request.strategy(),
               staging,
               console);
-      JobPlan plan = request.step(engine, job, "plan", () -> job.plan(context));
+      JobPlan plan = request.step(session, job, "plan", () -> job.plan(context));
       jobs.add(plan);
       // The user's code runs only once, so its columns are checked when it has run.
       if (!plan.runsUserCode()) {
         request
             .step(
-                engine,
+                session,
                 job,
                 "check the columns",
                 () -> staging.checkColumns(() -> plan.result(scan(plan, tasks).rowsForPlanning())))

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.collections4.ListUtils;
 
 /** The files of a run: the JSON, and the jobs' other inputs by the setting that names each. */
 public record Inputs(FileListing json, Map<Setting<?>, FileListing> others) {
@@ -37,9 +40,13 @@ public record Inputs(FileListing json, Map<Setting<?>, FileListing> others) {
   }
 
   public void checkApartFrom(Output output) throws IOException {
-    output.checkApartFrom(json);
-    for (FileListing listing : others.values()) {
-      output.checkApartFrom(listing);
+    for (FileListing listing : ListUtils.union(List.of(json), List.copyOf(others.values()))) {
+      Optional<String> overlap = listing.overlap(output.place());
+      if (overlap.isPresent()) {
+        throw UserException.usage(
+            "The output " + output + " overlaps the input " + overlap.get() + ".",
+            "Choose an output that is not an input, lies in none and holds none.");
+      }
     }
   }
 

@@ -72,8 +72,8 @@ public interface JobPlan extends AutoCloseable {
     return false;
   }
 
-  /** Judges the finished run, and throws if it must not be published. */
-  JobStatistics statistics(Counts input, FieldCheck fields, long outputRows);
+  /** Throws if the finished run must not be published. */
+  JobStatistics validateAndSummarize(Counts input, FieldCheck fields, long outputRows);
 
   /** It may be called twice. */
   @Override

@@ -2,7 +2,7 @@ package dev.logsieve.pipeline.job;
 
 import java.util.List;
 
-/** What a job has to say of a finished run. Its other properties become sections of _run.json. */
+/** A job's figures for a finished run. Jackson writes an implementation's fields to _run.json. */
 public interface JobStatistics {
   /** Lines for the summary. */
   List<String> notes();

@@ -3,10 +3,7 @@ package dev.logsieve.pipeline.output;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.RerunRule;
-import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.files.FileListing;
 import java.io.IOException;
-import java.util.Optional;
 
 /**
  * Where a job publishes: a folder, or one date of a table. A new kind of output implements this,
@@ -33,15 +30,6 @@ public interface Output extends AutoCloseable {
 
   /** Stores the report in or beside the output. */
   void report(FailureReport report) throws IOException;
-
-  default void checkApartFrom(FileListing inputs) throws IOException {
-    Optional<String> overlap = inputs.overlap(place());
-    if (overlap.isPresent()) {
-      throw UserException.usage(
-          "The output " + this + " overlaps the input " + overlap.get() + ".",
-          "Choose an output that is not an input, lies in none and holds none.");
-    }
-  }
 
   @Override
   default void close() {}

@@ -14,7 +14,7 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * Where one job works, and writes a result that no reader sees until the commit. The methods are
- * called in this order.
+ * called in this order, except that the columns of a user's class are checked after {@link #open}.
  */
 public interface Staging {
   Output output();
@@ -37,18 +37,16 @@ public interface Staging {
    */
   Optional<String> checkColumns(Supplier<Result> plan) throws IOException;
 
-  /**
-   * Makes the work folder, and adds itself to the run's committers. A dry run stops before this.
-   */
+  /** Makes the work folder, and adds its committer to the run's. A dry run stops before this. */
   void open(List<Committer> committers) throws IOException;
 
   Written write(Engine engine, Result result) throws IOException;
 
   /**
-   * In place of {@link #write}, for a caller whose own tasks write the rows. Each task may use this
-   * much heap.
+   * In place of {@link #write}, for a caller whose own tasks write the rows. Each task may use
+   * {@code heap} bytes. A table is created or changed to fit the result.
    */
-  FileTarget parquetTarget(Result result, long heap) throws IOException;
+  FileTarget openParquetTarget(Result result, long heap) throws IOException;
 
   /**
    * Adds the rejects and the _run.json to what was written, and hands it all to the committer.

@@ -18,7 +18,7 @@ final class FolderCommitter implements Committer {
    * The run's only one. It commits first, since a failed swap can be undone and a table's commit
    * cannot.
    */
-  static FolderCommitter among(List<Committer> committers) {
+  static FolderCommitter findOrAddTo(List<Committer> committers) {
     if (committers.isEmpty() || !(committers.get(0) instanceof FolderCommitter)) {
       committers.add(0, new FolderCommitter());
     }
@@ -40,7 +40,7 @@ final class FolderCommitter implements Committer {
   @Override
   public void commit() throws IOException {
     for (FolderStaging folder : folders) {
-      folder.output().storage().rename(folder.staged(), folder.attempt().staged());
+      folder.output().storage().rename(folder.sealed(), folder.attempt().staged());
     }
     Swaps.commit(folders.stream().map(FolderStaging::attempt).toList());
     for (FolderStaging folder : folders) {

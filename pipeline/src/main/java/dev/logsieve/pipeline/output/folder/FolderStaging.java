@@ -76,7 +76,7 @@ public final class FolderStaging implements Staging {
 
   @Override
   public void open(List<Committer> committers) throws IOException {
-    FolderCommitter.among(committers).lock(this);
+    FolderCommitter.findOrAddTo(committers).lock(this);
     Path folder = output.folder();
     Swaps.recover(storage, folder);
     try {
@@ -98,7 +98,7 @@ public final class FolderStaging implements Staging {
   }
 
   @Override
-  public FileTarget parquetTarget(Result result, long heap) throws IOException {
+  public FileTarget openParquetTarget(Result result, long heap) throws IOException {
     return ParquetFolder.of(result, written(), heap);
   }
 
@@ -109,17 +109,17 @@ public final class FolderStaging implements Staging {
 
   /** A file of the result, before it is published. */
   public Path staged(String name) {
-    return Storage.child(staged(), name);
+    return Storage.child(sealed(), name);
   }
 
-  Path staged() {
+  Path sealed() {
     return Storage.child(workFolder(), "staged");
   }
 
   @Override
   public void seal(Written written, List<Path> rejects, ObjectNode details) throws IOException {
     // After this move, a speculative task that is still running can add nothing to the result.
-    storage.rename(written(), staged());
+    storage.rename(written(), sealed());
     storage.delete(staged("_temporary"));
     if (!rejects.isEmpty()) {
       TaskFiles.move(
@@ -135,7 +135,7 @@ public final class FolderStaging implements Staging {
   public void seal(ObjectNode details) throws IOException {
     storage.write(staged(RunFile.SUCCESS), new byte[0]);
     Map<Boolean, List<String>> byRejected =
-        Contents.of(storage, staged()).files().stream()
+        Contents.of(storage, sealed()).files().stream()
             .filter(name -> !name.equals(RunFile.SUCCESS))
             .collect(Collectors.partitioningBy(name -> name.startsWith(RunFile.REJECTED + "/")));
     ObjectNode json =
@@ -153,12 +153,12 @@ public final class FolderStaging implements Staging {
     if (!storage.exists(attempt.marker())) {
       throw new IOException("another run has taken over " + output + "; nothing was published");
     }
-    if (!Contents.of(storage, staged()).files().equals(manifest)) {
+    if (!Contents.of(storage, sealed()).files().equals(manifest)) {
       throw new IOException("the staged files of " + output + " are not those that were written");
     }
     replacedRows = output.checkReplaceable(rule);
     if (storage.exists(output.folder())) {
-      Replacement.of(storage, output.folder()).finish(staged());
+      Replacement.of(storage, output.folder()).finish(sealed());
     }
   }
 

@@ -31,7 +31,8 @@ import org.apache.spark.sql.types.StructType;
 
 /**
  * The other partitions of the table that an output such as {@code TABLE/dt=2026-12-01} belongs to.
- * If a Parquet column's type differs between them, Spark cannot read the table, and others round.
+ * If a Parquet column's type differs between them, Spark cannot read the table, and other readers
+ * silently round the values.
  */
 final class SiblingPartitions {
   private static final SchemaMatch<StructField> MATCH =

@@ -88,7 +88,7 @@ record DataFolder(
         + id;
   }
 
-  /** The table must fit the result. {@code heap} is how much of it one task may use. */
+  /** The table must fit the result. {@code heap} is the bytes of heap that one task may use. */
   static DataFolder of(Loads loads, String id, Result result, long heap) throws IOException {
     Table table = loads.table();
     SparkSession spark = result.rows().sparkSession();

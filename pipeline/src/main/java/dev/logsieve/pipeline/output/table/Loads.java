@@ -28,8 +28,8 @@ import org.apache.iceberg.util.LocationUtil;
 
 /**
  * What a table remembers of the runs for one date. Each run has a folder below {@code _logsieve},
- * and its commit names that folder twice. The snapshot's summary follows a rollback, but expires. A
- * table property outlives the snapshot.
+ * and its commit records that folder in two places: the snapshot's summary, which follows a
+ * rollback but expires, and a table property, which does not expire.
  */
 record Loads(TableName name, Table table, LocalDate date) {
   private static final String FOLDER = "_logsieve";

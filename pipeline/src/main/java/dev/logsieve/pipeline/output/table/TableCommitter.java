@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Iceberg's own commit takes some lost replies for conflicts. It then retries, and deletes the
  * manifests of the snapshot that landed. So this has Iceberg only prepare the new metadata, and
  * sends that to the catalog itself. The catalog accepts it only if the table is still as it was
- * checked, and after any error the table says what happened.
+ * checked. After an error, this reloads the table to see whether the commit succeeded.
  */
 final class TableCommitter implements Committer {
   private final TableOutput output;
@@ -48,7 +48,7 @@ final class TableCommitter implements Committer {
   /** Steps that delete the run's files in the table. An abort runs them from another thread. */
   private final List<IORunnable> rollback = new CopyOnWriteArrayList<>();
 
-  private @Nullable Load load;
+  private @Nullable Load sealed;
   private long replacedRows;
 
   /** The current snapshot at the last attempt. */
@@ -75,12 +75,12 @@ final class TableCommitter implements Committer {
     rollback.add(() -> TableFiles.of(table).deleteFolder(folder));
   }
 
-  void take(Load sealed) {
-    load = sealed;
+  void take(Load load) {
+    sealed = load;
   }
 
-  private Load load() {
-    return requireNonNull(load);
+  private Load sealed() {
+    return requireNonNull(sealed);
   }
 
   @Override
@@ -90,7 +90,8 @@ final class TableCommitter implements Committer {
 
   /** Throws unless the table still fits the files, and its date may still be replaced. */
   private void check(Loads loads) throws IOException {
-    for (Types.NestedField field : TypeUtil.indexById(load().table.schema().asStruct()).values()) {
+    for (Types.NestedField field :
+        TypeUtil.indexById(sealed().table.schema().asStruct()).values()) {
       Type type = loads.table().schema().findType(field.fieldId());
       if (type == null || !SchemaChange.fits(field.type(), type)) {
         throw UserException.usage(
@@ -108,7 +109,7 @@ final class TableCommitter implements Committer {
     return output.loads(
         output
             .load()
-            .filter(table -> table.uuid().equals(load().table.uuid()))
+            .filter(table -> table.uuid().equals(sealed().table.uuid()))
             .orElseThrow(
                 () ->
                     UserException.usage(
@@ -137,20 +138,21 @@ final class TableCommitter implements Committer {
                       "Could not commit " + output + ": " + output.describe(failure),
                       "Its rows are as they were. Fix that, and run again."));
     }
-    TableFiles files = TableFiles.of(load().table);
+    TableFiles files = TableFiles.of(sealed().table);
     Cleanup.attempt(
         "mark the run as committed",
         () ->
             files.write(
-                StringUtils.removeEnd(load().record, RunFile.NAME) + RunFile.SUCCESS, new byte[0]));
+                StringUtils.removeEnd(sealed().record, RunFile.NAME) + RunFile.SUCCESS,
+                new byte[0]));
     Cleanup.attempt(
         "delete an old failure report",
-        () -> files.io().deleteFile(output.loads(load().table).reportFile()));
+        () -> files.io().deleteFile(output.loads(sealed().table).reportFile()));
   }
 
   private void attempt() throws IOException {
     Loads before = current();
-    if (before.has(load().record)) {
+    if (before.has(sealed().record)) {
       return;
     }
     // An earlier attempt that is still on its way cannot land once the table has another snapshot.
@@ -168,10 +170,11 @@ final class TableCommitter implements Committer {
     try {
       change.underlyingOps().commit(change.startMetadata(), change.currentMetadata());
     } catch (Exception failure) {
-      if (current().has(load().record)) {
+      if (current().has(sealed().record)) {
         return;
       }
-      // Such as a missing permission. A conflict may be a lost reply in disguise.
+      // The catalog definitely refused, for example for lack of permission. A reported conflict may
+      // be a commit whose reply was lost.
       if (failure instanceof CleanableFailure && !(failure instanceof CommitFailedException)) {
         mayHaveLanded = wasInDoubt;
       }
@@ -185,12 +188,12 @@ final class TableCommitter implements Committer {
   private BaseTransaction newMetadata(Loads loads) {
     Transaction change = loads.table().newTransaction();
     OverwriteFiles overwrite = change.newOverwrite().overwriteByRowFilter(loads.rows());
-    load().files.forEach(overwrite::addFile);
-    load().summary.forEach(overwrite::set);
+    sealed().files.forEach(overwrite::addFile);
+    sealed().summary.forEach(overwrite::set);
     overwrite.commit();
     change
         .updateProperties()
-        .set(loads.lastLoadKey(), new Path(load().record).getParent().getName())
+        .set(loads.lastLoadKey(), new Path(sealed().record).getParent().getName())
         .commit();
     return (BaseTransaction) change;
   }

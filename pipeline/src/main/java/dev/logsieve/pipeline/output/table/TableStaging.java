@@ -133,11 +133,11 @@ final class TableStaging implements Staging {
 
   @Override
   public Written write(Engine session, Result result) throws IOException {
-    return ParquetWrite.run(result, parquetTarget(result, session.heapPerTask()));
+    return ParquetWrite.run(result, openParquetTarget(result, session.heapPerTask()));
   }
 
   @Override
-  public FileTarget parquetTarget(Result result, long heap) throws IOException {
+  public FileTarget openParquetTarget(Result result, long heap) throws IOException {
     fitted = output.fittedTo(result, rule);
     DataFolder target = DataFolder.of(output.loads(fitted), id, result, heap);
     committer.deleteUnlessCommitted(fitted, target.folder());

@@ -11,7 +11,7 @@ public enum OutputFormat {
   TEXT;
 
   /** The format of a job whose rows have several columns. */
-  public static OutputFormat forTable(Optional<OutputFormat> chosen) {
+  public static OutputFormat forSeveralColumns(Optional<OutputFormat> chosen) {
     if (chosen.equals(Optional.of(TEXT))) {
       throw new IllegalArgumentException(
           "text holds one column only; choose parquet, jsonl or csv");

@@ -21,8 +21,8 @@ public record ParquetFolder(QuickParquet parquet, Path folder, List<StructField>
   private record File(String name, long rows) implements WrittenFile {}
 
   /**
-   * If not, Spark's writer takes over. It also says what is wrong with partitions that no folder
-   * can have.
+   * Whether logsieve's writer can write this result. Otherwise Spark's writer does, and reports
+   * invalid partition columns.
    */
   public static boolean canWrite(Result result) {
     StructType schema = result.rows().schema();
@@ -33,7 +33,7 @@ public record ParquetFolder(QuickParquet parquet, Path folder, List<StructField>
             .noneMatch(name -> Schemas.isNested(schema.apply(name).dataType()));
   }
 
-  /** {@code heap} is how much of it one task may use. */
+  /** {@code heap} is the bytes of heap that one task may use. */
   public static ParquetFolder of(Result result, Path folder, long heap) throws IOException {
     StructType schema = result.rows().schema();
     return new ParquetFolder(
