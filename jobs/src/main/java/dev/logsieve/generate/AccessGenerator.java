@@ -1,6 +1,6 @@
 package dev.logsieve.generate;
 
-import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.records.Lines;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.logsieve.generate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.logsieve.pipeline.output.folder.FolderStaging;
-import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.records.Lines;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;

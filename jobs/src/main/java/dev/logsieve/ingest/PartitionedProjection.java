@@ -2,10 +2,10 @@ package dev.logsieve.ingest;
 
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.output.write.PartitionFolder;
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Projection;
@@ -48,7 +48,7 @@ record PartitionedProjection(
     return new Reader() {
 
       @Override
-      public void read(Lines line) throws Rejection {
+      public void read(JsonRecord line) throws Rejection {
         typed.read(line);
 
         for (int index : texts) {

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.logsieve.intersect.keys.JoinKeys;
 import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.KeyReader;
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.util.BitSet;
@@ -45,7 +45,7 @@ final class CandidateReader implements Projection.Reader {
   }
 
   @Override
-  public void read(Lines current) throws Rejection {
+  public void read(JsonRecord current) throws Rejection {
 
     record =
         batch != null && current.end() - current.start() <= FilterBatch.LONGEST_LINE

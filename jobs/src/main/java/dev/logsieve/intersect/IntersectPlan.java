@@ -21,6 +21,8 @@ import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.Parallel;
+import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
@@ -65,13 +67,16 @@ final class IntersectPlan implements JobPlan {
         new ListFormat(
             ListFormat.layouts(engine.storage(), files, job.list(), match),
             job.list().encoding(),
+            context.input().maxLine(),
             match,
             job.isMatchChosen(),
             emit.hasEntries(),
             KeyProfile.registeredWith(engine.context()));
     // Spark may broadcast a small list. How large a compressed one is, nobody knows.
-    OptionalLong size =
-        files.weight() == files.bytes() ? OptionalLong.of(2 * files.bytes()) : OptionalLong.empty();
+    boolean isPacked =
+        Parallel.map(files.files(), file -> Unpacker.isPacked(engine.storage(), file))
+            .contains(true);
+    OptionalLong size = isPacked ? OptionalLong.empty() : OptionalLong.of(2 * files.bytes());
     RejectLimit limit = job.list().rejectLimit().orElse(context.input().rejectLimit());
     this.list =
         new Scan(
@@ -214,7 +219,7 @@ final class IntersectPlan implements JobPlan {
     }
     ListSummary summary = ListSummary.of(list.finish(), format.layouts().size());
 
-    notes.addAll(summary.notes(format.layouts()));
+    notes.addAll(summary.notes(format.layouts().stream().flatMap(List::stream).toList()));
     long filterBytes = filter == null ? 0 : filter.value().bytes();
     IntersectStatistics.Filtering filtering =
         new IntersectStatistics.Filtering(

@@ -108,7 +108,10 @@ class NoFileVanishesTest extends Sandbox {
     intersect().succeeded();
     assertKeys(1);
     write("list", gzip(listOf(1, 2)));
-    intersect(ANY).failed(3, "list is not UTF-8 text", "the ending .gz");
+    intersect().succeeded();
+    assertKeys(1);
+    write("list", "Rar!\1\0\0");
+    intersect(ANY).failed(3, "list is not UTF-8 text", "a RAR archive");
   }
 
   @Test

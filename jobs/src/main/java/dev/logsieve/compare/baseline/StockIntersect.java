@@ -141,11 +141,11 @@ record StockIntersect(StockJson json, IntersectJob job, FileListing listFiles) {
 
   private Dataset<Row> list() {
     Match match = job.matching().match();
-    List<ListLayout> layouts =
+    List<List<ListLayout>> layouts =
         Uncheck.get(
             () -> ListFormat.layouts(json.engine().storage(), listFiles, job.list(), match));
     return IntStream.range(0, layouts.size())
-        .mapToObj(index -> listFile(listFiles.files().get(index).path(), layouts.get(index)))
+        .mapToObj(index -> listFile(listFiles.files().get(index).path(), layouts.get(index).get(0)))
         .reduce(Dataset::union)
         .orElseThrow()
         .where("url != ''")

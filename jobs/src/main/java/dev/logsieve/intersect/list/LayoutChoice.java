@@ -6,13 +6,15 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.ByteSample;
-import dev.logsieve.reader.files.FileBytes;
+import dev.logsieve.reader.files.Content;
 import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.files.UsualCauses;
 import dev.logsieve.reader.json.Slice;
 import java.io.IOException;
-import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -36,14 +38,22 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
   private static final Pattern USUAL_HEADER =
       Pattern.compile("(?i)(url|domain|host|link|site|website)s?|address(es)?");
 
-  static ListLayout of(Storage storage, InputFile listed, ListSettings settings, Match match)
+  /** The layout of a file, or one for each member of an archive. */
+  static List<ListLayout> of(Storage storage, InputFile listed, ListSettings settings, Match match)
       throws IOException {
-    String file = Storage.display(listed.path());
-    byte[] head;
-    try (InputStream stream =
-        settings.encoding().lines(FileBytes.open(storage, listed.path(), listed.length(), 0))) {
-      head = stream.readNBytes(HEAD_BYTES);
+    List<ListLayout> layouts = new ArrayList<>();
+    try (Unpacker contents = new Unpacker(storage, Split.whole(listed))) {
+      for (Content content = contents.next(); content != null; content = contents.next()) {
+        layouts.add(of(content, listed.argument(), settings, match));
+      }
     }
+    return layouts;
+  }
+
+  private static ListLayout of(Content content, String argument, ListSettings settings, Match match)
+      throws IOException {
+    String file = content.name();
+    byte[] head = settings.encoding().lines(content.bytes()).readNBytes(HEAD_BYTES);
     Slice start = new Slice().set(head, 0, head.length);
     if (!ByteSample.EMPTY.with(start).isText()) {
       throw UserException.data(
@@ -61,7 +71,7 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
     }
     return new LayoutChoice(
             file, new SeparatorChoice(file, head, settings).choose(), settings, match)
-        .choose(listed.argument());
+        .choose(argument);
   }
 
   private ListLayout choose(String argument) {

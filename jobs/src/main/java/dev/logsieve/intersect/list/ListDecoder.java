@@ -5,12 +5,12 @@ import dev.logsieve.intersect.keys.JoinKeys;
 import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
+import dev.logsieve.reader.records.Lines;
 import dev.logsieve.reader.rows.TextViews;
 import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.SplitAccount;
@@ -26,8 +26,9 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
- * Reads one split of a URL list. Each row is accepted, rejected, or else counted as blank; of
- * those, the tallies say which were skipped and which had an empty URL cell.
+ * Reads one split of a URL list, or one member of an archive. Each row is accepted, rejected, or
+ * else counted as blank; of those, the tallies say which were skipped and which had an empty URL
+ * cell.
  */
 final class ListDecoder implements SplitFormat.Decoder {
   private final ListFormat format;
@@ -66,7 +67,10 @@ final class ListDecoder implements SplitFormat.Decoder {
   }
 
   @Override
-  public void decode() throws IOException {
+  public boolean decodeNext() throws IOException {
+    if (!lines.next()) {
+      return false;
+    }
     account.line();
     try {
       if (decodeRow()) {
@@ -88,6 +92,7 @@ final class ListDecoder implements SplitFormat.Decoder {
             () -> cause(rejection));
       }
     }
+    return true;
   }
 
   /** Says whether the row had an entry. */

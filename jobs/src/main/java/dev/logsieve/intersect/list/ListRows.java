@@ -1,12 +1,12 @@
 package dev.logsieve.intersect.list;
 
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
+import dev.logsieve.reader.records.Lines;
 import java.io.IOException;
 
 /** Reads the row that starts at the current line, which in a CSV may take further lines. */

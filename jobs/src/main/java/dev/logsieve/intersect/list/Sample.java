@@ -1,11 +1,11 @@
 package dev.logsieve.intersect.list;
 
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Content;
 import dev.logsieve.reader.files.LineLimit;
-import dev.logsieve.reader.files.Lines;
-import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.records.Lines;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -69,11 +69,8 @@ record Sample(Separator separator, List<SampleRow> rows) {
   static Sample of(byte[] head, Separator separator, ListEncoding encoding) throws IOException {
     Lines lines =
         new Lines(
-            new ByteArrayInputStream(head),
-            0,
-            Split.TO_THE_END,
-            new LineLimit(head.length + 1, "the sample"),
-            4096);
+            Content.whole("", new ByteArrayInputStream(head)),
+            new LineLimit(head.length + 1, "the sample"));
     ListRows reader = new ListRows("", lines, separator, encoding);
     List<SampleRow> rows = new ArrayList<>();
     for (int unmarked = 0; unmarked < MOST_ROWS && lines.next(); ) {

@@ -2,8 +2,8 @@ package dev.logsieve.pipeline.execution;
 
 import dev.logsieve.pipeline.output.write.ParquetWrite;
 import dev.logsieve.pipeline.output.write.WrittenFile;
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.records.JsonRecord;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
@@ -25,7 +25,7 @@ sealed interface Feed extends Serializable permits Feed.ToSpark, Feed.ToParquet,
      * Returns what takes the rows of the next split. {@code spark} gives a row to the scan's own
      * query.
      */
-    Consumer<InternalRow> startSplit(Split split, Lines lines, Consumer<InternalRow> spark);
+    Consumer<InternalRow> startSplit(Split split, JsonRecord record, Consumer<InternalRow> spark);
 
     /** Completes its files, and returns them. */
     default List<WrittenFile> finish() throws IOException {
@@ -40,7 +40,7 @@ sealed interface Feed extends Serializable permits Feed.ToSpark, Feed.ToParquet,
   record ToSpark() implements Feed {
     @Override
     public Writer openTask() {
-      return (split, lines, spark) -> spark;
+      return (split, record, spark) -> spark;
     }
   }
 
@@ -52,7 +52,7 @@ sealed interface Feed extends Serializable permits Feed.ToSpark, Feed.ToParquet,
       return new Writer() {
         @Override
         public Consumer<InternalRow> startSplit(
-            Split split, Lines lines, Consumer<InternalRow> spark) {
+            Split split, JsonRecord record, Consumer<InternalRow> spark) {
           return files;
         }
 

@@ -10,6 +10,7 @@ import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.Written;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.scan.Counts;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ public record Outcome(
       notes.add("Fields that no record has: " + Messages.some(fields.missing(), 30));
     }
     ListUtils.union(List.of(input), plan.otherScans())
-        .forEach(scan -> scan.source().listing().skippedNote().ifPresent(notes::add));
+        .forEach(scan -> FileListing.skippedNote(scan.skipped()).ifPresent(notes::add));
     columnNote.ifPresent(notes::add);
     return new Outcome(plan, result, written, preview, input, statistics, notes);
   }

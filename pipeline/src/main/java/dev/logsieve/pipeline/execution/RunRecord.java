@@ -48,10 +48,7 @@ final class RunRecord {
         .set("reasons", Json.tree(counts.reasons()));
     json.set(
         "skipped_files",
-        Json.tree(
-            outcome.scans().stream()
-                .flatMap(each -> each.source().listing().skipped().stream())
-                .toList()));
+        Json.tree(outcome.scans().stream().flatMap(each -> each.skipped().stream()).toList()));
     json.setAll((ObjectNode) Json.tree(outcome.statistics()));
     json.putObject("output")
         .put("rows", outcome.written().rows())

@@ -1,10 +1,12 @@
 package dev.logsieve.pipeline.execution;
 
 import dev.logsieve.pipeline.ledger.LedgerAccount;
-import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.records.Records;
 import dev.logsieve.reader.rows.JsonDecoder;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.SplitAccount;
@@ -28,7 +30,7 @@ import org.apache.spark.util.SerializableConfiguration;
  *
  * @param jobs only the first may give its rows to Spark. Its accounts are the scan's own.
  */
-record SharedFormat(List<Part> jobs, Broadcast<SerializableConfiguration> hadoop)
+record SharedFormat(List<Part> jobs, LineLimit maxLine, Broadcast<SerializableConfiguration> hadoop)
     implements SplitFormat {
   /** One job's share in the reading. */
   record Part(Projection projection, LedgerAccount.Opener accounts, Feed feed)
@@ -55,14 +57,16 @@ record SharedFormat(List<Part> jobs, Broadcast<SerializableConfiguration> hadoop
     private int firstSplit = Integer.MAX_VALUE;
 
     @Override
-    public Decoder open(Split split, Lines lines, SplitAccount first, Consumer<InternalRow> spark)
+    public Decoder open(
+        Split split, Unpacker contents, SplitAccount first, Consumer<InternalRow> spark)
         throws IOException {
       reportAccounts();
       firstSplit = Math.min(firstSplit, split.index());
       LineScanner scanner = new LineScanner();
+      Records records = new Records(contents, maxLine, scanner);
       List<JsonDecoder.Target> targets = new ArrayList<>();
       for (int index = 0; index < jobs.size(); index++) {
-        Consumer<InternalRow> rows = writers.get(index).startSplit(split, lines, spark);
+        Consumer<InternalRow> rows = writers.get(index).startSplit(split, records.record(), spark);
         if (index > 0) {
           accounts.add(jobs.get(index).accounts.open(split, storage, rows));
         }
@@ -71,7 +75,8 @@ record SharedFormat(List<Part> jobs, Broadcast<SerializableConfiguration> hadoop
                 jobs.get(index).projection.bind(scanner, split, rows),
                 index == 0 ? first : accounts.get(index - 1)));
       }
-      return new JsonDecoder(lines, scanner, targets);
+
+      return new JsonDecoder(records, scanner, targets);
     }
 
     private void reportAccounts() throws IOException {

@@ -1,10 +1,10 @@
 package dev.logsieve.pipeline.execution;
 
 import dev.logsieve.pipeline.output.write.WrittenFile;
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.records.JsonRecord;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -88,12 +88,13 @@ record Spool(
     private long end;
 
     @Override
-    public Consumer<InternalRow> startSplit(Split read, Lines lines, Consumer<InternalRow> spark) {
+    public Consumer<InternalRow> startSplit(
+        Split read, JsonRecord record, Consumer<InternalRow> spark) {
       end = 0;
       return row -> {
         try {
-          if (lines.offset() >= end) {
-            moveTo(read.file(), lines.offset());
+          if (record.splitOffset() >= end) {
+            moveTo(read.file(), record.splitOffset());
           }
           UnsafeRow bytes = compact.apply(row);
           stream.writeInt(bytes.getSizeInBytes());
@@ -105,7 +106,7 @@ record Spool(
       };
     }
 
-    /** A line belongs to the split in which it starts. */
+    /** Finds the job's own split that has an offset. */
     private void moveTo(int file, long offset) throws IOException {
       int found =
           Arrays.binarySearch(

@@ -63,7 +63,7 @@ public final class LedgerAccount extends SplitAccount {
   protected void setAside(Reject reject) throws IOException {
     if (observations.wantsBadLines(split().index())) {
       observations.badLine(
-          new BadLine(split().index(), reject.offset(), reject.describe(), reject.cause().get()));
+          new BadLine(split().index(), rejected(), reject.describe(), reject.cause().get()));
     }
 
     JsonGenerator json = rejects(Storage.child(scan.workFolder, "rejects"));
@@ -106,6 +106,11 @@ public final class LedgerAccount extends SplitAccount {
       rejectFile = path;
     }
     return rejects;
+  }
+
+  @Override
+  public void skipMember(String name) {
+    observations.skipped(name);
   }
 
   @Override

@@ -4,14 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.files.Unpacker;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,7 @@ public final class Observations implements Serializable {
   private final List<BadLine> badLines = new ArrayList<>();
   private final Map<String, Integer> fieldLogs = new HashMap<>();
 
+  private final NavigableSet<String> skipped = new TreeSet<>();
   private @Nullable UserException fatal;
 
   boolean wantsBadLines(int split) {
@@ -41,6 +45,18 @@ public final class Observations implements Serializable {
       badLines.sort(BadLine.IN_FILE_ORDER);
       badLines.subList(Math.min(MOST_BAD_LINES, badLines.size()), badLines.size()).clear();
     }
+  }
+
+  void skipped(String member) {
+    skipped.add(member);
+    if (skipped.size() > Unpacker.MOST_SKIPPED) {
+      skipped.pollLast();
+    }
+  }
+
+  /** The first members of archives that were skipped, and may hold data. */
+  public List<String> skipped() {
+    return List.copyOf(skipped);
   }
 
   /** Takes the newest files of some {@link FieldLog}s. */
@@ -62,6 +78,7 @@ public final class Observations implements Serializable {
   void absorb(Observations other) {
     other.badLines.forEach(this::badLine);
     fieldLogs(other.fieldLogs);
+    other.skipped.forEach(this::skipped);
 
     other.fatal().ifPresent(this::fatal);
   }

@@ -70,6 +70,10 @@ public record InputSettings(
       Engine engine, FileListing listing, IntPredicate splittable, long largestTask)
       throws IOException {
     return TaskPlanner.plan(
-        listing.files(), splittable, splitSize.orElse(largestTask), engine.cores());
+        engine.storage(),
+        listing.files(),
+        splittable,
+        splitSize.orElse(largestTask),
+        engine.cores());
   }
 }

@@ -6,7 +6,6 @@ import dev.logsieve.pipeline.ledger.LedgerAccount;
 import dev.logsieve.pipeline.ledger.Observations;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
-import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
@@ -20,6 +19,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.apache.commons.collections4.ListUtils;
 import org.apache.hadoop.fs.Path;
 
 /** One job's reading of some files: its tasks, its counts and its rejects. */
@@ -27,7 +27,7 @@ public final class Scan {
   private final Engine engine;
   private final Source source;
   private final Ledger ledger = new Ledger();
-  private final LineLimit maxLine;
+
   private final ScanCheck check;
   private final LedgerAccount.Opener accounts;
 
@@ -56,7 +56,6 @@ public final class Scan {
     this.accounts =
         new LedgerAccount.Opener(
             ledger, source.name(), workFolder, check.rejectCeiling(), settings.keepRejectedText());
-    this.maxLine = settings.maxLine();
   }
 
   public Rows rows() {
@@ -82,7 +81,7 @@ public final class Scan {
             source.name(),
             format.schema(),
             tasks(),
-            new ReaderFactory(format, accounting, engine.hadoop(), maxLine),
+            new ReaderFactory(format, accounting, engine.hadoop()),
             source.rowBytes()));
   }
 
@@ -150,6 +149,11 @@ public final class Scan {
   /** For a format that fills the ledgers of several scans. */
   public LedgerAccount.Opener accounts() {
     return accounts;
+  }
+
+  /** The files, and the members of archives so far, that were skipped and may hold data. */
+  public List<String> skipped() {
+    return ListUtils.union(source.listing().skipped(), ledger.observations().skipped());
   }
 
   public Ledger ledger() {

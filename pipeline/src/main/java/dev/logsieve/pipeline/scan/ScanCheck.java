@@ -4,11 +4,12 @@ import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.ByteSample;
-import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.collections4.ListUtils;
 
 /** Decides whether what a scan found allows the run to be published. */
 final class ScanCheck {
@@ -21,12 +22,14 @@ final class ScanCheck {
     this.source = source;
     this.settings = settings;
     this.ledger = ledger;
-    // A line that is not blank takes two bytes, unless it is the last of its file.
-    List<InputFile> files = source.listing().files();
+    // A record takes two bytes, unless it is the last of its file. Only a file that was cut into
+    // splits is known not to be compressed.
+    boolean isPlain =
+        source.tasks().stream()
+            .flatMap(task -> task.splits().stream())
+            .allMatch(split -> split.bytes() < split.fileLength());
     long mostLines =
-        files.stream().anyMatch(InputFile::isCompressed)
-            ? Long.MAX_VALUE
-            : source.listing().bytes() / 2 + files.size();
+        isPlain ? source.listing().bytes() / 2 + source.listing().files().size() : Long.MAX_VALUE;
     this.rejectCeiling = source.rejectLimit().allowedAmong(mostLines);
   }
 
@@ -79,7 +82,10 @@ final class ScanCheck {
               + " ("
               + Messages.count(source.listing().files().size(), "file")
               + ")."
-              + source.listing().skippedNote().map(note -> "\n" + note).orElse(""),
+              + FileListing.skippedNote(
+                      ListUtils.union(source.listing().skipped(), ledger.observations().skipped()))
+                  .map(note -> "\n" + note)
+                  .orElse(""),
           "Check the path, or add --set input.allow-empty=true if this is expected.");
     }
   }

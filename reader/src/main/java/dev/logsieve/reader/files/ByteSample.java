@@ -37,7 +37,7 @@ public record ByteSample(long bytes, long controls) implements Serializable {
   public static UserException notText(String files, String badLines) {
     return UserException.data(
         "Not text, and with no record: " + files + "." + badLines,
-        "Give a compressed file its ending (.gz, .bz2, .zst, .xz, .lz4, .deflate or .snappy), and"
-            + " move any other away.");
+        "Move it out of the input. If it is compressed in one of Hadoop's formats, give it its"
+            + " ending: .snappy, .lz4 or .deflate.");
   }
 }

@@ -24,7 +24,7 @@ final class Concatenation extends BlockStream {
     int count = member.read(target, offset, length);
     while (count < 0) {
       member = nullInputStream();
-      if (!skipPadding()) {
+      if (!skipPadding(source)) {
         break;
       }
       member = decoder.apply(source);
@@ -33,8 +33,8 @@ final class Concatenation extends BlockStream {
     return count;
   }
 
-  /** Says whether anything follows. */
-  private boolean skipPadding() throws IOException {
+  /** Says whether anything follows. The stream must support marks. */
+  static boolean skipPadding(InputStream source) throws IOException {
     int next;
     do {
       source.mark(1);

@@ -8,37 +8,30 @@ import java.io.InputStream;
 import java.nio.file.FileSystemException;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A file's uncompressed bytes. It tells the two kinds of failure apart: damaged content is a {@link
- * UserException}, and no retry will help; trouble with the storage is an IOException.
- */
+/** A file's bytes as they are stored. It fails if the file ends before its listed length. */
 public final class FileBytes extends BlockStream {
   private static final LongAdder READ_IN_THIS_JVM = new LongAdder();
 
   private final Path file;
-  private final Stored stored;
-  private final Compression compression;
-  private @Nullable InputStream decoded;
+  private final InputStream source;
+  private long expected;
+  private @Nullable IOException failure;
 
-  private FileBytes(Path file, Stored stored) {
+  private FileBytes(Path file, InputStream source, long expected) {
     this.file = file;
-    this.stored = stored;
-    this.compression = Compression.of(file.getName());
+    this.source = source;
+    this.expected = expected;
   }
 
-  /**
-   * Opens a file at an offset, which is 0 for a compressed one.
-   *
-   * @param length its stored length when it was listed; it must not end before that
-   */
-  public static InputStream open(Storage storage, Path file, long length, long offset)
-      throws IOException {
+  /** {@code length} is the file's length when it was listed. */
+  static FileBytes open(Storage storage, Path file, long length, long offset) throws IOException {
     try {
-      return new FileBytes(file, new Stored(file, storage.open(file, offset), length - offset));
+      return new FileBytes(file, storage.open(file, offset), length - offset);
     } catch (FileNotFoundException | FileSystemException | AccessControlException gone) {
       throw UserException.data(
           "Cannot open " + Storage.display(file) + ": " + Messages.reason(gone),
@@ -53,67 +46,50 @@ public final class FileBytes extends BlockStream {
 
   @Override
   public int read(byte[] target, int offset, int length) throws IOException {
+    int count;
     try {
-      if (decoded == null) {
-        decoded = compression.decode(stored);
-      }
-      return decoded.read(target, offset, length);
-    } catch (UserException shrunk) {
-      throw shrunk;
-    } catch (IOException | RuntimeException failure) {
-      if (stored.failed) {
-        // Not as its cause, since messages show the innermost exception, which may name no file.
-        IOException named =
-            new IOException("could not read " + Storage.display(file) + ": " + failure);
-        named.addSuppressed(failure);
-        throw named;
+      count = source.read(target, offset, length);
+    } catch (IOException | RuntimeException trouble) {
+      // Not as its cause, since messages show the innermost exception, which may name no file.
+      failure = new IOException("could not read " + Storage.display(file) + ": " + trouble);
+      failure.addSuppressed(trouble);
+      throw failure;
+    }
+    if (count < 0 && expected > 0) {
+      throw UserException.data(
+          Storage.display(file) + " became shorter while it was read.",
+          "Run the job when nothing is rotating or rewriting the input.");
+    }
+    expected -= Math.max(0, count);
+    READ_IN_THIS_JVM.add(Math.max(0, count));
+    return count;
+  }
+
+  /**
+   * Runs a step of unpacking these bytes, and tells two kinds of failure apart. Damaged content is
+   * a {@link UserException}, and no retry will help. Trouble with the storage is an IOException.
+   */
+  <T> T unpacking(String name, Wrapping wrapping, IOSupplier<T> step) throws IOException {
+    try {
+      return step.get();
+    } catch (UserException explained) {
+      throw explained;
+    } catch (IOException | RuntimeException damage) {
+      if (failure != null) {
+        throw failure;
       }
       throw UserException.data(
-          Storage.display(file)
+          name
               + " is cut short or corrupt as "
-              + Messages.label(compression)
+              + Messages.label(wrapping)
               + ": "
-              + Objects.toString(failure.getMessage(), "it ends too early"),
-          "Check that the ending names its format. If it does, copy the file again, or move it out"
-              + " of the input.");
+              + Messages.printable(Objects.toString(damage.getMessage(), "it ends too early")),
+          "Copy the file again, or move it out of the input.");
     }
   }
 
   @Override
   public void close() throws IOException {
-    (decoded == null ? stored : decoded).close();
-  }
-
-  private static final class Stored extends BlockStream {
-    private final Path file;
-    private final InputStream source;
-    private long expected;
-    private boolean failed;
-
-    Stored(Path file, InputStream source, long expected) {
-      this.file = file;
-      this.source = source;
-      this.expected = expected;
-    }
-
-    @Override
-    public int read(byte[] target, int offset, int length) throws IOException {
-      failed = true;
-      int count = source.read(target, offset, length);
-      failed = false;
-      if (count < 0 && expected > 0) {
-        throw UserException.data(
-            Storage.display(file) + " became shorter while it was read.",
-            "Run the job when nothing is rotating or rewriting the input.");
-      }
-      expected -= Math.max(0, count);
-      READ_IN_THIS_JVM.add(Math.max(0, count));
-      return count;
-    }
-
-    @Override
-    public void close() throws IOException {
-      source.close();
-    }
+    source.close();
   }
 }

@@ -162,8 +162,17 @@ public final class FileListing {
     return wanted.test(isFile ? entry.path().getParent() : entry.path());
   }
 
+  static boolean isHidden(String name) {
+    return name.startsWith("_") || name.startsWith(".") || name.endsWith("._COPYING_");
+  }
+
+  /** Whether a hidden name is known to hold no data. */
+  static boolean isMarker(String name) {
+    return MARKER.matcher(name).matches();
+  }
+
   private void noteSkipped(Entry entry) {
-    if (!MARKER.matcher(entry.name()).matches() && (!entry.isFile() || entry.length() > 0)) {
+    if (!isMarker(entry.name()) && (!entry.isFile() || entry.length() > 0)) {
       skipped.add(Storage.display(entry.path()));
     }
   }
@@ -193,6 +202,10 @@ public final class FileListing {
 
   /** A line for the summary, if anything was skipped that may hold data. */
   public Optional<String> skippedNote() {
+    return skippedNote(skipped);
+  }
+
+  public static Optional<String> skippedNote(List<String> skipped) {
     return skipped.isEmpty()
         ? Optional.empty()
         : Optional.of("Skipped as hidden or unfinished: " + Messages.some(skipped, 10));

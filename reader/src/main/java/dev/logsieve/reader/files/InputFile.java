@@ -15,13 +15,14 @@ public record InputFile(String argument, Path path, long length, List<BlockLocat
   /** Roughly how much logs shrink when they are compressed. It only guides the sizing of tasks. */
   private static final int EXPANSION = 6;
 
-  public boolean isCompressed() {
-    return Compression.of(path.getName()) != Compression.NONE;
+  /** A guess from the file's ending. Only its first bytes can tell for certain. */
+  public boolean looksCompressed() {
+    return Wrapping.named(path.getName()).filter(wrapping -> wrapping != Wrapping.TAR).isPresent();
   }
 
   /** A guess at the uncompressed size. */
   public long weight() {
-    return isCompressed() ? length * EXPANSION : length;
+    return looksCompressed() ? length * EXPANSION : length;
   }
 
   List<String> hostsAt(long offset) throws IOException {

@@ -32,9 +32,8 @@ final class Lookahead implements AutoCloseable {
 
     /** Only a name that was typed reaches what is hidden. */
     boolean skips(Entry entry) {
-      String name = entry.name();
       return (patterns.isEmpty() || Glob.isPattern(patterns.get(0)))
-          && (name.startsWith("_") || name.startsWith(".") || name.endsWith("._COPYING_"));
+          && FileListing.isHidden(entry.name());
     }
 
     Visit into(Entry entry) {

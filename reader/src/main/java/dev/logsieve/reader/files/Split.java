@@ -10,7 +10,8 @@ import org.apache.hadoop.fs.Path;
  * @param index its place among the splits of the scan
  * @param file its file's place in the listing
  * @param fileLength the stored length of the whole file, as it was listed
- * @param end {@link #TO_THE_END} for a file that is read whole
+ * @param end {@link #TO_THE_END} for a file that is read whole. A packed file is read whole
+ *     whatever this says.
  * @param bytes the stored bytes that it covers
  */
 public record Split(

@@ -4,7 +4,11 @@ import dev.logsieve.reader.error.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOPredicate;
 
 /** Cuts large files into splits, and packs small ones together, for tasks of about equal size. */
 public final class TaskPlanner {
@@ -41,17 +45,48 @@ public final class TaskPlanner {
         : BLOCK;
   }
 
+  /**
+   * Only a plain file can be cut, so this reads the first bytes of the files that are larger than a
+   * task.
+   */
   public static List<ScanTask> plan(
-      List<InputFile> files, IntPredicate splittable, long largestTask, int cores)
+      Storage storage, List<InputFile> files, IntPredicate splittable, long largestTask, int cores)
+      throws IOException {
+    return plan(files, splittable, file -> Unpacker.isPacked(storage, file), largestTask, cores);
+  }
+
+  static List<ScanTask> plan(
+      List<InputFile> files,
+      IntPredicate splittable,
+      IOPredicate<InputFile> isPacked,
+      long largestTask,
+      int cores)
       throws IOException {
     long total = files.stream().mapToLong(file -> file.weight() + OPENING_COST).sum();
     // With only a few tasks for each core, the last round of them should be a full one.
     long rounds = total / (withSlack(largestTask) * cores) + 1;
     long even = rounds > 8 ? largestTask : Math.max(SMALLEST_TASK, total / (rounds * cores) + 1);
     TaskPlanner planner = new TaskPlanner(Math.min(largestTask, even));
+    List<Integer> large =
+        IntStream.range(0, files.size())
+            .filter(
+                index ->
+                    files.get(index).length() > withSlack(planner.target) && splittable.test(index))
+            .boxed()
+            .toList();
+    Set<Integer> packed = ConcurrentHashMap.newKeySet();
+    Parallel.forEach(
+        large,
+        index -> {
+          if (isPacked.test(files.get(index))) {
+            packed.add(index);
+          }
+        });
     for (int index = 0; index < files.size(); index++) {
       InputFile file = files.get(index);
-      if (file.isCompressed() || !splittable.test(index)) {
+      if (packed.contains(index)
+          || !splittable.test(index)
+          || (file.length() == 0 && file.looksCompressed())) {
         planner.add(index, file, 0, Split.TO_THE_END);
       } else {
         planner.cut(index, file);
@@ -82,7 +117,7 @@ public final class TaskPlanner {
 
   private void add(int index, InputFile file, long start, long end) throws IOException {
     long bytes = Math.min(end, file.length()) - start;
-    long cost = OPENING_COST + (file.isCompressed() ? file.weight() : bytes);
+    long cost = OPENING_COST + (bytes == file.length() ? file.weight() : bytes);
     if (weight + cost > withSlack(target)) {
       endTask();
     }

@@ -12,18 +12,12 @@ import java.util.regex.Pattern;
 public final class UsualCauses {
   private static final Map<String, String> SIGNATURES =
       Map.of(
-          "\u001f\u008b",
-          "gzip: give it the ending .gz",
-          "BZh9",
-          "bzip2: give it the ending .bz2",
-          "(\u00b5/\u00fd",
-          "zstd: give it the ending .zst",
-          "PK\u0003\u0004",
-          "a zip archive or a workbook: unpack it, or save it as text",
-          "\u00fd7zXZ",
-          "xz: give it the ending .xz",
-          "\u0004\"M\u0018",
-          "lz4: give it the ending .lz4",
+          "7z\u00bc\u00af",
+          "a 7z archive: unpack it",
+          "Rar!",
+          "a RAR archive: unpack it",
+          "\u001f\u009d",
+          "the output of compress: unpack it",
           "PAR1",
           "Parquet, not text");
 
@@ -58,9 +52,7 @@ public final class UsualCauses {
   }
 
   private static String ofText(String head) {
-    if (head.matches("(?s).*}\\s*\r\\s*\\{.*")) {
-      return "The file looks like it has CR-only line ends: convert them to LF.";
-    }
+
     if (head.matches("(?s)\\s*\\[\\s*(\\{.*|]\\s*)?|\\s*\\{.*},\\s*")) {
       return "The file looks like one JSON array, not JSON lines: convert it with jq -c '.[]'.";
     }

@@ -21,6 +21,16 @@ public final class Bytes {
     return (long) WORDS.get(bytes, position);
   }
 
+  static void setWord(byte[] bytes, int position, long word) {
+    WORDS.set(bytes, position, word);
+  }
+
+  /** How many bytes of a word come before the first {@code wanted}; 8 if it has none. */
+  static int bytesBefore(long word, char wanted) {
+    long zeros = word ^ (ONES * wanted);
+    return Long.numberOfTrailingZeros((zeros - ONES) & ~zeros & HIGH_BITS) >>> 3;
+  }
+
   /** How many digits a word starts with. */
   static int leadingDigits(long word) {
     long values = word ^ (ONES * '0');
@@ -92,14 +102,5 @@ public final class Bytes {
             && (length < 3 || (bytes[position + 2] & 0xc0) == 0x80)
             && (length < 4 || (bytes[position + 3] & 0xc0) == 0x80);
     return valid ? length : 0;
-  }
-
-  /** The position after a UTF-8 byte order mark at {@code start}, or {@code start}. */
-  public static int afterByteOrderMark(byte[] bytes, int start) {
-    boolean marked =
-        bytes[start] == (byte) 0xef
-            && bytes[start + 1] == (byte) 0xbb
-            && bytes[start + 2] == (byte) 0xbf;
-    return marked ? start + 3 : start;
   }
 }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * {@link #TOO_DEEP}, or the complement of the offending position. No method is told where the data
  * ends, because a line feed is valid nowhere and so stops them all.
  */
-final class JsonSyntax {
+public final class JsonSyntax {
   static final int MAX_DEPTH = 500;
   static final int TOO_DEEP = Integer.MIN_VALUE;
 
@@ -27,7 +27,7 @@ final class JsonSyntax {
 
   private JsonSyntax() {}
 
-  static int skipSpace(byte[] bytes, int start) {
+  public static int skipSpace(byte[] bytes, int start) {
     int position = start;
     byte next = bytes[position];
     while (next <= ' ' && (next == ' ' || next == '\t' || next == '\r')) {
@@ -51,7 +51,7 @@ final class JsonSyntax {
     return skipWord(bytes, position);
   }
 
-  static int skipString(byte[] bytes, int quote) {
+  public static int skipString(byte[] bytes, int quote) {
     int position = quote + 1;
     while (true) {
       // Flipping bit 1 moves the quote to 0x20, next to the control characters, so that one

@@ -44,22 +44,24 @@ public final class JsonText {
   /** The content of a string that is given with its quotes. UTF-8 is not checked. */
   Slice unescape(byte[] bytes, int start, int end) {
     int last = end - 1;
-    int position = start + 1;
-    int escape = Bytes.find(bytes, position, last, '\\');
-    if (escape == last) {
-      return text.set(bytes, position, last);
+    if (Bytes.find(bytes, start + 1, last, '\\') == last) {
+      return text.set(bytes, start + 1, last);
     }
     unescaped.clear();
-    while (escape < last) {
-      unescaped.append(bytes, position, escape);
-      position = appendEscape(bytes, escape);
-      escape = Bytes.find(bytes, position, last, '\\');
-    }
-    unescaped.append(bytes, position, last);
+    unescape(bytes, start, end, unescaped);
     return unescaped.view(text);
   }
 
-  private int appendEscape(byte[] bytes, int backslash) {
+  /** Appends the content of a string that is given with its quotes. UTF-8 is not checked. */
+  public static void unescape(byte[] bytes, int start, int end, TextBuffer unescaped) {
+    int last = end - 1;
+    int escape = unescaped.appendUpToBackslash(bytes, start + 1, last);
+    while (escape < last) {
+      escape = unescaped.appendUpToBackslash(bytes, appendEscape(bytes, escape, unescaped), last);
+    }
+  }
+
+  private static int appendEscape(byte[] bytes, int backslash, TextBuffer unescaped) {
     byte kind = bytes[backslash + 1];
     if (kind != 'u') {
       unescaped.append(
@@ -78,15 +80,15 @@ public final class JsonText {
     if (Character.isHighSurrogate(unit) && bytes[next] == '\\' && bytes[next + 1] == 'u') {
       char low = (char) JsonSyntax.hexadecimal(bytes, next + 2);
       if (Character.isLowSurrogate(low)) {
-        appendCodePoint(Character.toCodePoint(unit, low));
+        appendCodePoint(Character.toCodePoint(unit, low), unescaped);
         return next + 6;
       }
     }
-    appendCodePoint(Character.isSurrogate(unit) ? REPLACEMENT : unit);
+    appendCodePoint(Character.isSurrogate(unit) ? REPLACEMENT : unit, unescaped);
     return next;
   }
 
-  private void appendCodePoint(int codePoint) {
+  private static void appendCodePoint(int codePoint, TextBuffer unescaped) {
     int continuations = codePoint < 0x80 ? 0 : codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
     int lead = continuations == 0 ? 0 : 0xff80 >> continuations;
     unescaped.append(lead | (codePoint >> (6 * continuations)));

@@ -44,6 +44,11 @@ public final class LineScanner {
   private final Map<Object, Object> shared = new HashMap<>();
   private long version;
 
+  /**
+   * Whether the fields are on a value that was not confirmed. It may have ended inside any of them.
+   */
+  private boolean unconfirmed;
+
   /** The second result of {@link #member}. */
   private Field parsed = root;
 
@@ -68,21 +73,39 @@ public final class LineScanner {
 
   /** Scans the line at {@code start}, and returns the position of its line feed. */
   public int scan(byte[] bytes, int start) throws Rejection {
+    int first = skipSpace(bytes, start);
+    int end = tryValue(bytes, first);
+    int lineFeed = end < 0 ? end : skipSpace(bytes, end);
+    if (lineFeed < 0 || bytes[lineFeed] != '\n' || bytes[first] != '{') {
+      throw explain(bytes, start, lineFeed);
+    }
+    confirm();
+    return lineFeed;
+  }
+
+  /**
+   * Scans the value at {@code start}, whatever follows it. Returns the position after it, or a
+   * failure as {@link JsonSyntax} does. If the caller takes the value for a record, it must call
+   * {@link #confirm}.
+   */
+  public int tryValue(byte[] bytes, int start) {
     version++;
     if (!admitted.isEmpty()) {
       admitted.clear();
     }
-    int first = skipSpace(bytes, start);
-    root.clearChildren();
-    int end = value(bytes, first, root, 0);
-    int lineFeed = end < 0 ? end : skipSpace(bytes, end);
-    if (lineFeed < 0 || bytes[lineFeed] != '\n' || bytes[first] != '{') {
+    if (unconfirmed) {
       root.clearAll();
       newcomers.clear();
-      throw explain(bytes, start, lineFeed);
     }
+    root.clearChildren();
+    unconfirmed = true;
+    return value(bytes, start, root, 0);
+  }
+
+  /** The value that was tried last is a record, so its keys count as seen. */
+  public void confirm() {
+    unconfirmed = false;
     admitNewcomers();
-    return lineFeed;
   }
 
   /** Puts {@code element} on a value inside a line that was scanned, and finds its members. */

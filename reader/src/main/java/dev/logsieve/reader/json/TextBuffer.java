@@ -3,6 +3,7 @@ package dev.logsieve.reader.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Locale;
 
 /** A reused buffer in which text is put together. It grows to the longest text of a split. */
@@ -44,6 +45,57 @@ public final class TextBuffer {
       }
       bytes[length++] = next >= 'A' && next <= 'Z' ? (byte) (next | 0x20) : next;
     }
+  }
+
+  /** Drops all but the first bytes. */
+  public void truncate(int kept) {
+    length = kept;
+  }
+
+  /** Appends text as a JSON string. */
+  public void appendQuoted(byte[] source, int start, int end) {
+    append('"');
+    int plain = start;
+    for (int position = start; position < end; position++) {
+      byte next = source[position];
+      if (next == '"' || next == '\\' || (next >= 0 && next < ' ')) {
+        append(source, plain, position);
+        append(
+            Slice.of(next < ' ' ? "\\u00" + HexFormat.of().toHexDigits(next) : "\\" + (char) next));
+        plain = position + 1;
+      }
+    }
+    append(source, plain, end);
+    append('"');
+  }
+
+  /**
+   * Appends the source up to its first backslash, and returns where that is, or {@code end}. Eight
+   * readable bytes must follow the source. Escapes in JSON are often only a few bytes apart, so it
+   * copies words while it searches.
+   */
+  int appendUpToBackslash(byte[] source, int start, int end) {
+    reserve(end - start + Long.BYTES);
+    int position = start;
+    int run = Long.BYTES;
+    for (; run == Long.BYTES && position < end; position += run) {
+      long word = Bytes.word(source, position);
+      Bytes.setWord(bytes, length + position - start, word);
+      run = Bytes.bytesBefore(word, '\\');
+    }
+    position = Math.min(position, end);
+    length += position - start;
+    return position;
+  }
+
+  /**
+   * The array that holds the text, with a line feed and padding after the text as {@link
+   * LineScanner} needs.
+   */
+  public byte[] terminated() {
+    reserve(1 + Bytes.PADDING);
+    bytes[length] = '\n';
+    return bytes;
   }
 
   /** Points {@code target} at the text, which holds until the buffer next changes. */

@@ -1,61 +1,63 @@
 package dev.logsieve.reader.rows;
 
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.UsualCauses;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.records.Records;
 import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Scans each line once, and has every target accept or reject it by itself. */
+/** Has every target accept or reject each record by itself. The record is scanned only once. */
 public final class JsonDecoder implements SplitFormat.Decoder {
-  private final Lines lines;
+  private final Records records;
+  private final JsonRecord record;
   private final LineScanner scanner;
   private final Target[] targets;
+  private String file = "";
 
-  /** One reader of the lines, bound to the decoder's scanner, with its own account of them. */
+  /** One reader of the records, bound to the decoder's scanner, with its own account of them. */
   public record Target(Projection.Reader reader, SplitAccount account) {}
 
-  public JsonDecoder(Lines lines, LineScanner scanner, List<Target> targets) {
-    this.lines = lines;
+  public JsonDecoder(Records records, LineScanner scanner, List<Target> targets) {
+    this.records = records;
+    this.record = records.record();
     this.scanner = scanner;
     this.targets = targets.toArray(Target[]::new);
   }
 
   @Override
-  public void decode() throws IOException {
-    byte[] bytes = lines.bytes();
-    boolean blank = LineScanner.isBlank(bytes, lines.start()) && !lines.isTooLong();
-    Rejection malformed = blank ? null : scan(bytes);
+  public boolean decodeNext() throws IOException {
+    if (!records.next()) {
+      return false;
+    }
+    if (!file.equals(records.name())) {
+      file = records.name();
+      for (Target target : targets) {
+        target.account.enter(file);
+      }
+    }
+    Rejection problem = record.problem();
     for (Target target : targets) {
       target.account.line();
-      if (blank) {
+      if (problem != null) {
+        reject(target.account, problem);
+      } else if (record.isBlank()) {
         target.account.blank();
-      } else if (malformed != null) {
-        reject(target.account, malformed);
       } else {
         offer(target);
       }
     }
-  }
-
-  private @Nullable Rejection scan(byte[] bytes) {
-    try {
-      lines.endAt(scanner.scan(bytes, lines.start()));
-      return lines.isTooLong() ? lines.tooLong() : null;
-    } catch (Rejection rejection) {
-      return lines.isTooLong() ? lines.tooLong() : rejection;
-    }
+    return true;
   }
 
   private void offer(Target target) throws IOException {
     try {
-      target.reader.read(lines);
+      target.reader.read(record);
       target.account.accept();
     } catch (Rejection rejection) {
       reject(target.account, rejection);
@@ -66,11 +68,11 @@ public final class JsonDecoder implements SplitFormat.Decoder {
     if (!account.keepsText()) {
       scanner.forgetNewKeys();
     }
-    Slice raw = lines.raw();
+    Slice raw = record.raw();
     account.reject(
-        lines.offset(),
-        lines.number(),
-        lines.length(),
+        record.offset(),
+        record.number(),
+        record.length(),
         rejection,
         raw,
         () -> UsualCauses.ofJson(raw, rejection.reason()));
@@ -80,7 +82,8 @@ public final class JsonDecoder implements SplitFormat.Decoder {
   public void finish() throws IOException {
     for (Target target : targets) {
       target.reader.finish(target.account);
-      target.account.tally(Counts.TEXT_BYTES, lines.bytesPassed());
+      records.skipped().forEach(target.account::skipMember);
+      target.account.tally(Counts.TEXT_BYTES, records.bytesPassed());
       target.account.sawFields(scanner.root());
     }
   }

@@ -1,8 +1,10 @@
 package dev.logsieve.reader.rows;
 
-import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.records.Records;
 import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.util.List;
@@ -11,7 +13,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
 /** JSON lines. Each line is blank, or is accepted and offered to the projection, or is rejected. */
-public record JsonFormat(Projection projection) implements SplitFormat {
+public record JsonFormat(Projection projection, LineLimit maxLine) implements SplitFormat {
   @Override
   public StructType schema() {
     return projection.schema();
@@ -27,10 +29,11 @@ public record JsonFormat(Projection projection) implements SplitFormat {
     return this::open;
   }
 
-  private Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows) {
+  private Decoder open(
+      Split split, Unpacker contents, SplitAccount account, Consumer<InternalRow> rows) {
     LineScanner scanner = new LineScanner();
     return new JsonDecoder(
-        lines,
+        new Records(contents, maxLine, scanner),
         scanner,
         List.of(new JsonDecoder.Target(projection.bind(scanner, split, rows), account)));
   }

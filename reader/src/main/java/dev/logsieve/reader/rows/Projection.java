@@ -1,9 +1,9 @@
 package dev.logsieve.reader.rows;
 
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.io.Serializable;
@@ -33,7 +33,7 @@ public interface Projection extends Serializable {
    */
   interface Reader {
     /** Emits any rows for the line that was just scanned, or none if it rejects the line. */
-    void read(Lines line) throws Rejection;
+    void read(JsonRecord line) throws Rejection;
 
     /** The split has ended. Any rows that were held back are emitted now. */
     default void finish(SplitAccount account) {}

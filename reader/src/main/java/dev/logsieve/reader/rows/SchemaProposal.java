@@ -1,19 +1,20 @@
 package dev.logsieve.reader.rows;
 
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.files.FileBytes;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.LineLimit;
-import dev.logsieve.reader.files.Lines;
+import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.files.UsualCauses;
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.records.Records;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -62,7 +63,7 @@ public final class SchemaProposal {
   }
 
   private void sample(InputFile file, long bytes) throws IOException {
-    if (file.isCompressed() || file.length() <= bytes) {
+    if (file.length() <= bytes || Unpacker.isPacked(storage, file)) {
       read(file, 0, bytes);
       return;
     }
@@ -74,29 +75,26 @@ public final class SchemaProposal {
   }
 
   private void read(InputFile file, long start, long end) throws IOException {
-    try (InputStream stream =
-        FileBytes.open(storage, file.path(), file.length(), Lines.openingOffset(start))) {
-      Lines lines = new Lines(stream, start, end, maxLine, Lines.BUFFER_BYTES);
-      while (lines.next()) {
-        if (!lines.isTooLong() && !LineScanner.isBlank(lines.bytes(), lines.start())) {
-          observe(file, lines);
-        }
+    try (Unpacker contents =
+        new Unpacker(
+            storage, new Split(0, 0, file.path(), file.length(), start, end, end - start))) {
+      Records source = new Records(contents, maxLine, scanner);
+      while (source.next() && source.bytesPassed() < end - start) {
+        observe(source.name(), source.record());
       }
     }
   }
 
-  private void observe(InputFile file, Lines line) {
-    try {
-      scanner.scan(line.bytes(), line.start());
+  private void observe(String file, JsonRecord record) {
+    Rejection problem = record.problem();
+    if (problem == null && !record.isBlank()) {
       records.observe(
-          line.bytes(), Bytes.find(line.bytes(), line.start(), line.end(), '{'), line.end());
-    } catch (Rejection rejection) {
-      if (firstProblem.isEmpty()) {
-        String cause = UsualCauses.ofJson(line.raw(), rejection.reason());
-        firstProblem =
-            ("\n" + Storage.display(file.path()) + ": " + rejection.detail() + ". " + cause)
-                .stripTrailing();
-      }
+          record.bytes(),
+          Bytes.find(record.bytes(), record.start(), record.end(), '{'),
+          record.end());
+    } else if (problem != null && firstProblem.isEmpty()) {
+      String cause = UsualCauses.ofJson(record.raw(), problem.reason());
+      firstProblem = ("\n" + file + ": " + problem.detail() + ". " + cause).stripTrailing();
     }
   }
 }

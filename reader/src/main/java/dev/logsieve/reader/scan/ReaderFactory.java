@@ -1,6 +1,5 @@
 package dev.logsieve.reader.scan;
 
-import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.ScanTask;
 import java.util.stream.Stream;
 import org.apache.spark.broadcast.Broadcast;
@@ -14,10 +13,7 @@ import org.apache.spark.util.SerializableConfiguration;
 
 /** All that a task needs to read its splits. */
 public record ReaderFactory(
-    SplitFormat format,
-    Accounting accounting,
-    Broadcast<SerializableConfiguration> hadoop,
-    LineLimit maxLine)
+    SplitFormat format, Accounting accounting, Broadcast<SerializableConfiguration> hadoop)
     implements PartitionReaderFactory {
   @Override
   public PartitionReader<InternalRow> createReader(InputPartition task) {

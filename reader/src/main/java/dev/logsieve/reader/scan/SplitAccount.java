@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
 
 /**
  * Counts the lines of one split as one task attempt reads it. What becomes of a reject, and of the
@@ -19,9 +20,17 @@ import java.util.function.Supplier;
  */
 public abstract class SplitAccount implements Closeable {
   private final Split split;
-  private final String file;
+  private String file;
   private final Map<String, Long> tallies = new TreeMap<>();
   private ByteSample rejectedBytes = ByteSample.EMPTY;
+
+  /**
+   * The rejected bytes and the count of accepted lines, since the current member of an archive
+   * began.
+   */
+  private ByteSample rejectedInMember = ByteSample.EMPTY;
+
+  private long acceptedBeforeMember;
   private long lines;
   private long accepted;
   private long rejected;
@@ -30,6 +39,28 @@ public abstract class SplitAccount implements Closeable {
   protected SplitAccount(Split split) {
     this.split = split;
     this.file = Storage.display(split.path());
+  }
+
+  /** The lines that follow are in this file, or in this member of the split's archive. */
+  public final void enter(String name) {
+    leaveMember();
+    file = name;
+    rejectedInMember = ByteSample.EMPTY;
+    acceptedBeforeMember = accepted;
+  }
+
+  /** Refuses a member that is not text, as a file would be refused. */
+  final void leaveMember() {
+    if (accepted == acceptedBeforeMember
+        && !rejectedInMember.isText()
+        && !file.equals(Storage.display(split.path()))) {
+      throw ByteSample.notText(file, "");
+    }
+  }
+
+  /** A member of the split's archive was skipped, and may hold data. */
+  public void skipMember(String name) {
+    LoggerFactory.getLogger(SplitAccount.class).warn("Skipped as hidden or a link: {}", name);
   }
 
   /** A line begins. It must end in {@link #accept}, {@link #blank} or {@link #reject}. */
@@ -56,6 +87,7 @@ public abstract class SplitAccount implements Closeable {
     tally(rejection.reason().label(), 1);
     tally(Counts.REJECTED_BYTES, length);
     rejectedBytes = rejectedBytes.with(raw);
+    rejectedInMember = rejectedInMember.with(raw);
     Reject reject = new Reject(file, offset, number, rejection, raw, cause);
     setAside(keepsText() ? reject : reject.withoutText());
   }

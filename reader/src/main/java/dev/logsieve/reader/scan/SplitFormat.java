@@ -1,10 +1,9 @@
 package dev.logsieve.reader.scan;
 
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Unpacker;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Serializable;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -30,11 +29,6 @@ public interface SplitFormat extends Serializable {
     return false;
   }
 
-  /** The bytes as {@link Lines} should see them. */
-  default InputStream prepare(InputStream bytes) throws IOException {
-    return bytes;
-  }
-
   /** Starts one attempt at a task. */
   Decoders openTask();
 
@@ -46,7 +40,7 @@ public interface SplitFormat extends Serializable {
      * @param rows takes each row. The row, and the bytes behind it, must stay valid until the next
      *     line.
      */
-    Decoder open(Split split, Lines lines, SplitAccount account, Consumer<InternalRow> rows)
+    Decoder open(Split split, Unpacker contents, SplitAccount account, Consumer<InternalRow> rows)
         throws IOException;
 
     /**
@@ -61,8 +55,11 @@ public interface SplitFormat extends Serializable {
 
   /** Turns the lines of one split into rows. */
   interface Decoder {
-    /** Accounts for the current line, and emits any number of rows. */
-    void decode() throws IOException;
+    /**
+     * Reads a record, accounts for it, and emits any number of rows. Returns false if none was
+     * left.
+     */
+    boolean decodeNext() throws IOException;
 
     /** Emits any rows that it held back, and adds what it noticed to the account. */
     void finish() throws IOException;

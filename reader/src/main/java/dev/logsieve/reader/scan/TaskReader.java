@@ -3,14 +3,12 @@ package dev.logsieve.reader.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.files.FileBytes;
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Iterator;
 import org.apache.commons.io.IOUtils;
 import org.apache.spark.TaskContext;
@@ -40,8 +38,7 @@ final class TaskReader<T> implements PartitionReader<T> {
   private long rejectedBefore;
   private int linesLeft = LINES_AFTER_FAILURE;
 
-  private record OpenSplit(
-      InputStream stream, Lines lines, SplitFormat.Decoder decoder, SplitAccount account) {}
+  private record OpenSplit(Unpacker contents, SplitFormat.Decoder decoder, SplitAccount account) {}
 
   TaskReader(ReaderFactory factory, ScanTask task, RowBuffer<T> rows) {
     this.rows = rows;
@@ -76,8 +73,7 @@ final class TaskReader<T> implements PartitionReader<T> {
   /** Reads lines until there are enough rows. Says false at the end of the split. */
   private boolean advance(OpenSplit split) throws IOException {
     try {
-      while (linesLeft > 0 && split.lines.next()) {
-        split.decoder.decode();
+      while (linesLeft > 0 && split.decoder.decodeNext()) {
         if (rejectedBefore + split.account.rejected() > rejectCeiling) {
           linesLeft--;
         }
@@ -85,10 +81,12 @@ final class TaskReader<T> implements PartitionReader<T> {
           return true;
         }
         // Spark looks for this only between rows, and a scan may give it none for a long time.
-        if (split.lines.count() % LINES_BETWEEN_CHECKS == 0 && TaskContext.get().isInterrupted()) {
+        if (split.account.lines() % LINES_BETWEEN_CHECKS == 0
+            && TaskContext.get().isInterrupted()) {
           throw new TaskKilledException();
         }
       }
+      split.account.leaveMember();
     } catch (UserException fatal) {
       abandon(split.account, fatal);
     }
@@ -97,21 +95,16 @@ final class TaskReader<T> implements PartitionReader<T> {
 
   private @Nullable OpenSplit open(Split split) throws IOException {
     SplitAccount account = factory.accounting().open(split, storage, rows);
-    InputStream stream;
+    Unpacker contents;
     try {
-      stream =
-          FileBytes.open(
-              storage, split.path(), split.fileLength(), Lines.openingOffset(split.start()));
+      contents = new Unpacker(storage, split);
     } catch (UserException fatal) {
       abandon(account, fatal);
       account.report();
       return null;
     }
     SparkInternals.setInputFile(split.uri(), split.start(), split.bytes());
-    stream = factory.format().prepare(stream);
-    int buffer = (int) Math.min(Lines.BUFFER_BYTES, 4 * split.bytes() + 4096);
-    Lines lines = new Lines(stream, split.start(), split.end(), factory.maxLine(), buffer);
-    return new OpenSplit(stream, lines, decoders.open(split, lines, account, rows), account);
+    return new OpenSplit(contents, decoders.open(split, contents, account, rows), account);
   }
 
   private void abandon(SplitAccount account, UserException fatal) {
@@ -145,7 +138,7 @@ final class TaskReader<T> implements PartitionReader<T> {
     if (closing != null) {
       linesBefore += closing.account.lines();
       rejectedBefore += closing.account.rejected();
-      IOUtils.close(closing.stream, closing.account);
+      IOUtils.close(closing.contents, closing.account);
     }
   }
 }

@@ -1,18 +1,18 @@
 package dev.logsieve.reader.source;
 
-import dev.logsieve.reader.files.FileBytes;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.LineLimit;
-import dev.logsieve.reader.files.Lines;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.records.Records;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.rows.SchemaProposal;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -38,14 +38,14 @@ final class FieldSample {
     LineScanner scanner = new LineScanner();
     Projection.Reader reader = projection.bind(scanner, Split.whole(sampled.get(0)), row -> {});
     for (InputFile file : sampled) {
-      try (InputStream stream = FileBytes.open(storage, file.path(), file.length(), 0)) {
-        Lines lines = new Lines(stream, 0, BYTES_PER_FILE, maxLine, BYTES_PER_FILE);
-        while (lines.next()) {
+      try (Unpacker contents = new Unpacker(storage, Split.whole(file))) {
+        Records records = new Records(contents, maxLine, scanner);
+        JsonRecord record = records.record();
+        while (records.next() && records.bytesPassed() < BYTES_PER_FILE) {
           try {
-            if (!lines.isTooLong()) {
-              scanner.scan(lines.bytes(), lines.start());
+            if (record.problem() == null && !record.isBlank()) {
               // Only reading an array shows the fields of its elements.
-              reader.read(lines);
+              reader.read(record);
             }
           } catch (Rejection forTheScanToReport) {
             // It says nothing of the fields.

@@ -128,12 +128,12 @@ abstract sealed class LogsScanBuilder implements SupportsPushDownRequiredColumns
     return new BatchScan(
         table.name(),
         read,
-        TaskPlanner.plan(listing.files(), file -> true, splitSize, context.defaultParallelism()),
+        TaskPlanner.plan(
+            storage, listing.files(), file -> true, splitSize, context.defaultParallelism()),
         new ReaderFactory(
-            new JsonFormat(projection),
+            new JsonFormat(projection, options.maxLine()),
             new RejectRows(projection, options.keepRejects()),
-            table.broadcast(hadoop),
-            options.maxLine()),
+            table.broadcast(hadoop)),
         OptionalLong.of(listing.weight()));
   }
 

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
@@ -38,11 +39,15 @@ class FileBytesTest {
   void soDoesOneThatLostAWholeMemberOrEndsBeforeItsSplit(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("day.gz");
     new GZIPOutputStream(Files.newOutputStream(file)).close();
-    try (InputStream member = FileBytes.open(STORAGE, Storage.of(file), 2 * Files.size(file), 0);
+    try (Unpacker member =
+            new Unpacker(
+                STORAGE,
+                Split.whole(new InputFile("", Storage.of(file), 2 * Files.size(file), List.of())));
         InputStream split =
             FileBytes.open(
                 STORAGE, Storage.of(Files.copy(file, folder.resolve("day"))), 900, 500)) {
-      assertThatThrownBy(member::readAllBytes).hasMessageContaining("day.gz became shorter");
+      assertThatThrownBy(() -> member.next().bytes().readAllBytes())
+          .hasMessageContaining("day.gz became shorter");
       assertThatThrownBy(split::readAllBytes).hasMessageContaining("day became shorter");
     }
   }

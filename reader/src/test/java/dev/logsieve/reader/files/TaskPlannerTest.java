@@ -16,7 +16,12 @@ class TaskPlannerTest {
   @Test
   void tenTerabytesAreEightyThousandSplits() throws IOException {
     List<ScanTask> tasks =
-        TaskPlanner.plan(List.of(file("big", 10L << 40)), index -> true, 128L << 20, 400);
+        TaskPlanner.plan(
+            List.of(file("big", 10L << 40)),
+            index -> true,
+            InputFile::looksCompressed,
+            128L << 20,
+            400);
     assertThat(tasks).hasSize(81_920);
     assertThat(tasks.stream().mapToLong(ScanTask::bytes).sum()).isEqualTo(10L << 40);
   }
@@ -25,13 +30,15 @@ class TaskPlannerTest {
   void smallFilesShareTasks() throws IOException {
     List<InputFile> files =
         IntStream.range(0, 2000).mapToObj(number -> file("f" + number, 1000)).toList();
-    assertThat(TaskPlanner.plan(files, index -> true, 128L << 20, 2)).hasSize(2);
+    assertThat(TaskPlanner.plan(files, index -> true, InputFile::looksCompressed, 128L << 20, 2))
+        .hasSize(2);
   }
 
   @Test
   void compressedAndQuotedFilesStayWhole() throws IOException {
     List<InputFile> files = List.of(file("a.gz", 1L << 32), file("b.csv", 1L << 32));
-    assertThat(TaskPlanner.plan(files, index -> index != 1, 128L << 20, 2))
+    assertThat(
+            TaskPlanner.plan(files, index -> index != 1, InputFile::looksCompressed, 128L << 20, 2))
         .flatExtracting(ScanTask::splits)
         .extracting(Split::end)
         .containsExactly(Split.TO_THE_END, Split.TO_THE_END);
@@ -39,7 +46,13 @@ class TaskPlannerTest {
 
   @Test
   void aFileWithNoBlocksIsCutIntoEqualSplits() throws IOException {
-    assertThat(TaskPlanner.plan(List.of(file("a", 1000L << 20)), index -> true, 400L << 20, 1))
+    assertThat(
+            TaskPlanner.plan(
+                List.of(file("a", 1000L << 20)),
+                index -> true,
+                InputFile::looksCompressed,
+                400L << 20,
+                1))
         .extracting(task -> task.bytes() >> 20)
         .containsExactly(333L, 333L, 333L);
   }

@@ -1,0 +1,160 @@
+package dev.logsieve.reader.files;
+
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the codecs and archives off a split, and gives each {@link Content} inside. A member's name
+ * is only ever shown, and nothing is written.
+ */
+public final class Unpacker implements Closeable {
+  /** How many names of skipped members are kept. */
+  public static final int MOST_SKIPPED = 1000;
+
+  private static final int MOST_LAYERS = 4;
+
+  private final Storage storage;
+  private final Split split;
+
+  private final FileBytes stored;
+  private final Deque<OpenArchive> archives = new ArrayDeque<>();
+  private final List<String> skipped = new ArrayList<>();
+  private @Nullable InputStream current;
+
+  /** {@code layers} counts the archive itself, and the wrappings around it. */
+  private record OpenArchive(String name, Wrapping format, Archive members, int layers) {}
+
+  public Unpacker(Storage storage, Split split) throws IOException {
+    this.storage = storage;
+    this.split = split;
+    this.stored = open(Content.openingOffset(split.start()));
+  }
+
+  /** The members so far that may hold data, but are hidden or are links. */
+  public List<String> skipped() {
+    return skipped;
+  }
+
+  private FileBytes open(long offset) throws IOException {
+    return FileBytes.open(storage, split.path(), split.fileLength(), offset);
+  }
+
+  /** Whether a file is compressed or an archive, going by its first bytes. */
+  public static boolean isPacked(Storage storage, InputFile file) throws IOException {
+    try (InputStream bytes = FileBytes.open(storage, file.path(), file.length(), 0)) {
+      return Wrapping.of(bytes.readNBytes(Wrapping.HEAD_BYTES), file.path().getName()).isPresent();
+    }
+  }
+
+  /** The next content, or null if there is no more. The one before it can no longer be read. */
+  public @Nullable Content next() throws IOException {
+    Content content = null;
+    if (current == null) {
+      current = stored;
+      String name = Storage.display(split.path());
+      content =
+          split.start() > 0
+              ? new Content(name, stored, split.start(), split.end(), this::open)
+              : unwrap(name, name, stored, 0);
+    }
+    while (content == null && !archives.isEmpty()) {
+      content = nextMember(archives.element());
+    }
+    return content;
+  }
+
+  private @Nullable Content nextMember(OpenArchive archive) throws IOException {
+    if (current != stored) {
+      IOUtils.close(current);
+      current = stored;
+    }
+    String member = stored.unpacking(archive.name, archive.format, archive.members::next);
+    if (member == null) {
+      archives.pop().members.close();
+      return null;
+    }
+    String name = archive.name + "!/" + Messages.printable(StringUtils.removeStart(member, "./"));
+    List<String> parts =
+        Stream.of(StringUtils.split(member, "/\\"))
+            .filter(part -> !part.matches("\\.\\.?"))
+            .toList();
+    if (archive.members.isSpecial() || parts.stream().anyMatch(FileListing::isHidden)) {
+      // macOS adds a member ._NAME with each file's attributes.
+      if (skipped.size() < MOST_SKIPPED
+          && parts.stream()
+              .noneMatch(part -> FileListing.isMarker(part) || part.startsWith("._"))) {
+        skipped.add(name);
+      }
+      return null;
+    }
+    return unwrap(
+        name,
+        member,
+        checked(archive.name, archive.format, archive.members.member()),
+        archive.layers);
+  }
+
+  /** Returns null if it comes to an archive, which is then the innermost open one. */
+  private @Nullable Content unwrap(String name, String fileName, InputStream wrapped, int layers)
+      throws IOException {
+    PushbackInputStream bytes = new PushbackInputStream(wrapped, Wrapping.HEAD_BYTES);
+    current = bytes;
+    byte[] head = bytes.readNBytes(Wrapping.HEAD_BYTES);
+    bytes.unread(head);
+    Wrapping wrapping = Wrapping.of(head, fileName).orElse(null);
+    if (wrapping == null) {
+      return layers == 0 ? Content.upTo(name, bytes, split.end()) : Content.whole(name, bytes);
+    }
+    if (layers == MOST_LAYERS) {
+      throw UserException.data(
+          name + " is wrapped in more than " + MOST_LAYERS + " layers of compression and archives.",
+          "Unpack the outer ones first.");
+    }
+    if (wrapping.isArchive()) {
+      archives.push(
+          new OpenArchive(name, wrapping, new Archive(name, wrapping, bytes), layers + 1));
+      current = stored;
+      return null;
+    }
+    InputStream decoded = stored.unpacking(name, wrapping, () -> wrapping.decode(bytes, head));
+    return unwrap(
+        name, wrapping.withoutEnding(fileName), checked(name, wrapping, decoded), layers + 1);
+  }
+
+  /** The same bytes, with any damage explained. */
+  private InputStream checked(String name, Wrapping wrapping, InputStream decoded) {
+    return new BlockStream() {
+      @Override
+      public int read(byte[] target, int offset, int length) throws IOException {
+        return stored.unpacking(name, wrapping, () -> decoded.read(target, offset, length));
+      }
+
+      @Override
+      public void close() throws IOException {
+        decoded.close();
+      }
+    };
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (stored) {
+      IOUtils.close(current);
+      while (!archives.isEmpty()) {
+        archives.pop().members.close();
+      }
+    }
+  }
+}
