@@ -19,7 +19,8 @@ public final class FaultyHdfs extends DistributedFileSystem {
   /** Deep enough into the file that rows have been handed on and rejects written. */
   private static final int FAULT_OFFSET = 600_000;
 
-  private static volatile boolean hasScanned;
+  /** The attempt that last opened an input file in this executor, which runs one task at a time. */
+  private static volatile long lastScan = -1;
 
   private boolean faultIs(String fault) {
     return TaskContext.get() != null && fault.equals(getConf().get("faulty.fault"));
@@ -43,7 +44,7 @@ public final class FaultyHdfs extends DistributedFileSystem {
     if (TaskContext.get() == null || !file.getName().startsWith("web-")) {
       return real;
     }
-    hasScanned = true;
+    lastScan = TaskContext.get().taskAttemptId();
     log("open " + file.getName());
     boolean victim = file.getName().equals("web-3.jsonl") && TaskContext.get().attemptNumber() == 0;
     return victim ? new FSDataInputStream(new Victim(real)) : real;
@@ -59,11 +60,12 @@ public final class FaultyHdfs extends DistributedFileSystem {
       long blockSize,
       Progressable progress)
       throws IOException {
-    // A part file is written in the last stage, when this executor holds output of the first.
+    // A task that writes a part file without scanning is in the last stage, so this executor holds
+    // output of the first.
     if (faultIs("kill")
-        && hasScanned
-        && file.getName().startsWith("part-")
-        && !file.getParent().getName().equals("spool")) {
+        && lastScan >= 0
+        && lastScan != TaskContext.get().taskAttemptId()
+        && file.getName().startsWith("part-")) {
       haltOnce();
     }
     return super.create(file, permission, overwrite, bufferSize, replication, blockSize, progress);
