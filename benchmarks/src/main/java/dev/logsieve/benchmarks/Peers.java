@@ -8,10 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
@@ -27,9 +24,6 @@ final class Peers implements Callable<Integer> {
   private static final String READ = "read";
   private static final String RUN = "run";
   private static final String TABLE = "table";
-
-  /** The part of the data on which each arm runs once more, to show what a further GiB costs. */
-  private static final double SMALL = 0.1;
 
   @Mixin private Bench bench = new Bench();
 
@@ -55,71 +49,19 @@ final class Peers implements Callable<Integer> {
       List.of(
           "dataframe", "sql", "rdd", "dataset", "submit", "spark-writer", "stock", "duckdb", READ);
 
-  /** One job's arms. */
-  private interface Race {
-    List<List<String>> processes(String arm, double part, Path output) throws IOException;
-
-    /** Empty for an arm that does not write the whole result. */
-    List<Object> digest(String arm, Path output) throws SQLException;
-  }
-
   @Override
   public Integer call() throws Exception {
     for (String name : jobs) {
       if (name.equals(RUN)) {
-        race(name, 1, Together.ARMS, together());
+        together().run(bench, runs, name, 1, Together.ARMS);
       } else if (name.equals(TABLE)) {
-        race(name, 1, TableLoad.ARMS, table());
+        table().run(bench, runs, name, 1, TableLoad.ARMS);
       } else {
         Workload job = Values.choice(name, Workload.class);
-        race(name, job.share, arms, alone(job));
+        alone(job).run(bench, runs, name, job.share, arms);
       }
     }
     return 0;
-  }
-
-  private void race(String name, double share, List<String> names, Race race) throws Exception {
-    Timings timings = new Timings(names);
-    Map<String, Double> cpu = new LinkedHashMap<>();
-    List<Object> expected = List.of();
-    for (int round = 0; round < runs; round++) {
-      for (String arm : timings.order(round)) {
-        Path output = bench.fresh("output");
-        Cost cost = cost(race.processes(arm, 1, output));
-        timings.add(arm, cost.seconds, output);
-        cpu.merge(arm, cost.cpu / runs, Double::sum);
-        List<Object> digest = round == 0 ? race.digest(arm, output) : List.of();
-        expected = expected.isEmpty() ? digest : expected;
-        DuckDb.checkEqual(arm, digest.isEmpty() ? digest : expected, digest);
-      }
-    }
-    double further = Values.size(bench.size(share), 1, 1L << 50) * (1 - SMALL) / (1 << 30);
-    List<String> costs = new ArrayList<>();
-    for (Map.Entry<String, Double> arm : cpu.entrySet()) {
-      double small = cost(race.processes(arm.getKey(), SMALL, bench.fresh("output"))).cpu;
-      costs.add(arm.getKey() + " " + Messages.decimal((arm.getValue() - small) / further, 1));
-    }
-    System.out.println(
-        name
-            + ", "
-            + bench.size(share)
-            + ", "
-            + Messages.count(runs, "round")
-            + "\n"
-            + timings.table()
-            + "\n  CPU seconds for each further GiB: "
-            + String.join(", ", costs));
-  }
-
-  private record Cost(double seconds, double cpu) {}
-
-  private Cost cost(List<List<String>> processes) throws IOException {
-    double before = Bench.childCpuSeconds();
-    double seconds = 0;
-    for (List<String> process : processes) {
-      seconds += bench.seconds(process, Map.of());
-    }
-    return new Cost(seconds, Bench.childCpuSeconds() - before);
   }
 
   private Race together() {
