@@ -17,11 +17,12 @@ import java.util.List;
 public final class Folders {
   private static final List<String> NAMES = List.of("a/part-1", "part-2");
 
+  private static final RerunRule RULE = new RerunRule("test", RerunRule.Replace.RERUN);
+
   private Folders() {}
 
   static FolderStaging staging(Storage storage, String folder) throws IOException {
-    return new FolderStaging(
-        FolderOutput.locate(storage, folder), new RerunRule("test", RerunRule.Replace.RERUN));
+    return new FolderStaging(FolderOutput.locate(storage, folder), RULE);
   }
 
   /** As one run, which writes {@code content} into two files of each folder. */
@@ -30,6 +31,8 @@ public final class Folders {
     try (Commit commit = new Commit(new Abort())) {
       for (String folder : folders) {
         FolderStaging staging = staging(storage, folder);
+        staging.output().recoverIfKilled();
+        staging.output().checkReplaceable(RULE);
         commit.open(staging);
         for (String name : NAMES) {
           storage.write(Storage.child(staging.written(), name), content.getBytes(UTF_8));
