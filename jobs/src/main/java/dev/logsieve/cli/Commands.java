@@ -9,11 +9,11 @@ import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.job.JobType;
-import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.SettingsLoader;
+import dev.logsieve.reader.rows.SchemaProposal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class Commands {
                 "schema",
                 "Propose a --schema from a sample of the input.",
                 "",
-                List.of(InputSettings.PATH, JobType.DATE),
+                ListUtils.union(TypeSettings.FOR_PROPOSAL, List.of(JobType.DATE)),
                 withoutSpark(Commands::schema)),
             new Command(
                 "generate",
@@ -127,7 +127,9 @@ public final class Commands {
   private static void schema(String operand, Settings settings, Console console, Abort abort)
       throws IOException {
     settings.check(TypeSettings.FOR_PROPOSAL);
-    console.out().println(TypeSettings.proposeSchema(settings));
+    SchemaProposal.Proposed proposed = TypeSettings.proposeSchema(settings);
+    console.out().println(proposed.ddl());
+    proposed.notes().forEach(console.err()::println);
   }
 
   private static Command.Action withoutSpark(Command.Action work) {

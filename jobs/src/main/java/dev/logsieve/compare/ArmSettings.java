@@ -13,11 +13,13 @@ import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.spark.SparkRegistry;
 import dev.logsieve.query.QueryJob;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.records.RecordForm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -56,7 +58,14 @@ record ArmSettings(
       known.put(Messages.label(strategy), Map.of("strategy", List.of(Messages.label(strategy))));
     }
     known.put("stock", Map.of());
-    List<String> defaults = List.copyOf(known.keySet());
+    // Spark's own reader finds records only on lines.
+    boolean hasBaseline =
+        settings.find(InputSettings.RECORDS).orElse(RecordForm.Named.LINES)
+            == RecordForm.Named.LINES;
+    List<String> defaults =
+        known.keySet().stream()
+            .filter(name -> hasBaseline || !BASELINES.containsKey(name))
+            .toList();
     known.put("stock-infer", Map.of());
     named(settings)
         .forEach(
@@ -74,6 +83,8 @@ record ArmSettings(
       Map<String, List<String>> overrides = known.get(name);
       if (overrides == null) {
         mistakes.add(KEY + ": '" + name + "' is not one of " + String.join(", ", known.keySet()));
+      } else if (!hasBaseline && BASELINES.containsKey(name)) {
+        mistakes.add(KEY + ": " + name + " reads only JSON lines, so it cannot run with --records");
       } else {
         overrides
             .keySet()

@@ -67,7 +67,7 @@ final class IntersectPlan implements JobPlan {
         new ListFormat(
             ListFormat.layouts(engine.storage(), files, job.list(), match),
             job.list().encoding(),
-            context.input().maxLine(),
+            context.input().records().maxLine(),
             match,
             job.isMatchChosen(),
             emit.hasEntries(),

@@ -111,7 +111,7 @@ public final class Execution {
                             new SharedFormat.Part(
                                 share.job.projection(), share.scan.accounts(), share.feed))
                     .toList(),
-                plan.request().input().maxLine(),
+                plan.request().input().records(),
                 plan.engine().hadoop()));
     ScanMonitor monitor =
         new ScanMonitor(

@@ -9,7 +9,6 @@ import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.Written;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.scan.Counts;
@@ -45,8 +44,8 @@ public record Outcome(
     Counts counts = input.ledger().total();
     JobStatistics statistics = plan.validateAndSummarize(counts, fields, written.rows());
     List<String> notes = new ArrayList<>(statistics.notes());
-    if (counts.accepted() > 0 && !fields.missing().isEmpty()) {
-      notes.add("Fields that no record has: " + Messages.some(fields.missing(), 30));
+    if (counts.accepted() > 0) {
+      fields.missingNote().ifPresent(notes::add);
     }
     ListUtils.union(List.of(input), plan.otherScans())
         .forEach(scan -> FileListing.skippedNote(scan.skipped()).ifPresent(notes::add));

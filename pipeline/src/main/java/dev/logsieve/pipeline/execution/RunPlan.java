@@ -140,7 +140,7 @@ public record RunPlan(
         new Scan.Source(
             "input",
             context.inputs().json(),
-            new JsonFormat(plan.projection(), context.input().maxLine()),
+            new JsonFormat(plan.projection(), context.input().records()),
             tasks,
             OptionalLong.empty(),
             context.input().rejectLimit(),

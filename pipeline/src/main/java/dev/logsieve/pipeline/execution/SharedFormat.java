@@ -1,11 +1,11 @@
 package dev.logsieve.pipeline.execution;
 
 import dev.logsieve.pipeline.ledger.LedgerAccount;
-import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.records.Records;
 import dev.logsieve.reader.rows.JsonDecoder;
 import dev.logsieve.reader.rows.Projection;
@@ -30,7 +30,8 @@ import org.apache.spark.util.SerializableConfiguration;
  *
  * @param jobs only the first may give its rows to Spark. Its accounts are the scan's own.
  */
-record SharedFormat(List<Part> jobs, LineLimit maxLine, Broadcast<SerializableConfiguration> hadoop)
+record SharedFormat(
+    List<Part> jobs, RecordFormat format, Broadcast<SerializableConfiguration> hadoop)
     implements SplitFormat {
   /** One job's share in the reading. */
   record Part(Projection projection, LedgerAccount.Opener accounts, Feed feed)
@@ -63,7 +64,7 @@ record SharedFormat(List<Part> jobs, LineLimit maxLine, Broadcast<SerializableCo
       reportAccounts();
       firstSplit = Math.min(firstSplit, split.index());
       LineScanner scanner = new LineScanner();
-      Records records = new Records(contents, maxLine, scanner);
+      Records records = new Records(contents, format, scanner);
       List<JsonDecoder.Target> targets = new ArrayList<>();
       for (int index = 0; index < jobs.size(); index++) {
         Consumer<InternalRow> rows = writers.get(index).startSplit(split, records.record(), spark);
@@ -71,9 +72,12 @@ record SharedFormat(List<Part> jobs, LineLimit maxLine, Broadcast<SerializableCo
           accounts.add(jobs.get(index).accounts.open(split, storage, rows));
         }
         targets.add(
-            new JsonDecoder.Target(
-                jobs.get(index).projection.bind(scanner, split, rows),
-                index == 0 ? first : accounts.get(index - 1)));
+            JsonDecoder.Target.bind(
+                jobs.get(index).projection,
+                scanner,
+                split,
+                index == 0 ? first : accounts.get(index - 1),
+                rows));
       }
 
       return new JsonDecoder(records, scanner, targets);

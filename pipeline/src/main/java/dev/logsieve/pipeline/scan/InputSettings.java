@@ -9,6 +9,8 @@ import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.TaskPlanner;
+import dev.logsieve.reader.records.RecordForm;
+import dev.logsieve.reader.records.RecordFormat;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +24,7 @@ public record InputSettings(
     RejectLimit rejectLimit,
     boolean keepRejectedText,
     boolean allowEmpty,
-    LineLimit maxLine,
+    RecordFormat records,
     Optional<Long> splitSize) {
   public static final SettingGroup GROUP = new SettingGroup();
 
@@ -30,8 +32,27 @@ public record InputSettings(
   public static final Setting<List<String>> PATH =
       GROUP
           .paths("input.path")
-          .repeatingFlag("--input", "PATH", "A file, folder or glob of JSON lines. Repeats.")
+          .repeatingFlag("--input", "PATH", "A file, folder or glob of JSON logs. Repeats.")
           .leavesResultAlone();
+
+  /** The default is left out of the identity, as it is in the records of releases before 0.3.0. */
+  public static final Setting<RecordForm> RECORDS =
+      GROUP
+          .one("input.records", RecordForm::parse)
+          .byDefault("lines")
+          .flag(
+              "--records",
+              "FORM",
+              "Where the records are: lines (default), docker, cri, prefixed, or a path such as ."
+                  + " or .[] or .Records[]")
+          .shapesResult(form -> form == RecordForm.Named.LINES ? "" : form.toString());
+
+  static final Setting<Optional<String>> TEXT_FIELD =
+      GROUP
+          .optional("input.text-field", RecordFormat::checkTextField)
+          .flag(
+              "--text-field", "NAME", "Take a line of plain text as a record with this one field.")
+          .shapesResult(name -> name.orElse(""));
 
   private static final Setting<RejectLimit> MAX_REJECTED =
       GROUP
@@ -61,8 +82,16 @@ public record InputSettings(
         settings.get(MAX_REJECTED),
         settings.get(KEEP_REJECTED_TEXT),
         settings.get(ALLOW_EMPTY),
-        settings.get(MAX_LINE),
+        records(settings),
         settings.get(SPLIT_SIZE));
+  }
+
+  static RecordFormat records(Settings settings) {
+    return new RecordFormat(
+        settings.get(RECORDS),
+        settings.get(TEXT_FIELD).orElse(null),
+        settings.get(MAX_LINE),
+        "--records");
   }
 
   /** The tasks for some files. {@code largestTask} holds unless the user chose a size. */

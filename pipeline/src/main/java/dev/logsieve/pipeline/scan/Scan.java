@@ -7,6 +7,8 @@ import dev.logsieve.pipeline.ledger.Observations;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.records.FormHint;
+import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Accounting;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
 
 /** One job's reading of some files: its tasks, its counts and its rejects. */
@@ -28,6 +31,7 @@ public final class Scan {
   private final Source source;
   private final Ledger ledger = new Ledger();
 
+  private final RecordFormat records;
   private final ScanCheck check;
   private final LedgerAccount.Opener accounts;
 
@@ -50,6 +54,7 @@ public final class Scan {
   public Scan(Engine engine, Source source, InputSettings settings, Path workFolder) {
     this.engine = engine;
     this.source = source;
+    this.records = settings.records();
 
     this.check = new ScanCheck(source, settings, ledger);
     engine.context().sc().register(ledger);
@@ -138,7 +143,10 @@ public final class Scan {
             new FieldCheck.Seen(
                 observed.fields(engine.storage()),
                 source.listing().files(),
-                observed.describeBadLines()),
+                observed.describeBadLines(),
+                () ->
+                    Uncheck.get(
+                        () -> FormHint.of(engine.storage(), source.listing().files(), records))),
             "--folder-columns");
     if (counts.accepted() > 0) {
       fields.check();

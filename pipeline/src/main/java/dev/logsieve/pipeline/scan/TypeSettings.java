@@ -61,7 +61,13 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
 
   /** What {@link #proposeSchema} depends on. */
   public static final List<Setting<?>> FOR_PROPOSAL =
-      List.of(InputSettings.PATH, InputSettings.MAX_LINE, TIME_ZONE, TIMESTAMP_FORMAT);
+      List.of(
+          InputSettings.PATH,
+          InputSettings.RECORDS,
+          InputSettings.TEXT_FIELD,
+          InputSettings.MAX_LINE,
+          TIME_ZONE,
+          TIMESTAMP_FORMAT);
 
   public static TypeSettings of(Settings settings) {
     FolderColumns folders = settings.get(FOLDER_COLUMNS);
@@ -95,10 +101,12 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
     String proposal = "";
     try {
       if (FOR_PROPOSAL.stream().allMatch(setting -> others.find(setting).isPresent())) {
+        SchemaProposal.Proposed proposed = proposeSchema(others);
         proposal =
             " A sample of the input suggests:\n    --schema '"
-                + proposeSchema(others).replace("'", "'\\''")
-                + "'";
+                + proposed.ddl().replace("'", "'\\''")
+                + "'"
+                + proposed.notes().stream().map(note -> "\n  " + note).collect(joining());
       }
     } catch (IOException | UserException noSample) {
       proposal = " None can be proposed. " + noSample.getMessage();
@@ -106,11 +114,11 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
     throw new IllegalArgumentException("is missing; give --schema." + proposal);
   }
 
-  public static String proposeSchema(Settings settings) throws IOException {
+  public static SchemaProposal.Proposed proposeSchema(Settings settings) throws IOException {
     Storage storage = Storage.configured(settings.spark());
     FileListing files =
         FileListing.of(storage, settings.get(InputSettings.PATH), InputSettings.PATH.names());
-    return SchemaProposal.of(storage, files, times(settings), settings.get(InputSettings.MAX_LINE));
+    return SchemaProposal.of(storage, files, times(settings), InputSettings.records(settings));
   }
 
   /** Spark's own DDL differs between its versions. */

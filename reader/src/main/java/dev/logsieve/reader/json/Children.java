@@ -34,6 +34,11 @@ public final class Children {
     return decoder.decode(bytes, keyStart, keyEnd);
   }
 
+  /** The key, with U+FFFD for any bytes that are not UTF-8. */
+  public String name(JsonText decoder) {
+    return decoder.unescape(bytes, keyStart, keyEnd).toString();
+  }
+
   public int start() {
     return start;
   }

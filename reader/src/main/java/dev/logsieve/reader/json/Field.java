@@ -3,6 +3,7 @@ package dev.logsieve.reader.json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +71,22 @@ public final class Field {
     return child;
   }
 
+  /** The member of this name, if a reader asked for it. */
+  public @Nullable Field wantedChild(String key) {
+    String wantedPath = join(path, key);
+    return Stream.of(wantedChildren)
+        .filter(child -> child.path.equals(wantedPath))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /**
+   * Whether a member of this name is read, or differs from one that is read only in letter case.
+   */
+  public boolean mayWant(String key) {
+    return members == null || members.isNearWanted(key);
+  }
+
   public Field descendant(List<String> keys) {
     Field field = this;
     for (String key : keys) {
@@ -106,6 +123,16 @@ public final class Field {
 
   public int end() {
     return end;
+  }
+
+  void moveChildren(int distance) {
+    for (Field child : wantedChildren) {
+      if (child.start >= 0) {
+        child.start += distance;
+        child.end += distance;
+        child.moveChildren(distance);
+      }
+    }
   }
 
   /** Forgets where its members lay. Below one that was absent, there is nothing to forget. */

@@ -42,7 +42,7 @@ public final class JsonText {
   }
 
   /** The content of a string that is given with its quotes. UTF-8 is not checked. */
-  Slice unescape(byte[] bytes, int start, int end) {
+  public Slice unescape(byte[] bytes, int start, int end) {
     int last = end - 1;
     if (Bytes.find(bytes, start + 1, last, '\\') == last) {
       return text.set(bytes, start + 1, last);
@@ -59,6 +59,40 @@ public final class JsonText {
     while (escape < last) {
       escape = unescaped.appendUpToBackslash(bytes, appendEscape(bytes, escape, unescaped), last);
     }
+  }
+
+  /**
+   * Appends JSON without the line breaks and the indentation between its tokens. It need not be
+   * valid, and stays invalid if it is not.
+   */
+  public static void appendOnOneLine(byte[] bytes, int start, int end, TextBuffer line) {
+    int position = start;
+    boolean inString = false;
+    for (int lineFeed = Bytes.find(bytes, start, end, '\n');
+        lineFeed < end;
+        lineFeed = Bytes.find(bytes, position, end, '\n')) {
+      for (int index = position; index < lineFeed; index++) {
+        inString ^= bytes[index] == '"';
+        index += inString && bytes[index] == '\\' ? 1 : 0;
+      }
+      int kept = lineFeed > position && bytes[lineFeed - 1] == '\r' ? lineFeed - 1 : lineFeed;
+      line.append(bytes, position, kept);
+      boolean afterPunctuation = kept == position || "{[,:".indexOf(bytes[kept - 1]) >= 0;
+      position = lineFeed + 1;
+      while (position < end && (bytes[position] == ' ' || bytes[position] == '\t')) {
+        position++;
+      }
+      if (inString) {
+        // A string may no more hold this than a line feed.
+        line.append('\r');
+      } else if (!afterPunctuation
+          && position < end
+          && bytes[position] != '}'
+          && bytes[position] != ']') {
+        line.append(' ');
+      }
+    }
+    line.append(bytes, position, end);
   }
 
   private static int appendEscape(byte[] bytes, int backslash, TextBuffer unescaped) {

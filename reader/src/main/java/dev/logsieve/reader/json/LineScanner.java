@@ -120,7 +120,35 @@ public final class LineScanner {
     }
   }
 
-  /** Takes the keys for unseen that nobody asked for, and that only the last line has had. */
+  /** The record was copied to another array, in which it lies this much further on. */
+  public void moveBy(int distance) {
+    root.moveChildren(distance);
+  }
+
+  /**
+   * Puts a field of the record on an object that lies outside the record. Returns whether that
+   * object is well-formed.
+   */
+  public boolean attach(Field field, byte[] bytes, int start) {
+    field.clearAll();
+    int end = value(bytes, start, field, 0);
+    boolean isValid = end >= 0 && bytes[end] == '\n';
+    field.start = isValid ? start : -1;
+    field.end = end;
+    field.seen = true;
+    if (isValid) {
+      admitNewcomers();
+    } else {
+      field.clearAll();
+      newcomers.clear();
+    }
+    return isValid;
+  }
+
+  /**
+   * Forgets the undeclared keys that first appeared in the last line, so that a rejected line's
+   * keys are not reported.
+   */
   public void forgetNewKeys() {
     admitted.forEach(field -> field.seen = field.wanted);
   }

@@ -37,6 +37,10 @@ final class Members {
     return add(key);
   }
 
+  boolean isNearWanted(String key) {
+    return wantedInLowerCase.contains(key.toLowerCase(Locale.ROOT));
+  }
+
   Collection<Field> all() {
     return byName.values();
   }
@@ -69,7 +73,7 @@ final class Members {
       return known;
     }
     // A wanted key in the wrong letter case fails the run, so there is always room to note it.
-    boolean nearMiss = wantedInLowerCase.contains(key.toLowerCase(Locale.ROOT));
+    boolean nearMiss = isNearWanted(key);
     if (others < (nearMiss ? 2 * MAX_OTHERS : MAX_OTHERS) && end - start <= MAX_KEY_BYTES) {
       others++;
       return add(key);

@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum RejectReason {
   MALFORMED,
   NOT_AN_OBJECT,
+  MISSING_PATH,
   WRONG_TYPE,
   NOT_UTF8,
   TOO_LONG,

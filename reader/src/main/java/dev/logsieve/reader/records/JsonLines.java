@@ -41,7 +41,7 @@ final class JsonLines implements Framing {
     if (!scanInPlace()) {
       findEnd();
       lines.endHere();
-      record.take(lines.raw(), lines.length());
+      record.takeLine(lines.raw(), lines.length());
     }
     return true;
   }

@@ -1,7 +1,9 @@
 package dev.logsieve.reader.records;
 
 import dev.logsieve.reader.files.LineLimit;
+import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.JsonSyntax;
+import dev.logsieve.reader.json.JsonText;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class JsonRecord {
   private final LineScanner scanner;
   private final LineLimit limit;
+  private final @Nullable Slice textField;
+  private final Envelope envelope;
   private final Slice json = new Slice();
   private final Slice raw = new Slice();
   private final TextBuffer copy = new TextBuffer();
@@ -26,9 +30,11 @@ public final class JsonRecord {
   private long number;
   private long length;
 
-  JsonRecord(LineScanner scanner, LineLimit limit) {
+  JsonRecord(LineScanner scanner, RecordFormat format) {
     this.scanner = scanner;
-    this.limit = limit;
+    this.limit = format.maxLine();
+    this.textField = format.textField() == null ? null : Slice.of(format.textField());
+    this.envelope = new Envelope(scanner);
   }
 
   public byte[] bytes() {
@@ -51,6 +57,11 @@ public final class JsonRecord {
   /** Why no job can accept the record, or null. */
   public @Nullable Rejection problem() {
     return problem;
+  }
+
+  /** Why a job that reads the envelope cannot accept the record, or null. */
+  public @Nullable Rejection envelopeProblem() {
+    return envelope.problem();
   }
 
   /** The record for a reject file: all of it, or the head of one that is too long. */
@@ -88,12 +99,18 @@ public final class JsonRecord {
     return count;
   }
 
+  /** A framing fills this before it hands over the record. */
+  Envelope envelope() {
+    return envelope;
+  }
+
   LineLimit limit() {
     return limit;
   }
 
   /**
-   * Starts the next record. One of {@link #confirm}, {@link #take} and {@link #reject} must follow.
+   * Starts the next record. One of {@link #confirm}, {@link #take}, {@link #takeLine} and {@link
+   * #reject} must follow.
    */
   void begin(long ownerOffset, long startOffset, long lineNumber) {
     splitOffset = ownerOffset;
@@ -115,26 +132,89 @@ public final class JsonRecord {
     setRaw(json.set(bytes, start, end), end - start);
     if (problem == null) {
       scanner.confirm();
+      if (envelope.isWanted()) {
+        copy.clear();
+        copy.append(json);
+        scanner.moveBy(-start);
+        useCopy();
+      }
     }
   }
 
-  /** The record is this text. If it is too long, the text may be only its head. */
+  /**
+   * The record is this text, which may have line breaks. If it is too long, the text may be only
+   * its head. A line feed and padding must come somewhere after the text.
+   */
   void take(Slice text, long wholeLength) {
-    setRaw(text, wholeLength);
-    if (problem != null) {
+    int end = text.length() == wholeLength ? tryObject(text.bytes(), text.start()) : -1;
+    if (end == text.end()) {
+      confirm(text.bytes(), text.start(), end);
       return;
     }
+    setRaw(text, wholeLength);
+    if (problem == null) {
+      copy.clear();
+      JsonText.appendOnOneLine(text.bytes(), text.start(), text.end(), copy);
+      scanCopy();
+    }
+  }
+
+  /** The same for a line, which is a record of the text field if it is plain text. */
+  void takeLine(Slice line, long wholeLength) {
+    if (textField == null || wholeLength > limit.bytes() || !isPlainText(line)) {
+      take(line, wholeLength);
+      return;
+    }
+    setRaw(line, wholeLength);
     copy.clear();
-    copy.append(text);
-    json.set(copy.terminated(), 0, copy.length());
-    blank = LineScanner.isBlank(json.bytes(), 0);
+    copy.append('{');
+    copy.appendQuoted(textField.bytes(), textField.start(), textField.end());
+    copy.append(':');
+    copy.appendQuoted(line.bytes(), line.start(), line.end());
+    copy.append('}');
+    scanCopy();
+  }
+
+  /** Bytes that are not UTF-8 text stay rejects, so that a binary file is never taken for a log. */
+  private static boolean isPlainText(Slice line) {
+    int first = line.start();
+    while (first < line.end() && Brackets.isSpace(line.bytes()[first])) {
+      first++;
+    }
+    return first < line.end()
+        && line.bytes()[first] != '{'
+        && Bytes.isUtf8(line.bytes(), first, line.end())
+        && Bytes.find(line.bytes(), first, line.end(), '\0') == line.end();
+  }
+
+  /** These bytes are no record. The reason stands even if they are too long to keep. */
+  void reject(Rejection reason, Slice text, long wholeLength) {
+    setRaw(text, wholeLength);
+    problem = reason;
+  }
+
+  private void scanCopy() {
+    byte[] bytes = copy.terminated();
+    blank = LineScanner.isBlank(bytes, 0);
     try {
       if (!blank) {
-        scanner.scan(json.bytes(), 0);
+        scanner.scan(bytes, 0);
+        useCopy();
       }
     } catch (Rejection rejection) {
       problem = rejection;
     }
+  }
+
+  /**
+   * The scanner's fields are in the copy. Readers take one array, so the envelope goes there too.
+   */
+  private void useCopy() {
+    int end = copy.length();
+    if (envelope.isWanted()) {
+      envelope.attach(copy);
+    }
+    json.set(copy.terminated(), 0, end);
   }
 
   private void setRaw(Slice text, long wholeLength) {

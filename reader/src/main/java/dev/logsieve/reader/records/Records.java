@@ -1,10 +1,13 @@
 package dev.logsieve.reader.records;
 
+import dev.logsieve.reader.files.BlockStream;
 import dev.logsieve.reader.files.Content;
-import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,17 +17,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Records {
   private final Unpacker contents;
+  private final RecordFormat format;
   private final JsonRecord record;
   private @Nullable Framing framing;
+  private @Nullable Head head;
   private String name = "";
+  private boolean hasRecords;
   private long bytesBefore;
 
   /**
    * Every field that is wanted must have been asked of the scanner before the first record is read.
    */
-  public Records(Unpacker contents, LineLimit limit, LineScanner scanner) {
+  public Records(Unpacker contents, RecordFormat format, LineScanner scanner) {
+    this.format = format;
     this.contents = contents;
-    this.record = new JsonRecord(scanner, limit);
+    this.record = new JsonRecord(scanner, format);
   }
 
   /** Moves {@link #record} on, and scans it. */
@@ -37,8 +44,11 @@ public final class Records {
         return false;
       }
       name = content.name();
-      framing = new JsonLines(content, record);
+      hasRecords = false;
+      head = content.start() == 0 ? new Head(content.bytes()) : null;
+      framing = format.frame(head == null ? content : content.with(head), record);
     }
+    hasRecords |= record.problem() == null && !record.isBlank();
     return true;
   }
 
@@ -62,5 +72,31 @@ public final class Records {
   /** As {@link Unpacker#skipped}. */
   public List<String> skipped() {
     return contents.skipped();
+  }
+
+  /** The likely cause of the current record's rejection and its remedy, or an empty text. */
+  public String cause(Rejection rejection) {
+    // A file that has had records in this form does not need another.
+    return UsualCauses.ofJson(
+        record.raw(),
+        rejection.reason(),
+        () -> head == null || hasRecords ? "" : FormHint.of(head.kept.toByteArray(), format));
+  }
+
+  /** Keeps the first bytes of a stream as they go by. */
+  private static final class Head extends BlockStream {
+    private final InputStream source;
+    private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
+
+    Head(InputStream source) {
+      this.source = source;
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+      int count = source.read(target, offset, length);
+      kept.write(target, offset, Math.max(0, Math.min(count, FormHint.SAMPLE_BYTES - kept.size())));
+      return count;
+    }
   }
 }

@@ -1,4 +1,4 @@
-package dev.logsieve.reader.files;
+package dev.logsieve.reader.records;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -6,7 +6,7 @@ import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Slice;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 
 /** Recognises, from a line that was rejected, the common ways in which a whole file is wrong. */
 public final class UsualCauses {
@@ -20,9 +20,6 @@ public final class UsualCauses {
           "the output of compress: unpack it",
           "PAR1",
           "Parquet, not text");
-
-  private static final Pattern PRETTY =
-      Pattern.compile("(?s)\\s*(\\{|[}\\]],?|\"[^\"]*\"\\s*:.*)\\s*");
 
   private UsualCauses() {}
 
@@ -42,27 +39,26 @@ public final class UsualCauses {
   }
 
   /** The likely cause and its remedy, or an empty text. */
-  public static String ofJson(Slice line, RejectReason reason) {
+  static String ofJson(Slice line, RejectReason reason, Supplier<String> formHint) {
     if (reason == RejectReason.NOT_UTF8) {
       return "The file may be in another encoding, such as Latin-1 or GBK: convert it to UTF-8.";
     }
     return reason == RejectReason.WRONG_TYPE
         ? ""
-        : ofContent(line).orElseGet(() -> ofText(head(line)));
+        : ofContent(line)
+            .orElseGet(
+                () ->
+                    head(line).matches("(?s).*\\\\x\\p{XDigit}{2}.*")
+                        ? "\\x22 is how nginx escapes by default: add escape=json to its"
+                            + " log_format."
+                        : ofShape(head(line), formHint.get()));
   }
 
-  private static String ofText(String head) {
-
-    if (head.matches("(?s)\\s*\\[\\s*(\\{.*|]\\s*)?|\\s*\\{.*},\\s*")) {
-      return "The file looks like one JSON array, not JSON lines: convert it with jq -c '.[]'.";
+  private static String ofShape(String head, String formHint) {
+    if (formHint.isEmpty() && head.matches("(?s)\\s*\\{.*},\\s*")) {
+      return "The line ends in a comma, as if it were cut from an array: remove the commas.";
     }
-    if (PRETTY.matcher(head).matches()) {
-      return "The file looks like pretty-printed JSON, not JSON lines: convert it with jq -c .";
-    }
-    if (head.matches("(?s).*\\\\x\\p{XDigit}{2}.*")) {
-      return "\\x22 is how nginx escapes by default: add escape=json to its log_format.";
-    }
-    return "";
+    return formHint;
   }
 
   private static String head(Slice line) {

@@ -9,8 +9,10 @@ import dev.logsieve.reader.json.LineScanner;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Compares the fields that a run reads with those that appeared in the data. */
@@ -21,14 +23,17 @@ public final class FieldCheck {
   private final List<InputFile> files;
   private final String folderOption;
   private final String badLines;
+  private final Supplier<String> formHint;
 
   /**
    * What a scan, or a sample, found.
    *
    * @param fields the paths of those that appeared
    * @param badLines goes into any message, as they may be why a field is missing
+   * @param formHint works out a sentence on the form that the files seem to have, or an empty text
    */
-  public record Seen(Set<String> fields, List<InputFile> files, String badLines) {}
+  public record Seen(
+      Set<String> fields, List<InputFile> files, String badLines, Supplier<String> formHint) {}
 
   /** {@code folderOption} is the name by which the user declares folder columns. */
   public FieldCheck(Projection projection, Seen found, String folderOption) {
@@ -40,6 +45,7 @@ public final class FieldCheck {
     this.seen = found.fields;
     this.files = found.files;
     this.badLines = found.badLines;
+    this.formHint = found.formHint;
     this.folderOption = folderOption;
     this.wanted = scanner.root().wantedPaths();
   }
@@ -81,13 +87,30 @@ public final class FieldCheck {
 
   /** A problem with the fields, followed by those that appeared. */
   public UserException failure(String problem) {
+    String hint = formHint.get();
     return UserException.data(
         problem
             + badLines
+            + (badLines.contains(hint) ? "" : "\n" + hint)
             + "\nThe fields seen are: "
             + (seen.isEmpty() ? "none" : Messages.some(seen, 100)),
         "Correct the name. Letter case matters; a.b is a nested field, and `a.b` one key with a"
             + " dot. logsieve schema --input PATH shows nested fields too.");
+  }
+
+  /**
+   * A line for the summary, if any field never appeared. If most did not, the form may be wrong.
+   */
+  public Optional<String> missingNote() {
+    List<String> missing = missing();
+    String hint =
+        2 * missing.size() >= Math.max(1, projection.fields().size()) ? formHint.get() : "";
+    return missing.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "Fields that no record has: "
+                + Messages.some(missing, 30)
+                + (hint.isEmpty() ? "" : ". " + hint));
   }
 
   /** The fields that are read but never appeared, less those inside one that is itself missing. */

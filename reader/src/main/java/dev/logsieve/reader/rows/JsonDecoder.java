@@ -1,16 +1,20 @@
 package dev.logsieve.reader.rows;
 
-import dev.logsieve.reader.files.UsualCauses;
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
-import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.records.Records;
 import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Has every target accept or reject each record by itself. The record is scanned only once. */
 public final class JsonDecoder implements SplitFormat.Decoder {
@@ -21,7 +25,21 @@ public final class JsonDecoder implements SplitFormat.Decoder {
   private String file = "";
 
   /** One reader of the records, bound to the decoder's scanner, with its own account of them. */
-  public record Target(Projection.Reader reader, SplitAccount account) {}
+  public record Target(Projection.Reader reader, SplitAccount account, boolean readsEnvelope) {
+    /** Asks the scanner for the projection's fields. */
+    public static Target bind(
+        Projection projection,
+        LineScanner scanner,
+        Split split,
+        SplitAccount account,
+        Consumer<InternalRow> rows) {
+      return new Target(
+          projection.bind(scanner, split, rows),
+          account,
+          projection.fields().stream()
+              .anyMatch(field -> field.keys().get(0).equals(RecordFormat.ENVELOPE)));
+    }
+  }
 
   public JsonDecoder(Records records, LineScanner scanner, List<Target> targets) {
     this.records = records;
@@ -48,6 +66,8 @@ public final class JsonDecoder implements SplitFormat.Decoder {
         reject(target.account, problem);
       } else if (record.isBlank()) {
         target.account.blank();
+      } else if (target.readsEnvelope && record.envelopeProblem() != null) {
+        reject(target.account, requireNonNull(record.envelopeProblem()));
       } else {
         offer(target);
       }
@@ -68,14 +88,13 @@ public final class JsonDecoder implements SplitFormat.Decoder {
     if (!account.keepsText()) {
       scanner.forgetNewKeys();
     }
-    Slice raw = record.raw();
     account.reject(
         record.offset(),
         record.number(),
         record.length(),
         rejection,
-        raw,
-        () -> UsualCauses.ofJson(raw, rejection.reason()));
+        record.raw(),
+        () -> records.cause(rejection));
   }
 
   @Override

@@ -1,9 +1,9 @@
 package dev.logsieve.reader.rows;
 
-import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.records.Records;
 import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
@@ -12,8 +12,8 @@ import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
-/** JSON lines. Each line is blank, or is accepted and offered to the projection, or is rejected. */
-public record JsonFormat(Projection projection, LineLimit maxLine) implements SplitFormat {
+/** JSON records. Each is blank, or is accepted and offered to the projection, or is rejected. */
+public record JsonFormat(Projection projection, RecordFormat format) implements SplitFormat {
   @Override
   public StructType schema() {
     return projection.schema();
@@ -32,9 +32,7 @@ public record JsonFormat(Projection projection, LineLimit maxLine) implements Sp
   private Decoder open(
       Split split, Unpacker contents, SplitAccount account, Consumer<InternalRow> rows) {
     LineScanner scanner = new LineScanner();
-    return new JsonDecoder(
-        new Records(contents, maxLine, scanner),
-        scanner,
-        List.of(new JsonDecoder.Target(projection.bind(scanner, split, rows), account)));
+    JsonDecoder.Target target = JsonDecoder.Target.bind(projection, scanner, split, account, rows);
+    return new JsonDecoder(new Records(contents, format, scanner), scanner, List.of(target));
   }
 }

@@ -3,16 +3,17 @@ package dev.logsieve.reader.rows;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.InputFile;
-import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.Unpacker;
-import dev.logsieve.reader.files.UsualCauses;
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.records.FormHint;
 import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.records.RecordForm;
+import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.records.Records;
 import java.io.IOException;
 import java.util.List;
@@ -25,21 +26,24 @@ public final class SchemaProposal {
   private static final long SAMPLE_BYTES = 16L << 20;
 
   private final Storage storage;
-  private final LineLimit maxLine;
+  private final RecordFormat format;
   private final InferredType records;
   private final LineScanner scanner = new LineScanner();
   private String firstProblem = "";
 
-  private SchemaProposal(Storage storage, TimeFormat times, LineLimit maxLine) {
+  private SchemaProposal(Storage storage, TimeFormat times, RecordFormat format) {
     this.storage = storage;
-    this.maxLine = maxLine;
+    this.format = format;
     this.records = new InferredType("", 0, times.parser());
   }
 
-  /** A DDL that takes every record of the sample. */
-  public static String of(Storage storage, FileListing listing, TimeFormat times, LineLimit maxLine)
+  /** {@code ddl} takes every record of the sample. {@code notes} are sentences for the user. */
+  public record Proposed(String ddl, List<String> notes) {}
+
+  public static Proposed of(
+      Storage storage, FileListing listing, TimeFormat times, RecordFormat format)
       throws IOException {
-    SchemaProposal proposal = new SchemaProposal(storage, times, maxLine);
+    SchemaProposal proposal = new SchemaProposal(storage, times, format);
     List<InputFile> files = spread(listing.files(), MOST_FILES);
     for (InputFile file : files) {
       proposal.sample(file, SAMPLE_BYTES / files.size());
@@ -47,9 +51,11 @@ public final class SchemaProposal {
     if (!proposal.records.hasMembers()) {
       throw UserException.data(
           "Found no record with a field in " + listing.roots() + "." + proposal.firstProblem,
-          "The input must have one JSON object on each line.");
+          "Check the path, and that " + format.formOption() + " says where the records are.");
     }
-    return proposal.records.columns(" ");
+    String hint =
+        format.form() == RecordForm.Named.LINES ? FormHint.of(storage, files, format) : "";
+    return new Proposed(proposal.records.columns(" "), hint.isEmpty() ? List.of() : List.of(hint));
   }
 
   /** At most so many files that are not empty, evenly from the first to the last. */
@@ -78,14 +84,15 @@ public final class SchemaProposal {
     try (Unpacker contents =
         new Unpacker(
             storage, new Split(0, 0, file.path(), file.length(), start, end, end - start))) {
-      Records source = new Records(contents, maxLine, scanner);
+      Records source = new Records(contents, format, scanner);
       while (source.next() && source.bytesPassed() < end - start) {
-        observe(source.name(), source.record());
+        observe(source);
       }
     }
   }
 
-  private void observe(String file, JsonRecord record) {
+  private void observe(Records source) {
+    JsonRecord record = source.record();
     Rejection problem = record.problem();
     if (problem == null && !record.isBlank()) {
       records.observe(
@@ -93,8 +100,9 @@ public final class SchemaProposal {
           Bytes.find(record.bytes(), record.start(), record.end(), '{'),
           record.end());
     } else if (problem != null && firstProblem.isEmpty()) {
-      String cause = UsualCauses.ofJson(record.raw(), problem.reason());
-      firstProblem = ("\n" + file + ": " + problem.detail() + ". " + cause).stripTrailing();
+      firstProblem =
+          ("\n" + source.name() + ": " + problem.detail() + ". " + source.cause(problem))
+              .stripTrailing();
     }
   }
 }

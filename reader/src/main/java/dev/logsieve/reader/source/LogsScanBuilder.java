@@ -117,7 +117,7 @@ abstract sealed class LogsScanBuilder implements SupportsPushDownRequiredColumns
     listing.skippedNote().ifPresent(LoggerFactory.getLogger(LogsieveSource.class)::warn);
     options.folders().check(listing.files());
     ColumnProjection projection = projection();
-    FieldSample.check(storage, listing.files(), projection, options.maxLine());
+    FieldSample.check(storage, listing.files(), projection, table.allColumns(), options.records());
     JavaSparkContext context = JavaSparkContext.fromSparkContext(table.spark().sparkContext());
     long splitSize =
         options
@@ -131,7 +131,7 @@ abstract sealed class LogsScanBuilder implements SupportsPushDownRequiredColumns
         TaskPlanner.plan(
             storage, listing.files(), file -> true, splitSize, context.defaultParallelism()),
         new ReaderFactory(
-            new JsonFormat(projection, options.maxLine()),
+            new JsonFormat(projection, options.records()),
             new RejectRows(projection, options.keepRejects()),
             table.broadcast(hadoop)),
         OptionalLong.of(listing.weight()));

@@ -5,6 +5,7 @@ import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.SchemaProposal;
 import dev.logsieve.reader.rows.Schemas;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -16,7 +17,7 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
- * Reads JSON lines by a declared schema, with no inference pass and no silent nulls.
+ * Reads JSON logs by a declared schema, with no inference pass and no silent nulls.
  *
  * <pre>{@code
  * Dataset<Row> logs =
@@ -24,8 +25,9 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * }</pre>
  *
  * <p>The options are {@code rejects} ({@code fail} or {@code keep}), {@code inferSchema}, {@code
- * folderColumns}, {@code timeZone}, {@code timestampFormat}, {@code maxLine} and {@code splitSize}.
- * Any problem with them, or with the data, is a {@link ReadException}.
+ * records}, {@code textField}, {@code folderColumns}, {@code timeZone}, {@code timestampFormat},
+ * {@code maxLine} and {@code splitSize}. Any problem with them, or with the data, is a {@link
+ * ReadException}.
  */
 public final class LogsieveSource implements TableProvider, DataSourceRegister {
   /** The name to give {@code format} or {@code USING}. */
@@ -53,15 +55,20 @@ public final class LogsieveSource implements TableProvider, DataSourceRegister {
         () -> {
           ReadOptions options = ReadOptions.of(given);
           Storage storage = new Storage(options.hadoop(SparkSession.active()));
-          String ddl =
+          SchemaProposal.Proposed proposed =
               SchemaProposal.of(
                   storage,
                   options.list(storage, folder -> true),
                   options.times(),
-                  options.maxLine());
+                  options.records());
+          String ddl = proposed.ddl();
           if (!options.inferSchema()) {
             throw UserException.usage(
-                "logsieve needs a schema. A sample of the input suggests: " + ddl,
+                "logsieve needs a schema. A sample of the input suggests: "
+                    + ddl
+                    + proposed.notes().stream()
+                        .map(note -> "\n" + note)
+                        .collect(Collectors.joining()),
                 "Give that to .schema(...), or set the option inferSchema to true to take it as it"
                     + " is.");
           }

@@ -9,6 +9,8 @@ import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.TaskPlanner;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.records.RecordForm;
+import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
@@ -39,7 +41,7 @@ record ReadOptions(
     FolderColumns folders,
     TimeFormat times,
     boolean hasTimeZone,
-    LineLimit maxLine,
+    RecordFormat records,
     Optional<Long> splitSize,
     Map<String, String> forHadoop) {
   static final String FOLDER_COLUMNS = "folderColumns";
@@ -48,6 +50,8 @@ record ReadOptions(
       List.of(
           "rejects",
           "inferSchema",
+          "records",
+          "textField",
           FOLDER_COLUMNS,
           "timeZone",
           "timestampFormat",
@@ -62,8 +66,8 @@ record ReadOptions(
           "mode|columnNameOfCorruptRecord|badRecordsPath",
           "Use rejects: fail, or keep, which adds a column _reject.",
           "multiLine|lineSep|allow.*",
-          "logsieve reads standard JSON, one object on each line; convert the files with jq -c,"
-              + " or use format json.",
+          "logsieve reads standard JSON. Set the option records to . for pretty-printed objects, or"
+              + " to .[] for an array of them. For anything else, use format json.",
           "encoding|charset",
           "logsieve reads UTF-8; convert the files, or use format json.",
           "samplingRatio|primitivesAsString|prefersDecimal|dropFieldIfAllNull|inferTimestamp",
@@ -77,7 +81,7 @@ record ReadOptions(
           "recursiveFileLookup|pathGlobFilter|modified(Before|After)",
           "Folders are read recursively; choose files with a glob in the path.",
           "compression",
-          "A file's ending chooses its codec.",
+          "A file's first bytes choose its codec.",
           "ignore(Corrupt|Missing)Files",
           "logsieve passes over no file in silence; leave such files out of the path.");
 
@@ -105,8 +109,12 @@ record ReadOptions(
             "timeZone",
             "timestampFormat"),
         given.containsKey("timeZone"),
-        parse(given, "maxLine", text -> LineLimit.parse(text, "maxLine"))
-            .orElse(LineLimit.parse(LineLimit.DEFAULT, "maxLine")),
+        new RecordFormat(
+            parse(given, "records", RecordForm::parse).orElse(RecordForm.Named.LINES),
+            parse(given, "textField", RecordFormat::checkTextField).orElse(null),
+            parse(given, "maxLine", text -> LineLimit.parse(text, "maxLine"))
+                .orElse(LineLimit.parse(LineLimit.DEFAULT, "maxLine")),
+            "the option records ="),
         parse(given, "splitSize", TaskPlanner::splitSize),
         forHadoop);
   }
@@ -167,7 +175,7 @@ record ReadOptions(
         new FolderColumns(folders.schema(), folders.times().requiringZone()),
         times.requiringZone(),
         false,
-        maxLine,
+        records,
         splitSize,
         forHadoop);
   }

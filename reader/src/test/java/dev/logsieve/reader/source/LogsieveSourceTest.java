@@ -199,7 +199,7 @@ class LogsieveSourceTest {
       textBlock =
           """
           n INT | mode=PERMISSIVE | no option mode | Use rejects
-          n INT | multiLine=true | no option multiLine | jq -c
+          n INT | multiLine=true | no option multiLine | the option records
           n INT | timeZon=UTC | did you mean timeZone? | Its options are
           n INT | rejects=drop | rejects is wrong | fail, keep
           n INT | folderColumns=n DATE | n DATE is in the schema as n INT | agree
@@ -395,5 +395,18 @@ class LogsieveSourceTest {
         read("s STRING, i INT, x DOUBLE", "rejects=keep", "folderColumns=dt INT").drop("_reject");
     assertThat(ours.queryExecution().executedPlan().toString()).contains("ColumnarToRow");
     assertThat(rows(ours)).containsExactly("a|1|0.5|7", "null|3|null|7", "null|null|null|7");
+  }
+
+  @Test
+  void findsRecordsByItsOptionsAndSuggestsThem() throws IOException {
+    write("a", "{'Records':[{'n':1},'text'],'region':'north'}");
+    String schema = "n INT, s STRING, _envelope STRUCT<region: STRING>";
+    assertThat(
+            rows(
+                read(schema, "records=.Records[]", "textField=s")
+                    .select("n", "s", "_envelope.region")))
+        .containsExactly("1|null|north", "null|text|north");
+    assertFails(() -> rows(read(schema)), "records = '.Records[]'");
+    assertFails(() -> read(schema, "records=Records"), "The option records is wrong");
   }
 }

@@ -1,0 +1,40 @@
+package dev.logsieve.reader.records;
+
+import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.files.Content;
+import dev.logsieve.reader.files.LineLimit;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the user says about how bytes become records.
+ *
+ * @param textField the field that takes a line of plain text, or null if such a line is a reject
+ * @param formOption the name by which the user sets the form
+ */
+public record RecordFormat(
+    RecordForm form, @Nullable String textField, LineLimit maxLine, String formOption)
+    implements Serializable {
+  /** The field that has what lies around a record. */
+  public static final String ENVELOPE = "_envelope";
+
+  public static String checkTextField(String name) {
+    if (name.isBlank() || name.equals(ENVELOPE)) {
+      throw Values.wrong(name, "the name of a field, such as message");
+    }
+    return name;
+  }
+
+  Framing frame(Content content, JsonRecord record) {
+    record.envelope().open(form);
+    if (form instanceof RecordForm.JsonPath path) {
+      return new Documents(content, path, record);
+    }
+    return switch ((RecordForm.Named) form) {
+      case LINES -> new JsonLines(content, record);
+      case PREFIXED -> new PrefixedLines(content, record);
+      case DOCKER -> new ContainerLog(content, DockerLine::new, record);
+      case CRI -> new ContainerLog(content, CriLine::new, record);
+    };
+  }
+}
