@@ -12,6 +12,7 @@ import picocli.CommandLine;
     subcommands = {
       Peers.class,
       Matching.class,
+      RecordForms.class,
       DataSource.class,
       Queries.class,
       Scale.class,

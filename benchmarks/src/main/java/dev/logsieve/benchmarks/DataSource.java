@@ -71,9 +71,7 @@ final class DataSource implements Callable<Integer> {
         Path output = bench.fresh("output");
         timings.add(
             name,
-            bench.seconds(
-                submit(arm.format, arm.schema, logs.toString(), query, output.toString()),
-                Map.of()),
+            bench.seconds(program(arm.format, arm.schema, logs, query, output), Map.of()),
             output);
         List<Object> rows =
             DuckDb.cells(
@@ -85,7 +83,8 @@ final class DataSource implements Callable<Integer> {
     System.out.println(query + "\n" + timings.table());
   }
 
-  private static List<String> submit(String... arguments) {
+  /** A plain Spark program that runs a query over the view logs. */
+  static List<String> program(String format, String schema, Path logs, String query, Path output) {
     return Bench.submit(
         ListUtils.union(
             List.of(
@@ -94,6 +93,6 @@ final class DataSource implements Callable<Integer> {
                 "--class",
                 GroupBy.class.getName(),
                 Bench.ROOT + "/benchmarks/target/logsieve-benchmarks.jar"),
-            List.of(arguments)));
+            List.of(format, schema, logs.toString(), query, output.toString())));
   }
 }

@@ -1,5 +1,6 @@
 package dev.logsieve.benchmarks;
 
+import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
 import java.io.IOException;
