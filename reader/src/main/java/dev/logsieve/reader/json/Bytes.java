@@ -25,12 +25,6 @@ public final class Bytes {
     WORDS.set(bytes, position, word);
   }
 
-  /** How many bytes of a word come before the first {@code wanted}; 8 if it has none. */
-  static int bytesBefore(long word, char wanted) {
-    long zeros = word ^ (ONES * wanted);
-    return Long.numberOfTrailingZeros((zeros - ONES) & ~zeros & HIGH_BITS) >>> 3;
-  }
-
   /** How many digits a word starts with. */
   static int leadingDigits(long word) {
     long values = word ^ (ONES * '0');

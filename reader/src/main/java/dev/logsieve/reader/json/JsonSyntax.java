@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  */
 public final class JsonSyntax {
   static final int MAX_DEPTH = 500;
-  static final int TOO_DEEP = Integer.MIN_VALUE;
+  public static final int TOO_DEEP = Integer.MIN_VALUE;
 
   private static final long TRUE = 0x65757274L;
   private static final long NULL = 0x6c6c756eL;
@@ -54,12 +54,7 @@ public final class JsonSyntax {
   public static int skipString(byte[] bytes, int quote) {
     int position = quote + 1;
     while (true) {
-      // Flipping bit 1 moves the quote to 0x20, next to the control characters, so that one
-      // subtraction finds both. Only the lowest flagged byte is certain, and only that is used.
-      long word = Bytes.word(bytes, position);
-      long quoteOrControl = (word ^ (ONES * 0x02)) - ONES * 0x21;
-      long backslash = (word ^ (ONES * '\\')) - ONES;
-      long found = (quoteOrControl | backslash) & ~word & HIGH_BITS;
+      long found = specialBytes(Bytes.word(bytes, position));
       if (found == 0) {
         position += 8;
         continue;
@@ -75,7 +70,19 @@ public final class JsonSyntax {
     }
   }
 
-  private static int skipEscape(byte[] bytes, int position) {
+  /**
+   * Flags a word's first quote, backslash or control character. Any flags after that one mean
+   * nothing.
+   */
+  static long specialBytes(long word) {
+    // Flipping bit 1 moves the quote to 0x20, next to the control characters, so that one
+    // subtraction finds both.
+    long quoteOrControl = (word ^ (ONES * 0x02)) - ONES * 0x21;
+    long backslash = (word ^ (ONES * '\\')) - ONES;
+    return (quoteOrControl | backslash) & ~word & HIGH_BITS;
+  }
+
+  static int skipEscape(byte[] bytes, int position) {
     if (bytes[position] != '\\') {
       return ~position;
     }

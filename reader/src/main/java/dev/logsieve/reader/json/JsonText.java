@@ -3,6 +3,7 @@ package dev.logsieve.reader.json;
 /** Turns a value that the scanner has checked into text. The result holds until the next call. */
 public final class JsonText {
   private static final int REPLACEMENT = 0xfffd;
+  private static final int ESCAPED_QUOTE = '"' << 8 | '\\';
 
   private final Slice text = new Slice();
   private final TextBuffer unescaped = new TextBuffer();
@@ -52,12 +53,40 @@ public final class JsonText {
     return unescaped.view(text);
   }
 
-  /** Appends the content of a string that is given with its quotes. UTF-8 is not checked. */
-  public static void unescape(byte[] bytes, int start, int end, TextBuffer unescaped) {
-    int last = end - 1;
-    int escape = unescaped.appendUpToBackslash(bytes, start + 1, last);
-    while (escape < last) {
-      escape = unescaped.appendUpToBackslash(bytes, appendEscape(bytes, escape, unescaped), last);
+  /**
+   * Appends the content of the string at {@code quote}, which ends before {@code limit}. Returns
+   * what {@link JsonSyntax#skipString} would. UTF-8 is not checked.
+   *
+   * <p>JSON inside a string has an escaped quote every few bytes. The processor cannot predict
+   * where, so each step copies a word, or a part of one and an escaped quote, with no branch
+   * between the two.
+   */
+  public static int unescape(byte[] bytes, int quote, int limit, TextBuffer unescaped) {
+    byte[] target = unescaped.withRoom(limit - quote + 2 * Long.BYTES);
+    int length = unescaped.length();
+    int position = quote + 1;
+    while (true) {
+      long word = Bytes.word(bytes, position);
+      int run = Long.numberOfTrailingZeros(JsonSyntax.specialBytes(word)) >>> 3;
+      int special = 1 - (run >>> 3);
+      Bytes.setWord(target, length, word);
+      length += run;
+      position += run;
+      if ((((short) Bytes.word(bytes, position) ^ ESCAPED_QUOTE) & -special) == 0) {
+        target[length] = '"';
+        length += special;
+        position += 2 * special;
+        continue;
+      }
+      unescaped.setLength(length);
+      if (bytes[position] == '"') {
+        return position + 1;
+      }
+      if (JsonSyntax.skipEscape(bytes, position) < 0) {
+        return ~position;
+      }
+      position = appendEscape(bytes, position, unescaped);
+      length = unescaped.length();
     }
   }
 

@@ -47,8 +47,8 @@ public final class TextBuffer {
     }
   }
 
-  /** Drops all but the first bytes. */
-  public void truncate(int kept) {
+  /** Keeps so many bytes of the array as the text. */
+  public void setLength(int kept) {
     length = kept;
   }
 
@@ -70,22 +70,12 @@ public final class TextBuffer {
   }
 
   /**
-   * Appends the source up to its first backslash, and returns where that is, or {@code end}. Eight
-   * readable bytes must follow the source. Escapes in JSON are often only a few bytes apart, so it
-   * copies words while it searches.
+   * The array that holds the text, with room for so many more bytes. After writing there, call
+   * {@link #setLength}.
    */
-  int appendUpToBackslash(byte[] source, int start, int end) {
-    reserve(end - start + Long.BYTES);
-    int position = start;
-    int run = Long.BYTES;
-    for (; run == Long.BYTES && position < end; position += run) {
-      long word = Bytes.word(source, position);
-      Bytes.setWord(bytes, length + position - start, word);
-      run = Bytes.bytesBefore(word, '\\');
-    }
-    position = Math.min(position, end);
-    length += position - start;
-    return position;
+  byte[] withRoom(int more) {
+    reserve(more);
+    return bytes;
   }
 
   /**

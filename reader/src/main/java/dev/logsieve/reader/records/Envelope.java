@@ -58,7 +58,7 @@ final class Envelope {
 
   /** Drops what was gathered since then. */
   void truncate(Extent extent) {
-    members.truncate(extent.length);
+    members.setLength(extent.length);
     problem = extent.problem;
   }
 

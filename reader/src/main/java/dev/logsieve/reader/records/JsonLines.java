@@ -9,15 +9,18 @@ import java.io.IOException;
  * of a line belong to the split in which the line starts.
  */
 final class JsonLines implements Framing {
+  /**
+   * A scan that the buffer's end cuts off can fail this far before that end, at the start of
+   * -Infinity.
+   */
+  private static final int LONGEST_WORD = 9;
+
   private final Lines lines;
   private final Window window;
   private final JsonRecord record;
 
   /** Whether the window stands at a further record of the current line. */
   private boolean insideLine;
-
-  /** The offset of the last line feed that is known to be in the buffer. */
-  private long lastLineFeed = -1;
 
   JsonLines(Content content, JsonRecord record) {
     this.lines = new Lines(content, record.limit());
@@ -32,9 +35,7 @@ final class JsonLines implements Framing {
       record.begin(lines.offset(), window.offset(), 0);
     } else if (lines.begin()) {
       record.begin(lines.offset(), lines.offset(), lines.number());
-      if (window.offset() > lastLineFeed) {
-        loadLine();
-      }
+
     } else {
       return false;
     }
@@ -46,30 +47,26 @@ final class JsonLines implements Framing {
     return true;
   }
 
-  /** Reads until the line is whole in the buffer, if it fits. */
-  private void loadLine() throws IOException {
-    int searched = 0;
-    do {
-      for (int index = window.filled - 1; index >= window.position + searched; index--) {
-        if (window.bytes[index] == '\n') {
-          lastLineFeed = window.offset() + index - window.position;
-          return;
-        }
-      }
-      searched = window.filled - window.position;
-    } while (window.hasRoom() && window.readMore());
+  /** Doubles what the buffer has of the record, so that scanning it anew each time stays linear. */
+  private boolean readFurther() throws IOException {
+    int before = window.filled - window.position;
+    boolean more = true;
+    while (more && window.filled - window.position <= 2L * before) {
+      more = window.hasRoom() && window.readMore();
+    }
+    return window.filled - window.position > before;
   }
 
   /** The usual case, in which the scanner finds the record's end as it checks it. */
-  private boolean scanInPlace() {
+  private boolean scanInPlace() throws IOException {
     byte[] bytes = window.bytes;
     int start = window.position;
     int end = record.tryObject(bytes, start);
-    if (end < 0) {
-      return false;
+    int next = end < 0 ? ~end : JsonSyntax.skipSpace(bytes, end);
+    if (end != JsonSyntax.TOO_DEEP && next >= window.filled - (end < 0 ? LONGEST_WORD : 0)) {
+      return readFurther() && scanInPlace();
     }
-    int next = JsonSyntax.skipSpace(bytes, end);
-    if (next == window.filled || (bytes[next] != '\n' && bytes[next] != '{')) {
+    if (end < 0 || (bytes[next] != '\n' && bytes[next] != '{')) {
       return false;
     }
     insideLine = bytes[next] == '{';

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +24,7 @@ import org.apache.commons.lang3.StringUtils;
 /** Records and rejects must not depend on where splits, buffers and reads happen to end. */
 class FramingTest {
   private static final int ROOMY = 1 << 20;
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   @Property(seed = "1", tries = 60)
   void everyFormGivesBackItsRecordsAndRejects(@ForAll long seed) throws IOException {
@@ -96,11 +100,17 @@ class FramingTest {
       assertThat(starts.contains(offset) || (afterPartial && line.matches("(?s).*(log|std).*")))
           .as(place)
           .isTrue();
-      afterPartial |=
-          line.contains(" P")
-              || (line.contains("log") && !line.contains("\\n\",\"stream"))
-              || StringUtils.countMatches(line, "log") > 1;
+      afterPartial |= line.contains(" P") || isDockersPartial(line);
       offset += line.length() + 1;
+    }
+  }
+
+  private static boolean isDockersPartial(String line) {
+    try {
+      JsonNode log = JSON.readTree(line.substring(Math.max(0, line.indexOf('{')))).path("log");
+      return log.isTextual() && !log.asText().endsWith("\n");
+    } catch (JsonProcessingException notJson) {
+      return false;
     }
   }
 

@@ -191,7 +191,7 @@ final class RandomLog {
                       + quoted(partial ? part : part + "\n")
                       + ",\"stream\":\""
                       + name
-                      + "\"}")
+                      + pick("\"}", "\",\"time\":\"2026\"}"))
           .append(lineEnd);
     }
     for (int stream = 0; stream < 2; stream++) {
