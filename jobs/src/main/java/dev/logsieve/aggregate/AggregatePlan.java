@@ -2,6 +2,7 @@ package dev.logsieve.aggregate;
 
 import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.job.Drift;
 import dev.logsieve.pipeline.job.FieldsRead;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
@@ -12,6 +13,7 @@ import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -44,6 +46,12 @@ record AggregatePlan(AggregateJob job, Query query, JobContext context) implemen
 
   @Override
   public JobStatistics validateAndSummarize(Counts input, FieldCheck fields, long outputRows) {
-    return FieldsRead.of(query.terms());
+    // An aggregate's schema often has only the fields that it needs, so the others are news only if
+    // it rescues them.
+    return FieldsRead.of(
+        query.terms(),
+        projection().rescues()
+            ? Drift.of(job.types(), input, fields)
+            : new Drift(Set.of(), 0, Set.of()));
   }
 }

@@ -2,6 +2,7 @@ package dev.logsieve.ingest;
 
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.NumberedColumns;
+import dev.logsieve.pipeline.job.Drift;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
@@ -9,14 +10,12 @@ import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
-import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -75,17 +74,6 @@ record IngestPlan(IngestJob job, JobContext context) implements JobPlan {
 
   @Override
   public JobStatistics validateAndSummarize(Counts input, FieldCheck fields, long outputRows) {
-    return new Statistics(fields.unread());
-  }
-
-  /** How the data has drifted from the schema. */
-  record Statistics(Set<String> fieldsNotInSchema) implements JobStatistics {
-    @Override
-    public List<String> notes() {
-      return fieldsNotInSchema.isEmpty()
-          ? List.of()
-          : List.of(
-              "Fields in the data that the schema lacks: " + Messages.some(fieldsNotInSchema, 30));
-    }
+    return Drift.of(job.types(), input, fields);
   }
 }

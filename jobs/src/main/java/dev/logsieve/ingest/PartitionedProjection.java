@@ -5,7 +5,6 @@ import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
-import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Projection;
@@ -36,37 +35,37 @@ record PartitionedProjection(
   }
 
   @Override
+  public boolean rescues() {
+    return columns.rescues();
+  }
+
+  @Override
   public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
-    InternalRow[] typedRow = new InternalRow[1];
-    Reader typed = columns.bind(scanner, split, row -> typedRow[0] = row);
     int first = columns.sources().size() - partitions.size();
     int[] texts =
         IntStream.range(0, partitions.size())
             .filter(index -> partitions.get(index).type().equals(DataTypes.StringType))
             .toArray();
-
-    return new Reader() {
-
-      @Override
-      public void read(JsonRecord line) throws Rejection {
-        typed.read(line);
-
-        for (int index : texts) {
-          UTF8String value = typedRow[0].getUTF8String(first + index);
-          String problem = value == null ? null : folders.get(index).problem(value);
-          if (value != null && problem != null) {
-            throw Rejection.wrongType(
-                    value.numBytes() == 0
-                        ? "\"\" cannot be a folder's name: "
-                            + problem
-                            + "; partition by a copy, such as zip AS area, or write a table"
-                        : "cannot be a folder's name: " + problem)
-                .in(partitions.get(index).term().toString(), value.getBytes(), 0, value.numBytes());
+    ColumnProjection.RowCheck fitsFolders =
+        row -> {
+          for (int index : texts) {
+            UTF8String value = row.getUTF8String(first + index);
+            String problem = value == null ? null : folders.get(index).problem(value);
+            if (value != null && problem != null) {
+              throw Rejection.wrongType(
+                      value.numBytes() == 0
+                          ? "\"\" cannot be a folder's name: "
+                              + problem
+                              + "; partition by a copy, such as zip AS area, or write a table"
+                          : "cannot be a folder's name: " + problem)
+                  .in(
+                      partitions.get(index).term().toString(),
+                      value.getBytes(),
+                      0,
+                      value.numBytes());
+            }
           }
-        }
-
-        rows.accept(typedRow[0]);
-      }
-    };
+        };
+    return columns.bind(scanner, split, fitsFolders, rows::accept);
   }
 }

@@ -2,6 +2,7 @@ package dev.logsieve.query;
 
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.job.Drift;
 import dev.logsieve.pipeline.job.FieldsRead;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
@@ -110,6 +111,6 @@ final class QueryPlan implements JobPlan {
 
   @Override
   public JobStatistics validateAndSummarize(Counts input, FieldCheck seen, long outputRows) {
-    return FieldsRead.of(fields);
+    return FieldsRead.of(fields, Drift.of(job.types(), input, seen));
   }
 }

@@ -1,20 +1,22 @@
 package dev.logsieve.pipeline.job;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.logsieve.pipeline.expression.Term;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** The statistics of a job that reads only a part of its schema: each such field, with its type. */
-public record FieldsRead(Map<String, String> fieldsRead) implements JobStatistics {
-  public static FieldsRead of(List<Term> terms) {
+public record FieldsRead(Map<String, String> fieldsRead, @JsonUnwrapped Drift drift)
+    implements JobStatistics {
+  public static FieldsRead of(List<Term> terms, Drift drift) {
     Map<String, String> types = new TreeMap<>();
     terms.forEach(term -> types.put(term.field().toString(), term.fieldType().catalogString()));
-    return new FieldsRead(types);
+    return new FieldsRead(types, drift);
   }
 
   @Override
   public List<String> notes() {
-    return List.of();
+    return drift.notes();
   }
 }

@@ -85,7 +85,7 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
 
   /** Rows with these columns. */
   public ColumnProjection projection(List<NamedTerm> columns) {
-    return ColumnProjection.of(columns, folders, times);
+    return ColumnProjection.of(columns, schema, folders, times);
   }
 
   /** The parser of groups, metrics and conditions over these fields. */

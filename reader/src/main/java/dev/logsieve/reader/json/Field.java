@@ -16,6 +16,17 @@ public final class Field {
 
   private final String path;
   private final String label;
+
+  /**
+   * The field that holds this one, and this one's key in it. The root and an element have no key.
+   */
+  final @Nullable Field parent;
+
+  final @Nullable String key;
+
+  /** A bit for each {@link RescuedJson} whose schema has this field. */
+  long declaredBy;
+
   private Field[] wantedChildren = NONE;
   private @Nullable Field element;
 
@@ -30,17 +41,20 @@ public final class Field {
   int start = -1;
   int end;
 
-  Field(String path) {
-    this(path, path);
-  }
-
-  private Field(String path, String label) {
+  private Field(@Nullable Field parent, @Nullable String key, String path, String label) {
+    this.parent = parent;
+    this.key = key;
     this.path = path;
     this.label = label;
   }
 
+  static Field member(Field parent, String key) {
+    String path = join(parent.path, key);
+    return new Field(parent, key, path, path);
+  }
+
   public static Field root() {
-    Field root = new Field("");
+    Field root = new Field(null, null, "", "");
     root.members = new Members(root);
     return root;
   }
@@ -59,10 +73,7 @@ public final class Field {
 
   /** Asks for a member of this field. All asking comes before the first line is scanned. */
   public Field child(String key) {
-    if (members == null) {
-      members = new Members(this);
-    }
-    Field child = members.declare(key);
+    Field child = members().declare(key);
     child.wanted = true;
     if (!Arrays.asList(wantedChildren).contains(child)) {
       wantedChildren = Arrays.copyOf(wantedChildren, wantedChildren.length + 1);
@@ -73,9 +84,8 @@ public final class Field {
 
   /** The member of this name, if a reader asked for it. */
   public @Nullable Field wantedChild(String key) {
-    String wantedPath = join(path, key);
     return Stream.of(wantedChildren)
-        .filter(child -> child.path.equals(wantedPath))
+        .filter(child -> key.equals(child.key))
         .findFirst()
         .orElse(null);
   }
@@ -85,6 +95,13 @@ public final class Field {
    */
   public boolean mayWant(String key) {
     return members == null || members.isNearWanted(key);
+  }
+
+  Members members() {
+    if (members == null) {
+      members = new Members(this);
+    }
+    return members;
   }
 
   public Field descendant(List<String> keys) {
@@ -98,7 +115,7 @@ public final class Field {
   /** Stands for each element of this array or map in turn; see {@link LineScanner#place}. */
   public Field element() {
     if (element == null) {
-      element = new Field(path, label + "[]");
+      element = new Field(this, null, path, label + "[]");
     }
     return element;
   }

@@ -42,6 +42,11 @@ public final class LineScanner {
   private final List<Field> admitted = new ArrayList<>();
 
   private final Map<Object, Object> shared = new HashMap<>();
+  private final List<Object> rescueSchemas = new ArrayList<>();
+
+  /** The members of the current record that the schema of some {@link RescuedJson} lacks. */
+  final Spans undeclared = new Spans();
+
   private long version;
 
   /**
@@ -60,6 +65,18 @@ public final class LineScanner {
   /** One object for all who ask with an equal key, so that the readers of a scan can share work. */
   public <T> T shared(Object key, Class<T> type, Supplier<T> make) {
     return type.cast(shared.computeIfAbsent(key, absent -> make.get()));
+  }
+
+  /** A run has at most two schemas that rescue: its ingest's, and that of its other jobs. */
+  long rescueBit(Object schema) {
+    if (!rescueSchemas.contains(schema)) {
+      rescueSchemas.add(schema);
+    }
+    return 1L << rescueSchemas.indexOf(schema);
+  }
+
+  void fieldsMoved() {
+    version++;
   }
 
   public Field root() {
@@ -98,6 +115,7 @@ public final class LineScanner {
       newcomers.clear();
     }
     root.clearChildren();
+    undeclared.count = 0;
     unconfirmed = true;
     return value(bytes, start, root, 0);
   }
@@ -123,6 +141,7 @@ public final class LineScanner {
   /** The record was copied to another array, in which it lies this much further on. */
   public void moveBy(int distance) {
     root.moveChildren(distance);
+    undeclared.moveBy(distance);
   }
 
   /**
@@ -167,6 +186,7 @@ public final class LineScanner {
     Prediction prediction = members.opening;
     int position = brace + 1;
     while (true) {
+      int member = position;
       Field field = prediction.field;
       if (field != null && prediction.matches(bytes, position)) {
         position += prediction.length;
@@ -197,6 +217,10 @@ public final class LineScanner {
       }
       field.start = start;
       field.end = position;
+      if ((members.rescuedBy & ~field.declaredBy) != 0) {
+        undeclared.addMember(
+            members.owner, members.rescuedBy & ~field.declaredBy, member, position);
+      }
       prediction = field.following;
     }
   }

@@ -17,10 +17,14 @@ final class Members {
   /** What followed the opening brace last time. */
   final Prediction opening = new Prediction();
 
-  private final Field owner;
+  final Field owner;
+
+  /** A bit for each {@link RescuedJson} whose schema has this object as a struct. */
+  long rescuedBy;
+
   private final Map<String, Field> byName = new LinkedHashMap<>();
   private final Set<String> wantedInLowerCase = new HashSet<>();
-  private final Field unremembered = new Field("");
+  private final Field unremembered;
   private final JsonText text = new JsonText();
   private final byte[][] spellings = new byte[SLOTS][];
   private final Field[] fields = new Field[SLOTS];
@@ -29,6 +33,7 @@ final class Members {
 
   Members(Field owner) {
     this.owner = owner;
+    this.unremembered = Field.member(owner, "");
     unremembered.seen = true;
   }
 
@@ -82,6 +87,6 @@ final class Members {
   }
 
   private Field add(String key) {
-    return byName.computeIfAbsent(key, name -> new Field(Field.join(owner.path(), name)));
+    return byName.computeIfAbsent(key, name -> Field.member(owner, name));
   }
 }

@@ -31,6 +31,9 @@ public final class Timestamps {
   private static final Pattern AFTER_OFFSET =
       Pattern.compile(" (?:[A-Za-z]{2,6}|[+-]\\d{2,4})(?: m=[+-][\\d.]+)?");
 
+  private static final Pattern ZERO =
+      Pattern.compile("0(\\.0+)?|0000-00-00([ T]00:00(:00([.,]0+)?)?(Z| ?\\+00:?00| UTC)?)?");
+
   private final TimeFormat format;
   private final ZoneId zone;
   private final ZoneNames names;
@@ -48,6 +51,13 @@ public final class Timestamps {
     this.names = new ZoneNames(format);
 
     this.pattern = pattern;
+  }
+
+  /** Whether the text is how Go, MySQL and others write "no time": 0, or a date of zeros. */
+  public static boolean isZero(Slice text) {
+    return text.bytes()[text.start()] == '0'
+        && (text.length() == 1 || !text.hasAt(text.start() + 2, "/"))
+        && ZERO.matcher(text.toString()).matches();
   }
 
   /** Days since 1970 of a date written as 2026-12-31. */

@@ -2,13 +2,16 @@ package dev.logsieve.reader.rows;
 
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.scan.RowSink;
 import java.io.Reader;
 import java.io.Serializable;
-import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
@@ -23,10 +26,12 @@ import org.apache.spark.sql.types.StructType;
  * @param schema each column takes its value from the source of the same name, and is null if there
  *     is none
  * @param sources one that has no column is still read, so that its type is checked
+ * @param declared the whole schema, which says what goes into {@link Rescue#COLUMN}
  */
 public record ColumnProjection(
     StructType schema,
     List<? extends Source> sources,
+    StructType declared,
     FolderColumns folders,
     TimeFormat times,
     boolean suitsBatches)
@@ -62,10 +67,18 @@ public record ColumnProjection(
     }
   }
 
+  /** Rejects a record by its row. */
+  public interface RowCheck {
+    void check(InternalRow row) throws Rejection;
+  }
+
   /** With one column for each source. */
   public static ColumnProjection of(
-      List<? extends Source> sources, FolderColumns folders, TimeFormat times) {
-    return new ColumnProjection(columns(sources), sources, folders, times, false);
+      List<? extends Source> sources,
+      StructType declared,
+      FolderColumns folders,
+      TimeFormat times) {
+    return new ColumnProjection(columns(sources), sources, declared, folders, times, false);
   }
 
   private static StructType columns(List<? extends Source> sources) {
@@ -77,11 +90,47 @@ public record ColumnProjection(
 
   @Override
   public List<FieldPath> fields() {
-    return sources.stream()
-        .filter(source -> !isFromFolder(source))
+    return Stream.concat(decoded().stream(), onlyChecked().stream())
         .map(Source::field)
         .distinct()
         .toList();
+  }
+
+  @Override
+  public boolean rescues() {
+    return sources.stream().anyMatch(ColumnProjection::isRescued);
+  }
+
+  static boolean isRescued(Source source) {
+    return source.field().keys().equals(List.of(Rescue.COLUMN));
+  }
+
+  /** The sources that are fields of the record. */
+  List<? extends Source> decoded() {
+    return sources.stream().filter(source -> !isFromFolder(source) && !isRescued(source)).toList();
+  }
+
+  /** The declared columns that are fields of the record. */
+  public StructType expected() {
+    return DataTypes.createStructType(
+        Stream.of(declared.fields())
+            .filter(field -> !folders.has(field.name()) && !field.name().equals(Rescue.COLUMN))
+            .toList());
+  }
+
+  /** What is rescued must not depend on which columns a query uses, so the others are read too. */
+  List<Declared> onlyChecked() {
+    Set<Declared> read =
+        decoded().stream()
+            .filter(source -> source.field().keys().size() == 1)
+            .map(source -> new Declared(source.field().lastKey(), source.type()))
+            .collect(Collectors.toSet());
+    return rescues()
+        ? Stream.of(expected().fields())
+            .map(Declared::of)
+            .filter(column -> !read.contains(column))
+            .toList()
+        : List.of();
   }
 
   private boolean isFromFolder(Source source) {
@@ -105,36 +154,14 @@ public record ColumnProjection(
 
   @Override
   public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
-    InternalRow constants = emptyRow(split);
-    InternalRow row = rows instanceof RowSink sink ? sink.ownRow() : constants;
-    List<? extends Source> decoded =
-        sources.stream().filter(source -> !isFromFolder(source)).toList();
-    InternalRow unused = new SpecificInternalRow(columns(decoded));
-    List<String> names = List.of(schema.fieldNames());
-    ColumnReader[] readers = new ColumnReader[decoded.size()];
-    InternalRow[] targets = new InternalRow[readers.length];
-    int[] columns = new int[readers.length];
-    // A sink's row forgets its values, so the constant columns are set again for each line.
-    BitSet repeated = new BitSet();
-    repeated.set(0, schema.size(), rows instanceof RowSink);
-    for (int index = 0; index < readers.length; index++) {
-      int column = names.indexOf(decoded.get(index).name());
-      readers[index] = decoded.get(index).reader(scanner, times);
-      targets[index] = column < 0 ? unused : row;
-      columns[index] = column < 0 ? index : column;
-      if (column >= 0) {
-        repeated.clear(column);
-      }
-    }
-    int[] constantColumns = repeated.stream().toArray();
-    return line -> {
-      for (int index = 0; index < readers.length; index++) {
-        readers[index].read(line.bytes(), targets[index], columns[index]);
-      }
-      for (int column : constantColumns) {
-        row.update(column, constants.get(column, schema.fields()[column].dataType()));
-      }
-      rows.accept(row);
-    };
+    return bind(scanner, split, row -> {}, rows);
+  }
+
+  /**
+   * The same with a check of each row, which may read the row unless {@code rows} is a {@link
+   * RowSink}.
+   */
+  public Reader bind(LineScanner scanner, Split split, RowCheck check, Consumer<InternalRow> rows) {
+    return new RowReader(this, scanner, split, check, rows);
   }
 }

@@ -37,29 +37,41 @@ public final class FieldCheck {
 
   /** {@code folderOption} is the name by which the user declares folder columns. */
   public FieldCheck(Projection projection, Seen found, String folderOption) {
-    LineScanner scanner = new LineScanner();
-    if (!found.files.isEmpty()) {
-      projection.bind(scanner, Split.whole(found.files.get(0)), row -> {});
-    }
+
     this.projection = projection;
     this.seen = found.fields;
     this.files = found.files;
     this.badLines = found.badLines;
     this.formHint = found.formHint;
     this.folderOption = folderOption;
-    this.wanted = scanner.root().wantedPaths();
+    this.wanted = pathsOf(projection);
   }
 
-  /** Throws where a missing field can only be a mistake, even going by a sample. */
+  private List<String> pathsOf(Projection reader) {
+    LineScanner scanner = new LineScanner();
+    if (!files.isEmpty()) {
+      reader.bind(scanner, Split.whole(files.get(0)), row -> {});
+    }
+    return scanner.root().wantedPaths();
+  }
+
+  /**
+   * Throws where a missing field can only be a mistake, even going by a sample. A projection that
+   * rescues loses nothing by one, so it is only noted.
+   */
   public void checkNames() {
+    if (projection.rescues()) {
+      return;
+    }
     Set<String> inFolders = missing().isEmpty() ? Set.of() : folderNames();
+    Set<String> unread = unread();
     for (String missing : missing()) {
       if (inFolders.contains(missing)) {
         throw UserException.data(
             "No record has the field " + missing + ", but the folders of the input name it.",
             "Declare it in " + folderOption + ", to take it from there.");
       }
-      for (String present : unread()) {
+      for (String present : unread) {
         if (present.equalsIgnoreCase(missing)) {
           throw failure("No record has the field " + missing + ", but " + present + " appears.");
         }
@@ -71,7 +83,7 @@ public final class FieldCheck {
   public void check() {
     checkNames();
     List<String> read = projection.fields().stream().map(FieldPath::toString).toList();
-    if (!read.isEmpty() && Collections.disjoint(read, seen)) {
+    if (!projection.rescues() && !read.isEmpty() && Collections.disjoint(read, seen)) {
       throw failure("No record has any field that is read: " + Messages.some(read, 20) + ".");
     }
   }
@@ -126,8 +138,16 @@ public final class FieldCheck {
 
   /** The fields that appeared but are not read. */
   public Set<String> unread() {
+    return unreadBy(projection);
+  }
+
+  /**
+   * The fields that appeared, and that are not among those of another projection, such as that of
+   * the whole schema.
+   */
+  public Set<String> unreadBy(Projection other) {
     Set<String> unread = new TreeSet<>(seen);
-    wanted.forEach(unread::remove);
+    pathsOf(other).forEach(unread::remove);
     return unread;
   }
 }

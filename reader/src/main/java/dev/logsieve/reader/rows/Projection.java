@@ -19,6 +19,11 @@ public interface Projection extends Serializable {
   /** The fields of a record that it reads. */
   List<FieldPath> fields();
 
+  /** Whether it reads {@link Rescue#COLUMN}, so that no field is lost whatever the schema says. */
+  default boolean rescues() {
+    return false;
+  }
+
   /** As {@link SplitFormat#suitsBatches}. */
   default boolean suitsBatches() {
     return false;

@@ -4,6 +4,7 @@ import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.JsonText;
 import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.MongoDates;
 import dev.logsieve.reader.json.Numbers;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
@@ -38,6 +39,8 @@ final class ScalarReader extends ValueReader {
   private final DecimalType decimal;
   private final Timestamps times;
 
+  private final MongoDates mongo = new MongoDates();
+  private final boolean isInMongoDate;
   private final LineScanner scanner;
 
   // The value that was parsed at this version of the scanner.
@@ -56,6 +59,7 @@ final class ScalarReader extends ValueReader {
             ? Kind.DECIMAL
             : Kind.valueOf(type.typeName().toUpperCase(Locale.ROOT));
     this.times = format.parser();
+    this.isInMongoDate = MongoDates.isInsideOne(field);
   }
 
   @Override
@@ -106,8 +110,15 @@ final class ScalarReader extends ValueReader {
   private void parse(byte[] bytes) throws Rejection {
     try {
       Slice value = isNull(bytes) ? null : text.scalar(bytes, field.start(), field.end());
-      isNull = value == null || JsonText.isPlaceholder(value) || isQuotedNan(value);
-      if (value != null && !isNull) {
+      isNull = value == null || JsonText.isPlaceholder(value) || isOtherNull(value);
+      if (value == null || isNull) {
+        return;
+      }
+      if (kind == Kind.TIMESTAMP && isInMongoDate) {
+        whole = mongo.parseInner(bytes, field.start(), field.end());
+      } else if (kind == Kind.TIMESTAMP && bytes[field.start()] == '{') {
+        whole = mongo.parseObject(bytes, field.start());
+      } else {
         parse(value);
       }
     } catch (Rejection rejection) {
@@ -120,9 +131,13 @@ final class ScalarReader extends ValueReader {
     }
   }
 
-  /** That is how Spark, among others, writes it. */
-  private boolean isQuotedNan(Slice value) {
-    return (kind == Kind.DOUBLE || kind == Kind.FLOAT) && value.equalsIgnoreCase("nan");
+  /** Spark, among others, writes NaN in quotes. */
+  private boolean isOtherNull(Slice value) {
+    return switch (kind) {
+      case DOUBLE, FLOAT -> value.equalsIgnoreCase("nan");
+      case DATE, TIMESTAMP -> !isInMongoDate && Timestamps.isZero(value);
+      default -> false;
+    };
   }
 
   private void parse(Slice value) throws Rejection {

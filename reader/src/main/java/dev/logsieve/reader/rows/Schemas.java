@@ -52,6 +52,14 @@ public final class Schemas {
     }
     List<String> problems = new ArrayList<>();
     check("", schema, problems);
+    if (Stream.of(schema.fields())
+        .anyMatch(
+            field ->
+                field.name().equals(Rescue.COLUMN)
+                    && !field.dataType().equals(DataTypes.StringType))) {
+      problems.add(
+          Rescue.COLUMN + " must be STRING, since it holds what does not fit the other columns");
+    }
     if (!problems.isEmpty()) {
       throw new IllegalArgumentException(String.join("; ", problems));
     }

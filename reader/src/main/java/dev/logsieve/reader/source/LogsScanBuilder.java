@@ -21,6 +21,7 @@ import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.slf4j.LoggerFactory;
 
@@ -140,11 +141,20 @@ abstract sealed class LogsScanBuilder implements SupportsPushDownRequiredColumns
   private ColumnProjection projection() {
     List<ColumnProjection.Declared> sources =
         Stream.of((options.keepRejects() ? table.allColumns() : read).fields())
-            .filter(
-                field ->
-                    !options.keepRejects() || !field.name().equals(LogsieveSource.REJECT_COLUMN))
+            .filter(this::isDeclared)
             .map(ColumnProjection.Declared::of)
             .toList();
-    return new ColumnProjection(read, sources, options.folders(), options.times(), true);
+    return new ColumnProjection(
+        read,
+        sources,
+        DataTypes.createStructType(
+            Stream.of(table.allColumns().fields()).filter(this::isDeclared).toList()),
+        options.folders(),
+        options.times(),
+        true);
+  }
+
+  private boolean isDeclared(StructField field) {
+    return !options.keepRejects() || !field.name().equals(LogsieveSource.REJECT_COLUMN);
   }
 }

@@ -1,0 +1,152 @@
+package dev.logsieve.reader.json;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the JSON object of all that a schema cannot hold of a record: the members that it lacks,
+ * and the values that do not fit. The scanner notes the former as it goes, so the record is not
+ * read again. Both are copied as they are spelt.
+ */
+public final class RescuedJson {
+  private final LineScanner scanner;
+  private final long bit;
+  private final Spans rescued = new Spans();
+  private final TextBuffer json = new TextBuffer();
+  private final Slice view = new Slice();
+  private final IdentityHashMap<Field, Slice> keys = new IdentityHashMap<>();
+
+  /** The object that {@link #json} has open. */
+  private Field open;
+
+  private boolean isFirstMember;
+
+  /** Readers with an equal schema share the scanner's work. */
+  public RescuedJson(LineScanner scanner, Object schema) {
+    this.scanner = scanner;
+    this.bit = scanner.rescueBit(schema);
+    this.open = scanner.root();
+  }
+
+  /** The schema has this object as a struct, with these members. */
+  public void declare(Field struct, List<String> names) {
+    struct.members().rescuedBy |= bit;
+    names.forEach(key -> struct.child(key).declaredBy |= bit);
+  }
+
+  /**
+   * Rescues a value that does not fit. Until {@link #restore}, readers see the field as missing.
+   */
+  public void hide(Field misfit) {
+    rescued.addInOrder(requireNonNull(misfit.parent), misfit, misfit.start, misfit.end);
+    misfit.start = -1;
+    scanner.fieldsMoved();
+  }
+
+  /**
+   * Shows the hidden values again, since other jobs share the scanner. It must be called for every
+   * record.
+   */
+  public void restore() {
+    for (int index = 0; index < rescued.count; index++) {
+      Field hidden = rescued.values[index];
+      if (hidden != null) {
+        hidden.start = rescued.starts[index];
+        scanner.fieldsMoved();
+      }
+    }
+    rescued.count = 0;
+  }
+
+  /**
+   * Null if nothing is rescued. All declared fields must have been read. The text holds until the
+   * next call.
+   */
+  public @Nullable Slice build(byte[] bytes) {
+    Spans undeclared = scanner.undeclared;
+    for (int index = 0; index < undeclared.count; index++) {
+      if ((undeclared.readers[index] & bit) != 0) {
+        addUndeclared(undeclared.parents[index], undeclared.starts[index], undeclared.ends[index]);
+      }
+    }
+    if (rescued.count == 0) {
+      return null;
+    }
+    json.clear();
+    json.append('{');
+    isFirstMember = true;
+    for (int index = 0; index < rescued.count; index++) {
+      append(bytes, index);
+    }
+    moveInto(scanner.root());
+    json.append('}');
+    return json.view(view);
+  }
+
+  /** Inside an array or a map, the outermost of those is rescued whole. */
+  private void addUndeclared(Field parent, int start, int end) {
+    Field container = null;
+    for (Field field = parent; field.parent != null; field = field.parent) {
+      container = field.key == null ? field.parent : container;
+    }
+    if (container != null) {
+      if (container.isPresent()) {
+        rescued.addInOrder(
+            requireNonNull(container.parent), container, container.start, container.end);
+      }
+    } else if (parent.parent == null
+        || (parent.isPresent() && parent.start < start && start < parent.end)) {
+      // Otherwise a later duplicate of the parent's key has replaced it.
+      rescued.addInOrder(parent, null, start, end);
+    }
+  }
+
+  private void append(byte[] bytes, int index) {
+    moveInto(rescued.parents[index]);
+    Field value = rescued.values[index];
+    int start = JsonSyntax.skipSpace(bytes, rescued.starts[index]);
+    if (value != null) {
+      appendKey(value);
+    } else {
+      appendComma();
+      start = bytes[start] == ',' ? JsonSyntax.skipSpace(bytes, start + 1) : start;
+    }
+    json.append(bytes, start, rescued.ends[index]);
+  }
+
+  /** Closes and opens objects until this one is the open one. */
+  private void moveInto(Field object) {
+    while (!isInside(object, open)) {
+      json.append('}');
+      open = requireNonNull(open.parent);
+    }
+    if (object != open) {
+      moveInto(requireNonNull(object.parent));
+      appendKey(object);
+      json.append('{');
+      isFirstMember = true;
+      open = object;
+    }
+  }
+
+  private static boolean isInside(@Nullable Field field, Field outer) {
+    return field != null && (field == outer || isInside(field.parent, outer));
+  }
+
+  private void appendKey(Field field) {
+    appendComma();
+    Slice key = keys.computeIfAbsent(field, absent -> Slice.of(requireNonNull(absent.key)));
+    json.appendQuoted(key.bytes(), key.start(), key.end());
+    json.append(':');
+  }
+
+  private void appendComma() {
+    if (!isFirstMember) {
+      json.append(',');
+    }
+    isFirstMember = false;
+  }
+}

@@ -1,0 +1,128 @@
+package dev.logsieve.reader.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.reader.json.Bytes;
+import dev.logsieve.reader.json.Field;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.RejectReason;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.RescuedJson;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.scan.SplitAccount;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills the column {@code _rescued} for one split. It takes every field that the schema lacks, and
+ * every value that does not fit, which is then null in its own column.
+ */
+public final class Rescue {
+  public static final String COLUMN = "_rescued";
+
+  /** The tally of the records with anything rescued. */
+  public static final String RECORDS = "rescued";
+
+  /** Followed by a field's path, the tally of its values that did not fit. */
+  public static final String MISFITS = "misfits:";
+
+  /** The tallies of all splits must fit the driver. */
+  private static final int MOST_FIELDS_TALLIED = 20;
+
+  private final LineScanner scanner;
+  private final TimeFormat times;
+  private final RescuedJson json;
+  private final Map<String, Declared> columns = new HashMap<>();
+  private final InternalRow scratch = new GenericInternalRow(1);
+  private final Map<String, Long> misfits = new HashMap<>();
+  private long records;
+
+  /** {@code members} is empty unless it is a struct. */
+  private record Declared(ValueReader reader, List<Declared> members) {}
+
+  /** {@code schema} has the fields that records are expected to have. */
+  Rescue(StructType schema, LineScanner scanner, TimeFormat times) {
+    this.scanner = scanner;
+    this.times = times;
+    this.json = new RescuedJson(scanner, schema);
+    List<Declared> all = declare(scanner.root(), schema);
+    for (int index = 0; index < all.size(); index++) {
+      columns.put(schema.fields()[index].name(), all.get(index));
+    }
+  }
+
+  /**
+   * Tells the scanner of every struct in a type. Returns the members, if the type itself is one.
+   */
+  private List<Declared> declare(Field field, DataType type) {
+    if (type instanceof StructType struct) {
+      json.declare(field, List.of(struct.fieldNames()));
+      List<Declared> members = new ArrayList<>();
+      for (StructField member : struct.fields()) {
+        Field child = field.child(member.name());
+        // A struct's own reader only has to tell an object from any other value.
+        DataType own =
+            member.dataType() instanceof StructType ? new StructType() : member.dataType();
+        members.add(
+            new Declared(
+                ValueReader.of(child, own, scanner, times), declare(child, member.dataType())));
+      }
+      return members;
+    }
+    Schemas.parts(type).forEach(part -> declare(field.element(), part));
+    return List.of();
+  }
+
+  /**
+   * A column could not be read. This rescues what does not fit in it, so that it can be read again.
+   */
+  void takeMisfits(String column, byte[] bytes) {
+    takeMisfits(requireNonNull(columns.get(column)), bytes);
+  }
+
+  private void takeMisfits(Declared declared, byte[] bytes) {
+    try {
+      declared.reader.read(bytes, scratch, 0);
+    } catch (Rejection misfit) {
+      Field field = declared.reader.field;
+      json.hide(field);
+      if (misfits.size() < MOST_FIELDS_TALLIED || misfits.containsKey(field.path())) {
+        misfits.merge(field.path(), 1L, Long::sum);
+      }
+      return;
+    }
+    for (Declared member : declared.members) {
+      takeMisfits(member, bytes);
+    }
+  }
+
+  /** The column's value. Every declared field must have been read. */
+  @Nullable Slice value(byte[] bytes) throws Rejection {
+    Slice text = json.build(bytes);
+    if (text != null && !Bytes.isUtf8(text.bytes(), text.start(), text.end())) {
+      throw new Rejection(
+          RejectReason.NOT_UTF8, "a value that would go into " + COLUMN + " is not UTF-8");
+    }
+    return text;
+  }
+
+  /** {@code counts} says whether the record was accepted with anything rescued. */
+  void endRecord(boolean counts) {
+    json.restore();
+    records += counts ? 1 : 0;
+  }
+
+  void finish(SplitAccount account) {
+    account.tally(RECORDS, records);
+    misfits.forEach((path, count) -> account.tally(MISFITS + path, count));
+  }
+}
