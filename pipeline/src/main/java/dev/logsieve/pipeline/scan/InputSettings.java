@@ -8,6 +8,7 @@ import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.TaskPlanner;
 import dev.logsieve.reader.records.RecordForm;
 import dev.logsieve.reader.records.RecordFormat;
@@ -66,7 +67,7 @@ public record InputSettings(
   private static final Setting<Boolean> KEEP_REJECTED_TEXT =
       GROUP.one("input.keep-rejected-text", Values::isOn).byDefault("true").leavesResultAlone();
 
-  private static final Setting<Boolean> ALLOW_EMPTY =
+  public static final Setting<Boolean> ALLOW_EMPTY =
       GROUP.toggle("input.allow-empty").leavesResultAlone();
   static final Setting<LineLimit> MAX_LINE =
       GROUP
@@ -86,12 +87,17 @@ public record InputSettings(
         settings.get(SPLIT_SIZE));
   }
 
+  public static FileListing list(Storage storage, Settings settings) throws IOException {
+    return FileListing.of(storage, settings.get(PATH), PATH.names());
+  }
+
   static RecordFormat records(Settings settings) {
     return new RecordFormat(
         settings.get(RECORDS),
         settings.get(TEXT_FIELD).orElse(null),
         settings.get(MAX_LINE),
-        "--records");
+        "--records",
+        "--text-field");
   }
 
   /** The tasks for some files. {@code largestTask} holds unless the user chose a size. */

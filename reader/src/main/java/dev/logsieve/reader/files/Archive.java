@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The members of a zip or tar archive, in one pass. It adds the checks that the library's streams
- * leave out: each zip member's CRC, that the archive has its end marker, and that nothing follows
- * it.
+ * leave out: each zip member's CRC, each tar header's checksum, that the archive has its end
+ * marker, and that nothing follows it.
  */
 final class Archive implements Closeable {
   private static final int TAR_RECORD = 512;
@@ -38,6 +38,7 @@ final class Archive implements Closeable {
 
   private final String name;
   private final InputStream source;
+  private final NeverEnding given;
   private final ArchiveInputStream entries;
   private @Nullable ArchiveEntry entry;
   private CheckedInputStream member;
@@ -45,11 +46,11 @@ final class Archive implements Closeable {
   Archive(String name, Wrapping format, InputStream bytes) {
     this.name = name;
     this.source = new BufferedInputStream(bytes, 1 << 16);
+    this.given = new NeverEnding(source, format == Wrapping.ZIP ? ZIP_READ_AHEAD : 0);
     this.entries =
         format == Wrapping.ZIP
-            ? new ZipArchiveInputStream(
-                new NeverEnding(source, ZIP_READ_AHEAD), UTF_8.name(), true, true)
-            : new TarArchiveInputStream(new NeverEnding(source, 0), TAR_RECORD, UTF_8.name());
+            ? new ZipArchiveInputStream(given, UTF_8.name(), true, true)
+            : new TarArchiveInputStream(given, TAR_RECORD, UTF_8.name());
     this.member = new CheckedInputStream(entries, new CRC32());
   }
 
@@ -61,8 +62,10 @@ final class Archive implements Closeable {
       advance();
     } while (entry != null && entry.isDirectory());
     if (entry == null) {
-      if (Concatenation.skipPadding(source)) {
-        throw new IOException("other bytes follow its end");
+      if (given.dataEnd > entries.getBytesRead() || Concatenation.skipPadding(source)) {
+        throw UserException.data(
+            "In " + name + ", other bytes follow the end of the archive.",
+            "If several archives were concatenated, give each a file of its own.");
       }
       return null;
     }
@@ -91,6 +94,9 @@ final class Archive implements Closeable {
     if (last instanceof ZipArchiveEntry zipped
         && zipped.getCrc() != member.getChecksum().getValue()) {
       throw new IOException("the CRC of " + last.getName() + " is wrong");
+    }
+    if (entry instanceof TarArchiveEntry header && !header.isCheckSumOK()) {
+      throw new IOException("the checksum of a member's header is wrong");
     }
     member = new CheckedInputStream(entries, new CRC32());
   }
@@ -123,6 +129,10 @@ final class Archive implements Closeable {
   private static final class NeverEnding extends BlockStream {
     private final InputStream source;
     private int filler;
+    private long position;
+
+    /** The offset after the last byte that it has read and that is not padding. */
+    long dataEnd;
 
     NeverEnding(InputStream source, int filler) {
       this.source = source;
@@ -133,6 +143,12 @@ final class Archive implements Closeable {
     public int read(byte[] target, int offset, int length) throws IOException {
       int count = source.read(target, offset, length);
       if (count >= 0) {
+        int data = count;
+        while (data > 0 && target[offset + data - 1] == 0) {
+          data--;
+        }
+        dataEnd = data > 0 ? position + data : dataEnd;
+        position += count;
         return count;
       }
       if (filler == 0) {

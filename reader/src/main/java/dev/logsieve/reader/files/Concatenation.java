@@ -27,10 +27,19 @@ final class Concatenation extends BlockStream {
       if (!skipPadding(source)) {
         break;
       }
-      member = decoder.apply(source);
+      member = nextMember();
       count = member.read(target, offset, length);
     }
     return count;
+  }
+
+  private InputStream nextMember() throws IOException {
+    try {
+      return decoder.apply(source);
+    } catch (IOException other) {
+      throw new IOException(
+          "what follows its compressed data is not more of it: " + other.getMessage(), other);
+    }
   }
 
   /** Says whether anything follows. The stream must support marks. */

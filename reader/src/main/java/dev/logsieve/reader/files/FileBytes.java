@@ -84,7 +84,8 @@ public final class FileBytes extends BlockStream {
               + Messages.label(wrapping)
               + ": "
               + Messages.printable(Objects.toString(damage.getMessage(), "it ends too early")),
-          "Copy the file again, or move it out of the input.");
+          "Copy the file again, or move it out of the input. If another program can unpack it, give"
+              + " logsieve the unpacked files.");
     }
   }
 

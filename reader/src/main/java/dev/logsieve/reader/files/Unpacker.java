@@ -1,5 +1,7 @@
 package dev.logsieve.reader.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import java.io.Closeable;
@@ -24,6 +26,9 @@ public final class Unpacker implements Closeable {
   public static final int MOST_SKIPPED = 1000;
 
   private static final int MOST_LAYERS = 4;
+
+  /** The whole of a zip archive with no member, which the library cannot read as a stream. */
+  private static final String EMPTY_ZIP = "PK\5\6" + "\0".repeat(18);
 
   private final Storage storage;
   private final Split split;
@@ -121,6 +126,9 @@ public final class Unpacker implements Closeable {
       throw UserException.data(
           name + " is wrapped in more than " + MOST_LAYERS + " layers of compression and archives.",
           "Unpack the outer ones first.");
+    }
+    if (wrapping == Wrapping.ZIP && new String(head, ISO_8859_1).equals(EMPTY_ZIP)) {
+      return Content.whole(name, InputStream.nullInputStream());
     }
     if (wrapping.isArchive()) {
       archives.push(

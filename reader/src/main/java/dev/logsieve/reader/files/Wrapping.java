@@ -16,6 +16,8 @@ import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import net.jpountz.lz4.LZ4Factory;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.apache.commons.compress.archivers.tar.TarUtils;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.deflate.DeflateCompressorInputStream;
@@ -43,7 +45,7 @@ enum Wrapping {
       "deflate"),
   SNAPPY(FramedSnappyCompressorInputStream::matches, "snappy"),
   ZIP(ZipArchiveInputStream::matches, "zip"),
-  TAR(TarArchiveInputStream::matches, "tar");
+  TAR(Wrapping::isTar, "tar");
 
   /** How many first bytes {@link #of} needs: those of a tar header. */
   static final int HEAD_BYTES = 512;
@@ -84,6 +86,15 @@ enum Wrapping {
   /** Text can begin with BZh, so this also asks for the mark of a first block, or of the end. */
   private static boolean isBzip2(byte[] head, int length) {
     return new String(head, 0, Math.min(length, 6), ISO_8859_1).matches("BZh\\d(1A|\u0017r)");
+  }
+
+  /** The oldest tar headers, and a volume's label, have no signature but their checksum. */
+  private static boolean isTar(byte[] head, int length) {
+    return TarArchiveInputStream.matches(head, length)
+        || (length == HEAD_BYTES
+            && new String(head, TarConstants.CHKSUM_OFFSET, TarConstants.CHKSUMLEN, ISO_8859_1)
+                .matches(" *[0-7]{4,7}\0[ \0]?")
+            && TarUtils.verifyCheckSum(head));
   }
 
   boolean isArchive() {

@@ -20,6 +20,9 @@ final class Brackets {
   /** The last byte that was not white space. */
   private int last;
 
+  /** Whether a line break has come since then. */
+  private boolean onNewLine;
+
   Brackets(Window window) {
     this.window = window;
   }
@@ -51,6 +54,14 @@ final class Brackets {
   }
 
   /**
+   * Whether an object opens a line after a comma, where valid JSON has none. The element before it
+   * lacks a quote or a brace.
+   */
+  boolean isAtNextElement() throws IOException {
+    return onNewLine && last == ',' && window.peek() == '{' && (inString || (arrays & 1) == 0);
+  }
+
+  /**
    * Steps over the byte at the position, or a whole string. It never steps over a later line feed.
    */
   void step() throws IOException {
@@ -69,6 +80,7 @@ final class Brackets {
       depth--;
       arrays >>>= 1;
     }
+    onNewLine = next == '\n' || (onNewLine && isSpace(next));
     last = isSpace(next) ? last : next;
   }
 

@@ -90,7 +90,7 @@ final class Documents implements Framing {
   // Each of the following steps returns whether it has made a record or a reject.
 
   private boolean startDocument() throws IOException {
-    json.lineBreaks = 0;
+
     record.envelope().truncate(Envelope.Extent.NONE);
     startElement();
     if (window.peek() == '{' || window.peek() == '[') {
@@ -120,7 +120,7 @@ final class Documents implements Framing {
     justOpened = false;
     if (wantedKey == null) {
       startElement();
-      return isNextDocument() ? cutShort() : enterValue();
+      return enterValue();
     }
     if (window.peek() != '"') {
       return unexpected();
@@ -132,26 +132,23 @@ final class Documents implements Framing {
     if (!json.skip(':') || !JsonStream.canStartValue(json.skipSpace())) {
       return unexpected();
     }
-    if (isNextDocument()) {
-      return cutShort();
-    }
+
     return key.equals(wantedKey) ? enterValue() : !json.skipValue() && cutShort();
   }
 
   /**
-   * Where each document has one line, a line that was cut after a comma would take the next line
-   * for a value. That one is followed by no comma or bracket.
+   * A document that was cut after a comma would take the next document for a record. That one has
+   * the path's first key, and no comma or bracket follows it. The window stands after the value.
    */
   private boolean isNextDocument() throws IOException {
-    if (json.lineBreaks != 1 || window.behind(1) != '\n' || window.peek() != '{') {
-      return false;
-    }
-    JsonStream ahead = new JsonStream(window);
-    return window.lookAhead(
-        () ->
-            ahead.skipValue()
-                && ",]}".indexOf(ahead.skipSpace()) < 0
-                && window.markedLength() <= limit);
+    return level > 0
+        && steps[0] != null
+        && window.lookAhead(
+            () -> ",]}".indexOf(json.skipSpace()) < 0 && window.markedLength() <= limit)
+        && window
+            .marked(text, window.markedLength(), limit)
+            .toString()
+            .contains('"' + steps[0] + '"');
   }
 
   /** The window stands at a value on the path. */
@@ -181,7 +178,10 @@ final class Documents implements Framing {
       return false;
     }
     reached = true;
-    return reject(new Rejection(RejectReason.MISSING_PATH, "the value lacks the path " + path));
+    return reject(
+        new Rejection(
+            RejectReason.MISSING_PATH,
+            "the value lacks the path " + path + ", or has another kind of value there"));
   }
 
   private boolean takeRecord() throws IOException {
@@ -189,13 +189,21 @@ final class Documents implements Framing {
     window.mark();
     int first = window.peek();
     int end = record.tryObject(window.bytes, window.position);
-    if (end >= 0) {
+    if (end >= 0 && (level == 0 || ",]}".indexOf(window.bytes[end]) >= 0)) {
       window.position = end;
       record.begin(boundaryOffset, window.markOffset(), 0);
       record.confirm(window.bytes, window.mark, end);
       return true;
     }
     if (!json.skipValue()) {
+      justOpened = json.isAtNextElement && level > 0 && steps[level - 1] == null;
+      return justOpened
+          ? reject(
+              new Rejection(RejectReason.MALFORMED, "the record lacks a closing quote or brace"))
+          : cutShort();
+    }
+    if (first == '{' && isNextDocument()) {
+      window.position = window.mark;
       return cutShort();
     }
     long length = window.markedLength();

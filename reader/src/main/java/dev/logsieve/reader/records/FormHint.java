@@ -115,37 +115,45 @@ public final class FormHint {
     return prefixed * 4 > lines.size() ? Optional.of(RecordForm.Named.PREFIXED) : Optional.empty();
   }
 
-  /** Reads the first value, and returns whether it is JSON as far as the sample goes. */
+  /**
+   * Reads values for as long as it can. Returns whether the first one is JSON, as far as the sample
+   * goes.
+   */
   private boolean measure(String text) {
+    boolean isFirst = true;
     try (JsonParser parser =
         new JsonFactory().enable(JsonParser.Feature.ALLOW_NON_NUMERIC_NUMBERS).createParser(text)) {
-      do {
-        JsonToken token = parser.nextToken();
-        hasSeveralLines |= parser.getTokenLocation().getLineNr() > 1;
-        if (token == JsonToken.START_OBJECT
-            || (token == JsonToken.VALUE_STRING
-                && parser.getText().stripLeading().startsWith("{"))) {
-          objects.add(
-              path(
-                  token.isStructStart()
-                      ? parser.getParsingContext().getParent()
-                      : parser.getParsingContext()));
-        }
-        if (token.isScalarValue()) {
-          List<@Nullable String> path = path(parser.getParsingContext());
-          long size = parser.getTextLength() + StringUtils.length(parser.currentName()) + 1L;
-          IntStream.rangeClosed(0, path.size())
-              .forEach(steps -> sizes.merge(path.subList(0, steps), size, Long::sum));
-        }
-      } while (!parser.getParsingContext().inRoot());
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        hasSeveralLines |= isFirst && parser.getTokenLocation().getLineNr() > 1;
+        measure(parser, token);
+        isFirst &= !parser.getParsingContext().inRoot();
+      }
       return true;
     } catch (JsonProcessingException stopped) {
       // A cut sample fails near its end, with any kind of error.
       return !sizes.isEmpty()
-          && stopped.getLocation() != null
-          && stopped.getLocation().getCharOffset() >= text.length() - 8;
+          && (!isFirst
+              || (stopped.getLocation() != null
+                  && stopped.getLocation().getCharOffset() >= text.length() - 8));
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
+    }
+  }
+
+  private void measure(JsonParser parser, JsonToken token) throws IOException {
+    if (token == JsonToken.START_OBJECT
+        || (token == JsonToken.VALUE_STRING && parser.getText().stripLeading().startsWith("{"))) {
+      objects.add(
+          path(
+              token.isStructStart()
+                  ? parser.getParsingContext().getParent()
+                  : parser.getParsingContext()));
+    }
+    if (token.isScalarValue()) {
+      List<@Nullable String> path = path(parser.getParsingContext());
+      long size = parser.getTextLength() + StringUtils.length(parser.currentName()) + 1L;
+      IntStream.rangeClosed(0, path.size())
+          .forEach(steps -> sizes.merge(path.subList(0, steps), size, Long::sum));
     }
   }
 

@@ -5,6 +5,7 @@ import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.JsonSyntax;
 import dev.logsieve.reader.json.JsonText;
 import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
@@ -166,6 +167,10 @@ public final class JsonRecord {
       return;
     }
     setRaw(line, wholeLength);
+    if (!Bytes.isUtf8(line.bytes(), line.start(), line.end())) {
+      problem = new Rejection(RejectReason.NOT_UTF8, "the text is not UTF-8");
+      return;
+    }
     copy.clear();
     copy.append('{');
     copy.appendQuoted(textField.bytes(), textField.start(), textField.end());
@@ -175,15 +180,14 @@ public final class JsonRecord {
     scanCopy();
   }
 
-  /** Bytes that are not UTF-8 text stay rejects, so that a binary file is never taken for a log. */
-  private static boolean isPlainText(Slice line) {
+  /** A line with a zero byte stays a reject, so that a binary file is never taken for a log. */
+  static boolean isPlainText(Slice line) {
     int first = line.start();
     while (first < line.end() && Brackets.isSpace(line.bytes()[first])) {
       first++;
     }
     return first < line.end()
         && line.bytes()[first] != '{'
-        && Bytes.isUtf8(line.bytes(), first, line.end())
         && Bytes.find(line.bytes(), first, line.end(), '\0') == line.end();
   }
 

@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 final class JsonStream {
   final Window window;
 
-  /** How many line breaks {@link #skipSpace} has passed. */
-  long lineBreaks;
+  /**
+   * Whether the value that {@link #skipValue} last found cut short may be followed by the next
+   * element of its array.
+   */
+  boolean isAtNextElement;
 
   private final JsonText keys = new JsonText();
 
@@ -43,7 +46,7 @@ final class JsonStream {
   int skipSpace() throws IOException {
     int next = window.peek();
     while (next <= ' ' && Brackets.isSpace(next)) {
-      lineBreaks += next == '\n' ? 1 : 0;
+
       window.position++;
       next = window.peek();
     }
@@ -63,7 +66,7 @@ final class JsonStream {
 
   /**
    * Steps over a value, which may be malformed inside its brackets. Returns false if it is cut
-   * short, and then stands at the next top-level value or at the end.
+   * short, and then stands at the next value or at the end.
    */
   boolean skipValue() throws IOException {
     if ("{[\"".indexOf(window.peek()) < 0) {
@@ -77,6 +80,7 @@ final class JsonStream {
     while (!brackets.isBalanced()) {
       int next = window.peek();
       if (next < 0 || ((next == '{' || next == '[') && isAtNextValue(brackets))) {
+        isAtNextElement = brackets.isAtNextElement();
         return false;
       }
       brackets.step();
@@ -87,6 +91,7 @@ final class JsonStream {
   private boolean isAtNextValue(Brackets brackets) throws IOException {
     return isAtBoundary()
         || brackets.isAtNextObject()
+        || brackets.isAtNextElement()
         || (brackets.isInString() && window.behind(1) == '\n' && window.peek() == '{');
   }
 

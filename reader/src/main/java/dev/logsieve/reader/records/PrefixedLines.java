@@ -43,7 +43,9 @@ final class PrefixedLines implements Framing {
     int broken = -1;
     for (int brace = Bytes.find(bytes, lines.start(), lineEnd, '{'); brace < lineEnd; ) {
       int end = record.tryObject(bytes, brace);
-      if (end >= 0
+      // A sentence may end in {}, as find -exec does.
+      boolean isRecord = end >= 0 && (brace == lines.start() || end > brace + 2);
+      if (isRecord
           && JsonSyntax.skipSpace(bytes, end) >= lineEnd
           && !(broken >= 0 && isValue(bytes, brace))) {
         if (record.envelope().isWanted()) {
@@ -53,7 +55,9 @@ final class PrefixedLines implements Framing {
         record.confirm(bytes, brace, end);
         return true;
       }
-      if (end < 0 && broken < 0 && bytes[JsonSyntax.skipSpace(bytes, brace + 1)] == '"') {
+      if ((end < 0 || bytes[end] == '{')
+          && broken < 0
+          && bytes[JsonSyntax.skipSpace(bytes, brace + 1)] == '"') {
         broken = brace;
       }
       int reached = end >= 0 ? end : Math.min(~end, lineEnd);
@@ -62,20 +66,29 @@ final class PrefixedLines implements Framing {
     if (broken >= 0) {
       // This finds what is wrong with the object. The reject then keeps the whole line.
       record.take(text.set(bytes, broken, lineEnd), text.length());
-      record.reject(requireNonNull(record.problem()), lines.raw(), lines.length());
+      Rejection problem = requireNonNull(record.problem());
+      record.reject(
+          new Rejection(problem.reason(), "in the object after the prefix, " + problem.detail()),
+          lines.raw(),
+          lines.length());
     }
     return broken >= 0;
   }
 
-  /** Whether a brace comes where JSON has a value: after a key, or in an array. */
+  /**
+   * Whether a brace goes on from JSON before it: after a key, in an array, or glued to another
+   * object.
+   */
   private boolean isValue(byte[] bytes, int brace) {
     String before = text.set(bytes, Math.max(lines.start(), brace - 4), brace).trim().toString();
-    return StringUtils.endsWithAny(before, "\":", ",", "[");
+    return StringUtils.endsWithAny(before, "\":", ",", "[", "}");
   }
 
   private void takeWithoutObject() {
     record.takeLine(lines.raw(), lines.length());
-    if (record.problem() != null && !lines.isTooLong()) {
+    if (record.problem() != null
+        && record.problem().reason() != RejectReason.NOT_UTF8
+        && !lines.isTooLong()) {
       record.reject(
           new Rejection(RejectReason.MALFORMED, "the line does not end in a JSON object"),
           lines.raw(),

@@ -11,9 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param textField the field that takes a line of plain text, or null if such a line is a reject
  * @param formOption the name by which the user sets the form
+ * @param textOption the same for the text field
  */
 public record RecordFormat(
-    RecordForm form, @Nullable String textField, LineLimit maxLine, String formOption)
+    RecordForm form,
+    @Nullable String textField,
+    LineLimit maxLine,
+    String formOption,
+    String textOption)
     implements Serializable {
   /** The field that has what lies around a record. */
   public static final String ENVELOPE = "_envelope";

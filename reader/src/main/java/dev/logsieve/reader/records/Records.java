@@ -4,6 +4,7 @@ import dev.logsieve.reader.files.BlockStream;
 import dev.logsieve.reader.files.Content;
 import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Rejection;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -77,10 +78,19 @@ public final class Records {
   /** The likely cause of the current record's rejection and its remedy, or an empty text. */
   public String cause(Rejection rejection) {
     // A file that has had records in this form does not need another.
-    return UsualCauses.ofJson(
-        record.raw(),
-        rejection.reason(),
-        () -> head == null || hasRecords ? "" : FormHint.of(head.kept.toByteArray(), format));
+    String cause =
+        UsualCauses.ofJson(
+            record.raw(),
+            rejection.reason(),
+            () -> head == null || hasRecords ? "" : FormHint.of(head.kept.toByteArray(), format));
+    boolean isText =
+        rejection.reason() == RejectReason.MALFORMED
+            && format.textField() == null
+            && JsonRecord.isPlainText(record.raw())
+            && !rejection.detail().contains("document");
+    return cause.isEmpty() && isText
+        ? "To keep lines of plain text as records, use " + format.textOption() + " message."
+        : cause;
   }
 
   /** Keeps the first bytes of a stream as they go by. */

@@ -114,7 +114,8 @@ record ReadOptions(
             parse(given, "textField", RecordFormat::checkTextField).orElse(null),
             parse(given, "maxLine", text -> LineLimit.parse(text, "maxLine"))
                 .orElse(LineLimit.parse(LineLimit.DEFAULT, "maxLine")),
-            "the option records ="),
+            "the option records =",
+            "the option textField ="),
         parse(given, "splitSize", TaskPlanner::splitSize),
         forHadoop);
   }

@@ -161,7 +161,8 @@ class UnpackerTest {
     assertThat(read(file)).isEqualTo("{}\n");
     Files.write(file, ArrayUtils.add(new byte[4096], (byte) 1));
     assertThatThrownBy(() -> read(file))
-        .hasMessageContaining("a." + ending + " is cut short or corrupt");
+        .isInstanceOf(UserException.class)
+        .hasMessageContaining("a." + ending);
   }
 
   @ParameterizedTest
@@ -227,17 +228,21 @@ class UnpackerTest {
           catchThrowable(() -> read(file)) instanceof UserException ? "refused" : read(file);
       assertThat(text).as("cut at %d", length).isIn("refused", "/aone\n/btwo\n");
     }
-    Files.write(
-        file, ArrayUtils.addAll(whole, archive(format, "c".repeat(99), "", "d".repeat(99), "")));
+    Files.write(file, ArrayUtils.addAll(whole, whole));
     assertThatThrownBy(() -> read(file)).hasMessageContaining("other bytes follow");
   }
 
   @Test
-  void checksAZipMembersCrcAndRefusesAWorkbook(@TempDir Path folder) throws Exception {
+  void checksChecksumsAndRefusesAWorkbook(@TempDir Path folder) throws Exception {
     byte[] zip = archive("zip", "a", "one\n");
     zip[new String(zip, ISO_8859_1).indexOf("PK\7\10") + 4] ^= 1;
     assertThatThrownBy(() -> read(Files.write(folder.resolve("a"), zip)))
         .hasMessageContaining("the CRC of a is wrong");
+    byte[] tar = archive("tar", "a", "one\n", "b", "two\n");
+    tar[1024 + 134]--;
+    assertThatThrownBy(() -> read(Files.write(folder.resolve("b"), tar)))
+        .hasMessageContaining("checksum");
+    assertThat(read(Files.write(folder.resolve("empty"), archive("zip")))).isEmpty();
     Path workbook =
         Files.write(folder.resolve("a.xlsx"), archive("zip", "[Content_Types].xml", "<Types/>"));
     assertThatThrownBy(() -> read(workbook)).hasMessageContaining("workbook");

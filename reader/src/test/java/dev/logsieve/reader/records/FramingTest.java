@@ -163,6 +163,10 @@ class FramingTest {
         .containsExactly("1!malformed", "malformed ", "2", "2");
     assertThat(outcomes(".r[]", "{'r':[{'id':'ab" + next + next))
         .containsExactly("malformed {'id':'ab" + next, "2");
+    assertThat(outcomes(".r[]", "{'r':[{'id':1}," + next + next))
+        .containsExactly("1!malformed", "malformed ", "2", "2");
+    assertThat(outcomes(".[]", "[\n {'id':'a},\n {'id':1,\n {'id':2}\n]"))
+        .containsExactly("malformed {'id':'a},", "malformed {'id':1,", "2");
     assertThat(outcomes(".[]", "[{'id':1}")).containsExactly("1", "malformed ");
     assertThat(outcomes(".[]", "[{'id':1} x,{'id':3}]\n[7,{'id':2}]"))
         .containsExactly("1", "malformed x,{'id':3}]", "not_an_object 7", "2");
@@ -171,6 +175,9 @@ class FramingTest {
   @Example
   void anObjectInsideABrokenRecordIsNoRecord() throws IOException {
     assertThat(outcomes("prefixed", "a {'id':1,'o':{'id':9}\nb {'id':x,'o':{'id':9}"))
+        .allMatch(outcome -> outcome.startsWith("malformed"));
+    assertThat(outcomes("prefixed", "a {'id':1}{'id':2}\nxargs echo {}"))
+        .hasSize(2)
         .allMatch(outcome -> outcome.startsWith("malformed"));
     assertThat(outcomes("lines", "{'a':[{'id':1}{'id':2}{'id':3}]}"))
         .singleElement()

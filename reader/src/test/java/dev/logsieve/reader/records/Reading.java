@@ -42,7 +42,7 @@ record Reading(List<Reading.Found> records, long bytesPassed) {
       String form, int limit, byte[] file, IntSupplier splitSize, IntSupplier readSize)
       throws IOException {
     RecordFormat format =
-        new RecordFormat(RecordForm.parse(form), null, new LineLimit(limit, "the limit"), "");
+        new RecordFormat(RecordForm.parse(form), null, new LineLimit(limit, "the limit"), "", "");
     IOFunction<Long, InputStream> open =
         offset ->
             new ByteArrayInputStream(file, offset.intValue(), file.length) {

@@ -135,7 +135,7 @@ class RescueTest {
     }
     try (Unpacker contents = new Unpacker(new Storage(new Configuration(false)), split)) {
       RecordFormat format =
-          new RecordFormat(RecordForm.Named.LINES, null, new LineLimit(1 << 20, ""), "");
+          new RecordFormat(RecordForm.Named.LINES, null, new LineLimit(1 << 20, ""), "", "");
       JsonDecoder decoder =
           new JsonDecoder(new Records(contents, format, scanner), scanner, targets);
       while (decoder.decodeNext()) {
