@@ -36,9 +36,10 @@ class ArchitectureTest {
     "reader.records, reader.json reader.error reader.files",
     "reader.scan, reader.json reader.error reader.spark reader.files",
     "reader.rows, reader.json reader.error reader.spark reader.files reader.records reader.scan",
+    "reader.schema, reader.json reader.error reader.files reader.records reader.rows",
     "reader.source, reader",
     "pipeline, reader.json reader.error reader.spark reader.files reader.records reader.scan"
-        + " reader.rows",
+        + " reader.rows reader.schema",
     "pipeline.output.write, reader pipeline.engine pipeline.spark",
     "pipeline.output.record, reader pipeline.error",
     "pipeline.output, reader pipeline.engine pipeline.error pipeline.spark",

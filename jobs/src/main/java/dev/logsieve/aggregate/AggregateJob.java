@@ -88,7 +88,8 @@ public record AggregateJob(
           true,
           SettingGroup.all(TypeSettings.GROUP, GROUP),
           OUTPUT,
-          settings ->
+          shuffledClasses(),
+          (name, settings) ->
               new AggregateJob(
                   settings,
                   TypeSettings.of(settings),
@@ -126,8 +127,7 @@ public record AggregateJob(
         .toList();
   }
 
-  @Override
-  public List<Class<?>> shuffledClasses() {
+  private static List<Class<?>> shuffledClasses() {
     List<Class<?>> classes =
         new ArrayList<>(List.of(AggregationBuffer.class.getPermittedSubclasses()));
     classes.addAll(

@@ -3,7 +3,7 @@ package dev.logsieve.cli;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.execution.RunSettings;
-import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import java.io.IOException;
@@ -109,9 +109,13 @@ record Command(String name, String help, String operand, List<Setting<?>> settin
     if (values.containsKey(RunSettings.STRATEGY.key())) {
       values.put(RunSettings.AB_STRATEGIES.key(), List.of());
     }
-    // --output overrides a table in the settings file, and --table overrides an output.
-    for (JobType type : JobCommands.TYPES) {
-      List<String> keys = List.of(type.output().folder().key(), type.output().table().key());
+    // Of two flags that exclude each other, each overrides the other's key in the settings file.
+    List<List<String>> rivals =
+        new ArrayList<>(
+            List.of(List.of(TypeSettings.SCHEMA.key(), TypeSettings.SCHEMA_FILE.key())));
+    JobCommands.TYPES.forEach(
+        type -> rivals.add(List.of(type.output().folder().key(), type.output().table().key())));
+    for (List<String> keys : rivals) {
       if (keys.stream().anyMatch(values::containsKey)) {
         keys.forEach(key -> values.putIfAbsent(key, List.of()));
       }

@@ -13,7 +13,7 @@ import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.SettingsLoader;
-import dev.logsieve.reader.rows.SchemaProposal;
+import dev.logsieve.reader.schema.SchemaProposal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -127,9 +127,9 @@ public final class Commands {
   private static void schema(String operand, Settings settings, Console console, Abort abort)
       throws IOException {
     settings.check(TypeSettings.FOR_PROPOSAL);
-    SchemaProposal.Proposed proposed = TypeSettings.proposeSchema(settings);
-    console.out().println(proposed.ddl());
-    proposed.notes().forEach(console.err()::println);
+    SchemaProposal proposal = TypeSettings.propose(settings);
+    console.out().println(proposal.ddl());
+    console.err().println(proposal.extent() + proposal.describeNotes());
   }
 
   private static Command.Action withoutSpark(Command.Action work) {

@@ -6,7 +6,6 @@ import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Abort;
-import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
@@ -78,7 +77,7 @@ final class Demo {
     PrintStream out = console.out();
     out.println("1. Making a crawl and a list of URLs\n");
     Generate.run("crawl", settings, out, abort);
-    Engine shared = Request.of(settings, JobCommands.TYPES).startEngine(abort);
+    Engine shared = JobCommands.requestAll(settings).startEngine(abort);
     try (shared) {
       out.println("\n2. Running ingest, intersect and aggregate from one read\n");
       JobCommands.runAll(settings, console, abort);

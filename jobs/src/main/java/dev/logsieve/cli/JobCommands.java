@@ -57,7 +57,7 @@ final class JobCommands {
     }
   }
 
-  private static Request requestAll(Settings settings) {
+  static Request requestAll(Settings settings) {
     List<JobType> types = TYPES.stream().filter(type -> type.output().isGiven(settings)).toList();
     Map<String, Settings> queries = NamedQueries.of(settings);
     if (types.isEmpty() && queries.isEmpty()) {
@@ -78,19 +78,18 @@ final class JobCommands {
   /** Reports all wrong settings together. */
   private static Request request(
       Settings settings, List<JobType> types, Map<String, Settings> queries) {
+    List<Request.Entry> jobs = new ArrayList<>();
+    types.forEach(type -> jobs.add(new Request.Entry(type.name(), type, settings)));
+    queries.forEach((name, own) -> jobs.add(new Request.Entry(name, QueryJob.TYPE, own)));
     Set<String> mistakes = settings.mistakes(declarations(settings, types));
-    mistakes.addAll(NamedQueries.mistakes(queries));
+    jobs.forEach(
+        job -> mistakes.addAll(job.mistakes(declarations(job.settings(), List.of(job.type())))));
     Settings.refuse(mistakes);
-    return Request.of(
-        settings,
-        types,
-        queries.entrySet().stream()
-            .map(query -> QueryJob.named(query.getKey(), query.getValue()))
-            .toList());
+    return Request.of(settings, jobs);
   }
 
   /** The settings of a request, and those that say where its jobs publish. */
-  static List<Setting<?>> declarations(Settings settings, List<JobType> types) {
+  private static List<Setting<?>> declarations(Settings settings, List<JobType> types) {
     List<Setting<?>> all = new ArrayList<>(Request.declarations(types));
     all.add(RunSettings.PRINT_COUNTS);
     types.forEach(type -> all.add(type.output().chosen(settings)));

@@ -1,7 +1,6 @@
 package dev.logsieve.cli;
 
 import dev.logsieve.pipeline.settings.Settings;
-import dev.logsieve.query.QueryJob;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,23 +32,5 @@ final class NamedQueries {
           });
     }
     return queries;
-  }
-
-  /** The wrong settings of the queries, each under its key {@code queries.NAME}. */
-  static List<String> mistakes(Map<String, Settings> queries) {
-
-    return queries.entrySet().stream()
-        .flatMap(
-            query ->
-                query
-                    .getValue()
-                    .mistakes(JobCommands.declarations(query.getValue(), List.of(QueryJob.TYPE)))
-                    .stream()
-                    .map(
-                        mistake ->
-                            mistake.startsWith("query.")
-                                ? query.getKey() + mistake.substring("query".length())
-                                : mistake))
-        .toList();
   }
 }

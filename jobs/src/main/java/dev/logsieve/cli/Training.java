@@ -6,7 +6,6 @@ import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Abort;
-import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Settings;
 import java.io.IOException;
@@ -27,7 +26,7 @@ public final class Training {
     Settings settings = new Demo(given, console, abort, "100k", "1").withQuery();
     Generate.run("crawl", settings, console.out(), abort);
     Settings parquet = settings.with(Map.of("aggregate.format", List.of("parquet")));
-    Engine shared = Request.of(settings, JobCommands.TYPES).startEngine(abort);
+    Engine shared = JobCommands.requestAll(settings).startEngine(abort);
     try (shared) {
       JobCommands.runAll(settings, console, abort);
       for (JobType type : JobCommands.TYPES) {

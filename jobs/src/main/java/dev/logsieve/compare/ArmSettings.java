@@ -5,11 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.execution.ListedRequest;
 import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.execution.RunPlan;
 import dev.logsieve.pipeline.execution.RunSettings;
-import dev.logsieve.pipeline.job.Inputs;
-import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Output;
@@ -104,7 +103,7 @@ record ArmSettings(
           arms.add(
               new ArmSettings(
                   name,
-                  Request.of(own, List.of(type)),
+                  Request.of(own, type),
                   overrides,
                   Optional.ofNullable(BASELINES.get(name))));
         }
@@ -149,14 +148,10 @@ record ArmSettings(
         : Optional.of("would have no effect on an arm of " + type.name());
   }
 
-  Job job() {
-    return request.jobs().get(0);
-  }
-
   /** Refuses what is wrong with the arm itself, such as its SQL, before any arm reads data. */
-  void check(Engine engine, Inputs inputs, Output report) throws IOException {
+  void check(Engine engine, ListedRequest listed, Output report) throws IOException {
     try {
-      plan(engine, inputs, report);
+      plan(engine, listed, report);
     } catch (UserException problem) {
       if (problem.kind() == UserException.Kind.USAGE) {
         throw UserException.usage(
@@ -165,22 +160,21 @@ record ArmSettings(
     }
   }
 
-  RunPlan plan(Engine engine, Inputs inputs, Output report) throws IOException {
+  RunPlan plan(Engine engine, ListedRequest listed, Output report) throws IOException {
     return RunPlan.of(
         engine.session(Map.of()),
-        request,
-        inputs,
+        listed,
         Map.of(request.jobs().get(0).name(), report),
         Console.SILENT);
   }
 
-  Arm arm(Engine engine, Inputs inputs) {
+  Arm arm(Engine engine, ListedRequest listed) {
     if (stock.isPresent()) {
-      return new StockArm(name, engine, job(), inputs, stock.get());
+      return new StockArm(name, engine, listed.jobs().get(0), listed.inputs(), stock.get());
     }
     Map<String, String> spark = new TreeMap<>(request.settings().spark());
     spark.keySet().retainAll(overrides.keySet());
-    return new JobArm(name, description(), engine, request, inputs, spark);
+    return new JobArm(name, description(), engine, listed, spark);
   }
 
   String description() {
@@ -190,7 +184,7 @@ record ArmSettings(
         .removeIf(
             key ->
                 !overrides.containsKey(key)
-                    && !(key.equals("strategy") && job().type().hasStrategies()));
+                    && !(key.equals("strategy") && request.jobs().get(0).type().hasStrategies()));
     return stock
         .map(StockJson.Schema::description)
         .orElseGet(

@@ -10,9 +10,9 @@ import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.execution.Commit;
 import dev.logsieve.pipeline.execution.DryRun;
+import dev.logsieve.pipeline.execution.ListedRequest;
 import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.execution.Versions;
-import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.output.Output;
@@ -68,7 +68,7 @@ public final class Compare {
   private final Console console;
   private final Abort abort;
   private final List<ArmSettings> arms;
-  private final Map<String, Inputs> inputsByArm = new HashMap<>();
+  private final Map<String, ListedRequest> listedByArm = new HashMap<>();
 
   private Compare(JobType type, Settings settings, Console console, Abort abort) {
     this.type = type;
@@ -89,8 +89,8 @@ public final class Compare {
     return names;
   }
 
-  private Inputs inputs(ArmSettings arm) {
-    return requireNonNull(inputsByArm.get(arm.name()));
+  private ListedRequest listed(ArmSettings arm) {
+    return requireNonNull(listedByArm.get(arm.name()));
   }
 
   public static void run(JobType type, Settings settings, Console console, Abort abort)
@@ -105,16 +105,15 @@ public final class Compare {
   private void run() throws IOException {
     Storage storage = Storage.configured(settings.spark());
     for (ArmSettings arm : arms) {
-      inputsByArm.put(arm.name(), Inputs.of(storage, arm.request().jobs()));
-      inputs(arm).checkApartFrom(FolderOutput.locate(storage, settings.get(REPORT)));
+      listedByArm.put(arm.name(), ListedRequest.of(storage, arm.request()));
+      listed(arm).inputs().checkApartFrom(FolderOutput.locate(storage, settings.get(REPORT)));
     }
     FolderStaging report =
         ReportFolder.at(
             storage,
             settings.get(REPORT),
             RerunRule.Replace.of(settings.get(RunSettings.OVERWRITE)));
-    try (Engine engine =
-        Engine.start(settings.spark(), arms.get(0).job().shuffledClasses(), abort)) {
+    try (Engine engine = Engine.start(settings.spark(), type.shuffledClasses(), abort)) {
       if (settings.get(RunSettings.DRY_RUN)) {
         for (ArmSettings arm : arms) {
           describe(engine, arm, report.output());
@@ -122,7 +121,7 @@ public final class Compare {
         return;
       }
       for (ArmSettings arm : arms) {
-        arm.check(engine, inputs(arm), report.output());
+        arm.check(engine, listed(arm), report.output());
       }
       try (Commit commit = new Commit(abort)) {
         commit.open(report);
@@ -153,7 +152,7 @@ public final class Compare {
   private void describe(Engine engine, ArmSettings arm, Output report) throws IOException {
     console.out().println("\nArm " + arm.name() + ": " + arm.description());
     if (arm.stock().isEmpty()) {
-      DryRun.print(arm.plan(engine, inputs(arm), report), console.out());
+      DryRun.print(arm.plan(engine, listed(arm), report), console.out());
     }
   }
 
@@ -172,7 +171,7 @@ public final class Compare {
   }
 
   private ComparisonResult comparison(Engine engine, Path workFolder) throws IOException {
-    List<Arm> running = arms.stream().map(arm -> arm.arm(engine, inputs(arm))).toList();
+    List<Arm> running = arms.stream().map(arm -> arm.arm(engine, listed(arm))).toList();
 
     Consumer<String> progress =
         text ->
@@ -180,7 +179,7 @@ public final class Compare {
                 .ifPresent(line -> line.print("\r" + StringUtils.rightPad(text, 60) + "\r"));
     try {
       return new ComparisonRunner(
-              engine, running, arms.get(0).job()::isRounded, workFolder, progress)
+              engine, running, listed(arms.get(0)).jobs().get(0)::isRounded, workFolder, progress)
           .run("compare " + type.name(), settings.get(RUNS));
     } finally {
       progress.accept("");
@@ -188,7 +187,7 @@ public final class Compare {
   }
 
   private Map<String, String> facts(Engine engine) {
-    FileListing json = inputs(arms.get(0)).json();
+    FileListing json = listed(arms.get(0)).inputs().json();
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put(
         "input",
@@ -198,7 +197,7 @@ public final class Compare {
             + ", "
             + Messages.size(json.bytes())
             + ")");
-    Job job = arms.get(0).job();
+    Job job = listed(arms.get(0)).jobs().get(0);
     facts.putAll(
         job.settings()
             .identity(

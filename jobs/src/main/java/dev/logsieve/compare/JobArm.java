@@ -3,10 +3,9 @@ package dev.logsieve.compare;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.execution.Execution;
+import dev.logsieve.pipeline.execution.ListedRequest;
 import dev.logsieve.pipeline.execution.Outcome;
-import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.execution.RunPlan;
-import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
@@ -24,12 +23,7 @@ import org.apache.hadoop.fs.Path;
  * @param spark the Spark settings in which it differs from the other arms
  */
 public record JobArm(
-    String name,
-    String description,
-    Engine engine,
-    Request request,
-    Inputs inputs,
-    Map<String, String> spark)
+    String name, String description, Engine engine, ListedRequest listed, Map<String, String> spark)
     implements Arm {
 
   @Override
@@ -42,10 +36,9 @@ public record JobArm(
       RunPlan plan =
           RunPlan.of(
               session,
-              request,
-              inputs,
+              listed,
               Map.of(
-                  request.jobs().get(0).name(),
+                  listed.jobs().get(0).name(),
                   new FolderOutput(engine.storage(), Storage.child(folder, "result"))),
               Console.SILENT);
       Outcome outcome = Execution.run(plan).get(0);

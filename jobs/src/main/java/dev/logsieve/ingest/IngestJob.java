@@ -8,16 +8,25 @@ import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.OutputSettings;
+import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.PartitionFolder;
+import dev.logsieve.pipeline.scan.AutoSchema;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.rows.FolderColumns;
+import dev.logsieve.reader.rows.Schemas;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.IteratorUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.StructType;
 
@@ -64,14 +73,69 @@ public record IngestJob(
           true,
           SettingGroup.all(TypeSettings.GROUP, GROUP),
           OUTPUT,
-          settings ->
-              new IngestJob(
-                  settings,
-                  TypeSettings.of(settings),
-                  settings.get(PARTITION_BY),
-                  settings.get(FORMAT),
-                  OUTPUT.isTable(settings),
-                  settings.get(FILE_SIZE)));
+          List.of(),
+          new Factory());
+
+  private static final class Factory implements JobType.Factory {
+    @Override
+    public Job create(String name, Settings settings) {
+      return new IngestJob(
+          settings,
+          TypeSettings.of(settings),
+          settings.get(PARTITION_BY),
+          settings.get(FORMAT),
+          OUTPUT.isTable(settings),
+          settings.get(FILE_SIZE));
+    }
+
+    /** The output's columns keep their types, and the sample's new fields are added. */
+    @Override
+    public StructType chooseSchema(StructType proposal, Settings settings, Optional<Output> output)
+        throws IOException {
+      FolderColumns folders = settings.get(TypeSettings.FOLDER_COLUMNS);
+      Predicate<String> isReserved =
+          name ->
+              folders.hasIgnoringCase(name) || output.filter(own -> own.reserves(name)).isPresent();
+      Iterator<StructType> stored =
+          output.isPresent()
+              ? output.get().storedColumns(TYPE.name()).iterator()
+              : Collections.emptyIterator();
+      StructType nearest = stored.hasNext() ? stored.next() : new StructType();
+      StructType schema = new AutoSchema(isReserved).keep(nearest).add(proposal).build();
+      if (!schema.equals(new AutoSchema(isReserved).keep(nearest).build())) {
+        // A partition further away may already have a type for a new field.
+        List<StructType> others = IteratorUtils.toList(stored);
+        StructType agreed = proposal;
+        for (int index = others.size() - 1; index >= 0; index--) {
+          agreed = AutoSchema.withTypesOf(others.get(index), agreed);
+        }
+        schema = new AutoSchema(isReserved).keep(nearest).add(agreed).build();
+      }
+      return withoutPartitionNames(schema, settings);
+    }
+
+    /**
+     * A computed partition, such as {@code day(time) AS dt}, keeps its name. A field of that name
+     * is rescued.
+     */
+    private static StructType withoutPartitionNames(StructType schema, Settings settings) {
+      List<NamedTerm> partitions;
+      try {
+        partitions =
+            TypeSettings.of(settings.with(TypeSettings.COLUMNS, schema))
+                .expressions()
+                .groups(SettingGroup.joined(settings.texts(PARTITION_BY)));
+      } catch (IllegalArgumentException forTheSettingsToReport) {
+        return schema;
+      }
+      return Schemas.without(
+          schema,
+          name ->
+              partitions.stream().anyMatch(partition -> partition.name().equalsIgnoreCase(name))
+                  && partitions.stream()
+                      .noneMatch(partition -> partition.field().keys().get(0).equals(name)));
+    }
+  }
 
   private static List<NamedTerm> partitions(String text, TypeSettings types) {
     List<NamedTerm> partitions = types.expressions().groups(text);

@@ -3,6 +3,7 @@ package dev.logsieve.intersect;
 import dev.logsieve.intersect.keys.Key;
 import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.ListSettings;
+import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
@@ -74,7 +75,8 @@ public record IntersectJob(
           true,
           SettingGroup.all(ListSettings.GROUP, GROUP),
           OUTPUT,
-          settings ->
+          List.of(Tagged.class),
+          (name, settings) ->
               new IntersectJob(
                   settings,
                   new Matching(
@@ -101,14 +103,14 @@ public record IntersectJob(
     return matching.emit.isRecords() && format == OutputFormat.JSONL ? OutputFormat.TEXT : format;
   }
 
-  @Override
-  public List<Setting<List<String>>> otherInputs() {
-    return List.of(ListSettings.PATH);
+  public Inputs.Other listFiles() {
+    return new Inputs.Other(
+        ListSettings.PATH.key(), ListSettings.PATH.names(), settings.get(ListSettings.PATH));
   }
 
   @Override
-  public List<Class<?>> shuffledClasses() {
-    return List.of(Tagged.class);
+  public List<Inputs.Other> otherInputs() {
+    return List.of(listFiles());
   }
 
   @Override

@@ -6,7 +6,6 @@ import static org.apache.spark.sql.functions.lit;
 import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.ListFormat;
-import dev.logsieve.intersect.list.ListSettings;
 import dev.logsieve.intersect.list.ListSummary;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.Job;
@@ -55,7 +54,7 @@ final class IntersectPlan implements JobPlan {
 
   IntersectPlan(IntersectJob job, JobContext context) throws IOException {
     Engine engine = context.engine();
-    FileListing files = context.inputs().other(ListSettings.PATH);
+    FileListing files = context.inputs().other(job.listFiles());
     Match match = job.matching().match();
     this.job = job;
     this.emit = job.matching().emit();

@@ -16,9 +16,7 @@ import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.TextFile;
-import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
@@ -49,7 +47,8 @@ public record QueryJob(
       GROUP
           .custom(
               "query.sql-file",
-              (texts, others) -> SettingGroup.single(texts).map(name -> read(name, others)))
+              (texts, others) ->
+                  SettingGroup.single(texts).map(name -> TextFile.read(name, others)))
           .flag("--sql-file", "FILE", "The SQL, in a local file or at a Hadoop URI.")
           .leavesResultAlone();
 
@@ -69,6 +68,7 @@ public record QueryJob(
   private static final Setting<Map<String, String>> PARAMS =
       GROUP
           .family("query.params")
+          .secret()
           .check((params, others) -> Parameters.checkNames(params.keySet()))
           .shapesResult(params -> params.isEmpty() ? "" : Json.tree(params).toString());
 
@@ -100,10 +100,11 @@ public record QueryJob(
           false,
           SettingGroup.all(TypeSettings.GROUP, GROUP),
           OUTPUT,
-          settings -> named("query", settings));
+          List.of(),
+          QueryJob::named);
 
   /** A run may have several queries, each under a name of its own. */
-  public static QueryJob named(String name, Settings settings) {
+  private static QueryJob named(String name, Settings settings) {
     return new QueryJob(
         name,
         settings,
@@ -113,15 +114,6 @@ public record QueryJob(
         settings.get(PARTITION_BY),
         settings.get(FORMAT),
         OUTPUT.isTable(settings));
-  }
-
-  private static String read(String name, Settings others) {
-    try {
-      return TextFile.read(Storage.configured(others.spark()), name);
-    } catch (IOException unreadable) {
-      throw new IllegalArgumentException(
-          "cannot read " + name + ": " + Messages.reason(unreadable), unreadable);
-    }
   }
 
   private static UserCode code(List<String> texts, Settings others) {

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.logsieve.Sandbox;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.error.Abort;
-import dev.logsieve.pipeline.execution.Request;
-import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.rows.Schemas;
@@ -133,9 +131,7 @@ class CliTest extends Sandbox {
   void everyExampleLoadsAndHasAJob(File example) {
     Settings settings =
         Commands.settings(example.toString(), List.of(), Map.of("date", List.of("2026-12-30")));
-    List<JobType> kinds =
-        JobCommands.TYPES.stream().filter(type -> type.output().isGiven(settings)).toList();
-    assertThat(Request.of(settings, kinds).jobs()).isNotEmpty();
+    assertThat(JobCommands.requestAll(settings).jobs()).isNotEmpty();
   }
 
   @Test

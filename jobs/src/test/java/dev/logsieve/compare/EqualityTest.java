@@ -9,8 +9,8 @@ import dev.logsieve.cli.Commands;
 import dev.logsieve.ingest.IngestJob;
 import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.execution.ListedRequest;
 import dev.logsieve.pipeline.execution.Request;
-import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.query.QueryJob;
@@ -89,10 +89,9 @@ class EqualityTest extends Sandbox {
                 "query.sql=SELECT 1 AS one, x + length(url) AS mean FROM logs",
                 "aggregate.metrics=avg(x) AS mean"),
             Map.of());
-    Request request = Request.of(settings, List.of(type));
+    Request request = Request.of(settings, type);
     Arm honest =
-        new JobArm(
-            "honest", "", SMALL, request, Inputs.of(ENGINE.storage(), request.jobs()), Map.of());
+        new JobArm("honest", "", SMALL, ListedRequest.of(ENGINE.storage(), request), Map.of());
     List<Arm> arms =
         List.of(
             honest,

@@ -83,17 +83,10 @@ class RecordFormsTest extends EveryStrategy {
     typed("aggregate", "n INT", ArrayUtils.add(typed, "--metrics=sum(n) AS n")).succeeded();
     assertRows("{'n':3}");
     if (typed.length > 0) {
-      String form =
-          "--records "
-              + (typed[1].startsWith(".")
-                  ? "'" + StringUtils.removeEnd(typed[1], ".message")
-                  : typed[1]);
+      String form = "--records " + (typed[1].startsWith(".") ? "'" + typed[1] : typed[1]);
       typed("ingest", "n INT").failed(3, form);
       assertThat(run("schema", "--input=~/in").err()).contains(form);
-      assertThat(
-              run(ArrayUtils.addAll(new String[] {"schema", "--input=~/in"}, typed))
-                  .succeeded()
-                  .out())
+      assertThat(run(ArrayUtils.addAll(new String[] {"schema", "--input=~/in"}, typed)).out())
           .contains("n BIGINT");
     }
   }

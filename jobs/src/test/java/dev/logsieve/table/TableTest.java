@@ -416,4 +416,15 @@ class TableTest extends TableSandbox {
     assertThat(lake.rows("n")).containsExactly("1", "2");
     assertRows("{'count':2}");
   }
+
+  @Test
+  void autoKeepsTheTablesTypesAndRescuesTheNamesThatItCannotHold() throws Exception {
+    writeDay(1, "{'n':1,'a':{'b':1}}");
+    load(1, "auto").succeeded();
+    lake.sql("ALTER TABLE lake.web.visits ADD COLUMN raw BINARY");
+    writeDay(2, "{'n':1.5,'a.b':2,'load_date':3,'_file':4,'raw':5,'more':6}");
+    load(2, "auto").succeeded();
+    assertThat(lake.rows("concat(more, _rescued)"))
+        .contains(json("6{'n':1.5,'a.b':2,'load_date':3,'_file':4,'raw':5}"));
+  }
 }

@@ -6,8 +6,8 @@ import dev.logsieve.compare.Arm;
 import dev.logsieve.compare.JobArm;
 import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.execution.ListedRequest;
 import dev.logsieve.pipeline.execution.Request;
-import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.settings.Settings;
 import java.io.IOException;
@@ -69,14 +69,12 @@ final class IntersectionStudy implements Study {
             null,
             List.of("intersect.filter=" + filter),
             Map.of("input.path", List.of(logs), "intersect.list.path", List.of(list)));
-    Request request = Request.of(settings, List.of(IntersectJob.TYPE));
 
     return new JobArm(
         name,
         "intersect.filter = " + filter,
         engine,
-        request,
-        Inputs.of(engine.storage(), request.jobs()),
+        ListedRequest.of(engine.storage(), Request.of(settings, IntersectJob.TYPE)),
         Map.of());
   }
 

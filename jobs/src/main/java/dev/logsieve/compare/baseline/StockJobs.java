@@ -5,7 +5,6 @@ import static org.apache.spark.sql.functions.lit;
 import dev.logsieve.aggregate.AggregateJob;
 import dev.logsieve.ingest.IngestJob;
 import dev.logsieve.intersect.IntersectJob;
-import dev.logsieve.intersect.list.ListSettings;
 import dev.logsieve.pipeline.expression.Condition;
 import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.expression.NamedTerm;
@@ -33,7 +32,7 @@ public final class StockJobs {
       return ingest(json, ingest);
     }
     if (job instanceof IntersectJob intersect) {
-      return new StockIntersect(json, intersect, inputs.other(ListSettings.PATH)).result();
+      return new StockIntersect(json, intersect, inputs.other(intersect.listFiles())).result();
     }
     return job instanceof AggregateJob aggregate
         ? aggregate(json, aggregate)

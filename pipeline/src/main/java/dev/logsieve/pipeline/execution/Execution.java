@@ -69,7 +69,7 @@ public final class Execution {
       }
       share.job.close();
     }
-    outcomes.sort(Comparator.comparing(outcome -> plan.request().jobs().indexOf(outcome.job())));
+    outcomes.sort(Comparator.comparing(outcome -> plan.jobs().indexOf(outcome.plan())));
     return outcomes;
   }
 

@@ -9,7 +9,6 @@ import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.Cleanup;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
-import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
@@ -17,6 +16,7 @@ import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.record.FailureReport;
+import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
@@ -62,7 +62,7 @@ public final class Pipeline {
     }
   }
 
-  private Output locate(Job job) throws IOException {
+  private Output locate(Request.Entry job) throws IOException {
     Output output = job.type().output().locate(job.settings(), storage);
     outputs.put(job.name(), output);
     return output;
@@ -73,27 +73,27 @@ public final class Pipeline {
   }
 
   private void printPlan() throws IOException {
-    for (Job job : request.jobs()) {
+    for (Request.Entry job : request.jobs()) {
       locate(job);
     }
-    Inputs inputs = listAndCheck();
+    ListedRequest listed = listAndCheck();
     try (Engine engine = request.startEngine(abort)) {
-      DryRun.print(RunPlan.of(engine, request, inputs, outputs, console), console.out());
+      DryRun.print(RunPlan.of(engine, listed, outputs, console), console.out());
     }
   }
 
   private void publish() throws IOException {
     try (Abort.Registration reporting = abort.then(this::report)) {
       // Folders come first, so that they are recovered even if a catalog cannot be reached.
-      Comparator<Job> foldersFirst =
+      Comparator<Request.Entry> foldersFirst =
           Comparator.comparing(job -> job.type().output().isTable(job.settings()));
-      for (Job job : request.jobs().stream().sorted(foldersFirst).toList()) {
+      for (Request.Entry job : request.jobs().stream().sorted(foldersFirst).toList()) {
         locate(job).recoverIfKilled();
       }
-      Inputs inputs = listAndCheck();
+      ListedRequest listed = listAndCheck();
       try (Engine engine = request.startEngine(abort);
           Commit commit = new Commit(abort)) {
-        Runnable summary = stage(engine, inputs, commit);
+        Runnable summary = stage(engine, listed, commit);
         commit.publish(
             () -> {
               reporting.close();
@@ -109,19 +109,22 @@ public final class Pipeline {
   /**
    * Lists the input, and refuses any output where publishing would do harm. This needs no Spark.
    */
-  private Inputs listAndCheck() throws IOException {
-    List<Job> jobs = request.jobs();
-    Inputs inputs = Inputs.of(storage, jobs);
+  private ListedRequest listAndCheck() throws IOException {
+    ListedRequest listed =
+        ListedRequest.of(
+            storage, request, InputSettings.list(storage, request.settings()), outputs);
+    listed.notes().forEach(console.err()::println);
+    List<Job> jobs = listed.jobs();
     for (int index = 0; index < jobs.size(); index++) {
-      inputs.checkApartFrom(output(jobs.get(index)));
+      listed.inputs().checkApartFrom(output(jobs.get(index)));
       for (Job earlier : jobs.subList(0, index)) {
         checkApart(jobs.get(index), earlier);
       }
     }
     for (Job job : jobs) {
-      output(job).checkReplaceable(Request.rerunRule(job, inputs));
+      output(job).checkReplaceable(listed.rerunRule(job));
     }
-    return inputs;
+    return listed;
   }
 
   private void checkApart(Job job, Job other) throws IOException {
@@ -139,13 +142,13 @@ public final class Pipeline {
   }
 
   /** Writes and seals every job's result. Returns what prints their summary. */
-  private Runnable stage(Engine engine, Inputs inputs, Commit commit) throws IOException {
+  private Runnable stage(Engine engine, ListedRequest listed, Commit commit) throws IOException {
     JobDescription description =
         engine.describe(
             "logsieve" + request.settings().get(JobType.DATE).map(day -> " " + day).orElse(""));
     try (description;
         MetricsListener listener = MetricsListener.start(engine)) {
-      RunPlan plan = RunPlan.of(engine, request, inputs, outputs, console);
+      RunPlan plan = RunPlan.of(engine, listed, outputs, console);
       for (JobPlan job : plan.jobs()) {
         commit.open(job.context().staging());
         opened.add(job.context().staging().output());
@@ -170,7 +173,7 @@ public final class Pipeline {
    * opened, which may belong to someone else.
    */
   private void report(Failure failure) {
-    for (Job job : request.jobs()) {
+    for (Request.Entry job : request.jobs()) {
       Output output = outputs.get(job.name());
       FailureReport report = new FailureReport(job.type().name(), failure, record.common());
       if (output != null && (failure.status() != ExitStatus.USAGE || opened.contains(output))) {

@@ -3,29 +3,45 @@ package dev.logsieve.pipeline.execution;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.error.Abort;
-import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
-import dev.logsieve.pipeline.output.record.Identity;
-import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs of one run, with all that they share, as the settings ask for them. */
-public record Request(Settings settings, InputSettings input, List<Job> jobs, Strategy strategy) {
+public record Request(Settings settings, InputSettings input, List<Entry> jobs, Strategy strategy) {
+  /**
+   * One job's settings. Its {@link Job} is made only when the input is listed, since that may
+   * choose its schema.
+   */
+  public record Entry(String name, JobType type, Settings settings) {
+    boolean hasAutoSchema() {
+      return type.settings().contains(TypeSettings.SCHEMA)
+          && settings.get(TypeSettings.SCHEMA).isEmpty();
+    }
+
+    /** A named query has its keys under its own name. */
+    public List<String> mistakes(List<Setting<?>> declared) {
+      return settings.mistakes(declared).stream()
+          .map(
+              mistake ->
+                  mistake.startsWith(type.name() + ".")
+                      ? name + mistake.substring(type.name().length())
+                      : mistake)
+          .toList();
+    }
+  }
+
   /** The settings that a request for these jobs reads. */
   public static List<Setting<?>> declarations(List<JobType> types) {
     return Stream.of(
@@ -38,35 +54,15 @@ public record Request(Settings settings, InputSettings input, List<Job> jobs, St
         .toList();
   }
 
-  /** Throws if any of its settings is wrong. */
-  public static Request of(Settings settings, List<JobType> types) {
-    return of(settings, types, List.of());
+  /** For one job. Throws if any of its settings is wrong. */
+  public static Request of(Settings settings, JobType type) {
+    settings.check(declarations(List.of(type)));
+    return of(settings, List.of(new Entry(type.name(), type, settings)));
   }
 
-  /** The same, with further jobs whose settings have been checked. */
-  public static Request of(Settings settings, List<JobType> types, List<? extends Job> more) {
-    settings.check(declarations(types));
-    List<Job> jobs =
-        Stream.concat(types.stream().map(type -> type.reader().apply(settings)), more.stream())
-            .toList();
+  /** For jobs whose settings have been checked. */
+  public static Request of(Settings settings, List<Entry> jobs) {
     return new Request(settings, InputSettings.of(settings), jobs, AbSchedule.strategy(settings));
-  }
-
-  /** Which earlier result a job may replace, when it reads these files. */
-  static RerunRule rerunRule(Job job, Inputs inputs) {
-    Map<String, String> identity = job.settings().identity(declarations(List.of(job.type())));
-    identity.put(InputSettings.PATH.key(), inputs.json().roots());
-    job.otherInputs().forEach(paths -> identity.put(paths.key(), inputs.other(paths).roots()));
-    Set<String> privateKeys =
-        job.type().settings().stream()
-            .filter(Setting::isFamily)
-            .map(Setting::key)
-            .collect(Collectors.toSet());
-    return new RerunRule(
-        job.type().name(),
-        new Identity(identity, privateKeys),
-        inputs.json().files().stream().map(file -> Storage.display(file.path())).toList(),
-        RerunRule.Replace.of(job.settings().get(RunSettings.OVERWRITE)));
   }
 
   /** Runs one step of a job under its name, and throws a failure as the job explains it. */
@@ -91,7 +87,7 @@ public record Request(Settings settings, InputSettings input, List<Job> jobs, St
   public Engine startEngine(Abort abort) {
     return Engine.start(
         settings.spark(),
-        jobs.stream().flatMap(job -> job.shuffledClasses().stream()).toList(),
+        jobs.stream().flatMap(job -> job.type().shuffledClasses().stream()).toList(),
         abort);
   }
 }

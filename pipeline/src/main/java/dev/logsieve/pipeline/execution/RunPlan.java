@@ -57,13 +57,15 @@ public record RunPlan(
    * Refuses a wrong query, and columns that do not fit their output. The outputs are by job name.
    */
   public static RunPlan of(
-      Engine engine, Request request, Inputs inputs, Map<String, Output> outputs, Console console)
+      Engine engine, ListedRequest listed, Map<String, Output> outputs, Console console)
       throws IOException {
+    Request request = listed.request();
+    Inputs inputs = listed.inputs();
     long usual = engine.taskBytes(inputs.json());
     // Ingest sets the task size, because each task writes one file. A spooled job is split again at
     // the usual size.
     long shared =
-        request.jobs().stream()
+        listed.jobs().stream()
             .mapToLong(job -> job.largestTask(usual))
             .filter(size -> size != usual)
             .findFirst()
@@ -74,11 +76,11 @@ public record RunPlan(
 
     List<JobPlan> jobs = new ArrayList<>();
     Map<String, String> notes = new HashMap<>();
-    for (Job job : request.jobs()) {
+    for (Job job : listed.jobs()) {
       Engine session = outputs.size() == 1 ? engine : engine.session(Map.of());
       session.sizeShuffles(inputs.shuffleWeight(job));
       Staging staging =
-          requireNonNull(outputs.get(job.name())).staging(engine, Request.rerunRule(job, inputs));
+          requireNonNull(outputs.get(job.name())).staging(engine, listed.rerunRule(job));
       staging.hideReplacedRows(session.spark());
       JobContext context =
           new JobContext(

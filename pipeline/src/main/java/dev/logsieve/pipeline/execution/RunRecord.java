@@ -2,7 +2,6 @@ package dev.logsieve.pipeline.execution;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.record.Json;
@@ -30,7 +29,7 @@ final class RunRecord {
     json.put("strategy", Messages.label(request.strategy()));
     json.put("date", request.settings().get(JobType.DATE).map(LocalDate::toString).orElse(null));
     json.put("run_id", id).put("started", started.toString());
-    json.set("jobs_in_run", Json.tree(request.jobs().stream().map(Job::name).toList()));
+    json.set("jobs_in_run", Json.tree(request.jobs().stream().map(Request.Entry::name).toList()));
     json.set("settings", Json.tree(request.settings().shown()));
     return json;
   }

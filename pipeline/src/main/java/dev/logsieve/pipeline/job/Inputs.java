@@ -3,8 +3,6 @@ package dev.logsieve.pipeline.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.output.Output;
-import dev.logsieve.pipeline.scan.InputSettings;
-import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
@@ -15,28 +13,29 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.collections4.ListUtils;
 
-/** The files of a run: the JSON, and the jobs' other inputs by the setting that names each. */
-public record Inputs(FileListing json, Map<Setting<?>, FileListing> others) {
-  /** The jobs share their input settings. */
-  public static Inputs of(Storage storage, List<Job> jobs) throws IOException {
-    FileListing json = list(storage, jobs.get(0), InputSettings.PATH);
-    Map<Setting<?>, FileListing> others = new LinkedHashMap<>();
+/** The files of a run: the JSON, and the jobs' other inputs. */
+public record Inputs(FileListing json, Map<Other, FileListing> others) {
+  /**
+   * Files that a job reads beside the JSON.
+   *
+   * @param key the setting that names them
+   * @param option how the user gave them, for a message
+   */
+  public record Other(String key, String option, List<String> paths) {}
+
+  public static Inputs of(Storage storage, FileListing json, List<Job> jobs) throws IOException {
+    Map<Other, FileListing> others = new LinkedHashMap<>();
     for (Job job : jobs) {
       job.folderColumns().check(json.files());
-      for (Setting<List<String>> paths : job.otherInputs()) {
-        others.put(paths, list(storage, job, paths));
+      for (Other other : job.otherInputs()) {
+        others.put(other, FileListing.of(storage, other.paths, other.option));
       }
     }
     return new Inputs(json, others);
   }
 
-  private static FileListing list(Storage storage, Job job, Setting<List<String>> paths)
-      throws IOException {
-    return FileListing.of(storage, job.settings().get(paths), paths.names());
-  }
-
-  public FileListing other(Setting<?> paths) {
-    return requireNonNull(others.get(paths));
+  public FileListing other(Other input) {
+    return requireNonNull(others.get(input));
   }
 
   public void checkApartFrom(Output output) throws IOException {
@@ -56,6 +55,6 @@ public record Inputs(FileListing json, Map<Setting<?>, FileListing> others) {
    */
   public long shuffleWeight(Job job) {
     return json.weight()
-        + 4 * job.otherInputs().stream().mapToLong(paths -> other(paths).weight()).sum();
+        + 4 * job.otherInputs().stream().mapToLong(input -> other(input).weight()).sum();
   }
 }

@@ -1,6 +1,5 @@
 package dev.logsieve.pipeline.job;
 
-import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
@@ -27,8 +26,8 @@ public interface Job {
     return type().name();
   }
 
-  /** The settings that name files which it reads beside the JSON. */
-  default List<Setting<List<String>>> otherInputs() {
+  /** The files that it reads beside the JSON. */
+  default List<Inputs.Other> otherInputs() {
     return List.of();
   }
 
@@ -40,11 +39,6 @@ public interface Job {
   /** The most bytes of JSON for one task. {@code usual} is the size that suits the engine. */
   default long largestTask(long usual) {
     return usual;
-  }
-
-  /** Classes that it shuffles, which Kryo writes more compactly when it knows them. */
-  default List<Class<?>> shuffledClasses() {
-    return List.of();
   }
 
   /** Whether a column of its result may differ by rounding between two runs. */

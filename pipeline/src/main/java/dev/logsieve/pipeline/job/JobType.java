@@ -1,13 +1,17 @@
 package dev.logsieve.pipeline.job;
 
+import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.scan.AutoSchema;
+import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Values;
+import java.io.IOException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * A job's command and settings. This is all that the rest of logsieve knows of a job until those
@@ -16,7 +20,8 @@ import java.util.function.Function;
  * @param name its command, and the start of its keys
  * @param hasStrategies false for a query, which is in whichever API its author chose
  * @param settings those that say what it does, wherever its result goes
- * @param reader makes the job from settings that have been checked
+ * @param shuffledClasses those that it shuffles, which Kryo writes more compactly when it knows
+ *     them
  */
 public record JobType(
     String name,
@@ -24,7 +29,25 @@ public record JobType(
     boolean hasStrategies,
     List<Setting<?>> settings,
     OutputSettings output,
-    Function<Settings, Job> reader) {
+    List<Class<?>> shuffledClasses,
+    Factory factory) {
+  /** Makes the jobs of one type. */
+  public interface Factory {
+    /** The settings have been checked. */
+    Job create(String name, Settings settings);
+
+    /**
+     * The schema for {@code --schema auto}, given the proposal. {@code output} is empty under
+     * compare.
+     */
+    default StructType chooseSchema(StructType proposal, Settings settings, Optional<Output> output)
+        throws IOException {
+      return new AutoSchema(settings.get(TypeSettings.FOLDER_COLUMNS)::hasIgnoringCase)
+          .add(proposal)
+          .build();
+    }
+  }
+
   /** Stands between the first and the last day of a range. */
   public static final String RANGE = "..";
 

@@ -4,6 +4,8 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import java.io.IOException;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * Where a job publishes: a folder, or one date of a table. A new kind of output implements this,
@@ -24,6 +26,19 @@ public interface Output extends AutoCloseable {
    * replace.
    */
   long checkReplaceable(RerunRule rule) throws IOException;
+
+  /**
+   * The columns that are stored there, and then those of any neighbours that they must agree with,
+   * nearest first.
+   */
+  default Stream<StructType> storedColumns(String job) throws IOException {
+    return Stream.empty();
+  }
+
+  /** Whether the output keeps a column of this name for itself. */
+  default boolean reserves(String column) {
+    return false;
+  }
 
   /** Changes nothing until it is opened. */
   Staging staging(Engine engine, RerunRule rule) throws IOException;

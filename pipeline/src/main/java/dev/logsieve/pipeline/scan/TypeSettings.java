@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.pipeline.settings.TextFile;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.files.FileListing;
@@ -15,8 +16,8 @@ import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FolderColumns;
-import dev.logsieve.reader.rows.SchemaProposal;
 import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.schema.SchemaProposal;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;
@@ -30,12 +31,38 @@ import org.apache.spark.sql.types.StructType;
  */
 public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat times) {
   public static final SettingGroup GROUP = new SettingGroup();
+  public static final String AUTO = "auto";
 
-  private static final Setting<StructType> SCHEMA =
+  public static final Setting<Optional<String>> SCHEMA_FILE =
+      GROUP
+          .custom(
+              "input.schema-file",
+              (texts, others) ->
+                  SettingGroup.single(texts).map(name -> TextFile.read(name, others)))
+          .flag("--schema-file", "FILE", "The schema's DDL, in a local file or at a Hadoop URI.")
+          .leavesResultAlone();
+
+  /** Empty for auto. */
+  public static final Setting<Optional<StructType>> SCHEMA =
       GROUP
           .custom("input.schema", TypeSettings::schema)
-          .flag("--schema", "DDL", "The fields' types, such as 'time TIMESTAMP, status INT'.")
-          .shapesResult(TypeSettings::columns);
+          .flag(
+              "--schema",
+              "DDL",
+              "The fields' types, such as 'time TIMESTAMP, status INT', or auto.")
+          .shapesResult(schema -> schema.map(TypeSettings::columns).orElse(AUTO));
+
+  /**
+   * The schema in use. Users cannot set this; for auto, it gets its value once the input is
+   * sampled.
+   */
+  public static final Setting<StructType> COLUMNS =
+      new SettingGroup()
+          .custom(
+              "input.columns",
+              (texts, others) -> others.get(SCHEMA).orElseThrow(Settings.Pending::new))
+          .leavesResultAlone();
+
   private static final Setting<ZoneId> TIME_ZONE =
       GROUP
           .one("input.time-zone", Values::zone)
@@ -46,20 +73,20 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
           .optional("input.timestamp-format", TimeFormat::checkPattern)
           .shapesResult(pattern -> pattern.orElse(""));
 
-  private static final Setting<FolderColumns> FOLDER_COLUMNS =
+  public static final Setting<FolderColumns> FOLDER_COLUMNS =
       GROUP
           .custom(
               "input.folder-columns",
               (texts, others) ->
                   FolderColumns.parse(SettingGroup.joined(texts), others.get(TIME_ZONE)))
-          .check((folders, others) -> folders.appendTo(others.get(SCHEMA)))
+          .check((folders, others) -> others.get(SCHEMA).ifPresent(folders::appendTo))
           .flag(
               "--folder-columns",
               "DDL",
               "Columns to take from name=value folders, such as 'dt DATE'.")
           .shapesResult(folders -> columns(folders.schema()));
 
-  /** What {@link #proposeSchema} depends on. */
+  /** What a proposal depends on. */
   public static final List<Setting<?>> FOR_PROPOSAL =
       List.of(
           InputSettings.PATH,
@@ -71,7 +98,7 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
 
   public static TypeSettings of(Settings settings) {
     FolderColumns folders = settings.get(FOLDER_COLUMNS);
-    return new TypeSettings(folders.appendTo(settings.get(SCHEMA)), folders, times(settings));
+    return new TypeSettings(folders.appendTo(settings.get(COLUMNS)), folders, times(settings));
   }
 
   private static TimeFormat times(Settings settings) {
@@ -93,32 +120,44 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
     return new Expressions(schema, times.zone());
   }
 
-  private static StructType schema(List<String> texts, Settings others) {
-    String ddl = SettingGroup.joined(texts);
-    if (!ddl.isBlank()) {
-      return Schemas.parse(ddl);
+  private static Optional<StructType> schema(List<String> texts, Settings others) {
+    if (!texts.isEmpty() && others.get(SCHEMA_FILE).isPresent()) {
+      throw new IllegalArgumentException("give only one of --schema and --schema-file");
     }
-    String proposal = "";
-    try {
-      if (FOR_PROPOSAL.stream().allMatch(setting -> others.find(setting).isPresent())) {
-        SchemaProposal.Proposed proposed = proposeSchema(others);
-        proposal =
-            " A sample of the input suggests:\n    --schema '"
-                + proposed.ddl().replace("'", "'\\''")
-                + "'"
-                + proposed.notes().stream().map(note -> "\n  " + note).collect(joining());
-      }
-    } catch (IOException | UserException noSample) {
-      proposal = " None can be proposed. " + noSample.getMessage();
+    String ddl = others.get(SCHEMA_FILE).orElse(SettingGroup.joined(texts)).strip();
+    if (ddl.isEmpty()) {
+      throw new IllegalArgumentException(
+          "is missing; give --schema auto, or the fields' types." + suggestion(others));
     }
-    throw new IllegalArgumentException("is missing; give --schema." + proposal);
+    return ddl.equalsIgnoreCase(AUTO) ? Optional.empty() : Optional.of(Schemas.parse(ddl));
   }
 
-  public static SchemaProposal.Proposed proposeSchema(Settings settings) throws IOException {
+  private static String suggestion(Settings settings) {
+    if (!FOR_PROPOSAL.stream().allMatch(setting -> settings.find(setting).isPresent())) {
+      return "";
+    }
+    try {
+      SchemaProposal proposal = propose(settings);
+      return " A sample of the input suggests:\n    --schema '"
+          + proposal.ddl().replace("'", "'\\''")
+          + "'"
+          + proposal.describeNotes();
+    } catch (IOException | UserException noSample) {
+      return " None can be proposed. " + noSample.getMessage();
+    }
+  }
+
+  /** Lists the input, and throws if it has no record. */
+  public static SchemaProposal propose(Settings settings) throws IOException {
     Storage storage = Storage.configured(settings.spark());
-    FileListing files =
-        FileListing.of(storage, settings.get(InputSettings.PATH), InputSettings.PATH.names());
-    return SchemaProposal.of(storage, files, times(settings), InputSettings.records(settings));
+    FileListing files = InputSettings.list(storage, settings);
+    return propose(storage, files, settings).notEmpty(files.roots());
+  }
+
+  public static SchemaProposal propose(Storage storage, FileListing files, Settings settings)
+      throws IOException {
+    return SchemaProposal.of(
+        storage, files.files(), times(settings), InputSettings.records(settings));
   }
 
   /** Spark's own DDL differs between its versions. */

@@ -18,6 +18,7 @@ public final class Setting<T> {
   private final Parser<T> parser;
   private final boolean verbatim;
   private final boolean family;
+  private final boolean secret;
   private final @Nullable Function<T, String> identity;
 
   /** Makes a value from its texts, or says what is wrong with an IllegalArgumentException. */
@@ -39,6 +40,7 @@ public final class Setting<T> {
     this.flag = declared.flag;
     this.verbatim = declared.verbatim;
     this.family = declared.family;
+    this.secret = declared.secret;
     this.parser = declared.parser;
     this.identity = identity;
   }
@@ -69,6 +71,10 @@ public final class Setting<T> {
     return family;
   }
 
+  public boolean isSecret() {
+    return secret;
+  }
+
   List<String> defaults() {
     return defaults;
   }
@@ -91,6 +97,7 @@ public final class Setting<T> {
     private @Nullable Flag flag;
     private boolean verbatim;
     private boolean family;
+    private boolean secret;
 
     Declaration(Consumer<Setting<T>> group, String key, Parser<T> parser) {
       this.group = group;
@@ -119,12 +126,18 @@ public final class Setting<T> {
       return this;
     }
 
+    /** Its values are shown by name alone. */
+    public Declaration<T> secret() {
+      secret = true;
+      return this;
+    }
+
     Declaration<T> family() {
       family = true;
       return this;
     }
 
-    /** Holds the value against other settings. The check throws as a parser does. */
+    /** Validates the value against other settings. The check throws as a parser does. */
     public Declaration<T> check(BiConsumer<T, Settings> check) {
       Parser<T> unchecked = parser;
       parser =

@@ -52,8 +52,8 @@ public final class SettingGroup {
   }
 
   /**
-   * The keys below {@code key}, which users name themselves, each with one value. Any of those may
-   * be a secret, so they are shown by name alone.
+   * The keys below {@code key}, which users name themselves, each with one value. Its flag takes
+   * NAME=VALUE.
    */
   public Declaration<Map<String, String>> family(String key) {
     return this.<Map<String, String>>custom(

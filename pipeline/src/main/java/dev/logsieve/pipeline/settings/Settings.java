@@ -29,6 +29,7 @@ public final class Settings {
   private final Predicate<String> isPrivate;
   private final Function<LocalDate, Settings> onDay;
   private final Map<Setting<?>, Supplier<?>> parsed = new HashMap<>();
+  private final Map<Setting<?>, Supplier<?>> fixed = new HashMap<>();
 
   /** A wrong value. It passes through the parsers of the settings that depend on it. */
   private static final class Mistake extends RuntimeException {
@@ -37,6 +38,14 @@ public final class Settings {
     Mistake(String message) {
       super(message);
     }
+  }
+
+  /**
+   * A setting's value is not known until the input is listed. The settings that depend on it are
+   * checked then.
+   */
+  public static final class Pending extends RuntimeException {
+    private static final long serialVersionUID = 1;
   }
 
   Settings(
@@ -55,6 +64,16 @@ public final class Settings {
     Settings copy =
         new Settings(texts, loadingMistakes, isPrivate, day -> onDay(day).with(overrides));
     copy.texts.putAll(overrides);
+    copy.fixed.putAll(fixed);
+    return copy;
+  }
+
+  /** A copy in which a setting has a value that was worked out, and not typed. */
+  public <T> Settings with(Setting<T> setting, T value) {
+    Settings copy =
+        new Settings(texts, loadingMistakes, isPrivate, day -> onDay(day).with(setting, value));
+    copy.fixed.putAll(fixed);
+    copy.fixed.put(setting, () -> value);
     return copy;
   }
 
@@ -66,7 +85,7 @@ public final class Settings {
   /** Its value. A wrong one throws, so outside a parser {@link #check} comes first. */
   @SuppressWarnings("unchecked") // Each is stored under its own setting.
   public <T> T get(Setting<T> setting) {
-    Supplier<?> value = parsed.get(setting);
+    Supplier<?> value = fixed.getOrDefault(setting, parsed.get(setting));
     if (value == null) {
       value = parse(setting);
       parsed.put(setting, value);
@@ -93,7 +112,7 @@ public final class Settings {
   public <T> Optional<T> find(Setting<T> setting) {
     try {
       return Optional.of(get(setting));
-    } catch (Mistake reportedByCheck) {
+    } catch (Mistake | Pending reportedByCheck) {
       return Optional.empty();
     }
   }
@@ -115,6 +134,8 @@ public final class Settings {
         get(setting);
       } catch (Mistake mistake) {
         mistakes.add(String.valueOf(mistake.getMessage()));
+      } catch (Pending checkedLater) {
+        // It is neither right nor wrong yet.
       }
     }
     mistakes.addAll(SparkSettings.mistakes(spark()));

@@ -56,7 +56,7 @@ public final class SettingsLoader {
     return new Settings(
         own.merge(file, new TreeMap<>(set), flags),
         own.mistakes,
-        key -> declaration(key).filter(Setting::isFamily).isPresent(),
+        key -> declaration(key).filter(Setting::isSecret).isPresent(),
         day -> {
           Map<String, List<String>> dated = new TreeMap<>(flags);
           dated.put("date", List.of(day.toString()));

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,6 +16,16 @@ public final class TextFile {
   private static final int MAX_BYTES = 1 << 20;
 
   private TextFile() {}
+
+  /** For the parser of a setting that names the file. */
+  public static String read(String name, Settings others) {
+    try {
+      return read(Storage.configured(others.spark()), name);
+    } catch (IOException unreadable) {
+      throw new IllegalArgumentException(
+          "cannot read " + name + ": " + Messages.reason(unreadable), unreadable);
+    }
+  }
 
   /** A name with no scheme is local whatever the default file system, as --files puts it there. */
   public static String read(Storage storage, String name) throws IOException {

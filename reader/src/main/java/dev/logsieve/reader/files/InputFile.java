@@ -2,6 +2,7 @@ package dev.logsieve.reader.files;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.Path;
 
@@ -23,6 +24,16 @@ public record InputFile(String argument, Path path, long length, List<BlockLocat
   /** A guess at the uncompressed size. */
   public long weight() {
     return looksCompressed() ? length * EXPANSION : length;
+  }
+
+  /** At most so many files that are not empty, evenly from the first to the last. */
+  public static List<InputFile> spread(List<InputFile> all, int most) {
+    List<InputFile> files = all.stream().filter(file -> file.length() > 0).toList();
+    int count = Math.min(most, files.size());
+    return IntStream.range(0, count)
+        .mapToObj(
+            index -> files.get((int) ((long) index * (files.size() - 1) / Math.max(1, count - 1))))
+        .toList();
   }
 
   List<String> hostsAt(long offset) throws IOException {

@@ -37,7 +37,7 @@ public final class JsonSyntax {
   }
 
   /** Steps over the value at {@code position}, which has {@code depth} containers around it. */
-  static int skipValue(byte[] bytes, int position, int depth) {
+  public static int skipValue(byte[] bytes, int position, int depth) {
     byte first = bytes[position];
     if (first == '"') {
       return skipString(bytes, position);
@@ -173,7 +173,7 @@ public final class JsonSyntax {
   }
 
   /** Steps from the end of a key to the start of its value. */
-  static int skipColon(byte[] bytes, int keyEnd) {
+  public static int skipColon(byte[] bytes, int keyEnd) {
     int position = skipSpace(bytes, keyEnd);
     return bytes[position] == ':' ? skipSpace(bytes, position + 1) : ~position;
   }

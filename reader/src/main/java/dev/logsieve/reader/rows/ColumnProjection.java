@@ -112,10 +112,7 @@ public record ColumnProjection(
 
   /** The declared columns that are fields of the record. */
   public StructType expected() {
-    return DataTypes.createStructType(
-        Stream.of(declared.fields())
-            .filter(field -> !folders.has(field.name()) && !field.name().equals(Rescue.COLUMN))
-            .toList());
+    return Schemas.without(declared, name -> folders.has(name) || name.equals(Rescue.COLUMN));
   }
 
   /** What is rescued must not depend on which columns a query uses, so the others are read too. */

@@ -106,8 +106,10 @@ public final class FieldCheck {
             + (badLines.contains(hint) ? "" : "\n" + hint)
             + "\nThe fields seen are: "
             + (seen.isEmpty() ? "none" : Messages.some(seen, 100)),
-        "Correct the name. Letter case matters; a.b is a nested field, and `a.b` one key with a"
-            + " dot. logsieve schema --input PATH shows nested fields too.");
+        !hint.isEmpty()
+            ? "Try that form first."
+            : "Correct the name. Letter case matters; a.b is a nested field, and `a.b` one key with"
+                + " a dot. logsieve schema --input PATH shows nested fields too.");
   }
 
   /**

@@ -55,6 +55,10 @@ public record FolderColumns(StructType schema, TimeFormat times) implements Seri
     return new FolderColumns(schema, new TimeFormat(zone, null));
   }
 
+  public boolean hasIgnoringCase(String name) {
+    return Stream.of(schema.fieldNames()).anyMatch(name::equalsIgnoreCase);
+  }
+
   public boolean has(String name) {
     return ArrayUtils.contains(schema.fieldNames(), name);
   }

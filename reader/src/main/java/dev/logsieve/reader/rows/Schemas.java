@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -91,6 +92,11 @@ public final class Schemas {
               + ", but the types are STRING, BOOLEAN, INT, BIGINT, FLOAT, DOUBLE, DECIMAL, DATE,"
               + " TIMESTAMP, STRUCT with fields, ARRAY, and MAP with STRING keys");
     }
+  }
+
+  public static StructType without(StructType struct, Predicate<String> names) {
+    return DataTypes.createStructType(
+        Stream.of(struct.fields()).filter(field -> !names.test(field.name())).toList());
   }
 
   public static boolean isScalar(DataType type) {

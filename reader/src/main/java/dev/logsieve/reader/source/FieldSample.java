@@ -13,7 +13,6 @@ import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.records.Records;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
-import dev.logsieve.reader.rows.SchemaProposal;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -44,7 +43,7 @@ final class FieldSample {
       StructType declared,
       RecordFormat format)
       throws IOException {
-    List<InputFile> sampled = SchemaProposal.spread(files, MOST_FILES);
+    List<InputFile> sampled = InputFile.spread(files, MOST_FILES);
     if (sampled.isEmpty() || projection.fields().isEmpty()) {
       return;
     }

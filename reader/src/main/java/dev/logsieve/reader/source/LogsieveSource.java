@@ -1,18 +1,16 @@
 package dev.logsieve.reader.source;
 
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
-import dev.logsieve.reader.rows.SchemaProposal;
 import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.schema.SchemaProposal;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableProvider;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.sources.DataSourceRegister;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -55,27 +53,19 @@ public final class LogsieveSource implements TableProvider, DataSourceRegister {
         () -> {
           ReadOptions options = ReadOptions.of(given);
           Storage storage = new Storage(options.hadoop(SparkSession.active()));
-          SchemaProposal.Proposed proposed =
-              SchemaProposal.of(
-                  storage,
-                  options.list(storage, folder -> true),
-                  options.times(),
-                  options.records());
-          String ddl = proposed.ddl();
+          FileListing files = options.list(storage, folder -> true);
+          SchemaProposal proposal =
+              SchemaProposal.of(storage, files.files(), options.times(), options.records())
+                  .notEmpty(files.roots());
           if (!options.inferSchema()) {
             throw UserException.usage(
                 "logsieve needs a schema. A sample of the input suggests: "
-                    + ddl
-                    + proposed.notes().stream()
-                        .map(note -> "\n" + note)
-                        .collect(Collectors.joining()),
+                    + proposal.ddl()
+                    + proposal.describeNotes(),
                 "Give that to .schema(...), or set the option inferSchema to true to take it as it"
                     + " is.");
           }
-          return DataTypes.createStructType(
-              Stream.of(Schemas.parse(ddl).fields())
-                  .filter(field -> !options.folders().has(field.name()))
-                  .toList());
+          return Schemas.without(proposal.schema(), options.folders()::has);
         });
   }
 

@@ -409,4 +409,14 @@ class LogsieveSourceTest {
     assertFails(() -> rows(read(schema)), "records = '.Records[]'");
     assertFails(() -> read(schema, "records=Records"), "The option records is wrong");
   }
+
+  @Test
+  void rescuesTheSameWhateverColumnsAQueryReads() throws IOException {
+    write("a", "{'n':1,'g':{'a':'x','b':2},'new':[1]}");
+    Dataset<Row> logs = read("n INT, g STRUCT<a: INT, b: INT>, _rescued STRING");
+    String rescued = "{\"g\":{\"a\":\"x\"},\"new\":[1]}";
+    assertThat(rows(logs.select("_rescued"))).containsExactly(rescued);
+    assertThat(rows(logs.select("g.b", "_rescued"))).containsExactly("2|" + rescued);
+    assertFails(() -> rows(logs.select("g.a")), "g.a");
+  }
 }

@@ -16,8 +16,10 @@ import java.nio.file.AccessDeniedException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * A folder to publish to.
@@ -107,6 +109,11 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
     return UserException.usage(
         this + " holds files that logsieve did not write: " + names + ".",
         "It never deletes those. Move them away, or choose a new or empty folder.");
+  }
+
+  @Override
+  public Stream<StructType> storedColumns(String job) throws IOException {
+    return SiblingPartitions.of(this, new RerunRule(job, RerunRule.Replace.RERUN)).storedColumns();
   }
 
   @Override

@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -96,6 +97,16 @@ final class SiblingPartitions {
       // The table is new, or this part of it is not this user's to read.
     }
     return found;
+  }
+
+  /**
+   * The columns of the output itself and of each sibling, nearest first, if the same kind of job
+   * wrote them.
+   */
+  Stream<StructType> storedColumns() {
+    return Stream.concat(Stream.of(output), folders.stream())
+        .map(folder -> stored(folder, record -> record.job().equals(rule.job())))
+        .filter(columns -> !columns.isEmpty());
   }
 
   /**
@@ -190,11 +201,18 @@ final class SiblingPartitions {
    * can read.
    */
   private StructType stored(Path folder) {
+    return stored(
+        folder,
+        record ->
+            record.isParquet()
+                && (folder.getParent().equals(output.getParent())
+                    || record.job().equals(rule.job())));
+  }
+
+  private StructType stored(Path folder, Predicate<RunFile> counts) {
     try {
       RunFile record = RunFile.read(storage, Storage.child(folder, RunFile.NAME));
-      boolean isPeer =
-          folder.getParent().equals(output.getParent()) || record.job().equals(rule.job());
-      return isPeer && record.isParquet() ? StructType.fromDDL(record.schema()) : new StructType();
+      return counts.test(record) ? StructType.fromDDL(record.schema()) : new StructType();
     } catch (Exception unknown) {
       // Scala throws checked exceptions that Java cannot name in a catch clause.
       return new StructType();

@@ -13,6 +13,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
@@ -72,6 +73,26 @@ final class IcebergTypes {
           throw UserException.usage(
               "A table cannot hold " + path + ", which is " + type.sql() + ".",
               "Cast it to another type.");
+    };
+  }
+
+  /** A type that logsieve never writes is given as BINARY. */
+  static DataType toSpark(Type type) {
+    return switch (type.typeId()) {
+      case STRUCT ->
+          DataTypes.createStructType(
+              type.asStructType().fields().stream()
+                  .map(
+                      field ->
+                          DataTypes.createStructField(field.name(), toSpark(field.type()), true))
+                  .toList());
+      case LIST -> DataTypes.createArrayType(toSpark(type.asListType().elementType()));
+      case MAP ->
+          DataTypes.createMapType(
+              toSpark(type.asMapType().keyType()), toSpark(type.asMapType().valueType()));
+      case BOOLEAN, INTEGER, LONG, FLOAT, DOUBLE, DECIMAL, DATE, TIMESTAMP, STRING ->
+          DataType.fromDDL(name(type));
+      default -> DataTypes.BinaryType;
     };
   }
 

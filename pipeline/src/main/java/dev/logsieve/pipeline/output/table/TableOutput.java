@@ -20,10 +20,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -175,6 +177,19 @@ final class TableOutput implements Output {
   @Override
   public String place() throws IOException {
     return onDisk.isPresent() ? storage.place(onDisk.get()) : location + "/";
+  }
+
+  @Override
+  public Stream<StructType> storedColumns(String job) {
+    return load()
+        .map(table -> (StructType) IcebergTypes.toSpark(table.schema().asStruct()))
+        .stream();
+  }
+
+  @Override
+  public boolean reserves(String column) {
+    return column.equalsIgnoreCase(TableLayout.LOAD_DATE)
+        || MetadataColumns.isMetadataColumn(column);
   }
 
   @Override

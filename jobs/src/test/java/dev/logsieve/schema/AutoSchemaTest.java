@@ -1,0 +1,98 @@
+package dev.logsieve.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logsieve.EveryStrategy;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Drift never fails a load with --schema auto, and loses nothing. */
+class AutoSchemaTest extends EveryStrategy {
+  private Ran ingest(int day, String line, String... more) throws IOException {
+    writeJson("logs/" + day, line);
+    return job(
+            "ingest",
+            List.of("--input=~/logs/" + day, "--schema=auto", "--output=~/t/d=" + day),
+            more)
+        .succeeded();
+  }
+
+  private String columns(int day) throws IOException {
+    return read("t/d=" + day + "/_run.json").at("/output/schema").asText();
+  }
+
+  private List<String> rescued(int day) throws SQLException {
+    return duckDb("SELECT _rescued FROM '" + folder + "/t/d=" + day + "/**/part-*.parquet'");
+  }
+
+  @Test
+  void aPartitionKeepsItsSiblingsColumnsAndAddsNewOnes() throws Exception {
+    ingest(1, "{'ms':12,'error':'a','geo':{'city':'Oslo'},'gone':true}");
+    ingest(5, "{'late':'text'}");
+    assertThat(
+            ingest(
+                    2,
+                    "{'ms':12.5,'ERROR':'b','geo':{'zip':7,'CITY':'x'},'geo.zip':1,'late':3,'_rescued':'own'}")
+                .out())
+        .contains("1 record had values rescued", "lacks: ERROR", "do not fit their type: ms");
+    assertThat(columns(2))
+        .isEqualTo(
+            "ms BIGINT,error STRING,geo STRUCT<city: STRING, zip: BIGINT>,gone BOOLEAN,late"
+                + " STRING,_rescued STRING");
+    assertThat(rescued(2))
+        .containsExactly(
+            json("{'ms':12.5,'ERROR':'b','geo':{'CITY':'x'},'geo.zip':1,'_rescued':'own'}"));
+    assertThat(read("t/d=2/_run.json").get("rescued_records").asInt()).isOne();
+    ingest(2, "{'another':1}");
+    assertThat(columns(2)).endsWith("late STRING,another BIGINT,_rescued STRING");
+  }
+
+  @Test
+  void aComputedPartitionKeepsItsName() throws Exception {
+    String partition = "--partition-by=day(t) AS dt, host";
+    ingest(1, "{'t':'2026-12-30T10:00:00Z','host':'a','n':1}", partition);
+    ingest(2, "{'t':'soon','host':'b','dt':5}", partition);
+    assertThat(rescued(2)).containsExactly(json("{'t':'soon','dt':5}"));
+  }
+
+  @Test
+  void theJobsOfARunMayRescueByDifferentSchemas() throws Exception {
+    ingest(1, "{'n':1}");
+    writeJson("logs/2", "{'n':'x','N':2}");
+    job(
+            "run",
+            List.of(
+                "--input=~/logs/2",
+                "--set=input.schema=auto",
+                "--set=ingest.output=~/t/d=2",
+                "--set=query.output=~/out",
+                "--set=query.format=jsonl",
+                "--set=query.sql=SELECT * FROM logs"))
+        .succeeded();
+    assertThat(rescued(2)).containsExactly(json("{'n':'x','N':2}"));
+    assertRows("{'n':'x','_rescued':'{\\'N\\':2}'}");
+  }
+
+  @Test
+  void onlyAJobThatReadsTheColumnRescuesAndItSeesEveryField() throws IOException {
+    writeJson("in", "{'n':1,'ms':2.5,'new':1}", "{'n':2,'ms':3}");
+    String schema = "n INT, ms INT, _rescued STRING";
+    typed("aggregate", schema, "--metrics=sum(ms) AS ms").failed(3, "2.5");
+    typed("aggregate", schema, "--metrics=sum(ms) AS ms, max(_rescued) AS r").succeeded();
+    assertRows("{'ms':3,'r':'{\\'ms\\':2.5,\\'new\\':1}'}");
+    assertThat(typed("query", schema, "--sql=SELECT n FROM logs").succeeded().out())
+        .contains("schema lacks: new");
+    typed("ingest", "n INT, _rescued INT").failed(2, "_rescued must be STRING");
+  }
+
+  @Test
+  void settingsThatNeedTheSchemaAreCheckedOnceItIsChosen() throws IOException {
+    writeJson("in", "{'status':200}");
+    typed("aggregate", "auto", "--group-by=stauts")
+        .failed(2, "aggregate.group-by", "did you mean status");
+    write("in", "no JSON");
+    typed("aggregate", "auto").failed(3, "Found no record");
+  }
+}

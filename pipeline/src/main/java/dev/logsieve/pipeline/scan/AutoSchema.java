@@ -1,0 +1,128 @@
+package dev.logsieve.pipeline.scan;
+
+import dev.logsieve.reader.rows.Rescue;
+import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.schema.SchemaProposal;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the schema of {@code --schema auto} from what the output has and what the sample has. A
+ * field that is added first keeps its type. Whatever cannot be added goes to {@link Rescue#COLUMN},
+ * so no drift fails a load.
+ */
+public final class AutoSchema {
+  /**
+   * In lower case and joined by dots, since that is how Iceberg, and by default Spark, tell fields
+   * apart.
+   */
+  private final Set<String> takenPaths = new HashSet<>(Set.of(Rescue.COLUMN));
+
+  private final Predicate<String> isReserved;
+  private StructType columns = new StructType();
+  private long leaves;
+
+  /** No column may have a name that {@code isReserved} accepts. */
+  public AutoSchema(Predicate<String> isReserved) {
+    this.isReserved = isReserved;
+  }
+
+  /** Adds all that the output has, but for any type that the scan cannot decode. */
+  public AutoSchema keep(StructType stored) {
+    columns = merge(columns, Schemas.without(stored, isReserved), "", Integer.MAX_VALUE);
+    return this;
+  }
+
+  /** Adds the new fields of a sample. Their number is limited, since keys may be data. */
+  public AutoSchema add(StructType proposal) {
+    columns = merge(columns, Schemas.without(proposal, isReserved), "", SchemaProposal.MOST_LEAVES);
+    return this;
+  }
+
+  public StructType build() {
+    return columns.add(Rescue.COLUMN, DataTypes.StringType);
+  }
+
+  private StructType merge(StructType known, StructType more, String parent, long most) {
+    Map<String, StructField> fields = new LinkedHashMap<>();
+    Stream.of(known.fields()).forEach(field -> fields.put(field.name(), field));
+    for (StructField field : more.fields()) {
+      String path = parent + field.name().toLowerCase(Locale.ROOT);
+      StructField same = fields.get(field.name());
+      if (same != null || (!field.name().isEmpty() && leaves < most && takenPaths.add(path))) {
+        merge(same == null ? null : same.dataType(), field.dataType(), path + ".", most)
+            .ifPresent(
+                type ->
+                    fields.put(
+                        field.name(), DataTypes.createStructField(field.name(), type, true)));
+      }
+    }
+    return DataTypes.createStructType(List.copyOf(fields.values()));
+  }
+
+  /** Empty if nothing of the field can be a column. */
+  private Optional<DataType> merge(
+      @Nullable DataType known, DataType more, String path, long most) {
+    if (more instanceof StructType struct && (known == null || known instanceof StructType)) {
+      StructType both =
+          merge(known == null ? new StructType() : (StructType) known, struct, path, most);
+      return both.isEmpty() ? Optional.empty() : Optional.of(both);
+    }
+    if (more instanceof ArrayType array && (known == null || known instanceof ArrayType)) {
+      return merge(
+              known == null ? null : ((ArrayType) known).elementType(),
+              array.elementType(),
+              path,
+              most)
+          .map(DataTypes::createArrayType);
+    }
+    if (known != null) {
+      return Optional.of(known);
+    }
+    if (more instanceof MapType map && map.keyType().equals(DataTypes.StringType)) {
+      return merge(null, map.valueType(), path, most)
+          .map(values -> DataTypes.createMapType(DataTypes.StringType, values));
+    }
+    leaves++;
+    return Optional.of(more).filter(Schemas::isScalar);
+  }
+
+  /** The proposal, with the type that {@code stored} has for each field that both have. */
+  public static StructType withTypesOf(StructType stored, StructType proposal) {
+    List<String> names = List.of(stored.fieldNames());
+    return DataTypes.createStructType(
+        Stream.of(proposal.fields())
+            .map(
+                field ->
+                    names.contains(field.name())
+                        ? DataTypes.createStructField(
+                            field.name(),
+                            withTypesOf(stored.apply(field.name()).dataType(), field.dataType()),
+                            true)
+                        : field)
+            .toList());
+  }
+
+  private static DataType withTypesOf(DataType stored, DataType proposed) {
+    if (stored instanceof ArrayType theirs && proposed instanceof ArrayType own) {
+      return DataTypes.createArrayType(withTypesOf(theirs.elementType(), own.elementType()));
+    }
+    return stored instanceof StructType theirs && proposed instanceof StructType own
+        ? withTypesOf(theirs, own)
+        : stored;
+  }
+}

@@ -1,0 +1,295 @@
+package dev.logsieve.reader.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.logsieve.reader.json.Field;
+import dev.logsieve.reader.json.JsonSyntax;
+import dev.logsieve.reader.json.JsonText;
+import dev.logsieve.reader.json.MongoDates;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.TimeFormat;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/** All that the sampled values of one field had in common, from which a type is proposed. */
+final class InferredType {
+  /** An object with more keys than this is taken to use data as keys. */
+  private static final int MOST_NESTED_KEYS = 300;
+
+  private static final int MOST_LEVELS = 30;
+
+  /** Bounds the memory of one tree, whatever the records hold. */
+  private static final int MOST_FIELDS = 20_000;
+
+  private static final byte[] MONGO_DATE = "\"$date\"".getBytes(UTF_8);
+
+  private final Tree tree;
+  private final String name;
+  private final int level;
+  private final Scalars scalars;
+  private final Map<String, InferredType> members = new LinkedHashMap<>();
+  private @Nullable InferredType element;
+  private boolean isObject;
+  private boolean isArray;
+
+  /** Whether it is to be a MAP, or at the top whether it had more keys than are kept. */
+  private boolean hasTooManyKeys;
+
+  // Keys mostly come in the same order, so the one that came next last time is tried first.
+  private byte[] spelling = {};
+  private @Nullable InferredType firstMember;
+  private @Nullable InferredType nextMember;
+
+  /** What the fields of one tree share. */
+  private static final class Tree {
+    final TimeFormat times;
+    final JsonText text = new JsonText();
+    final MongoDates mongo = new MongoDates();
+    int size;
+
+    Tree(TimeFormat times) {
+      this.times = times;
+    }
+  }
+
+  private InferredType(Tree tree, String name, int level) {
+    this.tree = tree;
+    this.name = name;
+    this.level = level;
+    this.scalars = new Scalars(name, tree.times);
+    tree.size++;
+  }
+
+  static InferredType root(TimeFormat times) {
+    return new InferredType(new Tree(times), "", 0);
+  }
+
+  /** Takes in a value that the scanner has checked, and returns the position after it. */
+  int observe(byte[] bytes, int start) {
+    byte first = bytes[start];
+    if (first == '{' && level < MOST_LEVELS) {
+      return isMongoDate(bytes, start)
+          ? JsonSyntax.skipValue(bytes, start, 0)
+          : observeMembers(bytes, start);
+    }
+    if (first == '[' && level < MOST_LEVELS) {
+      return observeElements(bytes, start);
+    }
+    int end = JsonSyntax.skipValue(bytes, start, 0);
+    if (first == '{' || first == '[') {
+      isObject = true;
+      isArray = true;
+    } else if (!JsonText.isNull(bytes, start)) {
+      scalars.observe(bytes, start, end);
+    }
+    return end;
+  }
+
+  private boolean isMongoDate(byte[] bytes, int brace) {
+    if (level == 0
+        || isObject
+        || !hasAt(bytes, JsonSyntax.skipSpace(bytes, brace + 1), MONGO_DATE)) {
+      return false;
+    }
+    try {
+      tree.mongo.parseObject(bytes, brace);
+      scalars.observeTime();
+      return true;
+    } catch (Rejection otherObject) {
+      return false;
+    }
+  }
+
+  private static boolean hasAt(byte[] bytes, int start, byte[] text) {
+    return start + text.length <= bytes.length
+        && Arrays.equals(bytes, start, start + text.length, text, 0, text.length);
+  }
+
+  private int observeMembers(byte[] bytes, int brace) {
+    isObject = true;
+    InferredType previous = null;
+    int position = JsonSyntax.skipSpace(bytes, brace + 1);
+    while (bytes[position] != '}') {
+      InferredType member = previous == null ? firstMember : previous.nextMember;
+      int keyEnd;
+      if (member != null && hasAt(bytes, position, member.spelling)) {
+        keyEnd = position + member.spelling.length;
+      } else {
+        keyEnd = JsonSyntax.skipString(bytes, position);
+        member = member(tree.text.unescape(bytes, position, keyEnd).toString());
+        if (member != null) {
+          member.spelling = Arrays.copyOfRange(bytes, position, keyEnd);
+          if (previous == null) {
+            firstMember = member;
+          } else {
+            previous.nextMember = member;
+          }
+        }
+      }
+      int value = JsonSyntax.skipColon(bytes, keyEnd);
+      position =
+          afterValue(
+              bytes,
+              member == null
+                  ? JsonSyntax.skipValue(bytes, value, 0)
+                  : member.observe(bytes, value));
+      previous = member;
+    }
+    return position + 1;
+  }
+
+  private int observeElements(byte[] bytes, int bracket) {
+    isArray = true;
+    int position = JsonSyntax.skipSpace(bytes, bracket + 1);
+    while (bytes[position] != ']') {
+      position = afterValue(bytes, element().observe(bytes, position));
+    }
+    return position + 1;
+  }
+
+  /** The position of the next member or element, or of the closing bracket. */
+  private static int afterValue(byte[] bytes, int end) {
+    int position = JsonSyntax.skipSpace(bytes, end);
+    return bytes[position] == ',' ? JsonSyntax.skipSpace(bytes, position + 1) : position;
+  }
+
+  private @Nullable InferredType member(String key) {
+    InferredType known = members.get(key);
+    if (known != null) {
+      return known;
+    }
+    if (level == 0
+        ? members.size() >= SchemaProposal.MOST_LEAVES
+        : (members.size() >= MOST_NESTED_KEYS || tree.size >= MOST_FIELDS)) {
+      hasTooManyKeys = true;
+      return null;
+    }
+    return members.computeIfAbsent(key, added -> new InferredType(tree, added, level + 1));
+  }
+
+  private InferredType element() {
+    if (element == null) {
+      element = new InferredType(tree, name, level + 1);
+    }
+    return element;
+  }
+
+  /** Takes in what another part of the sample found of the same field. */
+  void absorb(InferredType other) {
+    scalars.absorb(other.scalars);
+    isObject |= other.isObject;
+    isArray |= other.isArray;
+    hasTooManyKeys |= other.hasTooManyKeys;
+    other.members.forEach(
+        (key, theirs) -> Optional.ofNullable(member(key)).ifPresent(own -> own.absorb(theirs)));
+    if (other.element != null) {
+      element().absorb(other.element);
+    }
+  }
+
+  boolean hasTooManyKeys() {
+    return hasTooManyKeys;
+  }
+
+  private boolean isOnlyObject() {
+    return isObject && !isArray && scalars.isEmpty();
+  }
+
+  private boolean isOnlyArray() {
+    return isArray && !isObject && scalars.isEmpty();
+  }
+
+  private boolean isStruct() {
+    return isOnlyObject()
+        && (level == 0
+            || (!hasTooManyKeys
+                && !members.isEmpty()
+                && members.values().stream().allMatch(InferredType::canBeAField)));
+  }
+
+  /**
+   * A name with a control character would reach a terminal raw. No type takes Infinity beside text.
+   */
+  private boolean canBeAField() {
+    return name.codePoints().noneMatch(Character::isISOControl)
+        && (scalars.fitsText()
+            || (!isObject && !isArray && scalars.type().equals(DataTypes.DoubleType)));
+  }
+
+  /** The narrowest type that takes every value seen. STRING takes any. */
+  DataType type() {
+    if (isStruct()) {
+      return DataTypes.createStructType(
+          members.values().stream()
+              .filter(InferredType::canBeAField)
+              .map(member -> DataTypes.createStructField(member.name, member.type(), true))
+              .toList());
+    }
+    if (isOnlyObject() && members.values().stream().allMatch(member -> member.scalars.fitsText())) {
+      return DataTypes.createMapType(DataTypes.StringType, DataTypes.StringType);
+    }
+    if (isOnlyArray() && element().canBeAField()) {
+      return DataTypes.createArrayType(element().type());
+    }
+    return isObject || isArray ? DataTypes.StringType : scalars.type();
+  }
+
+  /** The top-level fields that {@link #type} leaves out. */
+  List<String> leftOut() {
+    return members.values().stream()
+        .filter(member -> !member.canBeAField())
+        .map(member -> Field.join("", member.name))
+        .toList();
+  }
+
+  /**
+   * Turns structs into maps until the type has at most so many leaves. It prefers the smallest
+   * struct that is enough.
+   */
+  void shrinkTo(int leaves) {
+    Map<InferredType, Long> sizes = new LinkedHashMap<>();
+    for (long excess = countLeaves(sizes) - leaves;
+        excess > 0 && !sizes.isEmpty();
+        excess = countLeaves(sizes) - leaves) {
+      long needed = excess;
+      sizes.entrySet().stream()
+              .filter(struct -> struct.getValue() > needed)
+              .min(Map.Entry.comparingByValue())
+              .orElseGet(() -> Collections.max(sizes.entrySet(), Map.Entry.comparingByValue()))
+              .getKey()
+              .hasTooManyKeys =
+          true;
+      sizes.clear();
+    }
+  }
+
+  /** A map counts as one leaf. It notes the number for each nested struct. */
+  private long countLeaves(Map<InferredType, Long> sizes) {
+    if (!isStruct()) {
+      return isOnlyArray() ? element().countLeaves(sizes) : 1;
+    }
+    long leaves = members.values().stream().mapToLong(member -> member.countLeaves(sizes)).sum();
+    if (level > 0) {
+      sizes.put(this, leaves);
+    }
+    return leaves;
+  }
+
+  /** The paths of the fields that would be times, if the abbreviation of their zone were known. */
+  Stream<String> foreignTimes(String path) {
+    return scalars.isForeignTime()
+        ? Stream.of(path)
+        : Stream.concat(
+            members.values().stream()
+                .flatMap(member -> member.foreignTimes(Field.join(path, member.name))),
+            Stream.ofNullable(element).flatMap(each -> each.foreignTimes(path)));
+  }
+}

@@ -1,0 +1,171 @@
+package dev.logsieve.reader.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.Parallel;
+import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.files.Unpacker;
+import dev.logsieve.reader.json.JsonSyntax;
+import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.records.RecordFormat;
+import dev.logsieve.reader.records.Records;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.collections4.ListUtils;
+
+/**
+ * Reads all of an input that fits a budget of unpacked bytes. Of a larger one it reads that much,
+ * spread over the files and over each large plain file. The result does not depend on timing.
+ */
+final class Sample {
+  /** Of an input that cannot fit, no more files than this are opened. */
+  private static final int MOST_FILES = 1024;
+
+  private static final long PLACES_IN_THE_BUDGET = 64;
+  private static final long MOST_PIECES = 256;
+  private static final int THREADS = 16;
+
+  final InferredType fields;
+  long bytes;
+  long records;
+  long badRecords;
+  String firstProblem = "";
+
+  /** Whether it has every record of the input. */
+  boolean isWhole;
+
+  private final Storage storage;
+  private final RecordFormat format;
+
+  private final LineScanner scanner = new LineScanner();
+
+  /** The bytes that were read of each file that has more. */
+  private final Map<InputFile, Long> unfinished = new LinkedHashMap<>();
+
+  /** A part of a file. It has the records that start in a range, up to so many unpacked bytes. */
+  private record Piece(InputFile file, long start, long end, long bytes) {}
+
+  private Sample(Storage storage, RecordFormat format, TimeFormat times) {
+    this.storage = storage;
+    this.format = format;
+
+    this.fields = InferredType.root(times);
+  }
+
+  static Sample of(
+      Storage storage, List<InputFile> all, RecordFormat format, TimeFormat times, long budget)
+      throws IOException {
+    boolean cannotFit = all.stream().mapToLong(InputFile::length).sum() > budget;
+    List<InputFile> files = InputFile.spread(all, cannotFit ? MOST_FILES : all.size());
+    List<Piece> pieces = pieces(storage, files, budget);
+    Sample whole = new Sample(storage, format, times);
+    Parallel.map(
+            ListUtils.partition(pieces, pieces.size() / THREADS + 1),
+            some -> {
+              Sample part = new Sample(storage, format, times);
+              for (Piece piece : some) {
+                part.read(piece, 0);
+              }
+              return part;
+            })
+        .forEach(whole::absorb);
+    // How far a file unpacks was only a guess, and a huge document can only be read from its start.
+    if (!cannotFit || whole.bytes < budget / 2) {
+      for (InputFile file : List.copyOf(whole.unfinished.keySet())) {
+        if (whole.bytes < budget) {
+          long before = requireNonNull(whole.unfinished.remove(file));
+          whole.read(new Piece(file, 0, file.length(), before + budget - whole.bytes), before);
+        }
+      }
+    }
+    whole.isWhole = !cannotFit && whole.unfinished.isEmpty();
+    return whole;
+  }
+
+  /** Small files are read whole, and the large ones get equal shares of what is left. */
+  private static List<Piece> pieces(Storage storage, List<InputFile> files, long budget)
+      throws IOException {
+    long[] weights = files.stream().mapToLong(InputFile::weight).sorted().toArray();
+    long left = budget;
+    int small = 0;
+    for (; small < weights.length && weights[small] <= left / (weights.length - small); small++) {
+      left -= weights[small];
+    }
+    long share = small == weights.length ? Long.MAX_VALUE : left / (weights.length - small);
+    double spare = small == weights.length ? (double) budget / Math.max(1, budget - left) : 1;
+    List<Piece> pieces = new ArrayList<>();
+    for (InputFile file : files) {
+      long bytes = Math.min(file.weight(), share);
+      long places = bytes * PLACES_IN_THE_BUDGET / budget + (file.length() > bytes ? 2 : 0);
+      if (places < 2 || bytes < budget / MOST_PIECES || Unpacker.isPacked(storage, file)) {
+        pieces.add(new Piece(file, 0, file.length(), (long) (bytes * spare)));
+      } else {
+        long size = (bytes + places - 1) / places;
+        for (long place = 0; place < places; place++) {
+          long start =
+              file.length() > bytes ? (file.length() - size) * place / (places - 1) : size * place;
+          pieces.add(new Piece(file, start, start + size, (long) (size * spare)));
+        }
+      }
+    }
+    return pieces;
+  }
+
+  /** Its first {@code known} bytes were read before. */
+  private void read(Piece piece, long known) throws IOException {
+    InputFile file = piece.file;
+
+    try (Unpacker contents =
+        new Unpacker(
+            storage,
+            new Split(0, 0, file.path(), file.length(), piece.start, piece.end, piece.bytes))) {
+      Records source = new Records(contents, format, scanner);
+      boolean more = source.next();
+      boolean any = more;
+      for (;
+          more && (source.bytesPassed() <= piece.bytes || source.record().count() == 1);
+          more = source.next()) {
+        if (source.bytesPassed() >= known) {
+          observe(source);
+        }
+      }
+      long passed = any ? source.bytesPassed() : 0;
+      bytes += Math.max(0, passed - known);
+      if (more) {
+        unfinished.putIfAbsent(file, piece.start == 0 ? passed : 0);
+      }
+    }
+  }
+
+  private void observe(Records source) {
+    JsonRecord record = source.record();
+    Rejection problem = record.problem();
+    if (problem != null) {
+      if (badRecords++ == 0) {
+        firstProblem =
+            (source.name() + ": " + problem.detail() + ". " + source.cause(problem))
+                .stripTrailing();
+      }
+    } else if (!record.isBlank()) {
+      records++;
+      fields.observe(record.bytes(), JsonSyntax.skipSpace(record.bytes(), record.start()));
+    }
+  }
+
+  private void absorb(Sample later) {
+    fields.absorb(later.fields);
+    bytes += later.bytes;
+    records += later.records;
+    badRecords += later.badRecords;
+    firstProblem = firstProblem.isEmpty() ? later.firstProblem : firstProblem;
+    later.unfinished.forEach(unfinished::putIfAbsent);
+  }
+}

@@ -1,0 +1,238 @@
+package dev.logsieve.reader.schema;
+
+import dev.logsieve.reader.json.JsonText;
+import dev.logsieve.reader.json.Numbers;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.json.Timestamps;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
+/** What the sampled strings, numbers and booleans of one field had in common. */
+final class Scalars {
+  /** A DOUBLE keeps this many significant digits, and any whole number of 15. */
+  private static final int DOUBLE_DIGITS = 17;
+
+  private static final int DECIMAL_DIGITS = 38;
+
+  /**
+   * Telling that only its zone keeps a text from being a time is slow, so only so many values are
+   * tried.
+   */
+  private static final int ZONES_TRIED = 50;
+
+  private static final Pattern WORD_BREAK =
+      Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})");
+
+  /** These match a name's words in lower case, with a space between them. */
+  private static final Pattern TIME_NAME =
+      Pattern.compile(
+          "(.* )?(\\w*(time|timestamp|date)s?|ts|epoch|unix|created|updated|modified|expires|expiry|expiration)("
+              + " .*)?|.* (at|on|seen)|start|end|iat|exp|nbf");
+
+  private static final Pattern OTHER_NAME =
+      Pattern.compile(
+          "(.* )?((up|down|life|run|cpu)time|update|duration|elapsed|latency|taken|spent|total|cpu|id|count|size|bytes)("
+              + " .*)?");
+
+  private enum Kind {
+    BOOLEAN,
+    WHOLE,
+    /** Too large for a BIGINT. */
+    HUGE_WHOLE,
+    FRACTION,
+    INFINITY,
+    DATE,
+    TIME,
+    /** A time whose zone's abbreviation is not known. */
+    FOREIGN_TIME,
+    /** Text that stands for no time. */
+    ZERO_TIME,
+    TEXT
+  }
+
+  private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+  private final TimeFormat format;
+  private final Timestamps times;
+  private final JsonText text = new JsonText();
+
+  /** Whether its name suggests a time, and every number so far is an epoch or 0. */
+  private boolean mayBeEpochs;
+
+  private boolean hasEpoch;
+  private boolean fitsDouble = true;
+  private long wholeDigits;
+  private long fractionDigits;
+  private int foreignTimes;
+
+  Scalars(String name, TimeFormat format) {
+    String words = String.join(" ", WORD_BREAK.split(name, -1)).strip().toLowerCase(Locale.ROOT);
+    this.mayBeEpochs = TIME_NAME.matcher(words).matches() && !OTHER_NAME.matcher(words).matches();
+    this.format = format;
+    this.times = format.parser();
+  }
+
+  /** Takes a value that the scanner has checked, and that is not null. */
+  void observe(byte[] bytes, int start, int end) {
+    byte first = bytes[start];
+    if (first == '"') {
+      if (!kinds.contains(Kind.TEXT) && foreignTimes < ZONES_TRIED) {
+        observeText(bytes, start, end);
+      }
+    } else if (first == 't' || first == 'f') {
+      kinds.add(Kind.BOOLEAN);
+    } else if (bytes[end - 1] == 'y') {
+      kinds.add(Kind.INFINITY);
+    } else {
+      observeNumber(new Slice().set(bytes, start, end));
+    }
+  }
+
+  /** MongoDB's date is a time too. */
+  void observeTime() {
+    kinds.add(Kind.TIME);
+  }
+
+  private void observeText(byte[] bytes, int start, int end) {
+    try {
+      Slice value = text.scalar(bytes, start, end);
+      if (!JsonText.isPlaceholder(value)) {
+        kinds.add(kindOf(value));
+      }
+    } catch (Rejection noTime) {
+      boolean isForeign = noTime.detail().contains(format.zoneOption());
+      foreignTimes += isForeign ? 1 : 0;
+      kinds.add(isForeign ? Kind.FOREIGN_TIME : Kind.TEXT);
+    }
+  }
+
+  /** A quoted number stays text unless it is an epoch, since it may be a code such as "0042". */
+  private Kind kindOf(Slice value) throws Rejection {
+    if (Timestamps.isZero(value)) {
+      return Kind.ZERO_TIME;
+    }
+    if (value.length() == 10 && value.hasAt(value.start() + 4, "-") && format.pattern() == null) {
+      times.parseDays(value);
+      return Kind.DATE;
+    }
+    times.parseMicros(value);
+    return mayBeEpochs || !isNumber(value) ? Kind.TIME : Kind.TEXT;
+  }
+
+  private static boolean isNumber(Slice value) {
+    for (int position = value.start(); position < value.end(); position++) {
+      if ("0123456789.eE+".indexOf(value.bytes()[position]) < 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void observeNumber(Slice value) {
+    byte[] bytes = value.bytes();
+    int first = bytes[value.start()] == '-' ? value.start() + 1 : value.start();
+    int point = value.end();
+    boolean isShort = value.length() <= 15;
+    for (int position = first; isShort && position < value.end(); position++) {
+      point = bytes[position] == '.' ? position : point;
+      isShort = bytes[position] <= '9';
+    }
+    if (isShort) {
+      kinds.add(point == value.end() ? Kind.WHOLE : Kind.FRACTION);
+      wholeDigits = Math.max(wholeDigits, point - first);
+      fractionDigits = Math.max(fractionDigits, value.end() - point - 1);
+    } else {
+      observeLongNumber(value);
+    }
+    if (mayBeEpochs && !Timestamps.isZero(value)) {
+      try {
+        times.parseMicros(value);
+        hasEpoch = true;
+      } catch (Rejection noEpoch) {
+        mayBeEpochs = false;
+      }
+    }
+  }
+
+  private void observeLongNumber(Slice value) {
+    try {
+      String written = value.toString();
+      BigDecimal number =
+          written.length() < 100 ? new BigDecimal(written) : Numbers.parseExact(value);
+      boolean isWhole = StringUtils.containsNone(written, ".eE");
+      int bits = number.unscaledValue().bitLength();
+      kinds.add(!isWhole ? Kind.FRACTION : bits < Long.SIZE ? Kind.WHOLE : Kind.HUGE_WHOLE);
+      long digits = (long) number.precision() - number.scale();
+      wholeDigits = Math.max(wholeDigits, digits);
+      fractionDigits = Math.max(fractionDigits, number.scale());
+      fitsDouble &=
+          isWhole
+              ? bits <= 53
+              : Math.abs(digits) < 300
+                  && (number.precision() <= DOUBLE_DIGITS
+                      || number.stripTrailingZeros().precision() <= DOUBLE_DIGITS);
+    } catch (Rejection | NumberFormatException tooLong) {
+      kinds.add(Kind.TEXT);
+    }
+  }
+
+  void absorb(Scalars other) {
+    kinds.addAll(other.kinds);
+    mayBeEpochs &= other.mayBeEpochs;
+    hasEpoch |= other.hasEpoch;
+    fitsDouble &= other.fitsDouble;
+    wholeDigits = Math.max(wholeDigits, other.wholeDigits);
+    fractionDigits = Math.max(fractionDigits, other.fractionDigits);
+  }
+
+  boolean isEmpty() {
+    return kinds.isEmpty();
+  }
+
+  /** STRING does not take Infinity. */
+  boolean fitsText() {
+    return !kinds.contains(Kind.INFINITY);
+  }
+
+  boolean isForeignTime() {
+    return kinds.contains(Kind.FOREIGN_TIME)
+        && only(Kind.FOREIGN_TIME, Kind.TIME, Kind.DATE, Kind.ZERO_TIME);
+  }
+
+  /** The narrowest type that takes every value, or STRING. */
+  DataType type() {
+    boolean hasTime = hasEpoch || kinds.contains(Kind.TIME);
+    if (kinds.contains(Kind.DATE) && only(Kind.DATE, Kind.ZERO_TIME)) {
+      return DataTypes.DateType;
+    }
+    if (hasTime
+        && (only(Kind.DATE, Kind.TIME, Kind.ZERO_TIME)
+            || (mayBeEpochs
+                && only(Kind.DATE, Kind.TIME, Kind.ZERO_TIME, Kind.WHOLE, Kind.FRACTION)))) {
+      return DataTypes.TimestampType;
+    }
+    if (only(Kind.WHOLE)) {
+      return DataTypes.LongType;
+    }
+    if (only(Kind.WHOLE, Kind.FRACTION, Kind.INFINITY) && fitsDouble) {
+      return DataTypes.DoubleType;
+    }
+    if (only(Kind.WHOLE, Kind.HUGE_WHOLE, Kind.FRACTION)
+        && wholeDigits + fractionDigits <= DECIMAL_DIGITS) {
+      return DataTypes.createDecimalType(DECIMAL_DIGITS, (int) fractionDigits);
+    }
+    return only(Kind.BOOLEAN) ? DataTypes.BooleanType : DataTypes.StringType;
+  }
+
+  private boolean only(Kind... allowed) {
+    return !kinds.isEmpty() && List.of(allowed).containsAll(kinds);
+  }
+}

@@ -1,0 +1,125 @@
+package dev.logsieve.reader.schema;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.records.FormHint;
+import dev.logsieve.reader.records.RecordForm;
+import dev.logsieve.reader.records.RecordFormat;
+import dev.logsieve.reader.rows.Rescue;
+import dev.logsieve.reader.rows.Schemas;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * A schema that takes every record of a bounded sample.
+ *
+ * @param schema it has no field if the sample had no record
+ * @param extent a sentence on how much was read
+ * @param notes sentences on what the user may want to change
+ */
+public record SchemaProposal(StructType schema, String extent, List<String> notes) {
+  public static final int MOST_LEAVES = 2000;
+
+  private static final long SAMPLE_BYTES = 256L << 20;
+
+  public static SchemaProposal of(
+      Storage storage, List<InputFile> files, TimeFormat times, RecordFormat format)
+      throws IOException {
+    return of(storage, files, times, format, SAMPLE_BYTES);
+  }
+
+  static SchemaProposal of(
+      Storage storage, List<InputFile> files, TimeFormat times, RecordFormat format, long budget)
+      throws IOException {
+    Sample sample = Sample.of(storage, files, format, times, budget);
+    InferredType fields = sample.fields;
+    fields.shrinkTo(MOST_LEAVES);
+    StructType schema = fields.type() instanceof StructType found ? found : new StructType();
+    List<String> notes = new ArrayList<>();
+    if (schema.isEmpty() && sample.badRecords > 0) {
+      notes.add(sample.firstProblem);
+    } else if (format.form() == RecordForm.Named.LINES) {
+      notes.add(FormHint.of(storage, files, format));
+    }
+    List<String> foreign = fields.foreignTimes("").toList();
+    if (!foreign.isEmpty()) {
+      notes.add(
+          "These fields are STRING only because their times have a zone's abbreviation: "
+              + Messages.some(foreign, 10)
+              + ". Set "
+              + times.zoneOption()
+              + " to the zone that is meant.");
+    }
+    if (fields.hasTooManyKeys() || !fields.leftOut().isEmpty()) {
+      notes.add(
+          "The schema leaves out "
+              + (fields.hasTooManyKeys()
+                  ? "all but the first " + Messages.number(MOST_LEAVES) + " fields"
+                  : Messages.some(fields.leftOut(), 10))
+              + ". A column "
+              + Rescue.COLUMN
+              + " keeps what is left out.");
+    }
+    notes.remove("");
+    String extent =
+        "Read "
+            + (sample.isWhole ? "all " : "a sample of ")
+            + Messages.size(sample.bytes)
+            + " of the input: "
+            + Messages.count(sample.records, "record")
+            + (sample.badRecords == 0
+                ? "."
+                : ", and "
+                    + Messages.number(sample.badRecords)
+                    + " that a job would reject. The first is in "
+                    + sample.firstProblem);
+    // A record's own field of this name is rescued like any other.
+    return new SchemaProposal(Schemas.without(schema, Rescue.COLUMN::equals), extent, notes);
+  }
+
+  /** Throws if the sample had no record with a field. {@code roots} names the input. */
+  public SchemaProposal notEmpty(String roots) {
+    if (schema.isEmpty()) {
+      throw UserException.data(
+          "Found no record with a field in " + roots + "." + describeNotes(),
+          "Check the path, and the form of its records.");
+    }
+    return this;
+  }
+
+  /** Each after a line break. */
+  public String describeNotes() {
+    return notes.stream().map(note -> "\n" + note).collect(joining());
+  }
+
+  public String ddl() {
+    return columns(schema, " ");
+  }
+
+  private static String columns(StructType struct, String afterName) {
+    return Stream.of(struct.fields())
+        .map(
+            field ->
+                (field.name().matches("[A-Za-z_]\\w*") ? field.name() : Schemas.quote(field.name()))
+                    + afterName
+                    + ddl(field.dataType()))
+        .collect(joining(", "));
+  }
+
+  private static String ddl(DataType type) {
+    if (type instanceof StructType struct) {
+      return "STRUCT<" + columns(struct, ": ") + ">";
+    }
+    return type instanceof ArrayType array ? "ARRAY<" + ddl(array.elementType()) + ">" : type.sql();
+  }
+}
