@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * drops most lines inside the scan, before any row is made for them. A column that the emit mode
  * does not need is null.
  *
- * @param lengths those of the list's join keys. No other is even hashed, so a key of a million path
+ * @param shapes those of the list's join keys. No other is even hashed, so a key of a million path
  *     segments costs no more than reading it.
  * @param profile gathers a key to quote if nothing matches
  */
 record CandidateProjection(
     IntersectJob.Matching matching,
-    BitSet lengths,
+    BitSet shapes,
     @Nullable Broadcast<BloomFilter> filter,
     KeyProfile profile)
     implements Projection {

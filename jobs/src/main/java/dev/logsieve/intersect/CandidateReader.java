@@ -20,7 +20,7 @@ final class CandidateReader implements Projection.Reader {
   private final KeyReader keys;
   private final CandidateRows rows;
   private final JoinKeys joinKeys;
-  private final BitSet lengths;
+  private final BitSet shapes;
   private final boolean keepsLines;
   private final @Nullable BloomFilter filter;
   private final @Nullable FilterBatch batch;
@@ -38,7 +38,7 @@ final class CandidateReader implements Projection.Reader {
     this.keys = keys;
     this.rows = rows;
     this.joinKeys = new JoinKeys(projection.matching().match());
-    this.lengths = projection.lengths();
+    this.shapes = projection.shapes();
     this.keepsLines = emit.isRecords() || emit == Emit.MATCHES;
     this.filter = projection.filter() == null ? null : projection.filter().value();
     this.batch = filter == null ? null : new FilterBatch(filter);
@@ -70,7 +70,7 @@ final class CandidateReader implements Projection.Reader {
       return;
     }
     for (int index = 0; index < record.keys.count(); index++) {
-      joinKeys.forEach(record.keys.get(index), hasher);
+      joinKeys.forEach(record.keys.get(index), shapes, hasher);
     }
     if (batch.add()) {
       batch.flush(this::handOn);
@@ -78,7 +78,7 @@ final class CandidateReader implements Projection.Reader {
   }
 
   private void hash(Slice joinKey) {
-    if (lengths.get(joinKey.length())) {
+    if (shapes.get(joinKeys.shape(joinKey))) {
       requireNonNull(batch).addHash(BloomFilter.hash(joinKey));
     }
   }
@@ -90,8 +90,9 @@ final class CandidateReader implements Projection.Reader {
       Slice key = tested.keys.get(index);
       joinKeys.forEach(
           key,
+          shapes,
           joinKey -> {
-            if (lengths.get(joinKey.length())
+            if (shapes.get(joinKeys.shape(joinKey))
                 && (filter == null || filter.mightContain(BloomFilter.hash(joinKey)))) {
               rows.add(key, joinKey);
             }

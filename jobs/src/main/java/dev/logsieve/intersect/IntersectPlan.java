@@ -131,7 +131,7 @@ final class IntersectPlan implements JobPlan {
 
   @Override
   public Projection projection() {
-    return new CandidateProjection(job.matching(), format.profile().lengths(), filter, recordKeys);
+    return new CandidateProjection(job.matching(), format.profile().shapes(), filter, recordKeys);
   }
 
   /** The filter drops nearly every line, unless those are the ones that are wanted. */
@@ -256,7 +256,7 @@ final class IntersectPlan implements JobPlan {
                   : " --match host or domain takes a list of hosts.";
           case LOOSE -> " --match prefix, host or domain lets an entry cover more.";
           case HOST -> " --match domain also covers subdomains.";
-          case PREFIX, DOMAIN -> "";
+          case PREFIX, DOMAIN, ADDRESS -> "";
         };
   }
 

@@ -4,7 +4,8 @@ import dev.logsieve.reader.json.Slice;
 import java.util.regex.Pattern;
 
 /**
- * Recognises a range of IP addresses in a list. No kind of match covers the addresses inside one.
+ * Recognises a range of IP addresses in a list. Only --match address covers the addresses inside
+ * one.
  */
 public final class AddressRanges {
   private static final String V4 = "\\d{1,3}(?:\\.\\d{1,3}){1,3}";

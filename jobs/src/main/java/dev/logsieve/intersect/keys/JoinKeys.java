@@ -8,13 +8,14 @@ import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
+import java.util.BitSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a URL into the text that the join compares. An entry of the list has one such join key. A
- * record's key has one too, or under {@code domain} and {@code prefix} one for each entry that
- * would cover it. They match when they share one. Results hold until the next call.
+ * record's key has one too, or under {@code domain}, {@code prefix} and {@code address} one for
+ * each entry that would cover it. They match when they share one. Results hold until the next call.
  */
 public final class JoinKeys {
   private static final byte[] WWW = "www.".getBytes(UTF_8);
@@ -23,6 +24,7 @@ public final class JoinKeys {
   private final UrlParts parts = new UrlParts();
   private final Hosts hosts = new Hosts();
   private final LooseUrls loose = new LooseUrls();
+  private final Addresses addresses = new Addresses();
   private final TextBuffer withWww = new TextBuffer();
   private final Slice view = new Slice();
 
@@ -37,6 +39,7 @@ public final class JoinKeys {
       case LOOSE -> loose.of(url);
       case HOST -> withoutWww(listedHost(url));
       case DOMAIN -> listedHost(url);
+      case ADDRESS -> addresses.ofEntry(url);
       case PREFIX -> {
         listedHost(url);
         Slice key = loose.of(url);
@@ -58,7 +61,8 @@ public final class JoinKeys {
     }
     // One such as 10.0.0.0/8 would pass for a host and a path.
     if (AddressRanges.hasSeveralAddresses(url)) {
-      throw new Rejection(RejectReason.MALFORMED, "a range of addresses, which is not matched");
+      throw new Rejection(
+          RejectReason.MALFORMED, "a range of addresses, which needs --match address");
     }
     // Block lists often write a domain as *.shop.test or .shop.test.
     int wildcard = host.hasAt(0, "*.") ? 2 : host.hasAt(0, ".") ? 1 : 0;
@@ -81,11 +85,21 @@ public final class JoinKeys {
   }
 
   /**
-   * Gives each join key of a record's key, which is trimmed and not empty. Each holds only during
-   * its call. Making one costs nothing but a step along the key, however long it is.
+   * What a record's join key must share with some entry's to be worth a lookup: its length, or an
+   * address's length of prefix.
    */
-  public void forEach(Slice key, Consumer<Slice> action) {
+  public int shape(Slice joinKey) {
+    return match == Match.ADDRESS ? Addresses.shape(joinKey) : joinKey.length();
+  }
+
+  /**
+   * Gives each join key of a record's key, which is trimmed and not empty. Each holds only during
+   * its call. Making one costs nothing but a step along the key, however long it is. It may leave
+   * out those whose shape is not among {@code shapes}.
+   */
+  public void forEach(Slice key, BitSet shapes, Consumer<Slice> action) {
     switch (match) {
+      case ADDRESS -> addresses.forEach(key, shapes, action);
       case EXACT -> action.accept(key);
       case LOOSE -> action.accept(loose.of(key));
       case PREFIX -> prefixes(loose.of(key), action);
@@ -98,6 +112,11 @@ public final class JoinKeys {
         }
       }
     }
+  }
+
+  /** The same for every shape. */
+  public void forEach(Slice key, Consumer<Slice> action) {
+    forEach(key, Addresses.EVERY_SHAPE, action);
   }
 
   /** shop.test, shop.test/a, shop.test/a/b, and shop.test/a/b?q. */

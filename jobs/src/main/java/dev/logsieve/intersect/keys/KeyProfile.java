@@ -8,14 +8,14 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.AccumulatorV2;
 
 /**
- * What a scan tells the driver of its keys besides counts: the lengths that they have, and one to
- * quote. Neither depends on timing, or changes when a split is read twice.
+ * What a scan tells the driver of its keys besides counts: their {@link JoinKeys#shape}s, and one
+ * to quote. Neither depends on timing, or changes when a split is read twice.
  */
 public final class KeyProfile extends AccumulatorV2<KeyProfile, KeyProfile> {
   private static final long serialVersionUID = 1;
 
   // A heartbeat may serialize a task's copy while the task adds to it, so both are only replaced.
-  private volatile BitSet lengths = new BitSet();
+  private volatile BitSet shapes = new BitSet();
   private volatile String example = "";
 
   public static KeyProfile registeredWith(JavaSparkContext context) {
@@ -29,10 +29,10 @@ public final class KeyProfile extends AccumulatorV2<KeyProfile, KeyProfile> {
     return Messages.printable(Secrets.quotable(key.toString()));
   }
 
-  public void addLengths(BitSet more) {
+  public void addShapes(BitSet more) {
     BitSet both = (BitSet) more.clone();
-    both.or(lengths);
-    lengths = both;
+    both.or(shapes);
+    shapes = both;
   }
 
   /** An empty text is none. */
@@ -42,8 +42,8 @@ public final class KeyProfile extends AccumulatorV2<KeyProfile, KeyProfile> {
     }
   }
 
-  public BitSet lengths() {
-    return lengths;
+  public BitSet shapes() {
+    return shapes;
   }
 
   public String example() {
@@ -52,7 +52,7 @@ public final class KeyProfile extends AccumulatorV2<KeyProfile, KeyProfile> {
 
   @Override
   public void add(KeyProfile other) {
-    addLengths(other.lengths);
+    addShapes(other.shapes);
     addExample(other.example);
   }
 
@@ -63,7 +63,7 @@ public final class KeyProfile extends AccumulatorV2<KeyProfile, KeyProfile> {
 
   @Override
   public boolean isZero() {
-    return lengths.isEmpty() && example.isEmpty();
+    return shapes.isEmpty() && example.isEmpty();
   }
 
   @Override
@@ -75,7 +75,7 @@ public final class KeyProfile extends AccumulatorV2<KeyProfile, KeyProfile> {
 
   @Override
   public void reset() {
-    lengths = new BitSet();
+    shapes = new BitSet();
     example = "";
   }
 

@@ -6,7 +6,8 @@ public enum Match {
   LOOSE,
   PREFIX,
   HOST,
-  DOMAIN;
+  DOMAIN,
+  ADDRESS;
 
   /** Whether an entry with no host could never match. */
   public boolean needsHost() {
@@ -15,6 +16,6 @@ public enum Match {
 
   /** Whether an entry covers what is below it, so that a key has several forms to look up. */
   public boolean isHierarchical() {
-    return this == PREFIX || this == DOMAIN;
+    return this == PREFIX || this == DOMAIN || this == ADDRESS;
   }
 }

@@ -3,6 +3,9 @@ package dev.logsieve.intersect.list;
 import dev.logsieve.intersect.keys.AddressRanges;
 import dev.logsieve.intersect.keys.JoinKeys;
 import dev.logsieve.intersect.keys.KeyProfile;
+import dev.logsieve.pipeline.csv.Cells;
+import dev.logsieve.pipeline.csv.CsvRows;
+import dev.logsieve.pipeline.csv.Separator;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.json.Bytes;
@@ -37,12 +40,12 @@ final class ListDecoder implements SplitFormat.Decoder {
   private final SplitAccount account;
   private final Consumer<InternalRow> out;
   private final Lines lines;
-  private final ListRows rows;
+  private final CsvRows rows;
   private final JoinKeys joinKeys;
   private final UTF8String list;
   private final TextBuffer entry = new TextBuffer();
   private final Slice entryView = new Slice();
-  private final BitSet lengths = new BitSet();
+  private final BitSet shapes = new BitSet();
   private String example = "";
   private long emptyUrls;
   private long skipped;
@@ -61,7 +64,7 @@ final class ListDecoder implements SplitFormat.Decoder {
     this.account = account;
     this.out = out;
     this.lines = lines;
-    this.rows = new ListRows(layout.file(), lines, columns.separator(), format.encoding());
+    this.rows = new CsvRows(layout.file(), lines, columns.separator(), format.encoding());
     this.joinKeys = new JoinKeys(format.match());
     this.list = UTF8String.fromString(layout.list());
   }
@@ -232,14 +235,14 @@ final class ListDecoder implements SplitFormat.Decoder {
               + " has the range of addresses "
               + url
               + ", which would not match the addresses inside it.",
-          "Say how to match. --match exact compares every entry as text. --match host compares"
-              + " single addresses by value, and rejects ranges.");
+          "Give --match address to match the addresses inside it, or --match exact to compare every"
+              + " entry as text.");
     }
     if (entries++ == 0) {
       example = KeyProfile.quote(url);
     }
     keyBytes += joinKey.length();
-    lengths.set(joinKey.length());
+    shapes.set(joinKeys.shape(joinKey));
     out.accept(
         new GenericInternalRow(
             format.withEntries()
@@ -268,7 +271,7 @@ final class ListDecoder implements SplitFormat.Decoder {
     account.tally(ListFormat.SKIPPED, skipped);
     account.tally(ListFormat.ENTRIES, entries);
     account.tally(ListFormat.KEY_BYTES, keyBytes);
-    format.profile().addLengths(lengths);
+    format.profile().addShapes(shapes);
     format.profile().addExample(example);
   }
 }

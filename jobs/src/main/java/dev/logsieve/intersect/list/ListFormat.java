@@ -2,6 +2,7 @@ package dev.logsieve.intersect.list;
 
 import dev.logsieve.intersect.keys.KeyProfile;
 import dev.logsieve.intersect.keys.Match;
+import dev.logsieve.pipeline.csv.TextEncoding;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Content;
 import dev.logsieve.reader.files.FileListing;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ListFormat(
     List<List<ListLayout>> layouts,
-    ListEncoding encoding,
+    TextEncoding encoding,
     LineLimit maxLine,
     Match match,
     boolean isMatchChosen,

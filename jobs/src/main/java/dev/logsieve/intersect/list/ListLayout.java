@@ -1,5 +1,6 @@
 package dev.logsieve.intersect.list;
 
+import dev.logsieve.pipeline.csv.Separator;
 import dev.logsieve.reader.error.Messages;
 import java.io.Serializable;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.logsieve.intersect.list;
 
+import dev.logsieve.pipeline.csv.Separator;
+import dev.logsieve.pipeline.csv.TextEncoding;
 import dev.logsieve.pipeline.scan.RejectLimit;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
@@ -15,7 +17,7 @@ public record ListSettings(
     Optional<String> column,
     Optional<Separator> separator,
     Optional<Boolean> header,
-    ListEncoding encoding,
+    TextEncoding encoding,
     Optional<RejectLimit> rejectLimit) {
 
   public static final SettingGroup GROUP = new SettingGroup();
@@ -43,11 +45,11 @@ public record ListSettings(
       GROUP
           .optional("intersect.list.header", Values::isOn)
           .shapesResult(header -> header.map(String::valueOf).orElse(""));
-  private static final Setting<ListEncoding> ENCODING =
+  private static final Setting<TextEncoding> ENCODING =
       GROUP
-          .one("intersect.list.encoding", ListEncoding::named)
+          .one("intersect.list.encoding", TextEncoding::named)
           .byDefault("UTF-8")
-          .shapesResult(ListEncoding::name);
+          .shapesResult(TextEncoding::name);
   private static final Setting<Optional<RejectLimit>> MAX_REJECTED =
       GROUP.optional("intersect.list.max-rejected", RejectLimit::parse).leavesResultAlone();
 

@@ -1,5 +1,9 @@
 package dev.logsieve.intersect.list;
 
+import dev.logsieve.pipeline.csv.Cells;
+import dev.logsieve.pipeline.csv.CsvRows;
+import dev.logsieve.pipeline.csv.Separator;
+import dev.logsieve.pipeline.csv.TextEncoding;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Content;
 import dev.logsieve.reader.files.LineLimit;
@@ -66,12 +70,12 @@ record Sample(Separator separator, List<SampleRow> rows) {
     }
   }
 
-  static Sample of(byte[] head, Separator separator, ListEncoding encoding) throws IOException {
+  static Sample of(byte[] head, Separator separator, TextEncoding encoding) throws IOException {
     Lines lines =
         new Lines(
             Content.whole("", new ByteArrayInputStream(head)),
             new LineLimit(head.length + 1, "the sample"));
-    ListRows reader = new ListRows("", lines, separator, encoding);
+    CsvRows reader = new CsvRows("", lines, separator, encoding);
     List<SampleRow> rows = new ArrayList<>();
     for (int unmarked = 0; unmarked < MOST_ROWS && lines.next(); ) {
       try {
@@ -89,7 +93,7 @@ record Sample(Separator separator, List<SampleRow> rows) {
     return new Sample(separator, rows);
   }
 
-  private static SampleRow row(ListRows reader) {
+  private static SampleRow row(CsvRows reader) {
     Cells cells = reader.cells();
     List<String> texts =
         IntStream.range(0, cells.count()).mapToObj(index -> cells.get(index).toString()).toList();

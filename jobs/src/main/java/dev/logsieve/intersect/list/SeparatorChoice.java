@@ -1,6 +1,7 @@
 package dev.logsieve.intersect.list;
 
 import dev.logsieve.intersect.list.Sample.SampleRow;
+import dev.logsieve.pipeline.csv.Separator;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;

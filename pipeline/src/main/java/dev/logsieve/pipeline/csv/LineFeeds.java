@@ -1,4 +1,4 @@
-package dev.logsieve.intersect.list;
+package dev.logsieve.pipeline.csv;
 
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.BlockStream;

@@ -1,8 +1,8 @@
-package dev.logsieve.intersect.list;
+package dev.logsieve.pipeline.csv;
 
 import dev.logsieve.reader.error.Values;
 
-/** What stands between the cells of a list's row. */
+/** What stands between the cells of a row. */
 public enum Separator {
   TAB('\t'),
   COMMA(','),
@@ -16,7 +16,7 @@ public enum Separator {
     this.symbol = symbol;
   }
 
-  static Separator parse(String text) {
+  public static Separator parse(String text) {
     return switch (text) {
       case "\t", "\\t" -> TAB;
       case "," -> COMMA;
@@ -30,7 +30,7 @@ public enum Separator {
   }
 
   /** Whether quotes follow RFC 4180, so that a row may span lines. */
-  boolean isCsv() {
+  public boolean isCsv() {
     return symbol != '\t';
   }
 }

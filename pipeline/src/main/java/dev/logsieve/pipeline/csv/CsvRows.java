@@ -1,4 +1,4 @@
-package dev.logsieve.intersect.list;
+package dev.logsieve.pipeline.csv;
 
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.json.Bytes;
@@ -10,13 +10,13 @@ import dev.logsieve.reader.records.Lines;
 import java.io.IOException;
 
 /** Reads the row that starts at the current line, which in a CSV may take further lines. */
-final class ListRows {
+public final class CsvRows {
   /** A quote that is still open after this much is taken never to close. */
   private static final int LONGEST_QUOTED_ROW = 1 << 20;
 
   private final String file;
   private final Lines lines;
-  private final ListEncoding encoding;
+  private final TextEncoding encoding;
   private final Cells cells;
   private final Slice text = new Slice();
   private final Slice trimmed = new Slice();
@@ -25,7 +25,7 @@ final class ListRows {
   private long number;
   private boolean severalLines;
 
-  ListRows(String file, Lines lines, Separator separator, ListEncoding encoding) {
+  public CsvRows(String file, Lines lines, Separator separator, TextEncoding encoding) {
     this.file = file;
     this.lines = lines;
     this.encoding = encoding;
@@ -33,7 +33,7 @@ final class ListRows {
   }
 
   /** Reads a row. Even one that is rejected is read to its end, and has {@link #cells}. */
-  void read() throws IOException, Rejection {
+  public void read() throws IOException, Rejection {
     offset = lines.offset();
     number = lines.number();
     severalLines = false;
@@ -88,29 +88,29 @@ final class ListRows {
   }
 
   /** The row as UTF-8, trimmed. It holds until the next call. */
-  Slice text() {
+  public Slice text() {
     return trimmed.set(text.bytes(), text.start(), text.end()).trim();
   }
 
-  Cells cells() {
+  public Cells cells() {
     return cells;
   }
 
-  long offset() {
+  public long offset() {
     return offset;
   }
 
-  long number() {
+  public long number() {
     return number;
   }
 
   /** In bytes, over all its lines. */
-  long length() {
+  public long length() {
     return lines.offset() - offset + lines.length();
   }
 
   /** The row as the file has it. */
-  Slice raw() {
+  public Slice raw() {
     return severalLines ? joined.view(new Slice()) : lines.raw();
   }
 }

@@ -1,4 +1,4 @@
-package dev.logsieve.intersect.list;
+package dev.logsieve.pipeline.csv;
 
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.Slice;
@@ -6,12 +6,12 @@ import dev.logsieve.reader.json.TextBuffer;
 import java.util.Arrays;
 
 /**
- * Cuts one row of a list into cells, on its bytes. A CSV library would not do: it gives neither the
- * offset and bytes of a bad row, nor word of a quote that never closes.
+ * Cuts one row into cells, on its bytes. A CSV library would not do: it gives neither the offset
+ * and bytes of a bad row, nor word of a quote that never closes.
  */
-final class Cells {
+public final class Cells {
   /** How a row ended. */
-  enum Outcome {
+  public enum Outcome {
     WHOLE,
     /** The row ends inside quotes, and goes on in the next line. */
     OPEN_QUOTE,
@@ -27,11 +27,11 @@ final class Cells {
   private int rowEnd;
   private int count;
 
-  Cells(Separator separator) {
+  public Cells(Separator separator) {
     this.separator = separator;
   }
 
-  Outcome split(Slice row) {
+  public Outcome split(Slice row) {
     bytes = row.bytes();
     start = row.start();
     rowEnd = row.end();
@@ -39,7 +39,7 @@ final class Cells {
   }
 
   /** For a row of a tab file that came out too short: its quotes are text that happens to pair. */
-  void splitAtEveryTab() {
+  public void splitAtEveryTab() {
     if (!separator.isCsv()) {
       split(false);
     }
@@ -82,12 +82,12 @@ final class Cells {
     return quote;
   }
 
-  int count() {
+  public int count() {
     return count;
   }
 
   /** How many cells there are up to the last one that is not empty. */
-  int filled() {
+  public int filled() {
     int filled = count;
     while (filled > 0 && get(filled - 1).isEmpty()) {
       filled--;
@@ -96,7 +96,7 @@ final class Cells {
   }
 
   /** A cell, unquoted and trimmed. It holds until the next call. */
-  Slice get(int index) {
+  public Slice get(int index) {
     if (!isQuoted(index)) {
       return cell;
     }
@@ -110,7 +110,7 @@ final class Cells {
   }
 
   /** Whether quotes enclose the whole cell. Any other quote is text. */
-  boolean isQuoted(int index) {
+  public boolean isQuoted(int index) {
     cell.set(bytes, index == 0 ? start : ends[index - 1] + 1, ends[index]).trim();
     return cell.length() >= 2
         && bytes[cell.start()] == '"'

@@ -1,4 +1,4 @@
-package dev.logsieve.intersect.list;
+package dev.logsieve.pipeline.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,20 +18,20 @@ import org.apache.commons.io.input.ReaderInputStream;
  * The encoding that the user named for a list. Most write a line feed as one byte, so the file is
  * split and each line is converted. The others, such as UTF-16, are converted as a stream.
  */
-public record ListEncoding(String name, boolean splittable) implements Serializable {
+public record TextEncoding(String name, boolean splittable) implements Serializable {
 
   private static final int REPLACEMENT = 0xfffd;
 
-  static ListEncoding named(String text) {
+  public static TextEncoding named(String text) {
     if (!text.matches("\\w[\\w.:+-]*") || !Charset.isSupported(text)) {
       throw Values.wrong(text, "an encoding such as UTF-8, windows-1252, GBK or UTF-16");
     }
     Charset charset = Charset.forName(text);
-    return new ListEncoding(charset.name(), new String(new byte[] {'\n'}, charset).equals("\n"));
+    return new TextEncoding(charset.name(), new String(new byte[] {'\n'}, charset).equals("\n"));
   }
 
   /** A stream whose lines end in LF or CRLF. */
-  InputStream lines(InputStream bytes) throws IOException {
+  public InputStream lines(InputStream bytes) throws IOException {
     InputStream narrow =
         splittable
             ? bytes
@@ -43,7 +43,7 @@ public record ListEncoding(String name, boolean splittable) implements Serializa
   }
 
   /** Makes a line of that stream UTF-8 where it is valid, and says whether that moved it. */
-  boolean convert(Slice line) {
+  public boolean convert(Slice line) {
     if (isReadAsUtf8()) {
       return false;
     }
@@ -52,7 +52,7 @@ public record ListEncoding(String name, boolean splittable) implements Serializa
   }
 
   /** A cell of a converted line, unless it was not valid in this encoding. */
-  Slice checked(Slice cell) throws Rejection {
+  public Slice checked(Slice cell) throws Rejection {
     if (isReadAsUtf8()
         ? !Bytes.isUtf8(cell.bytes(), cell.start(), cell.end())
         : cell.toString().indexOf(REPLACEMENT) >= 0) {

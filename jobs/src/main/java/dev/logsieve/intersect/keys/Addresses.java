@@ -1,0 +1,143 @@
+package dev.logsieve.intersect.keys;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.logsieve.reader.json.Bytes;
+import dev.logsieve.reader.json.RejectReason;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
+import io.netty.util.NetUtil;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * The join keys of {@code --match address}. A range is a prefix of an address's bits, so an entry
+ * has one key, and an address has one for each length of prefix that the list uses.
+ *
+ * <p>A key is ASCII, since the strategies hold it as text: two bytes for its shape, which is the
+ * family and the length, and then the prefix with six bits in each byte. An IPv4 address that is
+ * mapped into IPv6 counts as IPv4.
+ */
+final class Addresses {
+  private static final int V4_BITS = 32;
+  private static final int V6_BITS = 128;
+  private static final int SHAPE_BYTES = 2;
+  private static final int BITS_PER_BYTE = 6;
+  private static final int LONGEST_SPELLING = 100;
+
+  static final BitSet EVERY_SHAPE = BitSet.valueOf(new long[] {-1, -1, -1});
+
+  private final byte[] key = new byte[SHAPE_BYTES + V6_BITS / BITS_PER_BYTE + 1];
+  private final Slice view = new Slice();
+
+  // The address that was parsed last, from its first bit on.
+  private long high;
+  private long low;
+  private int bits;
+
+  /** IPv4's shapes are its lengths, and IPv6's come after them. */
+  static int shape(Slice joinKey) {
+    return (joinKey.bytes()[joinKey.start()] - '0') << 4
+        | (joinKey.bytes()[joinKey.start() + 1] - '0');
+  }
+
+  private int firstShape() {
+    return bits == V4_BITS ? 0 : V4_BITS + 1;
+  }
+
+  /** Bits beyond a range's length are ignored, as routers ignore them. */
+  Slice ofEntry(Slice entry) throws Rejection {
+    int slash = Bytes.find(entry.bytes(), entry.start(), entry.end(), '/');
+    if (parse(entry.bytes(), entry.start(), slash)) {
+      boolean isMapped =
+          bits == V4_BITS && Bytes.find(entry.bytes(), entry.start(), slash, ':') < slash;
+      int length =
+          slash == entry.end()
+              ? bits
+              : number(entry.bytes(), slash + 1, entry.end()) - (isMapped ? V6_BITS - V4_BITS : 0);
+      if (length >= 0 && length <= bits) {
+        writeBits();
+        return prefix(length);
+      }
+    }
+    throw new Rejection(
+        RejectReason.MALFORMED, "the row is not an IP address, or a CIDR range such as 10.0.0.0/8");
+  }
+
+  /**
+   * Gives the keys of the listed shapes. A text that is no address, with or without a port, has
+   * none.
+   */
+  void forEach(Slice text, BitSet shapes, Consumer<Slice> action) {
+    byte[] bytes = text.bytes();
+    int port = text.end() - 1;
+    while (port > text.start() && bytes[port] >= '0' && bytes[port] <= '9') {
+      port--;
+    }
+    boolean hasPort =
+        bytes[port] == ':'
+            && port > text.start()
+            && (bytes[port - 1] == ']' || Bytes.find(bytes, text.start(), port, ':') == port);
+    if (!parse(bytes, text.start(), hasPort ? port : text.end())) {
+      return;
+    }
+    writeBits();
+    int first = firstShape();
+    // The longest comes first, since each prefix is made by clearing bits of the one before.
+    for (int shape = shapes.previousSetBit(first + bits);
+        shape >= first;
+        shape = shapes.previousSetBit(shape - 1)) {
+      action.accept(prefix(shape - first));
+    }
+  }
+
+  private void writeBits() {
+    for (int bit = 0; bit < bits; bit += BITS_PER_BYTE) {
+      long from =
+          bit == 0
+              ? high
+              : bit < Long.SIZE
+                  ? high << bit | low >>> (Long.SIZE - bit)
+                  : low << (bit - Long.SIZE);
+      key[SHAPE_BYTES + bit / BITS_PER_BYTE] = (byte) ('@' | from >>> (Long.SIZE - BITS_PER_BYTE));
+    }
+  }
+
+  private Slice prefix(int length) {
+    int shape = firstShape() + length;
+    key[0] = (byte) ('0' + (shape >> 4));
+    key[1] = (byte) ('0' + (shape & 15));
+    int end = SHAPE_BYTES + (length + BITS_PER_BYTE - 1) / BITS_PER_BYTE;
+    key[end - 1] &= (byte) (-1 << ((end - SHAPE_BYTES) * BITS_PER_BYTE - length));
+    return view.set(key, 0, end);
+  }
+
+  private boolean parse(byte[] bytes, int start, int end) {
+    byte[] address =
+        end - start > LONGEST_SPELLING
+            ? null
+            : NetUtil.createByteArrayFromIpAddressString(
+                new String(bytes, start, end - start, ISO_8859_1));
+    if (address == null) {
+      return false;
+    }
+    ByteBuffer value = ByteBuffer.wrap(address);
+    bits = address.length * Byte.SIZE;
+    high = bits == V4_BITS ? (long) value.getInt() << V4_BITS : value.getLong();
+    low = bits == V4_BITS ? 0 : value.getLong();
+    if (high == 0 && low >>> V4_BITS == 0xffff) {
+      high = low << V4_BITS;
+      low = 0;
+      bits = V4_BITS;
+    }
+    return true;
+  }
+
+  /** Negative unless it is up to three digits. */
+  private static int number(byte[] bytes, int start, int end) {
+    String digits = new String(bytes, start, end - start, ISO_8859_1);
+    return digits.length() <= 3 && StringUtils.isNumeric(digits) ? Integer.parseInt(digits) : -1;
+  }
+}
