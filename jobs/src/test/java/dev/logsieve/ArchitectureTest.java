@@ -42,7 +42,7 @@ class ArchitectureTest {
         + " reader.rows reader.schema",
     "pipeline.output.write, reader pipeline.engine pipeline.spark",
     "pipeline.output.record, reader pipeline.error",
-    "pipeline.output, reader pipeline.engine pipeline.error pipeline.spark",
+    "pipeline.output, reader pipeline.console pipeline.engine pipeline.error pipeline.spark",
     "pipeline.scan, reader pipeline.engine pipeline.expression pipeline.ledger pipeline.settings",
     "ingest, reader pipeline",
     "aggregate, reader pipeline",

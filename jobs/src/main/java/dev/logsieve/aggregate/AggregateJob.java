@@ -40,7 +40,7 @@ public record AggregateJob(
     implements Job {
 
   private static final SettingGroup GROUP = new SettingGroup();
-  private static final OutputSettings OUTPUT = OutputSettings.of("aggregate");
+  private static final OutputSettings OUTPUT = OutputSettings.of("aggregate", true);
   private static final Setting<List<NamedTerm>> GROUP_BY =
       GROUP
           .custom(

@@ -13,7 +13,6 @@ import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
-import java.util.Set;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -49,9 +48,6 @@ record AggregatePlan(AggregateJob job, Query query, JobContext context) implemen
     // An aggregate's schema often has only the fields that it needs, so the others are news only if
     // it rescues them.
     return FieldsRead.of(
-        query.terms(),
-        projection().rescues()
-            ? Drift.of(job.types(), input, fields)
-            : new Drift(Set.of(), 0, Set.of()));
+        query.terms(), projection().rescues() ? Drift.of(job.types(), input, fields) : null);
   }
 }

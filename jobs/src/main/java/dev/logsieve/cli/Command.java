@@ -6,6 +6,8 @@ import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -76,9 +78,9 @@ record Command(String name, String help, String operand, List<Setting<?>> settin
     return new CommandLine(spec);
   }
 
-  /** Each flag, with the keys that it sets. Under run, --format sets one for each job. */
-  private Map<Setting.Flag, List<String>> flags() {
-    Map<Setting.Flag, List<String>> flags = new LinkedHashMap<>();
+  /** Each flag, with the settings that it sets. Under run, --format sets one for each job. */
+  private Map<Setting.Flag, List<Setting<?>>> flags() {
+    Map<Setting.Flag, List<Setting<?>>> flags = new LinkedHashMap<>();
     Stream.concat(settings.stream(), Stream.of(RunSettings.VERBOSE))
         .distinct()
         .forEach(
@@ -87,23 +89,21 @@ record Command(String name, String help, String operand, List<Setting<?>> settin
                     .flag()
                     .ifPresent(
                         flag ->
-                            flags
-                                .computeIfAbsent(flag, first -> new ArrayList<>())
-                                .add(setting.key())));
+                            flags.computeIfAbsent(flag, first -> new ArrayList<>()).add(setting)));
     return flags;
   }
 
   Settings settings(ParseResult parsed) {
     Map<String, List<String>> values = new TreeMap<>();
-    for (Map.Entry<Setting.Flag, List<String>> keys : flags().entrySet()) {
-      Setting.Flag flag = keys.getKey();
+    for (Map.Entry<Setting.Flag, List<Setting<?>>> flagged : flags().entrySet()) {
+      Setting.Flag flag = flagged.getKey();
       if (parsed.hasMatchedOption(flag.name())) {
         OptionSpec option = parsed.matchedOption(flag.name());
         List<String> given =
             flag.label().isEmpty()
                 ? List.of(String.valueOf(option.<Boolean>getValue()))
                 : option.originalStringValues();
-        keys.getValue().forEach(key -> values.put(key, given));
+        flagged.getValue().forEach(setting -> values.putAll(assignments(setting, flag, given)));
       }
     }
     if (values.containsKey(RunSettings.STRATEGY.key())) {
@@ -124,5 +124,24 @@ record Command(String name, String help, String operand, List<Setting<?>> settin
         parsed.hasMatchedOption("--config") ? parsed.matchedOption("--config").getValue() : null;
     return Commands.settings(
         file, List.of(parsed.matchedOptionValue("--set", new String[0])), values);
+  }
+
+  private static Map<String, List<String>> assignments(
+      Setting<?> setting, Setting.Flag flag, List<String> given) {
+    if (!setting.isFamily()) {
+      return Map.of(setting.key(), given);
+    }
+    Map<String, List<String>> members = new TreeMap<>();
+    for (String text : given) {
+      String[] parts = text.split("=", 2);
+      if (parts.length < 2
+          || parts[1].isEmpty()
+          || members.put(setting.key() + "." + parts[0], List.of(parts[1])) != null) {
+        throw UserException.usage(
+            flag.name() + " " + Messages.printable(text) + " is wrong.",
+            "Give " + flag.label() + ", with each NAME once.");
+      }
+    }
+    return members;
   }
 }

@@ -12,9 +12,13 @@ import dev.logsieve.pipeline.execution.Pipeline;
 import dev.logsieve.pipeline.execution.Request;
 import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.output.print.PrintedOutput;
+import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.query.QueryJob;
+import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +39,29 @@ final class JobCommands {
 
   static void runOne(JobType type, Settings settings, Console console, Abort abort)
       throws IOException {
-    publish(settings, day -> request(day, List.of(type), Map.of()), console, abort);
+    Settings complete = withDefaults(type, settings);
+    if (Days.isRange(settings) && type.output().isPrinted(complete)) {
+      throw UserException.usage("A range of dates cannot be printed.", "Give --output or --table.");
+    }
+    publish(complete, day -> request(day, List.of(type), Map.of()), console, abort);
+  }
+
+  /** A question needs no output and no schema, and SQL that does not name logs needs no input. */
+  private static Settings withDefaults(JobType type, Settings given) {
+    Settings settings = given;
+    if (type.output().canPrint() && !type.output().isGiven(settings)) {
+      settings = settings.with(Map.of(type.output().folder().key(), List.of(PrintedOutput.NAME)));
+    }
+    boolean hasNoInput = type.equals(QueryJob.TYPE) && settings.texts(InputSettings.PATH).isEmpty();
+    if (hasNoInput) {
+      settings = settings.with(InputSettings.PATH, List.of()).with(InputSettings.ALLOW_EMPTY, true);
+    }
+    boolean hasSchema =
+        !settings.texts(TypeSettings.SCHEMA).isEmpty()
+            || !settings.texts(TypeSettings.SCHEMA_FILE).isEmpty();
+    return !hasSchema && (hasNoInput || type.output().isPrinted(settings))
+        ? settings.with(Map.of(TypeSettings.SCHEMA.key(), List.of(TypeSettings.AUTO)))
+        : settings;
   }
 
   /** Runs every job that the settings give an output. */
@@ -72,7 +98,13 @@ final class JobCommands {
                       ", queries.NAME.output, or a job's table")));
       Settings.refuse(mistakes);
     }
-    return request(settings, types, queries);
+    Request request = request(settings, types, queries);
+    if (request.jobs().stream().anyMatch(job -> job.type().output().isPrinted(job.settings()))) {
+      throw UserException.usage(
+          "run cannot print a result.",
+          "Give each job a folder or a table, or run the one job by itself.");
+    }
+    return request;
   }
 
   /** Reports all wrong settings together. */

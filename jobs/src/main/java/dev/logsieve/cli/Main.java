@@ -3,6 +3,7 @@ package dev.logsieve.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.logsieve.pipeline.console.Console;
+import dev.logsieve.pipeline.console.StandardOutput;
 import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.ExitStatus;
@@ -25,7 +26,7 @@ public final class Main {
     boolean watched = Boolean.getBoolean("logsieve.terminal");
     Console console =
         new Console(
-            new PrintStream(System.out, true, UTF_8),
+            new StandardOutput(),
             err,
             watched ? err : null,
             Boolean.getBoolean("logsieve.preview") ? PREVIEW_ROWS : 0);

@@ -15,7 +15,7 @@ final class NamedQueries {
 
   /**
    * The settings of each, by its name with the prefix. Of the keys of {@code query}, it inherits
-   * only the format and the parameters.
+   * only the format, the parameters and the views.
    */
   static Map<String, Settings> of(Settings settings) {
     Map<String, Settings> queries = new TreeMap<>();
@@ -25,7 +25,10 @@ final class NamedQueries {
           name -> {
             Map<String, List<String>> own = new HashMap<>();
             settings.below("query.").keySet().stream()
-                .filter(shared -> !shared.equals("format") && !shared.startsWith("params."))
+                .filter(
+                    shared ->
+                        !shared.equals("format")
+                            && !StringUtils.startsWithAny(shared, "params.", "views."))
                 .forEach(unshared -> own.put("query." + unshared, List.of()));
             settings.below(name + ".").forEach((rest, value) -> own.put("query." + rest, value));
             return settings.with(own);

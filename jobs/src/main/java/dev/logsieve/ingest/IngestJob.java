@@ -44,7 +44,7 @@ public record IngestJob(
   private static final int PARQUET_SHRINKAGE = 4;
 
   private static final SettingGroup GROUP = new SettingGroup();
-  private static final OutputSettings OUTPUT = OutputSettings.of("ingest");
+  private static final OutputSettings OUTPUT = OutputSettings.of("ingest", false);
   private static final Setting<List<NamedTerm>> PARTITION_BY =
       GROUP
           .custom(

@@ -39,7 +39,7 @@ public record IntersectJob(
   }
 
   private static final SettingGroup GROUP = new SettingGroup();
-  private static final OutputSettings OUTPUT = OutputSettings.of("intersect");
+  private static final OutputSettings OUTPUT = OutputSettings.of("intersect", false);
   private static final Setting<Key> KEY =
       GROUP
           .one("intersect.key", Key::parse)
@@ -52,7 +52,7 @@ public record IntersectJob(
   private static final Setting<Optional<Match>> MATCH =
       GROUP
           .optional("intersect.match", text -> Values.choice(text, Match.class))
-          .flag("--match", "HOW", "exact (default), loose, prefix, host or domain.")
+          .flag("--match", "HOW", "exact (default), loose, prefix, host, domain or address.")
           .shapesResult(match -> Messages.label(match.orElse(Match.EXACT)));
   private static final Setting<Emit> EMIT =
       GROUP

@@ -47,8 +47,10 @@ final class Layout {
       }
     }
     try {
-      Expressions.distinctNames(List.of(schema.fieldNames()));
-      checkStorable(schema, job.format());
+      if (job.format() != OutputFormat.TABLE) {
+        Expressions.distinctNames(List.of(schema.fieldNames()));
+        checkStorable(schema, job.format());
+      }
     } catch (IllegalArgumentException wrong) {
       throw UserException.usage(
           "The query's result cannot be stored: " + wrong.getMessage() + ".",

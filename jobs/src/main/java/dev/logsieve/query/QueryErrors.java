@@ -137,7 +137,8 @@ final class QueryErrors {
       return GIVE_PARAMETERS;
     }
     return StringUtils.containsAny(kind, "UNRESOLVED", "NOT_FOUND")
-        ? "The records are the view logs, with the columns of --schema in their own letter case."
+        ? "The records of --input are the view logs, with the columns of the schema in their own"
+            + " letter case."
         : "Correct the query, or the format or partitions that it is stored in.";
   }
 

@@ -2,6 +2,7 @@ package dev.logsieve.query;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.Expressions;
+import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
@@ -11,12 +12,14 @@ import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.TextFile;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructField;
@@ -36,12 +40,13 @@ public record QueryJob(
     TypeSettings types,
     UserCode code,
     Parameters parameters,
+    Map<String, String> views,
     List<String> partitions,
     OutputFormat format,
     boolean isTable)
     implements Job {
   private static final SettingGroup GROUP = new SettingGroup();
-  private static final OutputSettings OUTPUT = OutputSettings.of("query");
+  private static final OutputSettings OUTPUT = OutputSettings.of("query", true);
 
   private static final Setting<Optional<String>> SQL_FILE =
       GROUP
@@ -72,11 +77,28 @@ public record QueryJob(
           .check((params, others) -> Parameters.checkNames(params.keySet()))
           .shapesResult(params -> params.isEmpty() ? "" : Json.tree(params).toString());
 
+  private static final Setting<Map<String, String>> VIEWS =
+      GROUP
+          .family(Views.KEY)
+          .check((views, others) -> Views.checkNames(views.keySet()))
+          .repeatingFlag(
+              "--view",
+              "NAME=PATH",
+              "A view of Parquet, or of a CSV or TSV file with a header. Repeats.")
+          .leavesResultAlone();
+
   private static final Setting<List<String>> PARTITION_BY =
       GROUP
           .custom(
               "query.partition-by",
               (texts, others) -> Expressions.names(SettingGroup.joined(texts)))
+          .check(
+              (names, others) -> {
+                if (!names.isEmpty() && OUTPUT.isPrinted(others)) {
+                  throw new IllegalArgumentException(
+                      "a printed result has no folders; give --output");
+                }
+              })
           .check(
               (names, others) ->
                   names.forEach(
@@ -111,6 +133,7 @@ public record QueryJob(
         TypeSettings.of(settings),
         settings.get(SQL),
         new Parameters(settings.get(JobType.DATE), settings.get(PARAMS)),
+        settings.get(VIEWS),
         settings.get(PARTITION_BY),
         settings.get(FORMAT),
         OUTPUT.isTable(settings));
@@ -124,6 +147,9 @@ public record QueryJob(
     if (given.size() != 1) {
       throw new IllegalArgumentException("give exactly one of --sql, --sql-file and --class");
     }
+    if (given.get(0) instanceof UserClass && others.get(InputSettings.PATH).isEmpty()) {
+      throw new IllegalArgumentException("a class takes the logs; give --input");
+    }
     return given.get(0);
   }
 
@@ -131,14 +157,34 @@ public record QueryJob(
    * The result over some records, which have every column of the schema. It changes the session's
    * settings for good.
    */
-  public Result over(Engine engine, Dataset<Row> logs) {
+  public Result over(Engine engine, Inputs inputs, Dataset<Row> logs) {
     engine.spark().conf().set("spark.sql.session.timeZone", types.times().zone().getId());
     parameters.putIn(engine.spark());
     UrlFunctions.register(engine.spark());
-    logs.createOrReplaceTempView("logs");
+    if (hasInput()) {
+      logs.createOrReplaceTempView("logs");
+    }
+    LineLimit maxLine = InputSettings.of(settings).records().maxLine();
+    views.forEach(
+        (view, path) ->
+            Uncheck.get(
+                    () -> Views.load(engine, view, inputs.other(Views.input(view, path)), maxLine))
+                .createOrReplaceTempView(Schemas.quote(view)));
     Dataset<Row> rows = code.apply(logs, parameters);
     Layout.checkColumns(rows.schema(), this);
     return new Result(rows, format, partitions);
+  }
+
+  /** If not, there is no view logs. */
+  boolean hasInput() {
+    return !settings.get(InputSettings.PATH).isEmpty();
+  }
+
+  @Override
+  public List<Inputs.Other> otherInputs() {
+    return views.entrySet().stream()
+        .map(view -> Views.input(view.getKey(), view.getValue()))
+        .toList();
   }
 
   @Override

@@ -48,7 +48,7 @@ final class QueryPlan implements JobPlan {
     this.context = context;
     this.logs = new LogsView(job.types().schema());
     Supplier<Result> analysis =
-        () -> job.over(context.engine(), logs.load(context.engine().spark()));
+        () -> job.over(context.engine(), context.inputs(), logs.load(context.engine().spark()));
     StructType needed;
     if (job.code() instanceof UserClass) {
       this.query = analysis;

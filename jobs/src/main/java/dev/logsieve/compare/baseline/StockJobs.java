@@ -36,7 +36,7 @@ public final class StockJobs {
     }
     return job instanceof AggregateJob aggregate
         ? aggregate(json, aggregate)
-        : query(json, (QueryJob) job);
+        : query(json, (QueryJob) job, inputs);
   }
 
   private static Result ingest(StockJson json, IngestJob job) {
@@ -45,14 +45,16 @@ public final class StockJobs {
     return new Result(table, job.format(), job.partitionNames());
   }
 
-  private static Result query(StockJson json, QueryJob job) {
+  private static Result query(StockJson json, QueryJob job, Inputs inputs) {
     Dataset<Row> records = json.read(job.types());
     List<NamedTerm> declared =
         Stream.of(job.types().schema().fields())
             .map(field -> new NamedTerm(field.name(), Term.of(field)))
             .toList();
     return job.over(
-        json.engine(), records.select(columns(json, records, declared, job.types().times())));
+        json.engine(),
+        inputs,
+        records.select(columns(json, records, declared, job.types().times())));
   }
 
   private static Column[] columns(

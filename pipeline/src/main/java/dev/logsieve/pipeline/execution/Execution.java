@@ -147,7 +147,11 @@ public final class Execution {
     Result result = job.result(rows);
     Optional<String> note =
         job.runsUserCode() ? context.staging().checkColumns(() -> result) : plan.columnNote(job);
-    Preview preview = new Preview(job.hasPreview() ? context.console().previewRows() : 0);
+    Preview preview =
+        new Preview(
+            job.hasPreview() && !context.staging().output().isStdout()
+                ? context.console().previewRows()
+                : 0);
     Written written =
         context
             .engine()

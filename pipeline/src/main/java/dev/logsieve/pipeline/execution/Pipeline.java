@@ -63,7 +63,7 @@ public final class Pipeline {
   }
 
   private Output locate(Request.Entry job) throws IOException {
-    Output output = job.type().output().locate(job.settings(), storage);
+    Output output = job.type().output().locate(job.settings(), storage, console);
     outputs.put(job.name(), output);
     return output;
   }
@@ -162,7 +162,7 @@ public final class Pipeline {
             .staging()
             .seal(outcome.written(), rejects, record.of(engine, outcome, measurements));
       }
-      return () -> Summary.print(request, outcomes, measurements, console.out());
+      return () -> Summary.print(request, outcomes, measurements, console);
     } finally {
       engine.awaitTasks();
     }

@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.execution;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.console.TextTable;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
@@ -12,21 +13,21 @@ import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;
 import java.io.PrintStream;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
-import org.jspecify.annotations.Nullable;
 
 /** What a finished run prints. */
 final class Summary {
   private Summary() {}
 
   static void print(
-      Request request, List<Outcome> outcomes, Measurements measured, PrintStream out) {
+      Request request, List<Outcome> outcomes, Measurements measured, Console console) {
+    if (outcomes.get(0).staging().output().isStdout()) {
+      printNotes(outcomes.get(0), console.err());
+      return;
+    }
+    PrintStream out = console.out();
     Counts counts = outcomes.get(0).counts();
     boolean sameCounts =
         outcomes.stream().allMatch(outcome -> outcome.counts().rejected() == 0)
@@ -63,6 +64,25 @@ final class Summary {
     if (request.settings().get(RunSettings.PRINT_COUNTS)) {
       out.println(counts(outcomes));
     }
+  }
+
+  /** Beside a printed result, only what the result does not show. */
+  private static void printNotes(Outcome outcome, PrintStream err) {
+    outcome.input().ledger().observations().badLines().stream()
+        .limit(1)
+        .forEach(
+            first ->
+                err.println(
+                    ("The result leaves out "
+                            + Messages.count(outcome.counts().rejected(), "rejected line")
+                            + " of "
+                            + Messages.number(outcome.counts().lines())
+                            + ". The first is "
+                            + first.text()
+                            + ". "
+                            + first.cause())
+                        .stripTrailing()));
+    outcome.notes().forEach(err::println);
   }
 
   /** Each output's counts, for a scheduler to pass on. */
@@ -115,24 +135,9 @@ final class Summary {
     if (rows.isEmpty()) {
       return;
     }
-    List<List<String>> table = new ArrayList<>();
-    table.add(List.of(outcome.result().rows().columns()));
-    for (Row row : rows) {
-      table.add(IntStream.range(0, row.size()).mapToObj(index -> cell(row.get(index))).toList());
-    }
-    out.println(TextTable.of(table));
+    out.println(TextTable.of(outcome.result().rows().columns(), rows, TextTable.USUAL_WIDTH));
     if (outcome.written().rows() > rows.size()) {
       out.println("  and " + Messages.number(outcome.written().rows() - rows.size()) + " more");
     }
-  }
-
-  private static String cell(@Nullable Object value) {
-    if (value instanceof Double number && Double.isFinite(number) && Math.abs(number) < 1e15) {
-      return BigDecimal.valueOf(number)
-          .round(new MathContext(12))
-          .stripTrailingZeros()
-          .toPlainString();
-    }
-    return String.valueOf(value);
   }
 }

@@ -1,7 +1,9 @@
 package dev.logsieve.pipeline.job;
 
+import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
+import dev.logsieve.pipeline.output.print.PrintedOutput;
 import dev.logsieve.pipeline.output.table.TableName;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.settings.Setting;
@@ -20,17 +22,31 @@ import org.apache.spark.SparkConf;
 /**
  * Where one job publishes: a folder, or in its place a table. The two settings are outside the
  * job's group, because compare takes neither.
+ *
+ * @param canPrint whether the result is printed when neither is given
  */
 public record OutputSettings(
-    String job, Setting<String> folder, Setting<Optional<TableName>> table) {
-  public static OutputSettings of(String job) {
+    String job, boolean canPrint, Setting<String> folder, Setting<Optional<TableName>> table) {
+  public static OutputSettings of(String job, boolean canPrint) {
     SettingGroup own = new SettingGroup();
     Setting<String> folder =
         own.one(job + ".output", Function.identity())
-            .flag("--output", "DIR", "The folder to publish, on HDFS or the local disk.")
+            .check(
+                (typed, others) -> {
+                  if (typed.equals(PrintedOutput.NAME) && !canPrint) {
+                    throw new IllegalArgumentException(
+                        "only query and aggregate print their result; name a folder");
+                  }
+                })
+            .flag(
+                "--output",
+                "DIR",
+                "The folder to publish, on HDFS or the local disk."
+                    + (canPrint ? " Without it, or with -, the result is printed." : ""))
             .leavesResultAlone();
     return new OutputSettings(
         job,
+        canPrint,
         folder,
         own.custom(
                 job + ".table",
@@ -72,6 +88,10 @@ public record OutputSettings(
     return isTable(settings) ? table : folder;
   }
 
+  public boolean isPrinted(Settings settings) {
+    return settings.texts(folder).equals(List.of(PrintedOutput.NAME));
+  }
+
   public boolean isTable(Settings settings) {
     return !settings.texts(table).isEmpty();
   }
@@ -91,19 +111,32 @@ public record OutputSettings(
                 throw new IllegalArgumentException(
                     "a table is always parquet; leave the format out, or write to a folder");
               }
+              if (chosen.equals(
+                  Optional.of(isPrinted(others) ? OutputFormat.PARQUET : OutputFormat.TABLE))) {
+                throw new IllegalArgumentException(
+                    isPrinted(others)
+                        ? "parquet cannot be printed; give --output, or choose table, csv or jsonl"
+                        : "table can only be printed; choose parquet, jsonl or csv");
+              }
+              if (isPrinted(others)) {
+                return parser.apply(chosen.or(() -> Optional.of(OutputFormat.TABLE)), others);
+              }
               return parser.apply(
                   isTable(others) ? Optional.of(OutputFormat.PARQUET) : chosen, others);
             })
         .flag(
             "--format",
             "NAME",
-            "parquet, jsonl or csv. The default is parquet, or text where intersect writes one"
-                + " column.")
+            "parquet, jsonl or csv. The default is parquet, text where intersect writes one column,"
+                + " or table for a printed result.")
         .shapesResult(Messages::label);
   }
 
   /** Chooses the kind of output. The settings must have been checked. */
-  public Output locate(Settings settings, Storage storage) throws IOException {
+  public Output locate(Settings settings, Storage storage, Console console) throws IOException {
+    if (isPrinted(settings)) {
+      return new PrintedOutput(console);
+    }
     Optional<TableName> name = settings.get(table);
     return name.isPresent()
         ? name.get().output(storage, settings.get(JobType.DATE).orElseThrow())

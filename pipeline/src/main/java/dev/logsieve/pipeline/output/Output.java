@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Where a job publishes: a folder, or one date of a table. A new kind of output implements this,
- * {@link Staging} and {@link Committer}, and {@code OutputSettings.locate} chooses it.
+ * Where a job publishes: a folder, one date of a table, or stdout. A new kind of output implements
+ * this, {@link Staging} and {@link Committer}, and {@code OutputSettings.locate} chooses it.
  */
 public interface Output extends AutoCloseable {
   /** The folder's path, or the table's name. */
@@ -33,6 +33,11 @@ public interface Output extends AutoCloseable {
    */
   default Stream<StructType> storedColumns(String job) throws IOException {
     return Stream.empty();
+  }
+
+  /** If so, the summary goes to stderr. */
+  default boolean isStdout() {
+    return false;
   }
 
   /** Whether the output keeps a column of this name for itself. */

@@ -13,10 +13,12 @@ import dev.logsieve.reader.files.Entry;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Paths;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.types.StructType;
@@ -133,6 +135,30 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
   /** Where an output's lock, work in progress and failure report live. */
   static Path workFolder(Path output) {
     return Storage.child(output.getParent(), WORK_FOLDER + "/" + output.getName());
+  }
+
+  /**
+   * Where the work folders go of an output that has no place for them on a disk. {@code what} names
+   * it, for a message.
+   */
+  public static Path temporary(Engine engine, String what) throws IOException {
+    if (engine.context().isLocal()) {
+      return Storage.of(
+          Paths.get(
+              StringUtils.substringBefore(
+                  engine
+                      .context()
+                      .getConf()
+                      .get("spark.local.dir", FileUtils.getTempDirectoryPath()),
+                  ",")));
+    }
+    Path home = engine.storage().home();
+    if (Storage.isLocal(home) || !isOnDisk(home.toString())) {
+      throw UserException.usage(
+          "On a cluster, " + what + " needs HDFS for the run's work in progress.",
+          "Set fs.defaultFS to one, or run on one machine.");
+    }
+    return engine.storage().real(Storage.child(home, WORK_FOLDER));
   }
 
   static UserException notWritable(Path output, IOException refused) {

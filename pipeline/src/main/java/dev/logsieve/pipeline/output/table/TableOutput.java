@@ -13,7 +13,6 @@ import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
-import java.nio.file.Paths;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +20,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IORunnable;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
@@ -268,26 +265,9 @@ final class TableOutput implements Output {
    * An object store has no private folders, so there they go on a disk instead.
    */
   private Path workFolders(Engine engine) throws IOException {
-    if (onDisk.isPresent()) {
-      return Storage.child(onDisk.get(), "work");
-    }
-    if (engine.context().isLocal()) {
-      return Storage.of(
-          Paths.get(
-              StringUtils.substringBefore(
-                  engine
-                      .context()
-                      .getConf()
-                      .get("spark.local.dir", FileUtils.getTempDirectoryPath()),
-                  ",")));
-    }
-    Path home = storage.home();
-    if (Storage.isLocal(home) || !FolderOutput.isOnDisk(home.toString())) {
-      throw UserException.usage(
-          "On a cluster, a table on an object store needs HDFS for the run's work in progress.",
-          "Set fs.defaultFS to one, or run on one machine.");
-    }
-    return storage.real(Storage.child(home, ".logsieve"));
+    return onDisk.isPresent()
+        ? Storage.child(onDisk.get(), "work")
+        : FolderOutput.temporary(engine, "a table on an object store");
   }
 
   /** If the table does not exist, the report is not stored. */

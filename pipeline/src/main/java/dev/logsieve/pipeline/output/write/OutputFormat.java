@@ -8,7 +8,9 @@ public enum OutputFormat {
   JSONL,
   CSV,
   /** One column, a line for each row. */
-  TEXT;
+  TEXT,
+  /** The first rows in aligned columns. It can only be printed. */
+  TABLE;
 
   /** The format of a job whose rows have several columns. */
   public static OutputFormat forSeveralColumns(Optional<OutputFormat> chosen) {

@@ -48,7 +48,9 @@ public final class Preview {
     Column id = functions.monotonically_increasing_id();
     Column values =
         functions.struct(
-            Stream.of(result.rows().schema().fields()).map(Preview::shown).toArray(Column[]::new));
+            Stream.of(result.rows().schema().fields())
+                .map(field -> shown(field, LONGEST_VALUE))
+                .toArray(Column[]::new));
     Column watching =
         id.bitwiseAND(ROW_NUMBER_MASK)
             .geq(size)
@@ -58,12 +60,12 @@ public final class Preview {
   }
 
   /** A long value is cut in the task, or a few rows could fill the driver's heap. */
-  private static Column shown(StructField field) {
+  public static Column shown(StructField field, int longest) {
     DataType type = field.dataType();
     Column value = functions.col(Schemas.quote(field.name()));
     boolean mayBeLong =
         Schemas.isNested(type) || type.equals(DataTypes.BinaryType) || type instanceof StringType;
-    return mayBeLong ? value.cast(DataTypes.StringType).substr(1, LONGEST_VALUE) : value;
+    return mayBeLong ? value.cast(DataTypes.StringType).substr(1, longest) : value;
   }
 
   public List<Row> rows() {

@@ -27,6 +27,7 @@ public final class ResultReader {
     Dataset<Row> stored =
         switch (result.format()) {
           case PARQUET -> reader.schema(schema).parquet(path);
+          case TABLE -> throw new IllegalStateException("a table is only printed");
           case JSONL -> reader.schema(schema).json(path);
           case TEXT -> reader.option("lineSep", "\n").text(path).toDF(schema.fieldNames());
           case CSV ->

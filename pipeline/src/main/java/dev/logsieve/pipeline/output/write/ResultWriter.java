@@ -88,6 +88,7 @@ public final class ResultWriter {
   private DataFrameWriter<Row> formatted(Dataset<Row> source) {
     return switch (result.format()) {
       case PARQUET -> source.write().format("parquet");
+      case TABLE -> throw new IllegalStateException("a table is only printed");
       // The cast keeps the bytes as they are, valid UTF-8 or not.
       case TEXT ->
           source
