@@ -13,6 +13,8 @@ import picocli.CommandLine;
       Peers.class,
       Matching.class,
       RecordForms.class,
+      Rescuing.class,
+      Ranges.class,
       DataSource.class,
       Queries.class,
       Scale.class,
