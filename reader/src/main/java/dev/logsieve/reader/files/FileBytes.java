@@ -19,19 +19,22 @@ public final class FileBytes extends BlockStream {
 
   private final Path file;
   private final InputStream source;
+  private final boolean stopsAtLength;
   private long expected;
   private @Nullable IOException failure;
 
-  private FileBytes(Path file, InputStream source, long expected) {
+  private FileBytes(Path file, InputStream source, long expected, boolean stopsAtLength) {
+    this.stopsAtLength = stopsAtLength;
     this.file = file;
     this.source = source;
     this.expected = expected;
   }
 
-  /** {@code length} is the file's length when it was listed. */
-  static FileBytes open(Storage storage, Path file, long length, long offset) throws IOException {
+  static FileBytes open(Storage storage, Split split, long offset) throws IOException {
+    Path file = split.path();
     try {
-      return new FileBytes(file, storage.open(file, offset), length - offset);
+      return new FileBytes(
+          file, storage.open(file, offset), split.fileLength() - offset, split.isIncremental());
     } catch (FileNotFoundException | FileSystemException | AccessControlException gone) {
       throw UserException.data(
           "Cannot open " + Storage.display(file) + ": " + Messages.reason(gone),
@@ -46,9 +49,13 @@ public final class FileBytes extends BlockStream {
 
   @Override
   public int read(byte[] target, int offset, int length) throws IOException {
+    if (stopsAtLength && expected <= 0) {
+      return -1;
+    }
     int count;
     try {
-      count = source.read(target, offset, length);
+      count =
+          source.read(target, offset, stopsAtLength ? (int) Math.min(length, expected) : length);
     } catch (IOException | RuntimeException trouble) {
       // Not as its cause, since messages show the innermost exception, which may name no file.
       failure = new IOException("could not read " + Storage.display(file) + ": " + trouble);

@@ -10,20 +10,50 @@ import org.apache.hadoop.fs.Path;
  * A file to read.
  *
  * @param argument the typed path that first reached it
+ * @param modified in milliseconds since 1970
  * @param blocks empty where the file system has no hosts to prefer
+ * @param progress empty, except in an incremental load. There it has one for the file, or one for
+ *     each member of an archive.
  */
-public record InputFile(String argument, Path path, long length, List<BlockLocation> blocks) {
+public record InputFile(
+    String argument,
+    Path path,
+    long length,
+    long modified,
+    List<BlockLocation> blocks,
+    List<Progress> progress) {
   /** Roughly how much logs shrink when they are compressed. It only guides the sizing of tasks. */
   private static final int EXPANSION = 6;
 
-  /** A guess from the file's ending. Only its first bytes can tell for certain. */
-  public boolean looksCompressed() {
-    return Wrapping.named(path.getName()).filter(wrapping -> wrapping != Wrapping.TAR).isPresent();
+  public InputFile(
+      String argument, Path path, long length, long modified, List<BlockLocation> blocks) {
+    this(argument, path, length, modified, blocks, List.of());
   }
 
-  /** A guess at the uncompressed size. */
+  /** The same file in an incremental load. A packed one must resume at 0. */
+  public InputFile with(List<Progress> loaded) {
+    return new InputFile(argument, path, length, modified, blocks, loaded);
+  }
+
+  /** Where reading starts. */
+  public long start() {
+    return progress.isEmpty() ? 0 : progress.get(0).resume();
+  }
+
+  /** The stored bytes that are read. */
+  public long bytes() {
+    return length - start();
+  }
+
+  /** A guess from the file's ending. Only its first bytes can tell for certain. */
+  public boolean looksCompressed() {
+    return start() == 0
+        && Wrapping.named(path.getName()).filter(wrapping -> wrapping != Wrapping.TAR).isPresent();
+  }
+
+  /** A guess at the uncompressed size of what is read. */
   public long weight() {
-    return looksCompressed() ? length * EXPANSION : length;
+    return looksCompressed() ? length * EXPANSION : bytes();
   }
 
   /** At most so many files that are not empty, evenly from the first to the last. */

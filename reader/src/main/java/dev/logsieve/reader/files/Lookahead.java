@@ -13,8 +13,8 @@ import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Lists folders in parallel, ahead of a {@link FileListing} that takes them one by one. So the
- * order of the files, and of the errors, does not depend on timing.
+ * Lists folders in parallel, ahead of a {@link Lister} that takes them one by one. So the order of
+ * the files, and of the errors, does not depend on timing.
  */
 final class Lookahead implements AutoCloseable {
   private final Storage storage;
@@ -33,7 +33,7 @@ final class Lookahead implements AutoCloseable {
     /** Only a name that was typed reaches what is hidden. */
     boolean skips(Entry entry) {
       return (patterns.isEmpty() || Glob.isPattern(patterns.get(0)))
-          && FileListing.isHidden(entry.name());
+          && Lister.isHidden(entry.name());
     }
 
     Visit into(Entry entry) {

@@ -2,6 +2,7 @@ package dev.logsieve.reader.files;
 
 import dev.logsieve.reader.error.Secrets;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -13,15 +14,44 @@ import org.apache.hadoop.fs.Path;
  * @param end {@link #TO_THE_END} for a file that is read whole. A packed file is read whole
  *     whatever this says.
  * @param bytes the stored bytes that it covers
+ * @param progress as {@link InputFile#progress}
  */
 public record Split(
-    int index, int file, Path path, long fileLength, long start, long end, long bytes)
+    int index,
+    int file,
+    Path path,
+    long fileLength,
+    long start,
+    long end,
+    long bytes,
+    List<Progress> progress)
     implements Serializable {
   public static final long TO_THE_END = Long.MAX_VALUE;
 
   /** All of a file, outside any scan. */
   public static Split whole(InputFile file) {
-    return new Split(0, 0, file.path(), file.length(), 0, TO_THE_END, file.length());
+    return of(file, 0, TO_THE_END);
+  }
+
+  /** A range of a file, outside any scan. */
+  public static Split of(InputFile file, long start, long end) {
+    return new Split(
+        0,
+        0,
+        file.path(),
+        file.length(),
+        start,
+        end,
+        Math.min(end, file.length()) - start,
+        file.progress());
+  }
+
+  /**
+   * If so, the file is read only up to its listed length, and may end in the middle of a record or
+   * of a compressed block.
+   */
+  public boolean isIncremental() {
+    return !progress.isEmpty();
   }
 
   /** What input_file_name() gives for it. */

@@ -71,7 +71,7 @@ public final class TaskPlanner {
         IntStream.range(0, files.size())
             .filter(
                 index ->
-                    files.get(index).length() > withSlack(planner.target) && splittable.test(index))
+                    files.get(index).bytes() > withSlack(planner.target) && splittable.test(index))
             .boxed()
             .toList();
     Set<Integer> packed = ConcurrentHashMap.newKeySet();
@@ -106,10 +106,13 @@ public final class TaskPlanner {
 
   /** Splits are equal, or where tasks have hosts to prefer, start at multiples as blocks do. */
   private void cut(int index, InputFile file) throws IOException {
-    long pieces = Math.max(0, file.length() - target / 10 - 1) / target + 1;
-    long size = file.blocks().isEmpty() ? (file.length() + pieces - 1) / pieces : target;
-    for (long start = 0; start < file.length(); ) {
-      long end = file.length() - start <= withSlack(size) ? file.length() : start + size;
+    long pieces = Math.max(0, file.bytes() - target / 10 - 1) / target + 1;
+    long size = file.blocks().isEmpty() ? (file.bytes() + pieces - 1) / pieces : target;
+    for (long start = file.start(); start < file.length(); ) {
+      long end =
+          file.length() - start <= withSlack(size)
+              ? file.length()
+              : file.blocks().isEmpty() ? start + size : (start / size + 1) * size;
       add(index, file, start, end);
       start = end;
     }
@@ -124,7 +127,9 @@ public final class TaskPlanner {
     if (packed.isEmpty()) {
       hosts = file.hostsAt(start);
     }
-    packed.add(new Split(splitCount++, index, file.path(), file.length(), start, end, bytes));
+    packed.add(
+        new Split(
+            splitCount++, index, file.path(), file.length(), start, end, bytes, file.progress()));
     weight += cost;
   }
 

@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +38,76 @@ public final class Unpacker implements Closeable {
   private final Deque<OpenArchive> archives = new ArrayDeque<>();
   private final List<String> skipped = new ArrayList<>();
   private @Nullable InputStream current;
+  private boolean wasCut;
 
   /** {@code layers} counts the archive itself, and the wrappings around it. */
-  private record OpenArchive(String name, Wrapping format, Archive members, int layers) {}
+  private record OpenArchive(Layer layer, Archive members, int layers) {}
+
+  /** The packed bytes below one wrapping. It explains what goes wrong in unpacking them. */
+  private final class Layer extends BlockStream {
+    private final String name;
+    private final Wrapping wrapping;
+    private final InputStream packed;
+    private boolean ranOut;
+    private boolean isCut;
+
+    Layer(String name, Wrapping wrapping, InputStream packed) {
+      this.name = name;
+      this.wrapping = wrapping;
+      this.packed = packed;
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+      int count = packed.read(target, offset, length);
+      ranOut = count < 0;
+      return count;
+    }
+
+    /**
+     * In an incremental load, a step that fails for lack of bytes gives {@code atCut}, since the
+     * rest may be on its way.
+     */
+    <T extends @Nullable Object> T unpacking(IOSupplier<T> step, T atCut) throws IOException {
+      return isCut
+          ? atCut
+          : stored.unpacking(
+              name,
+              wrapping,
+              () -> {
+                try {
+                  return step.get();
+                } catch (IOException damage) {
+                  if (!ranOut || !split.isIncremental()) {
+                    throw damage;
+                  }
+                  isCut = true;
+                  wasCut = true;
+                  return atCut;
+                }
+              });
+    }
+
+    /** What comes out of this layer, with any damage explained. */
+    InputStream checked(InputStream unpacked) {
+      return new BlockStream() {
+        @Override
+        public int read(byte[] target, int offset, int length) throws IOException {
+          return unpacking(() -> unpacked.read(target, offset, length), -1);
+        }
+
+        @Override
+        public void close() throws IOException {
+          unpacked.close();
+        }
+      };
+    }
+
+    @Override
+    public void close() throws IOException {
+      packed.close();
+    }
+  }
 
   public Unpacker(Storage storage, Split split) throws IOException {
     this.storage = storage;
@@ -53,12 +121,12 @@ public final class Unpacker implements Closeable {
   }
 
   private FileBytes open(long offset) throws IOException {
-    return FileBytes.open(storage, split.path(), split.fileLength(), offset);
+    return FileBytes.open(storage, split, offset);
   }
 
   /** Whether a file is compressed or an archive, going by its first bytes. */
   public static boolean isPacked(Storage storage, InputFile file) throws IOException {
-    try (InputStream bytes = FileBytes.open(storage, file.path(), file.length(), 0)) {
+    try (InputStream bytes = FileBytes.open(storage, Split.whole(file), 0)) {
       return Wrapping.of(bytes.readNBytes(Wrapping.HEAD_BYTES), file.path().getName()).isPresent();
     }
   }
@@ -85,30 +153,26 @@ public final class Unpacker implements Closeable {
       IOUtils.close(current);
       current = stored;
     }
-    String member = stored.unpacking(archive.name, archive.format, archive.members::next);
+    String member = archive.layer.unpacking(archive.members::next, null);
     if (member == null) {
       archives.pop().members.close();
       return null;
     }
-    String name = archive.name + "!/" + Messages.printable(StringUtils.removeStart(member, "./"));
+    String name =
+        archive.layer.name + "!/" + Messages.printable(StringUtils.removeStart(member, "./"));
     List<String> parts =
         Stream.of(StringUtils.split(member, "/\\"))
             .filter(part -> !part.matches("\\.\\.?"))
             .toList();
-    if (archive.members.isSpecial() || parts.stream().anyMatch(FileListing::isHidden)) {
+    if (archive.members.isSpecial() || parts.stream().anyMatch(Lister::isHidden)) {
       // macOS adds a member ._NAME with each file's attributes.
       if (skipped.size() < MOST_SKIPPED
-          && parts.stream()
-              .noneMatch(part -> FileListing.isMarker(part) || part.startsWith("._"))) {
+          && parts.stream().noneMatch(part -> Lister.isMarker(part) || part.startsWith("._"))) {
         skipped.add(name);
       }
       return null;
     }
-    return unwrap(
-        name,
-        member,
-        checked(archive.name, archive.format, archive.members.member()),
-        archive.layers);
+    return unwrap(name, member, archive.layer.checked(archive.members.member()), archive.layers);
   }
 
   /** Returns null if it comes to an archive, which is then the innermost open one. */
@@ -120,7 +184,9 @@ public final class Unpacker implements Closeable {
     bytes.unread(head);
     Wrapping wrapping = Wrapping.of(head, fileName).orElse(null);
     if (wrapping == null) {
-      return layers == 0 ? Content.upTo(name, bytes, split.end()) : Content.whole(name, bytes);
+      return layers == 0
+          ? new Content(name, bytes, 0, split.end(), this::open)
+          : Content.whole(name, bytes);
     }
     if (layers == MOST_LAYERS) {
       throw UserException.data(
@@ -130,30 +196,26 @@ public final class Unpacker implements Closeable {
     if (wrapping == Wrapping.ZIP && new String(head, ISO_8859_1).equals(EMPTY_ZIP)) {
       return Content.whole(name, InputStream.nullInputStream());
     }
+    Layer layer = new Layer(name, wrapping, bytes);
     if (wrapping.isArchive()) {
-      archives.push(
-          new OpenArchive(name, wrapping, new Archive(name, wrapping, bytes), layers + 1));
+      archives.push(new OpenArchive(layer, new Archive(name, wrapping, layer), layers + 1));
       current = stored;
       return null;
     }
-    InputStream decoded = stored.unpacking(name, wrapping, () -> wrapping.decode(bytes, head));
-    return unwrap(
-        name, wrapping.withoutEnding(fileName), checked(name, wrapping, decoded), layers + 1);
+    InputStream decoded =
+        layer.unpacking(() -> wrapping.decode(layer, head), InputStream.nullInputStream());
+    return unwrap(name, wrapping.withoutEnding(fileName), layer.checked(decoded), layers + 1);
   }
 
-  /** The same bytes, with any damage explained. */
-  private InputStream checked(String name, Wrapping wrapping, InputStream decoded) {
-    return new BlockStream() {
-      @Override
-      public int read(byte[] target, int offset, int length) throws IOException {
-        return stored.unpacking(name, wrapping, () -> decoded.read(target, offset, length));
-      }
+  /**
+   * Whether the packed bytes have ended too early. That is an error unless the load is incremental.
+   */
+  public boolean wasCut() {
+    return wasCut;
+  }
 
-      @Override
-      public void close() throws IOException {
-        decoded.close();
-      }
-    };
+  public Split split() {
+    return split;
   }
 
   @Override

@@ -108,7 +108,7 @@ enum Wrapping {
 
   /** For a codec. {@code head} has the first bytes, which the stream has too. */
   InputStream decode(InputStream stored, byte[] head) throws IOException {
-    if (head.length == 0) {
+    if (head.length == 0 && stored.read() < 0) {
       throw new EOFException("it is empty");
     }
     BufferedInputStream packed = new BufferedInputStream(stored, BUFFER_BYTES);

@@ -44,6 +44,12 @@ final class ContainerLog implements Framing {
   private final TextBuffer joined = new TextBuffer();
   private final Slice text = new Slice();
 
+  // Where the current record's last line starts and ends, and whether the bytes ended before the
+  // record did.
+  private long lastPart;
+  private long recordEnd;
+  private boolean ranOut;
+
   ContainerLog(Content content, Supplier<ContainerLine> format, JsonRecord record) {
     this.content = content;
     this.record = record;
@@ -61,6 +67,7 @@ final class ContainerLog implements Framing {
         continue;
       }
       record.begin(lines.offset(), lines.offset(), lines.number());
+      reach(lines.offset());
       if (problem == null) {
         takePrinted();
       } else if (!lines.isTooLong() && LineScanner.isBlank(lines.bytes(), lines.start())) {
@@ -71,6 +78,13 @@ final class ContainerLog implements Framing {
       return true;
     }
     return false;
+  }
+
+  /** The window stands at the end of the line that starts at this offset. */
+  private void reach(long lineStart) {
+    lastPart = lineStart;
+    recordEnd = lines.endOffset();
+    ranOut = lines.lacksLineFeed();
   }
 
   private @Nullable Rejection parse(ContainerLine target, Slice source, boolean isTooLong) {
@@ -147,6 +161,7 @@ final class ContainerLog implements Framing {
       if (window.markedLength() > span.bytes()) {
         return Optional.of(record.limit().rejection());
       }
+      reach(start);
       int length = (int) (window.offset() - start);
       text.set(
           window.bytes,
@@ -173,5 +188,20 @@ final class ContainerLog implements Framing {
   @Override
   public long bytesPassed() {
     return lines.bytesPassed();
+  }
+
+  @Override
+  public long recordEnd() {
+    return recordEnd;
+  }
+
+  @Override
+  public long lastPart() {
+    return lastPart;
+  }
+
+  @Override
+  public boolean isUnfinished() {
+    return ranOut && !record.isObject();
   }
 }

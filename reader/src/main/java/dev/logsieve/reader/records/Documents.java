@@ -42,6 +42,8 @@ final class Documents implements Framing {
 
   private long firstOffset = -1;
   private long boundaryOffset;
+  private boolean ranOut;
+  private boolean skippedDamage;
 
   Documents(Content content, RecordForm.JsonPath path, JsonRecord record) {
     this.content = content;
@@ -63,6 +65,8 @@ final class Documents implements Framing {
       firstOffset = window.offset();
       boundaryOffset = firstOffset;
     }
+    ranOut = false;
+    skippedDamage = false;
     window.mark();
     while (level > 0 || toNextDocument()) {
       if (level == 0 ? startDocument() : advanceInContainer()) {
@@ -97,6 +101,7 @@ final class Documents implements Framing {
       return enterValue();
     }
     window.toLineEnd();
+    ranOut = window.position == window.filled;
     long length = window.markedLength() - (window.behind(1) == '\r' ? 1 : 0);
     record.takeLine(beginRecord(length), length);
     return true;
@@ -236,6 +241,7 @@ final class Documents implements Framing {
     }
     long place = window.offset();
     json.skipDamage();
+    skippedDamage = true;
     level = 0;
     return reject(
         new Rejection(
@@ -245,7 +251,8 @@ final class Documents implements Framing {
                 + " of the file, and its rest cannot be read"));
   }
 
-  private boolean cutShort() {
+  private boolean cutShort() throws IOException {
+    ranOut = window.peek() < 0;
     level = 0;
     return reject(new Rejection(RejectReason.MALFORMED, "the document is cut short"));
   }
@@ -265,5 +272,24 @@ final class Documents implements Framing {
   @Override
   public long bytesPassed() {
     return window.offset() - firstOffset;
+  }
+
+  @Override
+  public long recordEnd() {
+    return window.offset();
+  }
+
+  /**
+   * The rest of a damaged document is rejected again if it grows. Its last two bytes may be a line
+   * end.
+   */
+  @Override
+  public long lastPart() {
+    return skippedDamage ? Math.max(record.offset(), window.offset() - 3) : record.offset();
+  }
+
+  @Override
+  public boolean isUnfinished() {
+    return ranOut || record.envelope().isUnfinished();
   }
 }

@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  * reads are kept.
  */
 final class Envelope {
+  private static final Rejection UNFINISHED =
+      new Rejection(
+          RejectReason.MALFORMED,
+          "its envelope is read, and the file ends inside the value around it");
+
   private final LineScanner scanner;
   private @Nullable Field field;
 
@@ -77,6 +82,8 @@ final class Envelope {
                       RejectReason.TOO_LONG,
                       "its envelope is read, and the value around it is "
                           + limit.rejection().detail());
+            } else if (!isWhole && window.peek() < 0) {
+              problem = UNFINISHED;
             } else if (!isWhole) {
               problem =
                   new Rejection(
@@ -127,6 +134,11 @@ final class Envelope {
     members.append(',');
     members.appendQuoted(view.bytes(), view.start(), view.end());
     members.append(':');
+  }
+
+  /** Whether more bytes could still add to it. */
+  boolean isUnfinished() {
+    return UNFINISHED.equals(problem);
   }
 
   /** Why a job that reads the envelope cannot accept the record, or null. */

@@ -12,4 +12,19 @@ interface Framing {
 
   /** How many bytes of the range lie before the current record, or in all at the end. */
   long bytesPassed();
+
+  /** The offset after the current record's last byte. */
+  long recordEnd();
+
+  /**
+   * An offset in the current record. An earlier load had all of the record if it went beyond this
+   * offset.
+   */
+  long lastPart();
+
+  /**
+   * Whether it was the end of the bytes that ended the current record, and more bytes could make it
+   * another.
+   */
+  boolean isUnfinished();
 }

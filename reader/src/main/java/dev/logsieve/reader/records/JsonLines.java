@@ -99,4 +99,19 @@ final class JsonLines implements Framing {
   public long bytesPassed() {
     return lines.bytesPassed() + (insideLine ? window.offset() - lines.offset() : 0);
   }
+
+  @Override
+  public long recordEnd() {
+    return lines.endOffset();
+  }
+
+  @Override
+  public long lastPart() {
+    return record.offset();
+  }
+
+  @Override
+  public boolean isUnfinished() {
+    return lines.lacksLineFeed() && !record.isObject();
+  }
 }

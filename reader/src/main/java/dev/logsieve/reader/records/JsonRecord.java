@@ -25,6 +25,7 @@ public final class JsonRecord {
   private final TextBuffer copy = new TextBuffer();
   private @Nullable Rejection problem;
   private boolean blank;
+  private boolean plainText;
   private long count;
   private long splitOffset;
   private long offset;
@@ -105,6 +106,11 @@ public final class JsonRecord {
     return envelope;
   }
 
+  /** Whether its text is a well-formed object, which no further byte can be a part of. */
+  boolean isObject() {
+    return problem == null && !blank && !plainText;
+  }
+
   LineLimit limit() {
     return limit;
   }
@@ -119,6 +125,7 @@ public final class JsonRecord {
     number = lineNumber;
     count++;
     blank = false;
+    plainText = false;
     problem = null;
   }
 
@@ -177,6 +184,7 @@ public final class JsonRecord {
     copy.append(':');
     copy.appendQuoted(line.bytes(), line.start(), line.end());
     copy.append('}');
+    plainText = true;
     scanCopy();
   }
 

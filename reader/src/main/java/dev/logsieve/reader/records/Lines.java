@@ -118,4 +118,14 @@ public final class Lines {
   public Slice raw() {
     return line;
   }
+
+  /** The offset after the line, before its line feed. */
+  long endOffset() {
+    return window.offset();
+  }
+
+  /** Whether the bytes ended before the line did. */
+  boolean lacksLineFeed() {
+    return window.position == window.filled;
+  }
 }

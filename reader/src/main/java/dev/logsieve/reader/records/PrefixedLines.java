@@ -100,4 +100,19 @@ final class PrefixedLines implements Framing {
   public long bytesPassed() {
     return lines.bytesPassed();
   }
+
+  @Override
+  public long recordEnd() {
+    return lines.endOffset();
+  }
+
+  @Override
+  public long lastPart() {
+    return record.offset();
+  }
+
+  @Override
+  public boolean isUnfinished() {
+    return lines.lacksLineFeed() && !record.isObject();
+  }
 }

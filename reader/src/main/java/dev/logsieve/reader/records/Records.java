@@ -1,14 +1,21 @@
 package dev.logsieve.reader.records;
 
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.BlockStream;
 import dev.logsieve.reader.files.Content;
+import dev.logsieve.reader.files.Fingerprint;
+import dev.logsieve.reader.files.LineLimit;
+import dev.logsieve.reader.files.Progress;
 import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +27,10 @@ public final class Records {
   private final Unpacker contents;
   private final RecordFormat format;
   private final JsonRecord record;
+  private final List<Reached> reached = new ArrayList<>();
   private @Nullable Framing framing;
+  private @Nullable Resumption resumption;
+  private int contentCount;
   private @Nullable Head head;
   private String name = "";
   private boolean hasRecords;
@@ -37,20 +47,72 @@ public final class Records {
 
   /** Moves {@link #record} on, and scans it. */
   public boolean next() throws IOException {
-    while (framing == null || !framing.next()) {
-      bytesBefore = bytesPassed();
-      framing = null;
-      Content content = contents.next();
-      if (content == null) {
-        return false;
+    do {
+      while (framing == null || !framing.next()) {
+        if (!nextContent()) {
+          return false;
+        }
       }
-      name = content.name();
-      hasRecords = false;
-      head = content.start() == 0 ? new Head(content.bytes()) : null;
-      framing = format.frame(head == null ? content : content.with(head), record);
-    }
+    } while (resumption != null && !resumption.takes(record, framing));
     hasRecords |= record.problem() == null && !record.isBlank();
     return true;
+  }
+
+  private boolean nextContent() throws IOException {
+    bytesBefore = bytesPassed();
+    framing = null;
+    if (resumption != null) {
+      reached.add(resumption.finish(contents.wasCut()));
+      resumption = null;
+    }
+    Content content = contents.next();
+    if (content == null) {
+      return false;
+    }
+    int index = contentCount++;
+    if (contents.split().isIncremental()) {
+      List<Progress> progress = contents.split().progress();
+      if (index >= progress.size()) {
+        throw UserException.environment(
+            content.name() + " is new since the run began.", "Run again.");
+      }
+      if (progress.get(index).equals(Progress.ALL)) {
+        return true;
+      }
+      resumption = new Resumption(index, progress.get(index), content);
+      content = resumption.content();
+    }
+    name = content.name();
+    hasRecords = false;
+    head = content.start() == 0 ? new Head(content.bytes()) : null;
+    framing = format.frame(head == null ? content : content.with(head), record);
+    return true;
+  }
+
+  /** In an incremental load, how far it got in each content that it has finished. */
+  public List<Reached> reached() {
+    return reached;
+  }
+
+  /** The hash of the first record in some bytes, whole or not, or 0 if there is none. */
+  public static long hashOfFirst(byte[] start, RecordForm form) throws IOException {
+    // What a container printed first may be complete only later, so its first line stands for it.
+    RecordFormat format =
+        new RecordFormat(
+            form instanceof RecordForm.JsonPath ? form : RecordForm.Named.LINES,
+            null,
+            new LineLimit(start.length + 1, ""),
+            "",
+            "");
+    JsonRecord first = new JsonRecord(new LineScanner(), format);
+    for (Framing records = format.frame(Content.whole("", new ByteArrayInputStream(start)), first);
+        records.next(); ) {
+      if (!first.isBlank()) {
+        Slice text = first.raw().trim();
+        return Fingerprint.hash(text.bytes(), text.start(), text.length());
+      }
+    }
+    return 0;
   }
 
   /** It is the same object for every record. */

@@ -55,6 +55,16 @@ public record FolderColumns(StructType schema, TimeFormat times) implements Seri
     return new FolderColumns(schema, new TimeFormat(zone, null));
   }
 
+  /** The values that a folder gives these columns, as text. */
+  public String describe(Path folder) {
+    if (schema.isEmpty()) {
+      return "";
+    }
+    Map<String, Set<String>> named = new TreeMap<>(namedBy(folder));
+    named.keySet().removeIf(name -> !has(name));
+    return named.toString();
+  }
+
   public boolean hasIgnoringCase(String name) {
     return Stream.of(schema.fieldNames()).anyMatch(name::equalsIgnoreCase);
   }

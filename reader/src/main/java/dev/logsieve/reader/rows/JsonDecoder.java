@@ -102,6 +102,7 @@ public final class JsonDecoder implements SplitFormat.Decoder {
     for (Target target : targets) {
       target.reader.finish(target.account);
       records.skipped().forEach(target.account::skipMember);
+      target.account.reach(records.reached());
       target.account.tally(Counts.TEXT_BYTES, records.bytesPassed());
       target.account.sawFields(scanner.root());
     }

@@ -7,8 +7,10 @@ import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.records.Reached;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -57,6 +59,9 @@ public abstract class SplitAccount implements Closeable {
       throw ByteSample.notText(file, "");
     }
   }
+
+  /** Is told how far an incremental load got in the split. */
+  public void reach(List<Reached> contents) {}
 
   /** A member of the split's archive was skipped, and may hold data. */
   public void skipMember(String name) {

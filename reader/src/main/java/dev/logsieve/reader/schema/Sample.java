@@ -50,7 +50,10 @@ final class Sample {
   /** The bytes that were read of each file that has more. */
   private final Map<InputFile, Long> unfinished = new LinkedHashMap<>();
 
-  /** A part of a file. It has the records that start in a range, up to so many unpacked bytes. */
+  /**
+   * A part of a file. It has the records that start in a range of its bytes to read, up to so many
+   * unpacked bytes.
+   */
   private record Piece(InputFile file, long start, long end, long bytes) {}
 
   private Sample(Storage storage, RecordFormat format, TimeFormat times) {
@@ -63,7 +66,7 @@ final class Sample {
   static Sample of(
       Storage storage, List<InputFile> all, RecordFormat format, TimeFormat times, long budget)
       throws IOException {
-    boolean cannotFit = all.stream().mapToLong(InputFile::length).sum() > budget;
+    boolean cannotFit = all.stream().mapToLong(InputFile::bytes).sum() > budget;
     List<InputFile> files = InputFile.spread(all, cannotFit ? MOST_FILES : all.size());
     List<Piece> pieces = pieces(storage, files, budget);
     Sample whole = new Sample(storage, format, times);
@@ -82,7 +85,7 @@ final class Sample {
       for (InputFile file : List.copyOf(whole.unfinished.keySet())) {
         if (whole.bytes < budget) {
           long before = requireNonNull(whole.unfinished.remove(file));
-          whole.read(new Piece(file, 0, file.length(), before + budget - whole.bytes), before);
+          whole.read(new Piece(file, 0, file.bytes(), before + budget - whole.bytes), before);
         }
       }
     }
@@ -104,14 +107,14 @@ final class Sample {
     List<Piece> pieces = new ArrayList<>();
     for (InputFile file : files) {
       long bytes = Math.min(file.weight(), share);
-      long places = bytes * PLACES_IN_THE_BUDGET / budget + (file.length() > bytes ? 2 : 0);
+      long places = bytes * PLACES_IN_THE_BUDGET / budget + (file.bytes() > bytes ? 2 : 0);
       if (places < 2 || bytes < budget / MOST_PIECES || Unpacker.isPacked(storage, file)) {
-        pieces.add(new Piece(file, 0, file.length(), (long) (bytes * spare)));
+        pieces.add(new Piece(file, 0, file.bytes(), (long) (bytes * spare)));
       } else {
         long size = (bytes + places - 1) / places;
         for (long place = 0; place < places; place++) {
           long start =
-              file.length() > bytes ? (file.length() - size) * place / (places - 1) : size * place;
+              file.bytes() > bytes ? (file.bytes() - size) * place / (places - 1) : size * place;
           pieces.add(new Piece(file, start, start + size, (long) (size * spare)));
         }
       }
@@ -125,8 +128,7 @@ final class Sample {
 
     try (Unpacker contents =
         new Unpacker(
-            storage,
-            new Split(0, 0, file.path(), file.length(), piece.start, piece.end, piece.bytes))) {
+            storage, Split.of(file, file.start() + piece.start, file.start() + piece.end))) {
       Records source = new Records(contents, format, scanner);
       boolean more = source.next();
       boolean any = more;

@@ -25,7 +25,11 @@ class FileBytesTest {
   void aFileThatIsTruncatedWhileItIsOpenFailsByName(int kept, @TempDir Path folder)
       throws IOException {
     Path file = Files.write(folder.resolve("day.log"), new byte[4_000_000]);
-    try (InputStream stream = FileBytes.open(STORAGE, Storage.of(file), 4_000_000, 0);
+    try (InputStream stream =
+            FileBytes.open(
+                STORAGE,
+                Split.whole(new InputFile("", Storage.of(file), 4_000_000, 0, List.of())),
+                0);
         RandomAccessFile rotator = new RandomAccessFile(file.toFile(), "rw")) {
       assertThat(stream.readNBytes(5000)).hasSize(5000);
       rotator.setLength(kept);
@@ -42,10 +46,19 @@ class FileBytesTest {
     try (Unpacker member =
             new Unpacker(
                 STORAGE,
-                Split.whole(new InputFile("", Storage.of(file), 2 * Files.size(file), List.of())));
+                Split.whole(
+                    new InputFile("", Storage.of(file), 2 * Files.size(file), 0, List.of())));
         InputStream split =
             FileBytes.open(
-                STORAGE, Storage.of(Files.copy(file, folder.resolve("day"))), 900, 500)) {
+                STORAGE,
+                Split.whole(
+                    new InputFile(
+                        "",
+                        Storage.of(Files.copy(file, folder.resolve("day"))),
+                        900,
+                        0,
+                        List.of())),
+                500)) {
       assertThatThrownBy(() -> member.next().bytes().readAllBytes())
           .hasMessageContaining("day.gz became shorter");
       assertThatThrownBy(split::readAllBytes).hasMessageContaining("day became shorter");

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class TaskPlannerTest {
   private static InputFile file(String name, long length) {
-    return new InputFile("", Storage.of(Paths.get(name)), length, List.of());
+    return new InputFile("", Storage.of(Paths.get(name)), length, 0, List.of());
   }
 
   @Test

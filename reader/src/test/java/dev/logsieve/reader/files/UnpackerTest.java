@@ -60,7 +60,7 @@ class UnpackerTest {
   private static Unpacker open(Path file) throws IOException {
     return new Unpacker(
         new Storage(new Configuration(false)),
-        Split.whole(new InputFile("", Storage.of(file), Files.size(file), List.of())));
+        Split.whole(new InputFile("", Storage.of(file), Files.size(file), 0, List.of())));
   }
 
   /** The text of every content, each after the name of its member if it is one. */

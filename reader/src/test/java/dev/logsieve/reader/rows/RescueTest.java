@@ -112,7 +112,7 @@ class RescueTest {
   private static List<List<InternalRow>> read(String lines, List<StructType> schemas)
       throws IOException {
     Path file = Files.writeString(Files.createTempFile("rescue", ".log"), lines);
-    Split split = Split.whole(new InputFile("", Storage.of(file), Files.size(file), List.of()));
+    Split split = Split.whole(new InputFile("", Storage.of(file), Files.size(file), 0, List.of()));
     LineScanner scanner = new LineScanner();
     List<List<InternalRow>> rows = new ArrayList<>();
     List<JsonDecoder.Target> targets = new ArrayList<>();
