@@ -34,7 +34,7 @@ class ArchitectureTest {
     "reader.spark, ''",
     "reader.files, reader.json reader.error reader.spark",
     "reader.records, reader.json reader.error reader.files",
-    "reader.scan, reader.json reader.error reader.spark reader.files",
+    "reader.scan, reader.json reader.error reader.spark reader.files reader.records",
     "reader.rows, reader.json reader.error reader.spark reader.files reader.records reader.scan",
     "reader.schema, reader.json reader.error reader.files reader.records reader.rows",
     "reader.source, reader",

@@ -7,7 +7,6 @@ import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.execution.Request;
-import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
@@ -35,7 +34,7 @@ public final class Commands {
                 "run",
                 "Run every job that --config gives an output, from one read of the input.",
                 "",
-                ListUtils.union(sharedByJobs(), List.of(RunSettings.PRINT_COUNTS)),
+                ListUtils.union(sharedByJobs(), JobCommands.FOR_PUBLISHING),
                 (operand, settings, console, abort) ->
                     JobCommands.runAll(settings, console, abort)),
             new Command(
@@ -90,7 +89,7 @@ public final class Commands {
 
     List<Setting<?>> settings = new ArrayList<>(Request.declarations(List.of(type)));
     settings.addAll(1, List.of(type.output().folder(), type.output().table()));
-    settings.add(RunSettings.PRINT_COUNTS);
+    settings.addAll(JobCommands.FOR_PUBLISHING);
     return new Command(
         type.name(),
         type.help(),

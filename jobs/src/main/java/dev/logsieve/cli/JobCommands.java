@@ -35,6 +35,10 @@ final class JobCommands {
   static final List<JobType> TYPES =
       List.of(IngestJob.TYPE, IntersectJob.TYPE, AggregateJob.TYPE, QueryJob.TYPE);
 
+  /** The settings that these commands have, and compare does not. */
+  static final List<Setting<?>> FOR_PUBLISHING =
+      List.of(InputSettings.INCREMENTAL, RunSettings.PRINT_COUNTS);
+
   private JobCommands() {}
 
   static void runOne(JobType type, Settings settings, Console console, Abort abort)
@@ -123,7 +127,7 @@ final class JobCommands {
   /** The settings of a request, and those that say where its jobs publish. */
   private static List<Setting<?>> declarations(Settings settings, List<JobType> types) {
     List<Setting<?>> all = new ArrayList<>(Request.declarations(types));
-    all.add(RunSettings.PRINT_COUNTS);
+    all.addAll(FOR_PUBLISHING);
     types.forEach(type -> all.add(type.output().chosen(settings)));
     return all;
   }

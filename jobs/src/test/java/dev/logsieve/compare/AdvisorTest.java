@@ -49,7 +49,15 @@ class AdvisorTest {
   @Test
   void namesAnUnsplittableFileAndALeakyFilter() {
     Split whole =
-        new Split(0, 0, Storage.of(Paths.get("/logs/all.gz")), 1000, 0, Split.TO_THE_END, 1000);
+        new Split(
+            0,
+            0,
+            Storage.of(Paths.get("/logs/all.gz")),
+            1000,
+            0,
+            Split.TO_THE_END,
+            1000,
+            List.of());
     assertThat(
             Advisor.unsplittable(
                     run(0, 0, 1, 9000, 9000), List.of(new ScanTask(List.of(whole), List.of())))

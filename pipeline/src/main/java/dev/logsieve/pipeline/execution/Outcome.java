@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.execution;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.incremental.IncrementReport;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
@@ -31,7 +32,9 @@ public record Outcome(
     List<Row> preview,
     Scan input,
     JobStatistics statistics,
-    List<String> notes) {
+    List<String> notes,
+    Optional<IncrementReport> incremental) {
+
   /** Has the job judge its result, and so throws if that must not be published. */
   static Outcome of(
       JobPlan plan,
@@ -50,7 +53,19 @@ public record Outcome(
     ListUtils.union(List.of(input), plan.otherScans())
         .forEach(scan -> FileListing.skippedNote(scan.skipped()).ifPresent(notes::add));
     columnNote.ifPresent(notes::add);
-    return new Outcome(plan, result, written, preview, input, statistics, notes);
+    return new Outcome(plan, result, written, preview, input, statistics, notes, Optional.empty());
+  }
+
+  Outcome with(IncrementReport report) {
+    return new Outcome(
+        plan,
+        result,
+        written,
+        preview,
+        input,
+        statistics,
+        ListUtils.union(report.notes(false), notes),
+        Optional.of(report));
   }
 
   public Job job() {
@@ -71,8 +86,7 @@ public record Outcome(
   }
 
   /** What became of the lines of the JSON, as _run.json and --print-counts have it. */
-  ObjectNode lineCounts() {
-    Counts counts = counts();
+  static ObjectNode lineCounts(Counts counts) {
     return Json.object()
         .put("lines", counts.lines())
         .put("accepted", counts.accepted())

@@ -9,6 +9,7 @@ import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.Cleanup;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.pipeline.incremental.Increment;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
@@ -16,10 +17,11 @@ import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.record.FailureReport;
-import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -63,22 +65,40 @@ public final class Pipeline {
   }
 
   private Output locate(Request.Entry job) throws IOException {
-    Output output = job.type().output().locate(job.settings(), storage, console);
+    Output output = job.type().output().locate(job.settings(), storage, console, record.day());
     outputs.put(job.name(), output);
     return output;
   }
 
-  private Output output(Job job) {
-    return requireNonNull(outputs.get(job.name()));
+  private Output output(String job) {
+    return requireNonNull(outputs.get(job));
   }
 
   private void printPlan() throws IOException {
     for (Request.Entry job : request.jobs()) {
       locate(job);
     }
-    ListedRequest listed = listAndCheck();
-    try (Engine engine = request.startEngine(abort)) {
-      DryRun.print(RunPlan.of(engine, listed, outputs, console), console.out());
+    Selection selection = select();
+    List<ListedRequest> scans = checked(selection.scans(storage, outputs));
+
+    for (Request.Entry job : request.jobs()) {
+      Increment increment = selection.increments().get(job.name());
+      if (increment != null) {
+        console
+            .out()
+            .println("An incremental load of " + output(job.name()).name() + " would find:");
+        increment
+            .report(increment.entries())
+            .notes(true)
+            .forEach(note -> console.out().println("  " + note));
+      }
+    }
+    if (!scans.isEmpty()) {
+      try (Engine engine = request.startEngine(abort)) {
+        for (ListedRequest listed : scans) {
+          DryRun.print(RunPlan.of(engine, listed, outputs, console), console.out());
+        }
+      }
     }
   }
 
@@ -90,14 +110,30 @@ public final class Pipeline {
       for (Request.Entry job : request.jobs().stream().sorted(foldersFirst).toList()) {
         locate(job).recoverIfKilled();
       }
-      ListedRequest listed = listAndCheck();
+      Selection selection = select();
+      List<ListedRequest> scans = checked(selection.scans(storage, outputs));
+      Summary summary = new Summary(request, console);
+      for (Request.Entry job : selection.idleJobs()) {
+        Increment increment = selection.increment(job.name()).orElseThrow();
+        List<LoadedFile> entries = increment.entries();
+        output(job.name()).noteFiles(entries);
+        summary.printIdle(job.name(), output(job.name()), increment.report(entries));
+      }
+      if (scans.isEmpty()) {
+        summary.printCounts();
+        return;
+      }
       try (Engine engine = request.startEngine(abort);
           Commit commit = new Commit(abort)) {
-        Runnable summary = stage(engine, listed, commit);
+        List<Staged> staged = new ArrayList<>();
+        for (ListedRequest listed : scans) {
+          staged.add(stage(engine, listed, selection, commit));
+        }
         commit.publish(
             () -> {
               reporting.close();
-              summary.run();
+              staged.forEach(each -> summary.print(each.outcomes, each.measurements));
+              summary.printCounts();
             });
       }
     } catch (Throwable thrown) {
@@ -106,30 +142,34 @@ public final class Pipeline {
     }
   }
 
-  /**
-   * Lists the input, and refuses any output where publishing would do harm. This needs no Spark.
-   */
-  private ListedRequest listAndCheck() throws IOException {
-    ListedRequest listed =
-        ListedRequest.of(
-            storage, request, InputSettings.list(storage, request.settings()), outputs);
-    listed.notes().forEach(console.err()::println);
-    List<Job> jobs = listed.jobs();
+  /** Lists the input. Like the checks, this needs no Spark. */
+  private Selection select() throws IOException {
+    List<Request.Entry> jobs = request.jobs();
     for (int index = 0; index < jobs.size(); index++) {
-      listed.inputs().checkApartFrom(output(jobs.get(index)));
-      for (Job earlier : jobs.subList(0, index)) {
+      for (Request.Entry earlier : jobs.subList(0, index)) {
         checkApart(jobs.get(index), earlier);
       }
     }
-    for (Job job : jobs) {
-      output(job).checkReplaceable(listed.rerunRule(job));
-    }
-    return listed;
+    return Selection.of(storage, request, outputs);
   }
 
-  private void checkApart(Job job, Job other) throws IOException {
-    Output one = output(job);
-    Output two = output(other);
+  /** Refuses any output where publishing would do harm. */
+  private List<ListedRequest> checked(List<ListedRequest> scans) throws IOException {
+    for (ListedRequest listed : scans) {
+      listed.notes().forEach(console.err()::println);
+      for (Job job : listed.jobs()) {
+        listed.inputs().checkApartFrom(output(job.name()));
+      }
+      for (Job job : listed.jobs()) {
+        output(job.name()).checkReplaceable(listed.rerunRule(job));
+      }
+    }
+    return scans;
+  }
+
+  private void checkApart(Request.Entry job, Request.Entry other) throws IOException {
+    Output one = output(job.name());
+    Output two = output(other.name());
     // Two jobs that name the same new table may each have been given a location of their own.
     if (one.name().equals(two.name())
         || one.place().startsWith(two.place())
@@ -141,8 +181,11 @@ public final class Pipeline {
     }
   }
 
-  /** Writes and seals every job's result. Returns what prints their summary. */
-  private Runnable stage(Engine engine, ListedRequest listed, Commit commit) throws IOException {
+  /** The sealed results of the jobs that share a scan. */
+  private record Staged(List<Outcome> outcomes, Measurements measurements) {}
+
+  private Staged stage(Engine engine, ListedRequest listed, Selection selection, Commit commit)
+      throws IOException {
     JobDescription description =
         engine.describe(
             "logsieve" + request.settings().get(JobType.DATE).map(day -> " " + day).orElse(""));
@@ -153,7 +196,10 @@ public final class Pipeline {
         commit.open(job.context().staging());
         opened.add(job.context().staging().output());
       }
-      List<Outcome> outcomes = Execution.run(plan);
+      List<Outcome> outcomes = new ArrayList<>();
+      for (Outcome outcome : Execution.run(plan)) {
+        outcomes.add(selection.withLoadedFiles(outcome));
+      }
       Measurements measurements = listener.read();
       for (Outcome outcome : outcomes) {
         List<Path> rejects =
@@ -162,7 +208,7 @@ public final class Pipeline {
             .staging()
             .seal(outcome.written(), rejects, record.of(engine, outcome, measurements));
       }
-      return () -> Summary.print(request, outcomes, measurements, console);
+      return new Staged(outcomes, measurements);
     } finally {
       engine.awaitTasks();
     }

@@ -10,6 +10,7 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 
@@ -21,6 +22,11 @@ final class RunRecord {
 
   RunRecord(Request request) {
     this.request = request;
+  }
+
+  /** The day on which the run began, in UTC. */
+  LocalDate day() {
+    return LocalDate.ofInstant(started, ZoneOffset.UTC);
   }
 
   /** What is known before anything is read. */
@@ -43,11 +49,12 @@ final class RunRecord {
         .put("files", scan.source().listing().files().size())
         .put("bytes", scan.source().listing().bytes())
         .put("splits", scan.splitCount())
-        .<ObjectNode>setAll(outcome.lineCounts())
+        .<ObjectNode>setAll(Outcome.lineCounts(counts))
         .set("reasons", Json.tree(counts.reasons()));
     json.set(
         "skipped_files",
         Json.tree(outcome.scans().stream().flatMap(each -> each.skipped().stream()).toList()));
+    outcome.incremental().ifPresent(report -> json.set("incremental", report.toJson()));
     json.setAll((ObjectNode) Json.tree(outcome.statistics()));
     json.putObject("output")
         .put("rows", outcome.written().rows())

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.console.TextTable;
+import dev.logsieve.pipeline.incremental.IncrementReport;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
+import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.scan.Scan;
@@ -19,10 +21,26 @@ import org.apache.spark.sql.Row;
 
 /** What a finished run prints. */
 final class Summary {
-  private Summary() {}
+  private final Request request;
+  private final Console console;
 
-  static void print(
-      Request request, List<Outcome> outcomes, Measurements measured, Console console) {
+  /** Each output's counts, for a scheduler to pass on. */
+  private final ObjectNode countsByJob = Json.object();
+
+  Summary(Request request, Console console) {
+    this.request = request;
+    this.console = console;
+  }
+
+  /** For a job of an incremental load that found no new record. */
+  void printIdle(String job, Output output, IncrementReport report) {
+    console.out().println(job + ": nothing new for " + output.name());
+    report.notes(false).forEach(note -> console.out().println("  " + note));
+    addCounts(job, output, 0, Counts.NONE);
+  }
+
+  /** For the jobs that shared a scan. */
+  void print(List<Outcome> outcomes, Measurements measured) {
     if (outcomes.get(0).staging().output().isStdout()) {
       printNotes(outcomes.get(0), console.err());
       return;
@@ -60,9 +78,18 @@ final class Summary {
       outcome.scans().forEach(scan -> rejects(scan, outcome.staging(), out));
       outcome.notes().forEach(note -> out.println("  " + note));
       preview(outcome, out);
+      addCounts(
+          outcome.job().name(),
+          outcome.staging().output(),
+          outcome.written().rows(),
+          outcome.counts());
     }
-    if (request.settings().get(RunSettings.PRINT_COUNTS)) {
-      out.println(counts(outcomes));
+  }
+
+  /** The last line, if it is asked for. */
+  void printCounts() {
+    if (request.settings().get(RunSettings.PRINT_COUNTS) && !countsByJob.isEmpty()) {
+      console.out().println(countsByJob);
     }
   }
 
@@ -85,19 +112,13 @@ final class Summary {
     outcome.notes().forEach(err::println);
   }
 
-  /** Each output's counts, for a scheduler to pass on. */
-  private static ObjectNode counts(List<Outcome> outcomes) {
-    ObjectNode all = Json.object();
-    for (Outcome outcome : outcomes) {
-      all.putObject(outcome.job().name())
-          .put(
-              "date",
-              outcome.job().settings().get(JobType.DATE).map(LocalDate::toString).orElse(null))
-          .put("output", outcome.staging().output().name())
-          .put("rows", outcome.written().rows())
-          .setAll(outcome.lineCounts());
-    }
-    return all;
+  private void addCounts(String job, Output output, long rows, Counts counts) {
+    countsByJob
+        .putObject(job)
+        .put("date", request.settings().get(JobType.DATE).map(LocalDate::toString).orElse(null))
+        .put("output", output.name())
+        .put("rows", rows)
+        .setAll(Outcome.lineCounts(counts));
   }
 
   private static String lineCounts(Counts counts) {

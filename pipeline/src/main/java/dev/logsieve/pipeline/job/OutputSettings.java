@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.output.folder.FolderOutput;
 import dev.logsieve.pipeline.output.print.PrintedOutput;
 import dev.logsieve.pipeline.output.table.TableName;
 import dev.logsieve.pipeline.output.write.OutputFormat;
+import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
@@ -13,6 +14,7 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -33,6 +35,10 @@ public record OutputSettings(
         own.one(job + ".output", Function.identity())
             .check(
                 (typed, others) -> {
+                  if (others.get(InputSettings.INCREMENTAL)) {
+                    throw new IllegalArgumentException(
+                        "--incremental keeps its list of files in a table; give --table");
+                  }
                   if (typed.equals(PrintedOutput.NAME) && !canPrint) {
                     throw new IllegalArgumentException(
                         "only query and aggregate print their result; name a folder");
@@ -58,9 +64,12 @@ public record OutputSettings(
                     throw new IllegalArgumentException(
                         "takes the place of " + folder.key() + "; give only one of them");
                   }
-                  if (table.isPresent() && others.get(JobType.DATE).isEmpty()) {
+                  if (table.isPresent()
+                      && others.get(JobType.DATE).isEmpty()
+                      && !others.get(InputSettings.INCREMENTAL)) {
                     throw new IllegalArgumentException(
-                        "needs --date YYYY-MM-DD, which says whose rows a rerun replaces");
+                        "needs --date YYYY-MM-DD, which says whose rows a rerun replaces, or"
+                            + " --incremental");
                   }
                   for (String key : List.of("spark.wap.id", "spark.wap.branch")) {
                     if (table.isPresent()
@@ -75,7 +84,8 @@ public record OutputSettings(
             .flag(
                 "--table",
                 "NAME",
-                "The Iceberg table CATALOG.DATABASE.NAME, in place of --output. It needs --date.")
+                "The Iceberg table CATALOG.DATABASE.NAME, in place of --output. It needs --date or"
+                    + " --incremental.")
             .leavesResultAlone());
   }
 
@@ -133,13 +143,14 @@ public record OutputSettings(
   }
 
   /** Chooses the kind of output. The settings must have been checked. */
-  public Output locate(Settings settings, Storage storage, Console console) throws IOException {
+  public Output locate(Settings settings, Storage storage, Console console, LocalDate today)
+      throws IOException {
     if (isPrinted(settings)) {
       return new PrintedOutput(console);
     }
     Optional<TableName> name = settings.get(table);
     return name.isPresent()
-        ? name.get().output(storage, settings.get(JobType.DATE).orElseThrow())
+        ? name.get().output(storage, settings.get(JobType.DATE).orElse(today))
         : FolderOutput.locate(storage, settings.get(folder));
   }
 }

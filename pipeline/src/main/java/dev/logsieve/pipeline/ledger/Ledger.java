@@ -2,8 +2,11 @@ package dev.logsieve.pipeline.ledger;
 
 import dev.logsieve.pipeline.output.write.WrittenFile;
 import dev.logsieve.reader.files.ByteSample;
+import dev.logsieve.reader.records.Reached;
 import dev.logsieve.reader.scan.Counts;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -29,7 +32,12 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
   private static final long serialVersionUID = 1;
 
-  private record Entry(int file, Counts counts, ByteSample rejectedBytes, @Nullable Path rejectFile)
+  private record Entry(
+      int file,
+      Counts counts,
+      ByteSample rejectedBytes,
+      @Nullable Path rejectFile,
+      List<Reached> reached)
       implements Serializable {}
 
   // A heartbeat may serialize a task's copy while the task adds to it. So the maps are concurrent,
@@ -48,7 +56,8 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
             account.split().file(),
             account.counts(),
             account.rejectedBytes(),
-            account.rejectFile()));
+            account.rejectFile(),
+            account.reached()));
     observe(account.observations());
   }
 
@@ -133,6 +142,21 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
         .forEach(entry -> rejected.remove(entry.file));
     rejected.values().removeIf(ByteSample::isText);
     return List.copyOf(rejected.keySet());
+  }
+
+  /**
+   * How far an incremental load got in each split, by the place of the split's file in the listing.
+   */
+  public Map<Integer, List<Reached>> reached() {
+    Map<Integer, List<Reached>> byFile = new HashMap<>();
+    entries
+        .values()
+        .forEach(
+            entry ->
+                byFile
+                    .computeIfAbsent(entry.file, first -> new ArrayList<>())
+                    .addAll(entry.reached));
+    return byFile;
   }
 
   public Observations observations() {

@@ -8,11 +8,13 @@ import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.records.Reached;
 import dev.logsieve.reader.scan.Accounting;
 import dev.logsieve.reader.scan.Reject;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -30,6 +32,7 @@ public final class LedgerAccount extends SplitAccount {
   private final Opener scan;
   private final Storage storage;
   private final Observations observations = new Observations();
+  private List<Reached> reached = List.of();
   private @Nullable Path rejectFile;
 
   private @Nullable JsonGenerator rejects;
@@ -111,6 +114,15 @@ public final class LedgerAccount extends SplitAccount {
   @Override
   public void skipMember(String name) {
     observations.skipped(name);
+  }
+
+  @Override
+  public void reach(List<Reached> contents) {
+    reached = List.copyOf(contents);
+  }
+
+  List<Reached> reached() {
+    return reached;
   }
 
   @Override

@@ -2,8 +2,10 @@ package dev.logsieve.pipeline.output;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.record.FailureReport;
+import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import java.io.IOException;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
 
@@ -33,6 +35,19 @@ public interface Output extends AutoCloseable {
    */
   default Stream<StructType> storedColumns(String job) throws IOException {
     return Stream.empty();
+  }
+
+  /**
+   * Makes the run an incremental load. Returns what the output has loaded, with the newest entry
+   * first. Only a table can.
+   */
+  default List<LoadedFile> beginIncrementalLoad() {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Ends an incremental load that has no record to add, by storing what it learnt of the files. */
+  default void noteFiles(List<LoadedFile> entries) throws IOException {
+    throw new UnsupportedOperationException();
   }
 
   /** If so, the summary goes to stderr. */

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.write.FileTarget;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.Written;
@@ -47,6 +48,11 @@ public interface Staging {
    * {@code heap} bytes. A table is created or changed to fit the result.
    */
   FileTarget openParquetTarget(Result result, long heap) throws IOException;
+
+  /** In an incremental load, stores what was read, to be committed with the rows. */
+  default void addLoadedFiles(List<LoadedFile> entries) throws IOException {
+    throw new UnsupportedOperationException();
+  }
 
   /**
    * Adds the rejects and the _run.json to what was written, and hands it all to the committer.

@@ -77,12 +77,19 @@ public record InputSettings(
   private static final Setting<Optional<Long>> SPLIT_SIZE =
       GROUP.optional("input.split-size", TaskPlanner::splitSize).leavesResultAlone();
 
+  /** This is outside the group, because compare does not take it. */
+  public static final Setting<Boolean> INCREMENTAL =
+      new SettingGroup()
+          .toggle("input.incremental")
+          .flag("--incremental", "", "Load only what the table does not have yet, and append it.")
+          .leavesResultAlone();
+
   public static InputSettings of(Settings settings) {
     return new InputSettings(
         settings.get(PATH),
         settings.get(MAX_REJECTED),
         settings.get(KEEP_REJECTED_TEXT),
-        settings.get(ALLOW_EMPTY),
+        settings.get(ALLOW_EMPTY) || settings.find(INCREMENTAL).orElse(false),
         records(settings),
         settings.get(SPLIT_SIZE));
   }

@@ -24,7 +24,7 @@ class LedgerTest {
     Ledger task = new Ledger();
     LedgerAccount account =
         new LedgerAccount.Opener(task, "list", file, 0, true)
-            .open(new Split(0, 7, file, 9, 0, 9, 9), DISK, row -> {});
+            .open(new Split(0, 7, file, 9, 0, 9, 9, List.of()), DISK, row -> {});
     for (int line = 0; line < lines; line++) {
       account.line();
       account.accept();
@@ -53,7 +53,8 @@ class LedgerTest {
     Ledger task = new Ledger();
     LedgerAccount account =
         new LedgerAccount.Opener(task, "input", Storage.of(work), 0, true)
-            .open(new Split(split, 0, new Path("file:/in"), 9, 0, 9, 9), DISK, row -> {});
+            .open(
+                new Split(split, 0, new Path("file:/in"), 9, 0, 9, 9, List.of()), DISK, row -> {});
     account.sawFields(scanner.root());
     account.report();
     return task;

@@ -67,7 +67,8 @@ public record RerunRule(String job, Identity identity, List<String> inputFiles, 
           "a result that needs "
               + Messages.count(gone.size(), "file")
               + " that the input no longer has: "
-              + Messages.some(gone, 5));
+              + Messages.some(gone, 5)
+              + ". To add new files to a table and keep the earlier rows, use --incremental");
     }
     // A record from before 0.3.0 has only the number of its files.
     long files = earlier.json().at("/input/files").asLong();

@@ -44,7 +44,7 @@ record Loads(TableName name, Table table, LocalDate date) {
     return root(table) + "/" + TableLayout.LOAD_DATE + "=" + date;
   }
 
-  private static String root(Table table) {
+  static String root(Table table) {
     return LocationUtil.stripTrailingSlash(table.location()) + "/" + FOLDER;
   }
 
@@ -78,6 +78,15 @@ record Loads(TableName name, Table table, LocalDate date) {
   /** The table property whose value is the name of the folder of the date's last load. */
   String lastLoadKey() {
     return LAST_LOAD + date;
+  }
+
+  /** Whether logsieve has committed a load of any date. */
+  boolean hasAny() {
+    return table.properties().keySet().stream().anyMatch(key -> key.startsWith(LAST_LOAD))
+        || IterableUtils.matchesAny(table.snapshots(), Loads::isAnyLoad)
+        || (table.currentSnapshot() != null
+            && !new FileLists(name, table).anyExists()
+            && !committed(TableFiles.of(table), root(table)).isEmpty());
   }
 
   /** Whether any snapshot is that of the run with this record. */

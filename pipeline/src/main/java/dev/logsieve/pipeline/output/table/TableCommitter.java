@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.error.Cleanup;
 import dev.logsieve.pipeline.output.Committer;
-import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,7 +19,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.HasTableOperations;
-import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
@@ -32,7 +31,7 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one snapshot that replaces a date's rows.
+ * The one snapshot that adds a run's rows to a table.
  *
  * <p>Iceberg's own commit takes some lost replies for conflicts. It then retries, and deletes the
  * manifests of the snapshot that landed. So this has Iceberg only prepare the new metadata, and
@@ -41,13 +40,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableCommitter implements Committer {
   private final TableOutput output;
-  private final RerunRule rule;
+  private final LoadMode mode;
   private final Storage storage;
   private final Path workFolder;
 
   /** Steps that delete the run's files in the table. An abort runs them from another thread. */
   private final List<IORunnable> rollback = new CopyOnWriteArrayList<>();
 
+  private final List<IORunnable> tidying = new ArrayList<>();
   private @Nullable Load sealed;
   private long replacedRows;
 
@@ -64,15 +64,24 @@ final class TableCommitter implements Committer {
    */
   record Load(Table table, List<DataFile> files, String record, Map<String, String> summary) {}
 
-  TableCommitter(TableOutput output, RerunRule rule, Storage storage, Path workFolder) {
+  TableCommitter(TableOutput output, LoadMode mode, Storage storage, Path workFolder) {
     this.output = output;
-    this.rule = rule;
+    this.mode = mode;
     this.storage = storage;
     this.workFolder = workFolder;
   }
 
   void deleteUnlessCommitted(Table table, String folder) {
-    rollback.add(() -> TableFiles.of(table).deleteFolder(folder));
+    unlessCommitted(() -> TableFiles.of(table).deleteFolder(folder));
+  }
+
+  void unlessCommitted(IORunnable step) {
+    rollback.add(step);
+  }
+
+  /** For tidying that the commit makes safe. */
+  void onceCommitted(IORunnable step) {
+    tidying.add(step);
   }
 
   void take(Load load) {
@@ -88,7 +97,7 @@ final class TableCommitter implements Committer {
     check(current());
   }
 
-  /** Throws unless the table still fits the files, and its date may still be replaced. */
+  /** Throws unless the table still fits the files, and the run may still be committed. */
   private void check(Loads loads) throws IOException {
     for (Types.NestedField field :
         TypeUtil.indexById(sealed().table.schema().asStruct()).values()) {
@@ -99,7 +108,7 @@ final class TableCommitter implements Committer {
             "Run again.");
       }
     }
-    replacedRows = new ReplaceCheck(loads, rule).check();
+    replacedRows = mode.check(loads);
   }
 
   /**
@@ -138,6 +147,8 @@ final class TableCommitter implements Committer {
                       "Could not commit " + output + ": " + output.describe(failure),
                       "Its rows are as they were. Fix that, and run again."));
     }
+    tidying.forEach(
+        step -> Cleanup.attempt("delete what earlier runs left in " + output.name(), step));
     TableFiles files = TableFiles.of(sealed().table);
     Cleanup.attempt(
         "mark the run as committed",
@@ -187,14 +198,7 @@ final class TableCommitter implements Committer {
   /** Writes the manifests, and commits nothing. */
   private BaseTransaction newMetadata(Loads loads) {
     Transaction change = loads.table().newTransaction();
-    OverwriteFiles overwrite = change.newOverwrite().overwriteByRowFilter(loads.rows());
-    sealed().files.forEach(overwrite::addFile);
-    sealed().summary.forEach(overwrite::set);
-    overwrite.commit();
-    change
-        .updateProperties()
-        .set(loads.lastLoadKey(), new Path(sealed().record).getParent().getName())
-        .commit();
+    mode.apply(change, loads, sealed());
     return (BaseTransaction) change;
   }
 

@@ -1,11 +1,15 @@
 package dev.logsieve.pipeline.output.table;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Cleanup;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
 import dev.logsieve.pipeline.output.folder.OutputFileSystem;
 import dev.logsieve.pipeline.output.record.FailureReport;
+import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
@@ -22,6 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
@@ -36,7 +41,7 @@ import org.apache.iceberg.util.Tasks;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** One date of an Iceberg table, which need not exist yet. */
+/** An Iceberg table, which need not exist yet, and the date that a run loads. */
 final class TableOutput implements Output {
   /** Runs for many dates may all be committing at once. */
   private static final int COMMIT_ATTEMPTS = 20;
@@ -57,6 +62,9 @@ final class TableOutput implements Output {
 
   /** For a new table, if the catalog's usual location is taken. */
   private @Nullable String chosenLocation;
+
+  /** The list that an incremental load began with. It is null in a load by date. */
+  private @Nullable String baseList;
 
   /** The location's real path, if it is on HDFS or the local disk. */
   private final Optional<Path> onDisk;
@@ -192,7 +200,44 @@ final class TableOutput implements Output {
   @Override
   public long checkReplaceable(RerunRule rule) throws IOException {
     Optional<Table> table = load();
-    return table.isPresent() ? new ReplaceCheck(loads(table.get()), rule).check() : 0;
+    return table.isPresent() ? mode(rule).check(loads(table.get())) : 0;
+  }
+
+  LoadMode mode(RerunRule rule) {
+    return baseList == null ? new LoadMode.ByDate(rule) : LoadMode.Incremental.after(baseList);
+  }
+
+  @Override
+  public List<LoadedFile> beginIncrementalLoad() {
+    Optional<Table> table = load();
+    table.map(this::loads).ifPresent(LoadMode.Incremental::checkNotByDate);
+    String list = table.map(found -> ListPointer.current(name, found)).orElse("");
+    baseList = list;
+    return table.map(found -> new FileLists(name, found).read(list)).orElse(List.of());
+  }
+
+  /**
+   * Only properties change, so there is no snapshot. If another run comes first, a later one finds
+   * the same files again.
+   */
+  @Override
+  public void noteFiles(List<LoadedFile> entries) throws IOException {
+    String base = requireNonNull(baseList);
+    Table table = base.isEmpty() ? null : load().orElse(null);
+    if (table == null
+        || !ListPointer.current(name, table).equals(base)
+        || (entries.isEmpty() && ListPointer.isSet(table, base))) {
+      return;
+    }
+    BaseTransaction change = (BaseTransaction) table.newTransaction();
+    String list = entries.isEmpty() ? base : FileLists.after(base);
+    if (!entries.isEmpty()) {
+      new FileLists(name, table).write(list, base, entries);
+    }
+    ListPointer.set(change, list);
+    Cleanup.attempt(
+        "note the skipped files in " + name,
+        () -> change.underlyingOps().commit(change.startMetadata(), change.currentMetadata()));
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.folder.OutputFileSystem;
 import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.write.FileTarget;
@@ -55,6 +56,7 @@ final class TableStaging implements Staging {
   private final TableOutput output;
   private final Engine engine;
   private final RerunRule rule;
+  private final LoadMode mode;
   private final String id = UUID.randomUUID().toString();
   private final Path workFolder;
   private final TableCommitter committer;
@@ -68,8 +70,9 @@ final class TableStaging implements Staging {
     this.output = output;
     this.engine = engine;
     this.rule = rule;
+    this.mode = output.mode(rule);
     this.workFolder = Storage.child(workFolders, id);
-    this.committer = new TableCommitter(output, rule, engine.storage(), workFolder);
+    this.committer = new TableCommitter(output, mode, engine.storage(), workFolder);
   }
 
   @Override
@@ -84,7 +87,9 @@ final class TableStaging implements Staging {
 
   @Override
   public void hideReplacedRows(SparkSession spark) {
-    HiddenRows.hide(spark, output.location(), TableLayout.LOAD_DATE, output.date());
+    if (mode instanceof LoadMode.ByDate) {
+      HiddenRows.hide(spark, output.location(), TableLayout.LOAD_DATE, output.date());
+    }
   }
 
   @Override
@@ -142,6 +147,17 @@ final class TableStaging implements Staging {
     DataFolder target = DataFolder.of(output.loads(fitted), id, result, heap);
     committer.deleteUnlessCommitted(fitted, target.folder());
     return target;
+  }
+
+  @Override
+  public void addLoadedFiles(List<LoadedFile> entries) throws IOException {
+    LoadMode.Incremental load = (LoadMode.Incremental) mode;
+    FileLists lists = new FileLists(output.table(), requireNonNull(fitted));
+    committer.unlessCommitted(() -> lists.delete(load.list()));
+    lists.write(load.list(), load.base(), entries);
+    lists
+        .rivalsOf(load.list())
+        .forEach(rival -> committer.onceCommitted(() -> lists.delete(rival)));
   }
 
   @Override

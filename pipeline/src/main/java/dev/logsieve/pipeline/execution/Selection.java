@@ -1,0 +1,109 @@
+package dev.logsieve.pipeline.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.pipeline.incremental.Increment;
+import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.record.LoadedFile;
+import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.pipeline.scan.TypeSettings;
+import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.collections4.ListUtils;
+
+/**
+ * Which files each job of a run reads. Usually all read all. In an incremental load each table has
+ * its own list, so one that missed a commit reads more than the others, in a scan of its own.
+ *
+ * @param increments by job name; empty unless the load is incremental
+ */
+record Selection(Request request, FileListing listing, Map<String, Increment> increments) {
+  /** The outputs are by job name. */
+  static Selection of(Storage storage, Request request, Map<String, Output> outputs)
+      throws IOException {
+    Settings settings = request.settings();
+    if (!settings.get(InputSettings.INCREMENTAL)) {
+      return new Selection(request, InputSettings.list(storage, settings), Map.of());
+    }
+    // The lists come first. A file that another run loads meanwhile is then noticed at the commit.
+    List<List<LoadedFile>> lists =
+        request.jobs().stream()
+            .map(job -> requireNonNull(outputs.get(job.name())).beginIncrementalLoad())
+            .toList();
+    FileListing listing =
+        FileListing.ofLanding(
+            storage, settings.get(InputSettings.PATH), InputSettings.PATH.names());
+    Iterator<Increment> planned =
+        Increment.plan(
+                storage,
+                listing,
+                request.input().records(),
+                settings.get(TypeSettings.FOLDER_COLUMNS),
+                lists)
+            .iterator();
+    Map<String, Increment> increments = new HashMap<>();
+    for (Request.Entry job : request.jobs()) {
+      Increment increment = planned.next();
+      increment.dropFilesWithNoRecord(settings.get(RunSettings.DRY_RUN));
+      increments.put(job.name(), increment);
+    }
+    return new Selection(request, listing, increments);
+  }
+
+  Optional<Increment> increment(String job) {
+    return Optional.ofNullable(increments.get(job));
+  }
+
+  /** The jobs of an incremental load that have no new record. */
+  List<Request.Entry> idleJobs() {
+    return request.jobs().stream()
+        .filter(job -> increment(job.name()).filter(own -> own.files().isEmpty()).isPresent())
+        .toList();
+  }
+
+  /**
+   * In an incremental load, adds what the scan read to a job's staged result and to its outcome.
+   */
+  Outcome withLoadedFiles(Outcome outcome) throws IOException {
+    Increment increment = increments.get(outcome.job().name());
+    if (increment == null) {
+      return outcome;
+    }
+    increment.scanned(outcome.input().ledger().reached());
+    List<LoadedFile> entries = increment.entries();
+    outcome.staging().addLoadedFiles(entries);
+    return outcome.with(increment.report(entries));
+  }
+
+  /** One for each scan of the JSON that the other jobs need. */
+  List<ListedRequest> scans(Storage storage, Map<String, Output> outputs) throws IOException {
+    Map<List<InputFile>, List<Request.Entry>> jobsByFiles = new LinkedHashMap<>();
+    for (Request.Entry job : ListUtils.subtract(request.jobs(), idleJobs())) {
+      jobsByFiles
+          .computeIfAbsent(
+              increment(job.name()).map(Increment::files).orElse(listing.files()),
+              first -> new ArrayList<>())
+          .add(job);
+    }
+    List<ListedRequest> scans = new ArrayList<>();
+    for (Map.Entry<List<InputFile>, List<Request.Entry>> scan : jobsByFiles.entrySet()) {
+      scans.add(
+          ListedRequest.of(
+              storage,
+              Request.of(request.settings(), scan.getValue()),
+              listing.only(scan.getKey()),
+              outputs));
+    }
+    return scans;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.logsieve.pipeline.incremental;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.output.record.LoadedFile;
+import dev.logsieve.pipeline.output.record.LoadedFile.Status;
+import dev.logsieve.reader.error.Messages;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What an incremental load did with each file, for the summary and _run.json. A file that was
+ * loaded up to half a record is also counted as waiting.
+ *
+ * @param unopened waiting files that have no entry
+ */
+public record IncrementReport(List<LoadedFile> entries, List<String> unopened, long unchanged) {
+  private static final int NAMES_SHOWN = 50;
+
+  private List<String> names(Status status) {
+    return status == Status.WAITING
+        ? Stream.concat(
+                entries.stream().filter(LoadedFile::isWaiting).map(LoadedFile::name),
+                unopened.stream())
+            .toList()
+        : entries.stream().filter(entry -> entry.status() == status).map(LoadedFile::name).toList();
+  }
+
+  public ObjectNode toJson() {
+    ObjectNode json = Json.object();
+    Stream.of(Status.values())
+        .forEach(status -> json.put(Messages.label(status), names(status).size()));
+    return json.put("unchanged", unchanged);
+  }
+
+  /**
+   * Lines for the summary. They name the repeated and the waiting files, or with {@code all} the
+   * others too.
+   */
+  public List<String> notes(boolean all) {
+    List<String> notes = new ArrayList<>();
+    notes.add(
+        Stream.of(Status.values())
+            .map(status -> Messages.number(names(status).size()) + " " + Messages.label(status))
+            .collect(joining(", ", "Files: ", ", " + Messages.number(unchanged) + " unchanged.")));
+    for (Status status : Status.values()) {
+      String heading =
+          switch (status) {
+            case NEW -> all ? "New" : "";
+            case CONTINUED -> all ? "Continued" : "";
+            case REPEATED -> "Repeated, and so skipped";
+            case WAITING -> "Waiting, as they are open or end in half a record";
+          };
+      if (!heading.isEmpty() && !names(status).isEmpty()) {
+        notes.add(heading + ": " + Messages.some(names(status), NAMES_SHOWN));
+      }
+    }
+    return notes;
+  }
+}
