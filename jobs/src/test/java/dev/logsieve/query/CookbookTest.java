@@ -18,7 +18,8 @@ class CookbookTest extends Sandbox {
   }
 
   static List<String> recipes() throws IOException {
-    return blocks("sql");
+    // IncrementalTest runs the one that reads a table.
+    return blocks("sql").stream().filter(sql -> !sql.contains("lake.web.visits")).toList();
   }
 
   @ParameterizedTest
