@@ -40,12 +40,43 @@ class LogsieveOperator(BashOperator):  # type: ignore[misc]
                     f"logsieve ended with status {process.returncode}."
                 ) from failure
             raise
-        # The day is published even if its summary did not come back.
+        # The result is published even if its summary did not come back.
         return dict(json.loads(last_line)) if last_line[:1] == "{" else {}
+
+
+def strategy_param() -> Param:
+    return Param(
+        "config",
+        enum=["config", "rdd", "dataframe", "dataset", "sql"],
+        description="config leaves the choice to the settings file.",
+    )
+
+
+def run_task(config: str, load: str) -> LogsieveOperator:
+    """Calls `run`. The flag in `load` is --date=DAY or --incremental."""
+    # A retry is safe: a run publishes each output whole or not at all.
+    return LogsieveOperator(
+        task_id="run",
+        bash_command='"$SUBMIT" --profile "$PROFILE" run --config "$CONFIG"'
+        ' "$LOAD" --print-counts ${STRATEGY:+--strategy "$STRATEGY"}',
+        env={
+            "SUBMIT": f"{HOME}/deploy/submit",
+            "PROFILE": PROFILE,
+            "CONFIG": config,
+            "LOAD": load,
+            "STRATEGY": "{{ params.strategy | replace('config', '') }}",
+        },
+        append_env=True,
+        multiple_outputs=True,
+        retries=RETRIES,
+        retry_delay=timedelta(minutes=10),
+    )
 
 
 with DAG(
     dag_id="logsieve_daily",
+    # Otherwise importing this file would make it a DAG of logsieve_hourly.py.
+    auto_register=False,
     # With this timetable ds is the day that has just ended. Under a bare cron
     # string, Airflow 3 would make it the day that has just begun.
     schedule=CronDataIntervalTimetable("0 0 * * *", timezone="UTC"),
@@ -54,13 +85,7 @@ with DAG(
     # Each day has outputs of its own, so days may run side by side. A backfill
     # ignores this limit, and has its own.
     max_active_runs=3,
-    params={
-        "strategy": Param(
-            "config",
-            enum=["config", "rdd", "dataframe", "dataset", "sql"],
-            description="config leaves the choice to the settings file.",
-        ),
-    },
+    params={"strategy": strategy_param()},
 ) as dag:
     # Values reach the shell as variables or quoted, never as its own text.
     wait_for_logs = BashSensor(
@@ -72,22 +97,4 @@ with DAG(
         timeout=timedelta(hours=24),
     )
 
-    # A retry is safe: a run replaces its own output, whole or not at all.
-    run = LogsieveOperator(
-        task_id="run",
-        bash_command='"$SUBMIT" --profile "$PROFILE" run --config "$CONFIG"'
-        ' --date "$DAY" --print-counts ${STRATEGY:+--strategy "$STRATEGY"}',
-        env={
-            "SUBMIT": f"{HOME}/deploy/submit",
-            "PROFILE": PROFILE,
-            "CONFIG": CONFIG,
-            "DAY": DAY,
-            "STRATEGY": "{{ params.strategy | replace('config', '') }}",
-        },
-        append_env=True,
-        multiple_outputs=True,
-        retries=RETRIES,
-        retry_delay=timedelta(minutes=10),
-    )
-
-    wait_for_logs >> run
+    wait_for_logs >> run_task(CONFIG, f"--date={DAY}")

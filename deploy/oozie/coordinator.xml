@@ -26,8 +26,12 @@
       <app-path>${home}/deploy/oozie/workflow-${action}.xml</app-path>
       <configuration>
         <property>
-          <name>day</name>
+          <name>period</name>
           <value>${coord:formatTime(coord:nominalTime(), 'yyyy-MM-dd')}</value>
+        </property>
+        <property>
+          <name>load</name>
+          <value>--date=${coord:formatTime(coord:nominalTime(), 'yyyy-MM-dd')}</value>
         </property>
       </configuration>
     </workflow>

@@ -3,7 +3,7 @@
   logsieve as a shell action over deploy/submit, for clusters whose Oozie has no Spark 3 or 4. Every
   node needs Spark at sparkHome. As in the Spark action, there must be no <prepare>.
 -->
-<workflow-app xmlns="uri:oozie:workflow:1.0" name="logsieve-${day}">
+<workflow-app xmlns="uri:oozie:workflow:1.0" name="logsieve-${period}">
   <start to="run"/>
   <action name="run">
     <shell xmlns="uri:oozie:shell-action:1.0">
@@ -16,8 +16,7 @@
       <argument>run</argument>
       <argument>--config</argument>
       <argument>${config}</argument>
-      <argument>--date</argument>
-      <argument>${day}</argument>
+      <argument>${load}</argument>
       <env-var>SPARK_HOME=${sparkHome}</env-var>
       <env-var>LOGSIEVE_JAR=${home}/logsieve.jar</env-var>
       <!-- Without Kerberos, the job would otherwise run as the NodeManager's user. -->
@@ -29,7 +28,7 @@
     <error to="failed"/>
   </action>
   <kill name="failed">
-    <message>logsieve failed for ${day}: ${wf:errorMessage(wf:lastErrorNode())}</message>
+    <message>logsieve failed for ${period}: ${wf:errorMessage(wf:lastErrorNode())}</message>
   </kill>
   <end name="done"/>
 </workflow-app>

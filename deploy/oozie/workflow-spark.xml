@@ -3,7 +3,7 @@
   logsieve as a Spark action, on the Spark of Oozie's sharelib. There is no <prepare>: deleting the
   output first would lose the last good result, and logsieve replaces its own output anyway.
 -->
-<workflow-app xmlns="uri:oozie:workflow:1.0" name="logsieve-${day}">
+<workflow-app xmlns="uri:oozie:workflow:1.0" name="logsieve-${period}">
   <start to="run"/>
   <action name="run">
     <spark xmlns="uri:oozie:spark-action:1.0">
@@ -11,21 +11,20 @@
       <name-node>${nameNode}</name-node>
       <master>yarn</master>
       <mode>cluster</mode>
-      <name>logsieve ${day}</name>
+      <name>logsieve ${period}</name>
       <class>dev.logsieve.cli.Main</class>
       <jar>${home}/logsieve.jar</jar>
       <spark-opts>--conf spark.yarn.maxAppAttempts=1 ${sparkOptions} --conf spark.yarn.submit.waitAppCompletion=true</spark-opts>
       <arg>run</arg>
       <arg>--config</arg>
       <arg>${config}</arg>
-      <arg>--date</arg>
-      <arg>${day}</arg>
+      <arg>${load}</arg>
     </spark>
     <ok to="done"/>
     <error to="failed"/>
   </action>
   <kill name="failed">
-    <message>logsieve failed for ${day}: ${wf:errorMessage(wf:lastErrorNode())}</message>
+    <message>logsieve failed for ${period}: ${wf:errorMessage(wf:lastErrorNode())}</message>
   </kill>
   <end name="done"/>
 </workflow-app>

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.pipeline.output.record.Json;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -27,6 +28,7 @@ class AirflowIT {
   private static final String RUNS = "SELECT state FROM dag_run ORDER BY logical_date";
 
   private final List<Shell> servers = new ArrayList<>();
+  private final HdfsTable lake = HdfsTable.fresh();
   private Map<String, String> environment;
 
   @AfterEach
@@ -36,7 +38,7 @@ class AirflowIT {
     }
   }
 
-  private static Map<String, String> environment(Schedule schedule, int port) throws IOException {
+  private Map<String, String> environment(Schedule schedule, int port) throws IOException {
     Path spark = Cluster.sparkHome("spark3");
     return Map.ofEntries(
         Map.entry("AIRFLOW_HOME", HOME.toString()),
@@ -56,7 +58,12 @@ class AirflowIT {
         Map.entry("LOGSIEVE_HOME", Release.HOME.toString()),
         Map.entry("LOGSIEVE_CONFIG", Day.config(schedule.folder(), schedule.folder()).toString()),
         Map.entry("LOGSIEVE_LOGS", schedule.folder() + "/logs"),
-        Map.entry("LOGSIEVE_PROFILE", SparkHome.profile("").toString()));
+        Map.entry(
+            "LOGSIEVE_HOURLY_CONFIG",
+            Files.writeString(Shell.WORK.resolve("hourly.conf"), lake.hourlyConfig()).toString()),
+        Map.entry(
+            "LOGSIEVE_PROFILE",
+            SparkHome.profile("spark.jars=" + HdfsTable.icebergJar("spark3")).toString()));
   }
 
   private Shell airflow(String arguments) throws IOException {
@@ -96,7 +103,7 @@ class AirflowIT {
   }
 
   @Test
-  void aBackfillRunsEachDayOnceAndRedoesOneWhenAsked() throws Exception {
+  void aBackfillRunsEachDayOnceAndRedoesOneAndTheHourlyDagAppends() throws Exception {
     Schedule schedule = Schedule.in("airflow");
     schedule.markComplete();
     int port = Shell.freePort();
@@ -142,6 +149,22 @@ class AirflowIT {
         column("SELECT date(run_after, '-1 day') FROM dag_run WHERE logical_date IS NULL").get(0);
     assertThat(column(rendered))
         .anyMatch(fields -> fields.contains("dt=" + yesterday + "/_SUCCESS"));
+
+    assertEachHourLoadsWhatHasLanded(scheduler);
+  }
+
+  private void assertEachHourLoadsWhatHasLanded(Shell scheduler) throws Exception {
+    for (int hour = 1; hour <= 2; hour++) {
+      lake.writeDay("hour-" + hour, hour);
+      airflow("dags trigger logsieve_hourly --run-id hour-" + hour).end().succeeded();
+      String ended =
+          "SELECT state FROM task_instance WHERE run_id = 'hour-"
+              + hour
+              + "' AND state IN ('success', 'failed', 'up_for_retry')";
+      await(scheduler, ended);
+      assertThat(column(ended)).containsExactly("success");
+    }
+    assertThat(lake.numbers()).containsExactly(1, 2);
   }
 
   private static void assertCountsArePassedOn(Schedule schedule) throws Exception {

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
@@ -23,20 +25,32 @@ record HdfsTable(String warehouse) {
 
   /** Writes a date's log, with these numbers and one bad line. */
   void writeDay(String date, int... numbers) throws IOException {
-    String lines =
-        IntStream.of(numbers)
-            .mapToObj(
-                n ->
-                    "{\"n\":"
-                        + n
-                        + ",\"s\":{\"tags\":[\"t"
-                        + n
-                        + "\"]},\"odd\":"
-                        + (n % 2 == 1)
-                        + "}\n")
-            .collect(joining());
-    Cluster.STORAGE.write(
-        Cluster.STORAGE.resolve(warehouse + "-logs/" + date), (lines + "oops\n").getBytes(UTF_8));
+    Cluster.STORAGE.write(log(date), (lines(numbers) + "oops\n").getBytes(UTF_8));
+  }
+
+  Path log(String name) {
+    return Cluster.STORAGE.resolve(warehouse + "-logs/" + name);
+  }
+
+  static String lines(int... numbers) {
+    return IntStream.of(numbers)
+        .mapToObj(
+            n -> "{\"n\":%d,\"s\":{\"tags\":[\"t%d\"]},\"odd\":%b}\n".formatted(n, n, n % 2 == 1))
+        .collect(joining());
+  }
+
+  /** The settings of an incremental load of all its logs. */
+  String hourlyConfig() {
+    return """
+    input { path = "%s-logs", schema = "n INT, s STRUCT<tags: ARRAY<STRING>>", max-rejected = 1 }
+    ingest.table = lake.web.visits
+    spark.sql.catalog.lake { type = hadoop, warehouse = "%s" }
+    """
+        .formatted(warehouse, warehouse);
+  }
+
+  List<Integer> numbers() throws IOException {
+    return rows().stream().map(row -> Integer.valueOf(StringUtils.split(row)[1])).sorted().toList();
   }
 
   /** The command that loads a date. */
@@ -78,5 +92,9 @@ record HdfsTable(String warehouse) {
 
   static List<String> rowsOf(String date, int... numbers) {
     return IntStream.of(numbers).mapToObj(n -> date + " " + n + " [t" + n + "]").toList();
+  }
+
+  static String icebergJar(String line) {
+    return Shell.module("suite") + "/iceberg-" + line + ".jar";
   }
 }

@@ -10,13 +10,19 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -57,22 +63,7 @@ class OozieIT {
   void theCoordinatorRunsEachDayThatHasLogsReportsAFailedOneAndRedoesOne(
       String action, String strategy) throws Exception {
     Schedule schedule = Schedule.in("oozie-" + action);
-    Path home =
-        Files.createDirectories(Shell.WORK.resolve("oozie-" + action + "/conf")).getParent();
-    writeSite(home);
-    List<Object> command =
-        List.of(
-            Shell.JAVA,
-            "@" + Shell.ROOT.resolve("bin/jvm.options"),
-            "-Xmx1g",
-            "-Doozie.home.dir=" + home,
-            "-Doozie.log.dir=" + home,
-            "-Doozielocal.log=" + home + "/oozie.log",
-            "-cp",
-            Shell.module("oozie") + "/classes:" + JARS + "/*",
-            "dev.logsieve.oozie.RunCoordinators",
-            deploy(schedule, home, action, strategy));
-    Shell oozie = Shell.start(Map.of(), command);
+    Shell oozie = start(deploy(schedule, action, strategy));
     try {
       oozie.await(() -> oozie.said().contains(DAYS_WITH_NO_LOGS + "WAITING, WAITING]"));
       assertThat(oozie.said()).contains("timeout 86400");
@@ -91,6 +82,56 @@ class OozieIT {
     }
   }
 
+  @Test
+  void theHourlyCoordinatorSkipsPastHoursAndLoadsWhatHasLanded() throws Exception {
+    Schedule schedule = Schedule.in("oozie-hourly");
+    HdfsTable lake = HdfsTable.fresh();
+    lake.writeDay("landed", 1, 2);
+    Path job = deploy(schedule, "shell", "sql");
+    schedule.write("app/conf/hourly.conf", lake.hourlyConfig());
+    schedule.write(
+        "app/deploy/spark/tables.properties",
+        Files.readString(SparkHome.profile("spark.jars=" + HdfsTable.icebergJar("spark3"))));
+    Instant now = Instant.now().truncatedTo(ChronoUnit.MINUTES);
+    Files.write(
+        job,
+        List.of(
+            "",
+            "oozie.coord.application.path=${home}/deploy/oozie/coordinator-hourly.xml",
+            "config=${home}/conf/hourly.conf",
+            "profile=tables",
+            "start=" + now.minus(Duration.ofMinutes(130)).atOffset(ZoneOffset.UTC),
+            "end=" + now.atOffset(ZoneOffset.UTC)),
+        StandardOpenOption.APPEND);
+    Shell oozie = start(job);
+    try {
+      oozie.await(() -> Pattern.compile("(SUCCEEDED|KILLED|FAILED)]").matcher(oozie.said()).find());
+      assertThat(oozie.said()).contains("[SKIPPED, SKIPPED, SUCCEEDED]");
+      assertThat(lake.numbers()).containsExactly(1, 2);
+    } finally {
+      oozie.kill();
+    }
+  }
+
+  /** Starts an Oozie of its own, in the folder of a job.properties. */
+  private static Shell start(Path job) throws IOException {
+    Path home = job.getParent();
+    writeSite(home);
+    return Shell.start(
+        Map.of(),
+        List.of(
+            Shell.JAVA,
+            "@" + Shell.ROOT.resolve("bin/jvm.options"),
+            "-Xmx1g",
+            "-Doozie.home.dir=" + home,
+            "-Doozie.log.dir=" + home,
+            "-Doozielocal.log=" + home + "/oozie.log",
+            "-cp",
+            Shell.module("oozie") + "/classes:" + JARS + "/*",
+            "dev.logsieve.oozie.RunCoordinators",
+            job));
+  }
+
   /** A workflow that reaches its kill node ends as KILLED. */
   private static void awaitBothDays(Shell oozie, int from) throws Exception {
     Pattern ended = Pattern.compile("(SUCCEEDED|KILLED|FAILED), (SUCCEEDED|KILLED|FAILED)]");
@@ -99,14 +140,16 @@ class OozieIT {
   }
 
   /** Puts the release on HDFS, and gives the shipped job.properties with this cluster's values. */
-  private static Path deploy(Schedule schedule, Path home, String action, String strategy)
-      throws IOException {
+  private static Path deploy(Schedule schedule, String action, String strategy) throws IOException {
+    Path home = Files.createTempDirectory(Shell.WORK, "oozie");
+    Files.createDirectories(home.resolve("conf"));
     String app = schedule.folder() + "/app";
     for (String name :
         List.of(
             "logsieve.jar",
             "deploy/submit",
             "deploy/oozie/coordinator.xml",
+            "deploy/oozie/coordinator-hourly.xml",
             "deploy/oozie/workflow-" + action + ".xml")) {
       upload(Release.HOME.resolve(name), app + "/" + name);
     }

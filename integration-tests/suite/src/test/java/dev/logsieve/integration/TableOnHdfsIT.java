@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.pipeline.output.record.Json;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,7 @@ class TableOnHdfsIT {
   @CsvSource({"spark3, cluster", "spark4, client"})
   void bothSparkLinesLoadItOnYarn(String line, String mode) throws Exception {
     lake.writeDay(FIRST, 1, 2, 3);
-    Path iceberg = Shell.module("suite").resolve("iceberg-" + line + ".jar");
+    String iceberg = HdfsTable.icebergJar(line);
 
     Cluster.submit(
             line,

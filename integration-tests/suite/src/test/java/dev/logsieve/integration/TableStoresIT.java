@@ -172,6 +172,31 @@ class TableStoresIT {
     }
 
     loadAndReadBack(log, "s3a://bucket/logs", settings);
+    loadIncrementally(log, settings);
+  }
+
+  /** The log already has the number 4. */
+  private void loadIncrementally(Path log, List<String> settings) throws Exception {
+    String[] ingest = {
+      "ingest",
+      "--input=s3a://bucket/logs",
+      "--schema=n INT",
+      "--table=lake.web.landed",
+      "--incremental"
+    };
+    logsieve(settings, ingest).succeeded();
+    write(log.resolveSibling("again.jsonl"), Files.readString(log));
+    write(log, Files.readString(log) + "{\"n\":5}\n");
+    assertThat(logsieve(settings, ingest).said()).contains("1 continued, 1 repeated");
+    assertThat(logsieve(settings, ingest).said()).contains("nothing new", "2 unchanged");
+    assertThat(
+            logsieve(
+                    settings,
+                    "query",
+                    "--sql=SELECT n FROM lake.web.landed ORDER BY n",
+                    "--format=csv")
+                .said())
+        .contains("n\n4\n5\n");
   }
 
   @ParameterizedTest
