@@ -15,6 +15,7 @@ import picocli.CommandLine;
       RecordForms.class,
       Rescuing.class,
       Ranges.class,
+      Landing.class,
       DataSource.class,
       Queries.class,
       Scale.class,

@@ -16,20 +16,22 @@ final class TableLoad {
 
   static List<String> command(String arm, Path data, Path output) throws IOException {
     Files.createDirectories(output);
-    List<String> target =
-        arm.equals("folder")
-            ? List.of("--output=" + output)
-            : List.of(
-                "--table=lake.web.visits",
-                CATALOG + "type=jdbc",
-                CATALOG + "uri=jdbc:sqlite:" + output.resolve("lake.db"),
-                CATALOG + "warehouse=" + output);
+    List<String> target = arm.equals("folder") ? List.of("--output=" + output) : table(output);
     return ListUtils.union(
         List.of("env", "LOGSIEVE_HEAP=1g"),
         Bench.logsieve(
             ListUtils.union(Workload.INGEST.logsieve(data), target),
             "--input=" + data.resolve("logs"),
             "--date=2026-12-30"));
+  }
+
+  /** The arguments for a table in a folder. */
+  static List<String> table(Path folder) {
+    return List.of(
+        "--table=lake.web.visits",
+        CATALOG + "type=jdbc",
+        CATALOG + "uri=jdbc:sqlite:" + folder.resolve("lake.db"),
+        CATALOG + "warehouse=" + folder);
   }
 
   /** The folders that have an arm's Parquet files, as a glob. */
