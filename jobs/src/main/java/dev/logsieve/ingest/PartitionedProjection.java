@@ -66,6 +66,6 @@ record PartitionedProjection(
             }
           }
         };
-    return columns.bind(scanner, split, fitsFolders, rows::accept);
+    return columns.bind(scanner, split, fitsFolders, rows);
   }
 }

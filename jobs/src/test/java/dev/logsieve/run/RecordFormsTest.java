@@ -58,8 +58,10 @@ class RecordFormsTest extends EveryStrategy {
           Map.entry("Fluentd's `out_file`", TIME + "\tweb\t{'n':1}\n" + TIME + "\tweb\t{'n':2}\n"),
           Map.entry(
               "syslog",
-              "Dec 30 10:00:01 web1 app[7]: @cee: {'n':3}\n"
-                  + "Dec 30 10:00:02 web1 cron[9]: started\n"));
+"""
+Dec 30 10:00:01 web1 app[7]: @cee: {'n':3}
+Dec 30 10:00:02 web1 cron[9]: started
+"""));
 
   private static String sample(String typed) {
     return json(typed).replace("`", "\\\"");

@@ -28,7 +28,7 @@ record HdfsTable(String warehouse) {
     Cluster.STORAGE.write(log(date), (lines(numbers) + "oops\n").getBytes(UTF_8));
   }
 
-  Path log(String name) {
+  Path log(String name) throws IOException {
     return Cluster.STORAGE.resolve(warehouse + "-logs/" + name);
   }
 

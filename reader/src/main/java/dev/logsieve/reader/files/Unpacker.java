@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
@@ -68,7 +69,7 @@ public final class Unpacker implements Closeable {
      * In an incremental load, a step that fails for lack of bytes gives {@code atCut}, since the
      * rest may be on its way.
      */
-    <T extends @Nullable Object> T unpacking(IOSupplier<T> step, T atCut) throws IOException {
+    <T> T unpacking(IOSupplier<T> step, T atCut) throws IOException {
       return isCut
           ? atCut
           : stored.unpacking(
@@ -153,7 +154,11 @@ public final class Unpacker implements Closeable {
       IOUtils.close(current);
       current = stored;
     }
-    String member = archive.layer.unpacking(archive.members::next, null);
+    String member =
+        archive
+            .layer
+            .unpacking(() -> Optional.ofNullable(archive.members.next()), Optional.<String>empty())
+            .orElse(null);
     if (member == null) {
       archives.pop().members.close();
       return null;

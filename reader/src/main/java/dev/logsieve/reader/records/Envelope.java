@@ -19,10 +19,8 @@ import org.jspecify.annotations.Nullable;
  * reads are kept.
  */
 final class Envelope {
-  private static final Rejection UNFINISHED =
-      new Rejection(
-          RejectReason.MALFORMED,
-          "its envelope is read, and the file ends inside the value around it");
+  private static final String UNFINISHED =
+      "its envelope is read, and the file ends inside the value around it";
 
   private final LineScanner scanner;
   private @Nullable Field field;
@@ -83,7 +81,7 @@ final class Envelope {
                       "its envelope is read, and the value around it is "
                           + limit.rejection().detail());
             } else if (!isWhole && window.peek() < 0) {
-              problem = UNFINISHED;
+              problem = new Rejection(RejectReason.MALFORMED, UNFINISHED);
             } else if (!isWhole) {
               problem =
                   new Rejection(
@@ -138,7 +136,7 @@ final class Envelope {
 
   /** Whether more bytes could still add to it. */
   boolean isUnfinished() {
-    return UNFINISHED.equals(problem);
+    return problem != null && problem.detail().equals(UNFINISHED);
   }
 
   /** Why a job that reads the envelope cannot accept the record, or null. */

@@ -53,6 +53,8 @@ record FilePrinter(Console console, OutputFormat format) {
    * Other programs get csv exactly as it is. JSON's escapes change no value, so it always gets
    * them.
    */
+  @SuppressWarnings(
+      "SystemConsoleNull") // On JDK 17, 21 and 25 it is null unless there is a terminal.
   private void copy(InputStream text) throws IOException {
     boolean escapes =
         format == OutputFormat.JSONL || console.previewRows() > 0 || System.console() != null;
