@@ -45,13 +45,15 @@ class AddressMatchTest extends EveryStrategy {
                 "192.0.2")));
     write(
         "list",
-        "# A feed\n"
-            + "fe80:0:0:0:0:0:0:1\n"
-            + "192.0.2.7\n"
-            + "198.51.100.130/25 # with host bits\n"
-            + "2001:db8::/32\n"
-            + "::ffff:203.0.113.0/120\n"
-            + "10.0.0.0/8\n");
+"""
+# A feed
+fe80:0:0:0:0:0:0:1
+192.0.2.7
+198.51.100.130/25 # with host bits
+2001:db8::/32
+::ffff:203.0.113.0/120
+10.0.0.0/8
+""");
     intersect("--match=address").succeeded();
     assertThat(lines("out")).containsExactlyInAnyOrderElementsOf(hits);
     intersect("--match=address", "--emit=unmatched-entries").succeeded();
@@ -112,5 +114,19 @@ class AddressMatchTest extends EveryStrategy {
             .toArray(String[]::new));
     intersect("--match=address", "--emit=records").succeeded();
     assertThat(lines("out")).hasSize(400);
+  }
+
+  @Test
+  void findsTheColumnOfAddressesBesideOneOfLinks() throws IOException {
+    writeKeys(List.of("192.0.2.7", "10.1.1.1", "11.1.1.1"));
+    write(
+        "list",
+        """
+        first_seen,dst_ip,url
+        2026-12-01,192.0.2.7,https://report.test/1
+        2026-12-02,10.0.0.0/8,https://report.test/2
+        """);
+    intersect("--match=address").succeeded();
+    assertThat(lines("out")).containsExactlyInAnyOrder("192.0.2.7", "10.1.1.1");
   }
 }

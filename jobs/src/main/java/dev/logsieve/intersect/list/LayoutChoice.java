@@ -39,6 +39,10 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
   private static final Pattern USUAL_HEADER =
       Pattern.compile("(?i)(url|domain|host|link|site|website)s?|address(es)?");
 
+  private static final Pattern IP_ADDRESS =
+      Pattern.compile(
+          "(?:\\d+(?:\\.\\d+){3}|(?=.*::|(?:\\p{XDigit}+:){6})[\\p{XDigit}:.]+)(?:/\\d+)?");
+
   /** The layout of a file, or one for each member of an archive. */
   static List<ListLayout> of(Storage storage, InputFile listed, ListSettings settings, Match match)
       throws IOException {
@@ -119,6 +123,7 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
   /** In one column, "url" is a header only at the top, like the other usual ones. */
   private boolean looksForHeader() {
     return settings.header().orElse(true)
+        && (match != Match.ADDRESS || settings.column().isPresent())
         && (!isOneColumn() || (settings.column().isPresent() && settings.columnIndex().isEmpty()));
   }
 
@@ -139,6 +144,13 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
     List<SampleRow> body = sample.body().stream().dropWhile(row -> !row.isWide()).toList();
     List<Integer> columns =
         Stream.<IntPredicate>of(
+                column ->
+                    match == Match.ADDRESS
+                        && 2
+                                * body.stream()
+                                    .filter(row -> IP_ADDRESS.matcher(row.cell(column)).matches())
+                                    .count()
+                            >= body.size(),
                 column ->
                     Sample.mostly(body, column, kind -> kind == CellKind.URL)
                         || namesHosts(body, column),
@@ -230,6 +242,7 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
                     below, index, kind -> kind == CellKind.URL || kind == CellKind.NUMBER);
     return row.cells().size() <= column
         || COLUMN_NAME.matcher(row.cell(column)).matches()
+        || (match == Match.ADDRESS && row.cell(column).matches("\\p{L}[\\w ]*"))
         || row.cell(column).contains(" ")
         || (row.cell(column).isEmpty() && row.cells().stream().skip(1).allMatch(String::isEmpty))
         || IntStream.range(0, width).anyMatch(isLabel);
