@@ -63,6 +63,12 @@ record CsvView(List<String> header, Separator separator, LineLimit maxLine) impl
     if (best.header.isEmpty()) {
       throw problem;
     }
+    if (best.header.get(0).matches("\\[?\\{.*")) {
+      throw UserException.data(
+          Storage.display(file.path())
+              + " looks like JSON, and a view must be CSV, TSV or Parquet.",
+          "Give JSON with --input, or turn it into Parquet with logsieve ingest.");
+    }
     return best;
   }
 

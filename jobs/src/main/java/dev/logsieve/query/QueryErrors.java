@@ -18,7 +18,8 @@ final class QueryErrors {
   /** Spark's advice to turn ANSI mode off, which logsieve fixes, and its codes. */
   private static final Pattern UNHELPFUL =
       Pattern.compile(
-          "(?s) ?If necessary set \\S+ to \\S+ to bypass this error\\.| ?SQLSTATE: \\w+");
+          "(?s) ?If necessary set \\S+ to \\S+ to bypass this error\\.| ?SQLSTATE: \\w+|(?<=cannot"
+              + " be found\\.) Verify the spelling.*");
 
   private static final String GIVE_PARAMETERS =
       "Give the date with --date, and any other with --set query.params.NAME=VALUE.";
@@ -137,8 +138,8 @@ final class QueryErrors {
       return GIVE_PARAMETERS;
     }
     return StringUtils.containsAny(kind, "UNRESOLVED", "NOT_FOUND")
-        ? "The records of --input are the view logs, with the columns of the schema in their own"
-            + " letter case."
+        ? "The view logs needs --input. Its columns are those of the schema, in their own letter"
+            + " case; logsieve schema lists the input's fields."
         : "Correct the query, or the format or partitions that it is stored in.";
   }
 

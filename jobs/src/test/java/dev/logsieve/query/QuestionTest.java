@@ -137,6 +137,7 @@ class QuestionTest extends Sandbox {
   @Test
   void namesWhatIsWrongWithAView() throws IOException {
     ask("SELECT 1", "--view=u=~/none.csv").failed(3, "none.csv", "--view u");
+    ask("SELECT 1", "--view=u=~/in").failed(3, "looks like JSON");
     ask("SELECT 1", "--view=users.csv").failed(2, "NAME=PATH");
     ask("SELECT 1", "--view=logs=~/in").failed(2, "other than logs");
     write("u.csv", "id,team\n0,ops\n1,dev,extra\n");

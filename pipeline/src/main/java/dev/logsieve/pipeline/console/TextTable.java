@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.reader.error.Messages;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -34,18 +33,12 @@ public final class TextTable {
     return of(table, width);
   }
 
-  /**
-   * A DOUBLE is shown with the 15 digits that are certain, and with no exponent where that is
-   * readable.
-   */
+  /** A DOUBLE has no exponent where it is readable without. */
   private static String cell(@Nullable Object value) {
     if (value instanceof Double number
-        && Math.abs(number) < 1e15
+        && Math.abs(number) < 1e21
         && (number == 0 || Math.abs(number) > 1e-15)) {
-      return BigDecimal.valueOf(number)
-          .round(new MathContext(15))
-          .stripTrailingZeros()
-          .toPlainString();
+      return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
     return value instanceof BigDecimal exact ? exact.toPlainString() : String.valueOf(value);
   }

@@ -65,7 +65,8 @@ public final class Messages {
 
   /** The same for a result's own values, which are shown as they are stored. */
   public static String plain(String text) {
-    return StringUtils.abbreviate(text, 200).replaceAll("\\p{Cc}", "?");
+    return StringUtils.abbreviate(text, 200)
+        .replaceAll("[\\p{Cc}\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}]", "?");
   }
 
   /** "; did you mean X?" for the nearest of the choices, or nothing if none is like it. */
