@@ -95,4 +95,30 @@ class AutoSchemaTest extends EveryStrategy {
     write("in", "no JSON");
     typed("aggregate", "auto").failed(3, "Found no record");
   }
+
+  @Test
+  void aFieldNamedLikeTheOutputsFolderIsRescued() throws Exception {
+    ingest(1, "{'d':'own','n':1}");
+    assertThat(rescued(1)).containsExactly(json("{'d':'own'}"));
+  }
+
+  @Test
+  void aNumberThatADoubleRoundsIsAlsoRescued() throws Exception {
+    ingest(1, "{'a':1.5,'b':1.5,'c':1.5,'s':{'list':[1.5]}}");
+    ingest(
+        2,
+        "{'a':9007199254740993,'b':0.30000000000000004,'c':1.500000000000000000000,'s':{'list':[1,0.12345678901234567890123]}}");
+    assertThat(rescued(2))
+        .containsExactly(json("{'a':9007199254740993,'s':{'list':[1,0.12345678901234567890123]}}"));
+    assertThat(duckDb("SELECT a::BIGINT FROM '" + folder + "/t/d=2/part-*.parquet'"))
+        .containsExactly("9007199254740992");
+  }
+
+  @Test
+  void aBackfillRescuesWhatALaterSiblingHasInAnotherCase() throws Exception {
+    ingest(1, "{'n':1}");
+    ingest(3, "{'s':{'a':1},'err':'e'}");
+    ingest(2, "{'s':{'A':'q','a':2},'ERR':'E'}");
+    assertThat(rescued(2)).containsExactly(json("{'s':{'A':'q'},'ERR':'E'}"));
+  }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.Sandbox;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -89,5 +90,22 @@ class SchemaProposalTest extends Sandbox {
         IntStream.range(0, 9).mapToObj(n -> "{'s" + n + "':" + wide + "}").toArray(String[]::new));
     assertThat(proposal())
         .startsWith("s0 MAP<STRING, STRING>, s1 MAP<STRING, STRING>, s2 STRUCT<f0: BIGINT");
+  }
+
+  @Test
+  void takesNoDurationOrIdForATime() throws IOException {
+    writeJson(
+        "in",
+        "{'OriginResponseTime':1500000000,'db_time_ns':1987654321,'candidate':1767225600,'time_ms':1767225600000}");
+    assertThat(proposal())
+        .isEqualTo(
+            "OriginResponseTime BIGINT, db_time_ns BIGINT, candidate BIGINT, time_ms TIMESTAMP");
+  }
+
+  @Test
+  void namesARecordThatIsNotUtf8() throws IOException {
+    write("in", json("{'ua':'café'}\n{'ua':'ok'}").getBytes(StandardCharsets.ISO_8859_1));
+    assertThat(run("schema", "--input=~/in").err())
+        .contains("1 that a job would reject", "not UTF-8");
   }
 }

@@ -427,4 +427,11 @@ class TableTest extends TableSandbox {
     assertThat(lake.rows("concat(more, _rescued)"))
         .contains(json("6{'n':1.5,'a.b':2,'load_date':3,'_file':4,'raw':5}"));
   }
+
+  @Test
+  void anAutomaticSchemaRescuesTheNamesThatIcebergConfuses() throws IOException {
+    writeDay(1, "{'h':{},'h.key':1,'t.element':2,'t':[3],'İl':4,'il':5}");
+    load(1, "auto").succeeded();
+    assertThat(lake.rows("_rescued")).containsExactly(json("{'h.key':1,'t':[3],'il':5}"));
+  }
 }

@@ -3,13 +3,13 @@ package dev.logsieve.pipeline.scan;
 import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.schema.SchemaProposal;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.ArrayType;
@@ -27,10 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AutoSchema {
   /**
-   * In lower case and joined by dots, since that is how Iceberg, and by default Spark, tell fields
-   * apart.
+   * Joined by dots and in any letter case, since that is how Iceberg, and by default Spark, tell
+   * fields apart.
    */
-  private final Set<String> takenPaths = new HashSet<>(Set.of(Rescue.COLUMN));
+  private final Set<String> takenPaths = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   private final Predicate<String> isReserved;
   private StructType columns = new StructType();
@@ -39,6 +39,7 @@ public final class AutoSchema {
   /** No column may have a name that {@code isReserved} accepts. */
   public AutoSchema(Predicate<String> isReserved) {
     this.isReserved = isReserved;
+    take(Rescue.COLUMN);
   }
 
   /** Adds all that the output has, but for any type that the scan cannot decode. */
@@ -61,9 +62,9 @@ public final class AutoSchema {
     Map<String, StructField> fields = new LinkedHashMap<>();
     Stream.of(known.fields()).forEach(field -> fields.put(field.name(), field));
     for (StructField field : more.fields()) {
-      String path = parent + field.name().toLowerCase(Locale.ROOT);
+      String path = parent + field.name();
       StructField same = fields.get(field.name());
-      if (same != null || (!field.name().isEmpty() && leaves < most && takenPaths.add(path))) {
+      if (same != null || (!field.name().isEmpty() && leaves < most && take(path))) {
         merge(same == null ? null : same.dataType(), field.dataType(), path + ".", most)
             .ifPresent(
                 type ->
@@ -74,6 +75,15 @@ public final class AutoSchema {
     return DataTypes.createStructType(List.copyOf(fields.values()));
   }
 
+  /**
+   * Whether the path was free. For a few letters, such as the Turkish I with a dot, the two
+   * spellings differ.
+   */
+  private boolean take(String path) {
+    List<String> spellings = List.of(path, path.toLowerCase(Locale.ROOT));
+    return spellings.stream().noneMatch(takenPaths::contains) && takenPaths.addAll(spellings);
+  }
+
   /** Empty if nothing of the field can be a column. */
   private Optional<DataType> merge(
       @Nullable DataType known, DataType more, String path, long most) {
@@ -82,30 +92,42 @@ public final class AutoSchema {
           merge(known == null ? new StructType() : (StructType) known, struct, path, most);
       return both.isEmpty() ? Optional.empty() : Optional.of(both);
     }
-    if (more instanceof ArrayType array && (known == null || known instanceof ArrayType)) {
+    // Iceberg names the parts of an array or a map as if they were fields.
+    if (more instanceof ArrayType array
+        && (known == null ? take(path + "element") : known instanceof ArrayType)) {
       return merge(
               known == null ? null : ((ArrayType) known).elementType(),
               array.elementType(),
-              path,
+              path + "element.",
               most)
           .map(DataTypes::createArrayType);
     }
     if (known != null) {
       return Optional.of(known);
     }
-    if (more instanceof MapType map && map.keyType().equals(DataTypes.StringType)) {
-      return merge(null, map.valueType(), path, most)
+    if (more instanceof MapType map
+        && map.keyType().equals(DataTypes.StringType)
+        && take(path + "key")
+        && take(path + "value")) {
+      return merge(null, map.valueType(), path + "value.", most)
           .map(values -> DataTypes.createMapType(DataTypes.StringType, values));
     }
     leaves++;
     return Optional.of(more).filter(Schemas::isScalar);
   }
 
-  /** The proposal, with the type that {@code stored} has for each field that both have. */
+  /**
+   * The proposal, with the type that {@code stored} has for each field that both have. A field that
+   * it has only in another letter case is left out.
+   */
   public static StructType withTypesOf(StructType stored, StructType proposal) {
     List<String> names = List.of(stored.fieldNames());
     return DataTypes.createStructType(
         Stream.of(proposal.fields())
+            .filter(
+                field ->
+                    names.contains(field.name())
+                        || names.stream().noneMatch(field.name()::equalsIgnoreCase))
             .map(
                 field ->
                     names.contains(field.name())

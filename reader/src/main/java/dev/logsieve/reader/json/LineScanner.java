@@ -47,6 +47,9 @@ public final class LineScanner {
   /** The members of the current record that the schema of some {@link RescuedJson} lacks. */
   final Spans undeclared = new Spans();
 
+  /** The fields of this record whose value was rounded to a DOUBLE. */
+  final List<Field> rounded = new ArrayList<>();
+
   private long version;
 
   /**
@@ -116,6 +119,7 @@ public final class LineScanner {
     }
     root.clearChildren();
     undeclared.count = 0;
+    rounded.clear();
     unconfirmed = true;
     return value(bytes, start, root, 0);
   }
@@ -280,5 +284,12 @@ public final class LineScanner {
       problem = "unexpected byte 0x" + HexFormat.of().toHexDigits((byte) found);
     }
     return new Rejection(RejectReason.MALFORMED, problem + " at byte " + (position - start + 1));
+  }
+
+  /** Tells any {@link RescuedJson} that a DOUBLE does not hold every digit of this field. */
+  public void noteRounded(Field field) {
+    if (!rounded.contains(field)) {
+      rounded.add(field);
+    }
   }
 }

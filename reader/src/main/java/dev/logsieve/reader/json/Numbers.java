@@ -77,6 +77,26 @@ public final class Numbers {
     return isInfinity(text) ? infinity(text) : finite(Double.parseDouble(checked(text)));
   }
 
+  /** Whether a valid number has over 17 significant digits, or is a whole one beyond 2^53. */
+  public static boolean isRoundedAsDouble(Slice text) {
+    if (text.length() < 16) {
+      return false;
+    }
+    int digits = 0;
+    int significant = 0;
+    boolean isWhole = true;
+    for (int position = text.start(); position < text.end(); position++) {
+      int next = text.bytes()[position];
+      isWhole &= next != '.' && next <= '9';
+      if (next > '9') {
+        break;
+      }
+      digits += next > '0' || (next == '0' && digits > 0) ? 1 : 0;
+      significant = next > '0' ? digits : significant;
+    }
+    return isWhole ? new BigInteger(text.toString()).bitLength() > 53 : significant > 17;
+  }
+
   public static float parseFloat(Slice text) throws Rejection {
     int scale = fractionLength(text);
     long digits = plainDecimal(text, scale);

@@ -1,9 +1,12 @@
 package dev.logsieve.reader.json;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,7 @@ public final class RescuedJson {
   private final LineScanner scanner;
   private final long bit;
   private final Spans rescued = new Spans();
+  private final Set<Field> doubles = new HashSet<>();
   private final TextBuffer json = new TextBuffer();
   private final Slice view = new Slice();
   private final IdentityHashMap<Field, Slice> keys = new IdentityHashMap<>();
@@ -35,6 +39,11 @@ public final class RescuedJson {
   public void declare(Field struct, List<String> names) {
     struct.members().rescuedBy |= bit;
     names.forEach(key -> struct.child(key).declaredBy |= bit);
+  }
+
+  /** The schema has this field as a DOUBLE. A value that is rounded there is rescued as well. */
+  public void declareDouble(Field field) {
+    doubles.add(field);
   }
 
   /**
@@ -72,6 +81,12 @@ public final class RescuedJson {
         addUndeclared(undeclared.parents[index], undeclared.starts[index], undeclared.ends[index]);
       }
     }
+    for (int index = 0; index < scanner.rounded.size(); index++) {
+      Field field = scanner.rounded.get(index);
+      if (doubles.contains(field)) {
+        addWhole(requireNonNullElse(outermostContainer(field), field));
+      }
+    }
     if (rescued.count == 0) {
       return null;
     }
@@ -87,16 +102,24 @@ public final class RescuedJson {
   }
 
   /** Inside an array or a map, the outermost of those is rescued whole. */
-  private void addUndeclared(Field parent, int start, int end) {
+  private static @Nullable Field outermostContainer(Field inside) {
     Field container = null;
-    for (Field field = parent; field.parent != null; field = field.parent) {
+    for (Field field = inside; field.parent != null; field = field.parent) {
       container = field.key == null ? field.parent : container;
     }
+    return container;
+  }
+
+  private void addWhole(Field field) {
+    if (field.isPresent()) {
+      rescued.addInOrder(requireNonNull(field.parent), field, field.start, field.end);
+    }
+  }
+
+  private void addUndeclared(Field parent, int start, int end) {
+    Field container = outermostContainer(parent);
     if (container != null) {
-      if (container.isPresent()) {
-        rescued.addInOrder(
-            requireNonNull(container.parent), container, container.start, container.end);
-      }
+      addWhole(container);
     } else if (parent.parent == null
         || (parent.isPresent() && parent.start < start && start < parent.end)) {
       // Otherwise a later duplicate of the parent's key has replaced it.

@@ -18,6 +18,7 @@ import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,9 @@ public final class Rescue {
                 ValueReader.of(child, own, scanner, times), declare(child, member.dataType())));
       }
       return members;
+    }
+    if (type.equals(DataTypes.DoubleType)) {
+      json.declareDouble(field);
     }
     Schemas.parts(type).forEach(part -> declare(field.element(), part));
     return List.of();

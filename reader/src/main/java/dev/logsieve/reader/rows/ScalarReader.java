@@ -145,7 +145,12 @@ final class ScalarReader extends ValueReader {
       case INTEGER -> whole = Numbers.parseInt(value);
       case LONG -> whole = Numbers.parseLong(value);
       case FLOAT -> floating = Numbers.parseFloat(value);
-      case DOUBLE -> floating = Numbers.parseDouble(value);
+      case DOUBLE -> {
+        floating = Numbers.parseDouble(value);
+        if (Numbers.isRoundedAsDouble(value)) {
+          scanner.noteRounded(field);
+        }
+      }
       case DECIMAL -> {
         BigDecimal digits = Numbers.parseDecimal(value, decimal.precision(), decimal.scale());
         exact = Decimal.apply(digits, decimal.precision(), decimal.scale());

@@ -7,8 +7,10 @@ import dev.logsieve.reader.files.Parallel;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.Unpacker;
+import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.JsonSyntax;
 import dev.logsieve.reader.json.LineScanner;
+import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.records.JsonRecord;
@@ -150,15 +152,20 @@ final class Sample {
   private void observe(Records source) {
     JsonRecord record = source.record();
     Rejection problem = record.problem();
+    if (problem == null && !record.isBlank()) {
+      fields.observe(record.bytes(), JsonSyntax.skipSpace(record.bytes(), record.start()));
+      if (Bytes.isUtf8(record.bytes(), record.start(), record.end())) {
+        records++;
+      } else {
+        problem = new Rejection(RejectReason.NOT_UTF8, "a value is not UTF-8");
+      }
+    }
     if (problem != null) {
       if (badRecords++ == 0) {
         firstProblem =
             (source.name() + ": " + problem.detail() + ". " + source.cause(problem))
                 .stripTrailing();
       }
-    } else if (!record.isBlank()) {
-      records++;
-      fields.observe(record.bytes(), JsonSyntax.skipSpace(record.bytes(), record.start()));
     }
   }
 

@@ -10,6 +10,7 @@ import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -18,8 +19,6 @@ import org.apache.spark.sql.types.DataTypes;
 
 /** What the sampled strings, numbers and booleans of one field had in common. */
 final class Scalars {
-  /** A DOUBLE keeps this many significant digits, and any whole number of 15. */
-  private static final int DOUBLE_DIGITS = 17;
 
   private static final int DECIMAL_DIGITS = 38;
 
@@ -35,13 +34,23 @@ final class Scalars {
   /** These match a name's words in lower case, with a space between them. */
   private static final Pattern TIME_NAME =
       Pattern.compile(
-          "(.* )?(\\w*(time|timestamp|date)s?|ts|epoch|unix|created|updated|modified|expires|expiry|expiration)("
+          "(.* )?(\\w*time(stamp)?s?|(start|end|create|birth)?dates?|ts|epoch|unix|created|updated|modified|expires|expiry|expiration)("
               + " .*)?|.* (at|on|seen)|start|end|iat|exp|nbf");
 
   private static final Pattern OTHER_NAME =
       Pattern.compile(
-          "(.* )?((up|down|life|run|cpu)time|update|duration|elapsed|latency|taken|spent|total|cpu|id|count|size|bytes)("
-              + " .*)?");
+          "(.* )?((up|down|life|run|cpu|response|processing|execution|wait)"
+              + " ?time|duration|elapsed|latency|taken|spent|total|cpu|id|count|size|bytes)( .*)?");
+
+  /** A number in a small unit that is too short for an epoch in that unit is a duration. */
+  private static final Map<Pattern, Integer> LEAST_DIGITS =
+      Map.of(
+          Pattern.compile("\\b(ms\\b|msec|milli)"),
+          12,
+          Pattern.compile("\\b(us\\b|usec|micro)"),
+          15,
+          Pattern.compile("\\b(ns\\b|nsec|nano)"),
+          18);
 
   private enum Kind {
     BOOLEAN,
@@ -67,6 +76,8 @@ final class Scalars {
   /** Whether its name suggests a time, and every number so far is an epoch or 0. */
   private boolean mayBeEpochs;
 
+  private final int leastDigits;
+
   private boolean hasEpoch;
   private boolean fitsDouble = true;
   private long wholeDigits;
@@ -76,6 +87,12 @@ final class Scalars {
   Scalars(String name, TimeFormat format) {
     String words = String.join(" ", WORD_BREAK.split(name, -1)).strip().toLowerCase(Locale.ROOT);
     this.mayBeEpochs = TIME_NAME.matcher(words).matches() && !OTHER_NAME.matcher(words).matches();
+    this.leastDigits =
+        LEAST_DIGITS.entrySet().stream()
+            .filter(unit -> unit.getKey().matcher(words).find())
+            .mapToInt(Map.Entry::getValue)
+            .max()
+            .orElse(0);
     this.format = format;
     this.times = format.parser();
   }
@@ -124,7 +141,9 @@ final class Scalars {
       return Kind.DATE;
     }
     times.parseMicros(value);
-    return mayBeEpochs || !isNumber(value) ? Kind.TIME : Kind.TEXT;
+    return (mayBeEpochs && value.length() >= leastDigits) || !isNumber(value)
+        ? Kind.TIME
+        : Kind.TEXT;
   }
 
   private static boolean isNumber(Slice value) {
@@ -156,6 +175,7 @@ final class Scalars {
       try {
         times.parseMicros(value);
         hasEpoch = true;
+        mayBeEpochs = value.length() >= leastDigits;
       } catch (Rejection noEpoch) {
         mayBeEpochs = false;
       }
@@ -173,12 +193,7 @@ final class Scalars {
       long digits = (long) number.precision() - number.scale();
       wholeDigits = Math.max(wholeDigits, digits);
       fractionDigits = Math.max(fractionDigits, number.scale());
-      fitsDouble &=
-          isWhole
-              ? bits <= 53
-              : Math.abs(digits) < 300
-                  && (number.precision() <= DOUBLE_DIGITS
-                      || number.stripTrailingZeros().precision() <= DOUBLE_DIGITS);
+      fitsDouble &= Math.abs(digits) < 300 && !Numbers.isRoundedAsDouble(value);
     } catch (Rejection | NumberFormatException tooLong) {
       kinds.add(Kind.TEXT);
     }

@@ -66,9 +66,10 @@ public record SchemaProposal(StructType schema, String extent, List<String> note
               + (fields.hasTooManyKeys()
                   ? "all but the first " + Messages.number(MOST_LEAVES) + " fields"
                   : Messages.some(fields.leftOut(), 10))
-              + ". A column "
+              + ". A column needs a name with no control character, and a type that takes all its"
+              + " values. With --schema auto, "
               + Rescue.COLUMN
-              + " keeps what is left out.");
+              + " keeps the rest.");
     }
     notes.remove("");
     String extent =

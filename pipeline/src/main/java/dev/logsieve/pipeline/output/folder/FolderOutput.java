@@ -118,6 +118,12 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
     return SiblingPartitions.of(this, new RerunRule(job, RerunRule.Replace.RERUN)).storedColumns();
   }
 
+  /** A reader would take the value from the folder's name, and hide the column's own. */
+  @Override
+  public boolean reserves(String column) {
+    return StringUtils.containsIgnoreCase(folder.toString(), "/" + column + "=");
+  }
+
   @Override
   public Staging staging(Engine engine, RerunRule rule) {
     return new FolderStaging(this, rule);
