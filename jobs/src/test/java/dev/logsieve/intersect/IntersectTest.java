@@ -145,7 +145,7 @@ class IntersectTest extends EveryStrategy {
     List<String> bad =
         Stream.of(
                 "{'url':'a'",
-                "{'url':'a'} {}",
+                "{'url':'a'} x",
                 "[1]",
                 "{'url':{}}",
                 "{'url':'ü'}",
