@@ -1,5 +1,6 @@
 package dev.logsieve.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IncrementalTest extends IncrementalSandbox {
   private JsonNode lastRecord() throws Exception {
@@ -261,5 +263,27 @@ class IncrementalTest extends IncrementalSandbox {
           .succeeded();
     }
     assertThat(lake.rows("id")).containsExactly("a", "b", "c");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCopyThatIsStillArrivingWaitsThoughItsOriginalIsGone(boolean isPacked) throws Exception {
+    append("log", records(1, 5000));
+    load().succeeded();
+    Files.delete(landed("log"));
+    byte[] copy = isPacked ? gzip(records(1, 5000)) : records(1, 5000).getBytes(UTF_8);
+    for (String name : List.of("log.1", "log")) {
+      write("landing/" + name, Arrays.copyOf(copy, copy.length / 2));
+      assertThat(load().succeeded().out()).contains("1 waiting");
+      write("landing/" + name, copy);
+      assertThat(load().succeeded().out()).contains("1 repeated");
+    }
+    assertLoaded(5000);
+  }
+
+  @Test
+  void zeroBytesAfterATruncationAreExplained() throws Exception {
+    append("log", "\0".repeat(100) + records(1, 2));
+    load().failed(3, "copytruncate");
   }
 }

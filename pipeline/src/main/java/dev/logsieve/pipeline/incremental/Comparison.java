@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.output.record.LoadedFile.Beginning;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Fingerprint;
 import dev.logsieve.reader.files.InputFile;
+import dev.logsieve.reader.files.Parallel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,12 +67,15 @@ final class Comparison {
   /** The table has all of it. */
   record Repeat(LoadedFile earlier) implements Verdict {}
 
+  /** It is cut short, and may yet become a copy of a longer file that the table has. */
+  record Wait() implements Verdict {}
+
   /** Another file begins with all of it, and that one is loaded. */
   record PartOf(Probe other, Fingerprint whole) implements Verdict {}
 
   private Comparison(Prober prober, List<Probe> probes, List<LoadedFile> entries) {
     this.prober = prober;
-    this.probes = probes;
+    this.probes = new ArrayList<>(probes);
     Set<Beginning> wanted =
         probes.stream().flatMap(probe -> probe.beginnings().stream()).collect(Collectors.toSet());
     Set<String> names = probes.stream().map(Probe::name).collect(Collectors.toSet());
@@ -100,8 +105,11 @@ final class Comparison {
     Comparison comparison = new Comparison(prober, probes, entries);
     comparison.measureSimilarFiles();
     comparison.match();
+    List<Probe> unfinished = comparison.unfinishedCopies(entries);
+    comparison.probes.removeAll(Set.copyOf(unfinished));
     Map<Probe, Verdict> verdicts = comparison.verdicts();
     comparison.findOldCopies(verdicts, unchanged);
+    unfinished.forEach(probe -> verdicts.put(probe, new Wait()));
     return verdicts;
   }
 
@@ -156,6 +164,32 @@ final class Comparison {
 
   private List<Fingerprint> prefixes(Probe probe) {
     return matches.getOrDefault(probe, Matches.NONE).prefixes;
+  }
+
+  /**
+   * The files that begin as a loaded file does, and are cut short before that one's end. Nothing
+   * stored can show whether they are copies.
+   */
+  private List<Probe> unfinishedCopies(List<LoadedFile> entries) throws IOException {
+    Map<Beginning, Long> longest = new HashMap<>();
+    for (LoadedFile entry : entries) {
+      Stream.of(entry.beginning(), entry.beginning().withoutHead())
+          .forEach(beginning -> longest.merge(beginning, entry.loaded().length(), Math::max));
+    }
+    List<Boolean> areCut =
+        Parallel.map(
+            probes,
+            probe -> {
+              long length = longest.getOrDefault(probe.beginning(), 0L);
+              // A short plain file may share no more than a start-up line with the other.
+              return probe.member().isEmpty()
+                  && (!probe.isPlain()
+                      || (probe.beginning().head() != 0 && probe.file().length() < length))
+                  && length
+                      > prefixes(probe).stream().mapToLong(Fingerprint::length).max().orElse(0)
+                  && prober.isCutBefore(probe.file(), length);
+            });
+    return IntStream.range(0, probes.size()).filter(areCut::get).mapToObj(probes::get).toList();
   }
 
   private Map<Probe, Verdict> verdicts() {

@@ -37,8 +37,8 @@ public final class Increment {
   private final Map<Probe, Reached> reached = new HashMap<>();
 
   /**
-   * Files that are not looked into: open ones, cut archives, and unchanged ones that end in half a
-   * record.
+   * Files that are not looked into: open ones, cut archives and copies, and unchanged ones that end
+   * in half a record.
    */
   private final List<String> waiting = new ArrayList<>();
 
@@ -74,7 +74,7 @@ public final class Increment {
         Comparison.of(prober, probes.stream().flatMap(List::stream).toList(), entries, unchanged);
     for (int index = 0; index < changed.size(); index++) {
       List<Progress> progress = probes.get(index).stream().map(this::progress).toList();
-      if (progress.isEmpty()) {
+      if (progress.isEmpty() || verdicts.remove(probes.get(index).get(0), new Comparison.Wait())) {
         waiting.add(Storage.display(changed.get(index).path()));
       } else if (!progress.stream().allMatch(Progress.ALL::equals)) {
         toRead.put(changed.get(index).with(progress), probes.get(index));

@@ -150,6 +150,22 @@ final class Prober {
   }
 
   /**
+   * Whether a file ends in the middle of a record or of its compression, before this many unpacked
+   * bytes.
+   */
+  boolean isCutBefore(InputFile file, long length) throws IOException {
+    try (Unpacker contents = open(file)) {
+      Records records = new Records(contents, format, new LineScanner());
+      while (records.next()) {
+        if (records.bytesPassed() >= length) {
+          return false;
+        }
+      }
+      return records.reached().stream().anyMatch(Reached::isWaiting);
+    }
+  }
+
+  /**
    * Reads a file up to its first new record. Returns how far each content got, or nothing if there
    * is such a record.
    */

@@ -31,6 +31,11 @@ public final class UsualCauses {
         return Optional.of("The file looks like " + signature.getValue() + ".");
       }
     }
+    if (head.startsWith("\0\0\0\0")) {
+      return Optional.of(
+          "A log begins with zero bytes if it was truncated, as by copytruncate, and its writer"
+              + " does not append.");
+    }
     boolean wide =
         head.startsWith("\u00ff\u00fe")
             || head.startsWith("\u00fe\u00ff")
