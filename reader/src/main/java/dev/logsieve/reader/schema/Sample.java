@@ -73,7 +73,7 @@ final class Sample {
     List<Piece> pieces = pieces(storage, files, budget);
     Sample whole = new Sample(storage, format, times);
     Parallel.map(
-            ListUtils.partition(pieces, pieces.size() / THREADS + 1),
+            ListUtils.partition(pieces, pieces.size() / threads(pieces) + 1),
             some -> {
               Sample part = new Sample(storage, format, times);
               for (Piece piece : some) {
@@ -93,6 +93,16 @@ final class Sample {
     }
     whole.isWhole = !cannotFit && whole.unfinished.isEmpty();
     return whole;
+  }
+
+  /**
+   * Many small pieces mostly wait for their storage. With large ones, more threads than cores would
+   * only slow the JIT compiler.
+   */
+  private static int threads(List<Piece> pieces) {
+    return pieces.size() > MOST_PIECES
+        ? THREADS
+        : Math.min(THREADS, Runtime.getRuntime().availableProcessors());
   }
 
   /** Small files are read whole, and the large ones get equal shares of what is left. */
