@@ -16,20 +16,29 @@ import org.apache.commons.lang3.StringUtils;
  * The join keys of {@code --match address}. A range is a prefix of an address's bits, so an entry
  * has one key, and an address has one for each length of prefix that the list uses.
  *
- * <p>A key is ASCII, since the strategies hold it as text: two bytes for its shape, which is the
- * family and the length, and then the prefix with six bits in each byte. An IPv4 address that is
- * mapped into IPv6 counts as IPv4.
+ * <p>A key is ASCII, since the strategies hold it as text: two bytes for the family and the length,
+ * and then the prefix with six bits in each byte. An IPv4 address that is mapped into IPv6 counts
+ * as IPv4.
  */
 final class Addresses {
   private static final int V4_BITS = 32;
   private static final int V6_BITS = 128;
-  private static final int SHAPE_BYTES = 2;
+  private static final int LENGTH_BYTES = 2;
   private static final int BITS_PER_BYTE = 6;
   private static final int LONGEST_SPELLING = 100;
 
-  static final BitSet EVERY_SHAPE = BitSet.valueOf(new long[] {-1, -1, -1});
+  /** The first bits of an IPv4 address, which are a part of the shape of any longer prefix. */
+  private static final int NETWORK_BITS = 16;
 
-  private final byte[] key = new byte[SHAPE_BYTES + V6_BITS / BITS_PER_BYTE + 1];
+  private static final int LENGTHS = V4_BITS + V6_BITS + 2;
+
+  static final BitSet EVERY_SHAPE = new BitSet();
+
+  static {
+    EVERY_SHAPE.set(0, shape(V4_BITS, (1 << NETWORK_BITS) - 1) + 1);
+  }
+
+  private final byte[] key = new byte[LENGTH_BYTES + V6_BITS / BITS_PER_BYTE + 1];
   private final Slice view = new Slice();
 
   // The address that was parsed last, from its first bit on.
@@ -37,13 +46,31 @@ final class Addresses {
   private long low;
   private int bits;
 
-  /** IPv4's shapes are its lengths, and IPv6's come after them. */
   static int shape(Slice joinKey) {
-    return (joinKey.bytes()[joinKey.start()] - '0') << 4
-        | (joinKey.bytes()[joinKey.start() + 1] - '0');
+    byte[] bytes = joinKey.bytes();
+    int network = 0;
+    for (int index = LENGTH_BYTES; index < LENGTH_BYTES + 3; index++) {
+      network =
+          network << BITS_PER_BYTE
+              | (index < joinKey.length() ? bytes[joinKey.start() + index] & 0x3f : 0);
+    }
+    return shape(
+        (bytes[joinKey.start()] - '0') << 4 | (bytes[joinKey.start() + 1] - '0'),
+        network >> (3 * BITS_PER_BYTE - NETWORK_BITS));
   }
 
-  private int firstShape() {
+  /**
+   * A list uses many lengths, but in any one IPv4 network only a few. So an address needs a lookup
+   * only for those.
+   */
+  private static int shape(int length, int network) {
+    return length <= NETWORK_BITS || length > V4_BITS
+        ? length
+        : LENGTHS + network * (V4_BITS - NETWORK_BITS) + length - NETWORK_BITS - 1;
+  }
+
+  /** IPv6's lengths are numbered after IPv4's. */
+  private int firstLength() {
     return bits == V4_BITS ? 0 : V4_BITS + 1;
   }
 
@@ -84,12 +111,13 @@ final class Addresses {
       return;
     }
     writeBits();
-    int first = firstShape();
+    int first = firstLength();
+    int network = (int) (high >>> (Long.SIZE - NETWORK_BITS));
     // The longest comes first, since each prefix is made by clearing bits of the one before.
-    for (int shape = shapes.previousSetBit(first + bits);
-        shape >= first;
-        shape = shapes.previousSetBit(shape - 1)) {
-      action.accept(prefix(shape - first));
+    for (int length = bits; length >= 0; length--) {
+      if (shapes.get(shape(first + length, network))) {
+        action.accept(prefix(length));
+      }
     }
   }
 
@@ -101,16 +129,16 @@ final class Addresses {
               : bit < Long.SIZE
                   ? high << bit | low >>> (Long.SIZE - bit)
                   : low << (bit - Long.SIZE);
-      key[SHAPE_BYTES + bit / BITS_PER_BYTE] = (byte) ('@' | from >>> (Long.SIZE - BITS_PER_BYTE));
+      key[LENGTH_BYTES + bit / BITS_PER_BYTE] = (byte) ('@' | from >>> (Long.SIZE - BITS_PER_BYTE));
     }
   }
 
   private Slice prefix(int length) {
-    int shape = firstShape() + length;
-    key[0] = (byte) ('0' + (shape >> 4));
-    key[1] = (byte) ('0' + (shape & 15));
-    int end = SHAPE_BYTES + (length + BITS_PER_BYTE - 1) / BITS_PER_BYTE;
-    key[end - 1] &= (byte) (-1 << ((end - SHAPE_BYTES) * BITS_PER_BYTE - length));
+    int numbered = firstLength() + length;
+    key[0] = (byte) ('0' + (numbered >> 4));
+    key[1] = (byte) ('0' + (numbered & 15));
+    int end = LENGTH_BYTES + (length + BITS_PER_BYTE - 1) / BITS_PER_BYTE;
+    key[end - 1] &= (byte) (-1 << ((end - LENGTH_BYTES) * BITS_PER_BYTE - length));
     return view.set(key, 0, end);
   }
 

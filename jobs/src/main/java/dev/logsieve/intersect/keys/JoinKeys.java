@@ -86,7 +86,7 @@ public final class JoinKeys {
 
   /**
    * What a record's join key must share with some entry's to be worth a lookup: its length, or an
-   * address's length of prefix.
+   * address's length of prefix and its network.
    */
   public int shape(Slice joinKey) {
     return match == Match.ADDRESS ? Addresses.shape(joinKey) : joinKey.length();
