@@ -32,7 +32,12 @@ class TableIncrementalIT {
       config,
       "--incremental"
     };
-    return Cluster.submit(line, "", ArrayUtils.addAll(command, (Object[]) more));
+    // The application master and the executors also get the file system that halts.
+    String classes = Shell.module("suite") + "/test-classes";
+    return Cluster.submit(
+        line,
+        "spark.driver.extraClassPath=" + classes + "\nspark.executor.extraClassPath=" + classes,
+        ArrayUtils.addAll(command, (Object[]) more));
   }
 
   @ParameterizedTest
@@ -58,7 +63,7 @@ class TableIncrementalIT {
               "--set=spark.hadoop.fs.hdfs.impl=" + HaltingHdfs.class.getName(),
               "--set=spark.hadoop.fs.hdfs.impl.disable.cache=true",
               "--set=spark.hadoop.halt." + kill);
-      assertThat(killed.status()).as(killed.said()).isNotZero();
+      assertThat(killed.status()).as(killed.said()).isEqualTo(137);
     }
     assertThat(lake.numbers()).containsExactly(1, 2, 3, 4);
 
