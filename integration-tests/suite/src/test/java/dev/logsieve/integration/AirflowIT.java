@@ -42,6 +42,9 @@ class AirflowIT {
     Path spark = Cluster.sparkHome("spark3");
     return Map.ofEntries(
         Map.entry("AIRFLOW_HOME", HOME.toString()),
+        // On a slow machine, the scheduler holds SQLite's lock for longer than the default wait.
+        Map.entry(
+            "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN", "sqlite:///" + HOME + "/airflow.db?timeout=120"),
         Map.entry("AIRFLOW__CORE__DAGS_FOLDER", Release.HOME.resolve("deploy/airflow").toString()),
         Map.entry("AIRFLOW__CORE__LOAD_EXAMPLES", "false"),
         Map.entry("AIRFLOW__CORE__DAGS_ARE_PAUSED_AT_CREATION", "false"),
