@@ -66,6 +66,6 @@ record PartitionedProjection(
             }
           }
         };
-    return columns.bind(scanner, split, fitsFolders, rows);
+    return columns.bind(scanner, columns.emptyRow(split), fitsFolders, rows);
   }
 }

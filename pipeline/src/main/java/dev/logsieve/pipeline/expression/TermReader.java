@@ -9,9 +9,9 @@ import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.ColumnReader;
 import dev.logsieve.reader.rows.ContainerReader;
 import dev.logsieve.reader.rows.ValueReader;
+import dev.logsieve.reader.scan.DecodedRow;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ final class TermReader extends ColumnReader {
       parents[index] = new ContainerReader(parent, new StructType(), scanner, times);
     }
     value = ValueReader.of(scanner.root().descendant(keys), term.fieldType(), scanner, times);
-    time = new SpecificInternalRow(new StructType().add("time", term.fieldType()));
+    time = new DecodedRow(new StructType().add("time", term.fieldType()));
     buckets = new TimeBuckets(kind, times.zone());
   }
 

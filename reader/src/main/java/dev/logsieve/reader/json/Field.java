@@ -41,6 +41,9 @@ public final class Field {
   int start = -1;
   int end;
 
+  /** Set if the scanner saw that the value is a string of ASCII with no escape. */
+  boolean isPlain;
+
   private Field(@Nullable Field parent, @Nullable String key, String path, String label) {
     this.parent = parent;
     this.key = key;

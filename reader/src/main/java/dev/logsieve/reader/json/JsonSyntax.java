@@ -52,7 +52,24 @@ public final class JsonSyntax {
   }
 
   public static int skipString(byte[] bytes, int quote) {
-    int position = quote + 1;
+    return skipRestOfString(bytes, quote + 1);
+  }
+
+  /**
+   * Steps over ASCII inside a string, up to a quote, a backslash or any other byte. It cannot fail.
+   */
+  static int skipPlain(byte[] bytes, int start) {
+    for (int position = start; ; position += 8) {
+      long word = Bytes.word(bytes, position);
+      long found = specialBytes(word) | (word & HIGH_BITS);
+      if (found != 0) {
+        return position + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+  }
+
+  static int skipRestOfString(byte[] bytes, int start) {
+    int position = start;
     while (true) {
       long found = specialBytes(Bytes.word(bytes, position));
       if (found == 0) {

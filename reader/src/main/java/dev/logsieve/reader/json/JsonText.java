@@ -29,6 +29,20 @@ public final class JsonText {
     return bytes[start] == '"' ? unescape(bytes, start, end) : text.set(bytes, start, end);
   }
 
+  /** {@link #string} for a field that is present. */
+  public Slice string(byte[] bytes, Field field) throws Rejection {
+    return field.isPlain
+        ? text.set(bytes, field.start + 1, field.end - 1)
+        : string(bytes, field.start, field.end);
+  }
+
+  /** {@link #scalar} for a field that is present. */
+  public Slice scalar(byte[] bytes, Field field) throws Rejection {
+    return field.isPlain
+        ? text.set(bytes, field.start + 1, field.end - 1).trim()
+        : scalar(bytes, field.start, field.end);
+  }
+
   /** Like {@link #decode}, for a value that is to stay text. Infinity is not JSON text. */
   public Slice string(byte[] bytes, int start, int end) throws Rejection {
     if (bytes[start] == 'I' || (bytes[start] == '-' && bytes[start + 1] == 'I')) {

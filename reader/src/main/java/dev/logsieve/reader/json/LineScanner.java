@@ -159,6 +159,7 @@ public final class LineScanner {
     field.start = isValid ? start : -1;
     field.end = end;
     field.seen = true;
+    field.isPlain = false;
     if (isValid) {
       admitNewcomers();
     } else {
@@ -206,8 +207,11 @@ public final class LineScanner {
         field = parsed;
       }
       int start = position;
+      boolean isPlain = false;
       if (bytes[start] == '"' && field.members == null) {
-        position = JsonSyntax.skipString(bytes, start);
+        position = JsonSyntax.skipPlain(bytes, start + 1);
+        isPlain = bytes[position] == '"';
+        position = isPlain ? position + 1 : JsonSyntax.skipRestOfString(bytes, position);
       } else {
         start = skipSpace(bytes, start);
         if (field.members != null && field.start >= 0) {
@@ -221,6 +225,7 @@ public final class LineScanner {
       }
       field.start = start;
       field.end = position;
+      field.isPlain = isPlain;
       if ((members.rescuedBy & ~field.declaredBy) != 0) {
         undeclared.addMember(
             members.owner, members.rescuedBy & ~field.declaredBy, member, position);

@@ -4,7 +4,7 @@ import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
-import dev.logsieve.reader.scan.RowSink;
+import dev.logsieve.reader.scan.DecodedRow;
 import java.io.Reader;
 import java.io.Serializable;
 import java.util.List;
@@ -14,7 +14,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
@@ -135,8 +134,8 @@ public record ColumnProjection(
   }
 
   /** A row with the split's folder columns set, and all others null. */
-  public InternalRow emptyRow(Split split) {
-    InternalRow row = new SpecificInternalRow(schema);
+  public DecodedRow emptyRow(Split split) {
+    DecodedRow row = new DecodedRow(schema);
     for (Source source : sources) {
       int column =
           isFromFolder(source) ? ArrayUtils.indexOf(schema.fieldNames(), source.name()) : -1;
@@ -151,14 +150,12 @@ public record ColumnProjection(
 
   @Override
   public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
-    return bind(scanner, split, row -> {}, rows);
+    return bind(scanner, emptyRow(split), row -> {}, rows);
   }
 
-  /**
-   * The same with a check of each row, which may read the row unless {@code rows} is a {@link
-   * RowSink}.
-   */
-  public Reader bind(LineScanner scanner, Split split, RowCheck check, Consumer<InternalRow> rows) {
-    return new RowReader(this, scanner, split, check, rows);
+  /** Decodes each record into {@code row}, which comes from {@link #emptyRow}, and checks it. */
+  public Reader bind(
+      LineScanner scanner, DecodedRow row, RowCheck check, Consumer<InternalRow> rows) {
+    return new RowReader(this, scanner, row, check, rows);
   }
 }

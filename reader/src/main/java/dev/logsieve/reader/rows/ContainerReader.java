@@ -76,7 +76,7 @@ public final class ContainerReader extends ValueReader {
       return true;
     }
     try {
-      if (JsonText.isPlaceholder(text.scalar(bytes, field.start(), field.end()))) {
+      if (JsonText.isPlaceholder(text.scalar(bytes, field))) {
         return false;
       }
       throw Rejection.wrongType(array ? "is not an array" : "is not an object");

@@ -1,21 +1,16 @@
 package dev.logsieve.reader.rows;
 
-import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.records.JsonRecord;
-import dev.logsieve.reader.scan.RowSink;
+import dev.logsieve.reader.scan.DecodedRow;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -23,67 +18,52 @@ import org.jspecify.annotations.Nullable;
 final class RowReader implements Projection.Reader {
   private final Consumer<InternalRow> rows;
   private final ColumnProjection.RowCheck check;
-  private final InternalRow constants;
-  private final InternalRow row;
-  private final StructField[] fields;
-  private final Cell[] cells;
+  private final DecodedRow row;
+  private final Value[] values;
   private final @Nullable Rescue rescue;
   private final int[] rescuedColumns;
 
-  /** A sink's row forgets its values, so these are set again for each record. */
-  private final int[] constantColumns;
-
   /** One value to read, and where it goes. {@code key} is the field of the record that holds it. */
-  private record Cell(ColumnReader reader, InternalRow target, int column, String key) {}
+  private record Value(ColumnReader reader, InternalRow target, int column, String key) {}
 
   RowReader(
       ColumnProjection projection,
       LineScanner scanner,
-      Split split,
+      DecodedRow row,
       ColumnProjection.RowCheck check,
       Consumer<InternalRow> rows) {
     this.rows = rows;
     this.check = check;
-    this.constants = projection.emptyRow(split);
-    this.row = rows instanceof RowSink sink ? sink.ownRow() : constants;
-    this.fields = projection.schema().fields();
+    this.row = row;
     this.rescue =
         projection.rescues()
             ? new Rescue(projection.expected(), scanner, projection.times())
             : null;
     List<String> names = List.of(projection.schema().fieldNames());
-    BitSet constant = new BitSet();
-    constant.set(0, fields.length, rows instanceof RowSink);
-    List<Cell> decoded = new ArrayList<>();
+
+    List<Value> decoded = new ArrayList<>();
     for (ColumnProjection.Source source : projection.decoded()) {
       int column = names.indexOf(source.name());
       InternalRow target =
-          column >= 0
-              ? row
-              : new SpecificInternalRow(new StructType().add("unused", source.type()));
+          column >= 0 ? row : new DecodedRow(new StructType().add("unused", source.type()));
       decoded.add(
-          new Cell(
+          new Value(
               source.reader(scanner, projection.times()),
               target,
               Math.max(0, column),
               source.field().keys().get(0)));
-      if (column >= 0) {
-        constant.clear(column);
-      }
     }
     InternalRow unused = new GenericInternalRow(1);
     for (ColumnProjection.Declared source : projection.onlyChecked()) {
-      decoded.add(new Cell(source.reader(scanner, projection.times()), unused, 0, source.name()));
+      decoded.add(new Value(source.reader(scanner, projection.times()), unused, 0, source.name()));
     }
-    this.cells = decoded.toArray(Cell[]::new);
+    this.values = decoded.toArray(Value[]::new);
     this.rescuedColumns =
         projection.sources().stream()
             .filter(ColumnProjection::isRescued)
             .mapToInt(source -> names.indexOf(source.name()))
             .filter(column -> column >= 0)
             .toArray();
-    IntStream.of(rescuedColumns).forEach(constant::clear);
-    this.constantColumns = constant.stream().toArray();
   }
 
   @Override
@@ -93,8 +73,8 @@ final class RowReader implements Projection.Reader {
       readAndRescue(bytes, rescue);
       return;
     }
-    for (Cell cell : cells) {
-      cell.reader.read(bytes, cell.target, cell.column);
+    for (Value value : values) {
+      value.reader.read(bytes, value.target, value.column);
     }
     emit();
   }
@@ -102,12 +82,12 @@ final class RowReader implements Projection.Reader {
   private void readAndRescue(byte[] bytes, Rescue into) throws Rejection {
     boolean counts = false;
     try {
-      for (Cell cell : cells) {
+      for (Value value : values) {
         try {
-          cell.reader.read(bytes, cell.target, cell.column);
+          value.reader.read(bytes, value.target, value.column);
         } catch (Rejection misfit) {
-          into.takeMisfits(cell.key, bytes);
-          cell.reader.read(bytes, cell.target, cell.column);
+          into.takeMisfits(value.key, bytes);
+          value.reader.read(bytes, value.target, value.column);
         }
       }
       Slice rescued = into.value(bytes);
@@ -122,9 +102,7 @@ final class RowReader implements Projection.Reader {
   }
 
   private void emit() throws Rejection {
-    for (int column : constantColumns) {
-      row.update(column, constants.get(column, fields[column].dataType()));
-    }
+
     check.check(row);
     rows.accept(row);
   }

@@ -109,7 +109,7 @@ final class ScalarReader extends ValueReader {
 
   private void parse(byte[] bytes) throws Rejection {
     try {
-      Slice value = isNull(bytes) ? null : text.scalar(bytes, field.start(), field.end());
+      Slice value = isNull(bytes) ? null : text.scalar(bytes, field);
       isNull = value == null || JsonText.isPlaceholder(value) || isOtherNull(value);
       if (value == null || isNull) {
         return;

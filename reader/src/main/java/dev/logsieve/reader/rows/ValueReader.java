@@ -6,6 +6,8 @@ import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.scan.DecodedRow;
+import dev.logsieve.reader.scan.TextViews;
 import java.util.List;
 import java.util.Locale;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -58,12 +60,16 @@ public abstract class ValueReader extends ColumnReader {
     }
 
     public static void set(InternalRow row, int column, @Nullable Slice value) {
-      row.update(column, value == null ? null : TextViews.of(value));
+      if (row instanceof DecodedRow decoded) {
+        decoded.cell(column).setText(value);
+      } else {
+        row.update(column, value == null ? null : TextViews.of(value));
+      }
     }
 
     public @Nullable Slice slice(byte[] bytes) throws Rejection {
       try {
-        return isNull(bytes) ? null : text.string(bytes, field.start(), field.end());
+        return isNull(bytes) ? null : text.string(bytes, field);
       } catch (Rejection rejection) {
         throw named(rejection, bytes);
       }

@@ -1,13 +1,9 @@
 package dev.logsieve.reader.scan;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.logsieve.reader.spark.SparkInternals;
-import java.util.Arrays;
-import java.util.Map;
+import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.json.TextBuffer;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarArray;
@@ -17,91 +13,44 @@ import org.jspecify.annotations.Nullable;
 
 /** One column of a batch: each value as 64 bits, which for text say where its copy lies. */
 final class FlatVector extends ColumnVector {
-  private enum Kind {
-    BOOLEAN,
-    INT,
-    LONG,
-    FLOAT,
-    DOUBLE,
-    TEXT
-  }
 
-  private static final Map<DataType, Kind> KINDS =
-      Map.of(
-          DataTypes.BooleanType,
-          Kind.BOOLEAN,
-          DataTypes.IntegerType,
-          Kind.INT,
-          DataTypes.DateType,
-          Kind.INT,
-          DataTypes.LongType,
-          Kind.LONG,
-          DataTypes.TimestampType,
-          Kind.LONG,
-          DataTypes.FloatType,
-          Kind.FLOAT,
-          DataTypes.DoubleType,
-          Kind.DOUBLE,
-          DataTypes.StringType,
-          Kind.TEXT);
-
-  private final Kind kind;
   private final long[] values;
   private final boolean[] nulls;
   private int rows;
-  private byte[] text = new byte[0];
-  private int textLength;
+  private final TextBuffer text = new TextBuffer();
+  private final Slice allText = new Slice();
 
   FlatVector(DataType type, int rows) {
     super(type);
-    this.kind = requireNonNull(KINDS.get(type));
+
     this.values = new long[rows];
     this.nulls = new boolean[rows];
   }
 
   static boolean holds(DataType type) {
-    return KINDS.containsKey(type);
+    return Cell.kindOf(type) != Cell.Kind.OBJECT;
   }
 
   void clear() {
-    textLength = 0;
+    text.clear();
   }
 
   /** Its first rows are now filled. */
   void finish(int filled) {
     rows = filled;
+    text.view(allText);
   }
 
-  void setBits(int index, long bits) {
-    nulls[index] = false;
-    values[index] = bits;
-  }
-
-  /** Takes a value in Spark's internal form. */
-  void set(int index, @Nullable Object value) {
-    if (value == null) {
-      nulls[index] = true;
-      return;
+  /** Returns how many bytes of text that took. */
+  int set(int index, Cell cell) {
+    nulls[index] = cell.isNull();
+    if (cell.kind != Cell.Kind.TEXT || cell.isNull()) {
+      values[index] = cell.bits();
+      return 0;
     }
-    setBits(
-        index,
-        switch (kind) {
-          case BOOLEAN -> (Boolean) value ? 1 : 0;
-          case INT, LONG -> ((Number) value).longValue();
-          case FLOAT -> Float.floatToRawIntBits((Float) value);
-          case DOUBLE -> Double.doubleToRawLongBits((Double) value);
-          case TEXT -> append((UTF8String) value);
-        });
-  }
-
-  private long append(UTF8String value) {
-    int start = textLength;
-    textLength += value.numBytes();
-    if (textLength > text.length) {
-      text = Arrays.copyOf(text, Math.max(textLength, text.length + text.length / 2));
-    }
-    SparkInternals.copy(value, text, start);
-    return (long) start << Integer.SIZE | value.numBytes();
+    values[index] = (long) text.length() << Integer.SIZE | cell.text().length();
+    text.append(cell.text());
+    return cell.text().length();
   }
 
   @Override
@@ -148,7 +97,8 @@ final class FlatVector extends ColumnVector {
   public @Nullable UTF8String getUTF8String(int row) {
     return nulls[row]
         ? null
-        : UTF8String.fromBytes(text, (int) (values[row] >>> Integer.SIZE), (int) values[row]);
+        : UTF8String.fromBytes(
+            allText.bytes(), (int) (values[row] >>> Integer.SIZE), (int) values[row]);
   }
 
   @Override

@@ -24,7 +24,10 @@ public interface SplitFormat extends Serializable {
     return Optional.empty();
   }
 
-  /** Whether a line gives at most one row, and rows are worth copying into columns. */
+  /**
+   * Whether a line gives at most one row, which is a {@link DecodedRow}, and rows are worth copying
+   * into columns.
+   */
   default boolean suitsBatches() {
     return false;
   }
