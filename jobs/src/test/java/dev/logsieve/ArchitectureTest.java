@@ -36,10 +36,11 @@ class ArchitectureTest {
     "reader.records, reader.json reader.error reader.files",
     "reader.scan, reader.json reader.error reader.spark reader.files reader.records",
     "reader.rows, reader.json reader.error reader.spark reader.files reader.records reader.scan",
+    "reader.pushdown, reader.json reader.spark reader.files reader.records reader.scan reader.rows",
     "reader.schema, reader.json reader.error reader.files reader.records reader.rows",
     "reader.source, reader",
     "pipeline, reader.json reader.error reader.spark reader.files reader.records reader.scan"
-        + " reader.rows reader.schema",
+        + " reader.rows reader.pushdown reader.schema",
     "pipeline.output.write, reader pipeline.engine pipeline.spark",
     "pipeline.output.record, reader pipeline.error",
     "pipeline.output, reader pipeline.console pipeline.engine pipeline.error pipeline.spark",
@@ -115,11 +116,11 @@ class ArchitectureTest {
   }
 
   @Test
-  void theReadersApiIsTwoClasses() {
+  void theReadersApiIsThreeClasses() {
     assertThat(CODE.that(resideInAPackage("..reader.source")))
         .filteredOn(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
         .extracting(type -> type.getSimpleName())
-        .containsExactlyInAnyOrder("LogsieveSource", "ReadException");
+        .containsExactlyInAnyOrder("LogsieveSource", "LogsieveExtension", "ReadException");
   }
 
   /** The rows of Catalyst are not among them, as the data source API is made of those. */

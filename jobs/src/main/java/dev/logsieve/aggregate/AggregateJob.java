@@ -133,6 +133,7 @@ public record AggregateJob(
     classes.addAll(
         List.of(
             Partial.class,
+            ValueCounts.class,
             AggregationBuffer[].class,
             ArrayList.class,
             Instant.class,
@@ -148,7 +149,7 @@ public record AggregateJob(
 
   @Override
   public JobPlan plan(JobContext context) {
-    return new AggregatePlan(this, Query.of(this), context);
+    return AggregatePlan.of(this, context);
   }
 
   @Override

@@ -9,21 +9,47 @@ import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** One aggregation: a strategy works out the totals, and {@link Finisher} the metrics from them. */
-record AggregatePlan(AggregateJob job, Query query, JobContext context) implements JobPlan {
+/**
+ * One aggregation: a strategy works out the totals, and {@link Finisher} the metrics from them.
+ *
+ * @param partials present if the scan filters and pre-aggregates, so that the strategy only merges
+ */
+record AggregatePlan(
+    AggregateJob job, Query query, Optional<PartialTotals> partials, JobContext context)
+    implements JobPlan {
+  static AggregatePlan of(AggregateJob job, JobContext context) {
+    Query query = Query.of(job);
+    boolean mayPushDown = context.strategy().isDeclarative() && context.input().pushDown();
+    return new AggregatePlan(
+        job,
+        query,
+        mayPushDown ? PartialTotals.of(query, context.inputs().json().weight()) : Optional.empty(),
+        context);
+  }
 
   @Override
   public Projection projection() {
-    return job.types()
-        .projection(NumberedColumns.of(query.terms().stream().map(Term::normalized).toList()));
+    ColumnProjection columns =
+        job.types()
+            .projection(NumberedColumns.of(query.terms().stream().map(Term::normalized).toList()));
+    return partials
+        .map(own -> own.applyTo(columns, Math.min(job.localMemory(), context.scanMemory())))
+        .orElse(columns);
+  }
+
+  @Override
+  public Volume volume() {
+    return partials.isPresent() ? Volume.FEW_LINES : Volume.SOME_FIELDS;
   }
 
   @Override
@@ -31,9 +57,15 @@ record AggregatePlan(AggregateJob job, Query query, JobContext context) implemen
     Dataset<Row> totals =
         switch (context.strategy()) {
           case RDD -> RddAggregate.totals(context.engine(), rows.rdd(), query);
-          case DATAFRAME -> DataFrameAggregate.totals(rows.dataFrame(), query);
+          case DATAFRAME ->
+              partials.isPresent()
+                  ? DataFrameAggregate.merged(rows.dataFrame(), partials.get())
+                  : DataFrameAggregate.totals(rows.dataFrame(), query);
           case DATASET -> DatasetAggregate.totals(rows.dataFrame(), query);
-          case SQL -> SqlAggregate.totals(rows.dataFrame(), query);
+          case SQL ->
+              partials.isPresent()
+                  ? SqlAggregate.merged(rows.dataFrame(), partials.get())
+                  : SqlAggregate.totals(rows.dataFrame(), query);
         };
     return new Result(Finisher.finish(totals, job, query), job.format(), List.of());
   }

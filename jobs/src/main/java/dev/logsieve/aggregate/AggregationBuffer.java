@@ -1,7 +1,5 @@
 package dev.logsieve.aggregate;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.logsieve.pipeline.expression.Condition;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -159,7 +157,7 @@ public sealed interface AggregationBuffer extends Serializable {
     }
   }
 
-  /** Counts each distinct value, and interpolates between two of them as Spark SQL does. */
+  /** Counts each distinct value. */
   final class Percentile implements AggregationBuffer {
     private static final long serialVersionUID = 1;
     private final Map<Double, Long> counts = new HashMap<>();
@@ -176,26 +174,9 @@ public sealed interface AggregationBuffer extends Serializable {
 
     @Override
     public @Nullable Object result(double fraction) {
-      if (counts.isEmpty()) {
-        return null;
-      }
-      double[] values =
-          counts.keySet().stream().mapToDouble(Double::doubleValue).sorted().toArray();
-      double position = (counts.values().stream().mapToLong(Long::longValue).sum() - 1) * fraction;
-      double below = Math.floor(position);
-      double above = Math.ceil(position);
-      double lower = atRank(values, below);
-      double higher = atRank(values, above);
-      return lower == higher ? lower : (above - position) * lower + (position - below) * higher;
-    }
-
-    private double atRank(double[] sorted, double rank) {
-      long seen = 0;
-      int index = 0;
-      while (seen <= rank) {
-        seen += requireNonNull(counts.get(sorted[index++]));
-      }
-      return sorted[index - 1];
+      ValueCounts values = new ValueCounts();
+      counts.forEach(values::add);
+      return values.percentile(fraction);
     }
   }
 }

@@ -10,6 +10,7 @@ import static org.apache.spark.sql.functions.sum;
 import dev.logsieve.pipeline.expression.NumberedColumns;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -34,6 +35,29 @@ final class DataFrameAggregate {
             query.filters().stream().map(DataFrameAggregate::test).reduce(lit(true), Column::and))
         .groupBy(groups)
         .agg(totals[0], Arrays.copyOfRange(totals, 1, totals.length));
+  }
+
+  /** The same from rows that the scan has filtered and pre-aggregated. */
+  static Dataset<Row> merged(Dataset<Row> rows, PartialTotals partials) {
+    Column[] groups =
+        IntStream.range(0, partials.groups())
+            .mapToObj(DataFrameAggregate::column)
+            .toArray(Column[]::new);
+    Column[] totals =
+        partials.totals().stream().map(DataFrameAggregate::merged).toArray(Column[]::new);
+    return partials
+        .rows(rows)
+        .groupBy(groups)
+        .agg(totals[0], Arrays.copyOfRange(totals, 1, totals.length));
+  }
+
+  private static Column merged(Total total) {
+    Column value = column(total.column());
+    return switch (total.kind()) {
+      case ROWS, COUNT, COUNT_IF, COUNT_DISTINCT -> functions.coalesce(sum(value), lit(0L));
+      case PERCENTILE -> MergedPercentile.function(total.fraction()).apply(value);
+      default -> total(total);
+    };
   }
 
   private static Column total(Total total) {

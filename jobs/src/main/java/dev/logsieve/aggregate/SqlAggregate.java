@@ -8,6 +8,8 @@ import dev.logsieve.reader.error.Messages;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -23,28 +25,71 @@ final class SqlAggregate {
     rows.createOrReplaceTempView("records");
     rows.sparkSession().udf().register("wide_sum", WideSum.function());
     SqlAggregate builder = new SqlAggregate();
-    return rows.sparkSession().sql(builder.select(query), builder.parameters);
+    String text =
+        select(
+            query.groups().stream(),
+            query.totals().stream().map(builder::total),
+            query.filters().stream().map(builder::test).toList());
+    return rows.sparkSession().sql(text, builder.parameters);
   }
 
-  private String select(Query query) {
-    List<String> groups = query.groups().stream().map(NumberedColumns::name).toList();
-    List<String> tests = query.filters().stream().map(this::test).toList();
+  /** The same from rows that the scan has filtered and pre-aggregated. */
+  static Dataset<Row> merged(Dataset<Row> rows, PartialTotals partials) {
+    partials.rows(rows).createOrReplaceTempView("records");
+    for (Total total : partials.totals()) {
+      if (total.kind() == Total.Kind.PERCENTILE) {
+        rows.sparkSession()
+            .udf()
+            .register(
+                "percentile_of_" + NumberedColumns.name(total.column()),
+                MergedPercentile.function(total.fraction()));
+      }
+    }
+
+    return rows.sparkSession()
+        .sql(
+            select(
+                IntStream.range(0, partials.groups()).boxed(),
+                partials.totals().stream().map(SqlAggregate::merged),
+                List.of()));
+  }
+
+  private static String merged(Total total) {
+    String name =
+        switch (total.kind()) {
+          case ROWS, COUNT, COUNT_IF, COUNT_DISTINCT -> "merged-count";
+          case PERCENTILE -> "merged-percentile";
+          default -> Messages.label(total.kind());
+        };
+    return total(name, total, "");
+  }
+
+  private static String select(Stream<Integer> groups, Stream<String> totals, List<String> tests) {
+    String keys = groups.map(NumberedColumns::name).collect(joining(", "));
     return piece(
-        groups.isEmpty() ? "over-everything" : "by-group",
+        keys.isEmpty() ? "over-everything" : "by-group",
         Map.of(
-            "groups", String.join(", ", groups),
-            "totals", query.totals().stream().map(this::total).collect(joining(", ")),
-            "filters", tests.isEmpty() ? "true" : String.join(" AND ", tests)));
+            "groups",
+            keys,
+            "totals",
+            totals.collect(joining(", ")),
+            "filters",
+            tests.isEmpty() ? "true" : String.join(" AND ", tests)));
   }
 
   private String total(Total total) {
+    return total(
+        Messages.label(total.kind()), total, total.check() == null ? "" : test(total.check()));
+  }
+
+  private static String total(String piece, Total total, String test) {
     return piece(
-        Messages.label(total.kind()),
+        piece,
         Map.of(
             "column",
             NumberedColumns.name(total.column()),
             "test",
-            total.check() == null ? "" : test(total.check()),
+            test,
             "fraction",
             total.fraction() + "D"));
   }

@@ -44,6 +44,10 @@ record Total(Kind kind, int column, DataType input, @Nullable Check check, doubl
     }
   }
 
+  Total on(int otherColumn) {
+    return new Total(kind, otherColumn, input, check, fraction);
+  }
+
   DataType type() {
     return switch (kind) {
       case ROWS, COUNT, COUNT_IF, COUNT_DISTINCT -> DataTypes.LongType;

@@ -1,9 +1,14 @@
 package dev.logsieve.query;
 
+import dev.logsieve.reader.pushdown.Grouping;
+import dev.logsieve.reader.pushdown.Pushdown;
+import dev.logsieve.reader.pushdown.PushdownBuilder;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.ScanTable;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Dataset;
@@ -23,19 +28,35 @@ import org.apache.spark.sql.types.StructType;
  * Instead the query is first optimized with no data, to collect what each scan asks for. Then every
  * scan reads all of that. A scan may return more than Spark asked for, since Spark picks the fields
  * by name.
+ *
+ * <p>If the query has only one scan, that scan also takes over the filters and the aggregate that
+ * it can.
  */
 final class LogsView {
   private final StructType declared;
-  private final List<StructType> requests = new ArrayList<>();
-  private Function<StructType, Scan> scans = this::record;
+  private final List<PushdownBuilder.Request> requests = new ArrayList<>();
+  private Function<PushdownBuilder.Request, Scan> scans = this::record;
+  private boolean takesWork;
 
   LogsView(StructType declared) {
     this.declared = declared;
   }
 
-  private Scan record(StructType requested) {
-    requests.add(requested);
-    return () -> requested;
+  private Scan record(PushdownBuilder.Request request) {
+    requests.add(request);
+    List<Grouping> groupings = request.work().groupings();
+    return () -> groupings.isEmpty() ? request.columns() : groupings.get(0).schema();
+  }
+
+  /** Lets the scans take over work, until {@link #settleWork}. */
+  void offerToWork() {
+    takesWork = true;
+  }
+
+  /** The work that the scan will do. Several scans share their rows, so they can do none. */
+  Pushdown settleWork() {
+    takesWork &= requests.size() == 1;
+    return takesWork ? requests.get(0).work() : Pushdown.NONE;
   }
 
   /** How many scans the optimizer has made, before there was any data. */
@@ -45,15 +66,27 @@ final class LogsView {
 
   /** The columns, and the fields of structs, that any of those scans asked for. */
   StructType needed() {
-    return union(declared, requests);
+    return union(declared, requests.stream().map(PushdownBuilder.Request::columns).toList());
   }
 
-  /** From now on every scan gives these rows, which have the needed columns. */
+  /**
+   * From now on every scan gives these rows, which have the needed columns or are their partial
+   * aggregates.
+   */
   void read(BatchScan rows) {
     StructType needed = rows.readSchema();
+    Pushdown work = settleWork();
     scans =
-        requested -> {
-          StructType both = union(declared, List.of(needed, requested));
+        request -> {
+          if (!request.work().equals(work)) {
+            throw new IllegalStateException(
+                "Spark planned the query's scan in two ways; --set input.push-down=false avoids"
+                    + " that");
+          }
+          if (!work.groupings().isEmpty()) {
+            return rows;
+          }
+          StructType both = union(declared, List.of(needed, request.columns()));
           return both.equals(union(declared, List.of(needed)))
               ? rows
               : new BatchScan(
@@ -90,6 +123,13 @@ final class LogsView {
   }
 
   private ScanBuilder newScanBuilder() {
+    if (takesWork) {
+      return PushdownBuilder.of(
+          new PushdownBuilder.Terms(declared, true, Optional.of(ZoneOffset.UTC)),
+          true,
+          request -> scans.apply(request));
+    }
+    // With no filters to take, it leaves them in the order in which the user wrote them.
     return new SupportsPushDownRequiredColumns() {
       private StructType requested = declared;
 
@@ -100,7 +140,7 @@ final class LogsView {
 
       @Override
       public Scan build() {
-        return scans.apply(requested);
+        return scans.apply(new PushdownBuilder.Request(requested, List.of(), Pushdown.NONE));
       }
     };
   }

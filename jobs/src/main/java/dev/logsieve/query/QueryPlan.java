@@ -12,6 +12,7 @@ import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
@@ -41,6 +42,7 @@ final class QueryPlan implements JobPlan {
   private final Supplier<Result> query;
   private final List<Term> fields;
   private final boolean readsOnce;
+  private final Pushdown work;
 
   /** SQL that is wrong fails here, before anything is read. */
   QueryPlan(QueryJob job, JobContext context) throws IOException {
@@ -57,6 +59,9 @@ final class QueryPlan implements JobPlan {
     } else {
       Result analyzed = analysis.get();
       this.query = () -> analyzed;
+      if (context.input().pushDown() && Plans.isRepeatable(analyzed.rows())) {
+        logs.offerToWork();
+      }
       // This optimizes a copy, and so has the view collect the columns that each scan needs.
       boolean isSorted =
           context
@@ -67,6 +72,7 @@ final class QueryPlan implements JobPlan {
       this.readsOnce = logs.scanCount() <= 1 && !isSorted;
       needed = logs.needed();
     }
+    this.work = logs.settleWork();
     this.fields = Stream.of(needed.fields()).map(Term::of).toList();
   }
 
@@ -82,15 +88,24 @@ final class QueryPlan implements JobPlan {
 
   @Override
   public Projection projection() {
-    return job.types()
-        .projection(
-            fields.stream().map(field -> new NamedTerm(field.field().lastKey(), field)).toList());
+    return work.applyTo(
+        job.types()
+            .projection(
+                fields.stream()
+                    .map(field -> new NamedTerm(field.field().lastKey(), field))
+                    .toList()),
+        context.scanMemory());
   }
 
   @Override
   public Result result(Rows rows) {
     logs.read(rows.scan());
     return new Result(Layout.partitioned(query.get().rows(), job), job.format(), job.partitions());
+  }
+
+  @Override
+  public Volume volume() {
+    return work.equals(Pushdown.NONE) ? Volume.SOME_FIELDS : Volume.FEW_LINES;
   }
 
   /** A seeded sample, among much else, depends on which rows share a task. */

@@ -48,3 +48,11 @@ max({column})
 
 -- name: percentile
 percentile({column}, {fraction})
+
+-- name: merged-count
+-- This and the next piece merge the partial totals of a scan that pre-aggregates.
+coalesce(sum({column}), 0)
+
+-- name: merged-percentile
+-- Each percentile has a function of its own, which knows the fraction.
+percentile_of_{column}({column})

@@ -53,6 +53,7 @@ class AggregatePropertyTest extends Sandbox {
           "t < '2026-10-25T01:00:00Z'");
 
   private Random random;
+  private List<String> numbers;
 
   private <T> T pick(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
@@ -76,15 +77,21 @@ class AggregatePropertyTest extends Sandbox {
         .collect(joining(",", "{", "}"));
   }
 
+  private List<String> conditions() {
+    return CONDITIONS.stream()
+        .filter(condition -> numbers.contains("d") || !condition.startsWith("d "))
+        .toList();
+  }
+
   private String metric() {
-    String number = pick(List.of("i", "l", "f", "x", "d", "w"));
+    String number = pick(numbers);
     String any = pick(List.of(number, "s", "t", "b"));
     return pick(
         List.of(
             "count(*)",
             "count(" + any + ")",
             "count(DISTINCT " + any + ")",
-            "count_if(" + pick(CONDITIONS) + ")",
+            "count_if(" + pick(conditions()) + ")",
             "sum(" + number + ")",
             "avg(" + number + ")",
             "min(" + any + ")",
@@ -96,10 +103,16 @@ class AggregatePropertyTest extends Sandbox {
   @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12})
   void agreesWithSparkSql(int seed) throws IOException {
     random = new Random(seed * 7919L);
+    // The scan pre-aggregates only if there is no FLOAT or DECIMAL.
+    boolean suitsTheScan = seed % 3 > 0;
+    numbers = suitsTheScan ? List.of("i", "l", "x") : List.of("i", "l", "f", "x", "d", "w");
     writeJson(
         "in", Stream.generate(this::record).limit(50 + random.nextInt(300)).toArray(String[]::new));
     List<List<String>> groups =
-        Stream.generate(() -> pick(GROUPS)).limit(random.nextInt(3)).toList();
+        Stream.generate(() -> pick(GROUPS))
+            .filter(group -> !suitsTheScan || !group.contains("d"))
+            .limit(random.nextInt(3))
+            .toList();
     IntFunction<String> groupBy =
         dialect ->
             IntStream.range(0, groups.size())
@@ -107,7 +120,7 @@ class AggregatePropertyTest extends Sandbox {
                 .collect(joining(", "));
     String metrics =
         IntStream.range(0, 8).mapToObj(index -> metric() + " AS m" + index).collect(joining(", "));
-    String where = pick(CONDITIONS);
+    String where = pick(conditions());
     String zone = pick(List.of("UTC", "Europe/London", "Asia/Kathmandu", "-03:30"));
 
     SparkSession spark = ENGINE.session(Map.of()).spark();

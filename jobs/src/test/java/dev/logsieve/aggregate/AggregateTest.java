@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.EveryStrategy;
 import dev.logsieve.generate.Generate;
+import dev.logsieve.pipeline.job.Strategy;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -104,5 +105,14 @@ class AggregateTest extends EveryStrategy {
         .isPositive()
         .isLessThan(record.at("/input/bytes").asLong() / 100);
     assertThat(record.at("/input/rejected").asInt()).isBetween(50, 150);
+  }
+
+  @Test
+  void theScanPreAggregatesForTheStrategiesThatUseExpressions() throws IOException {
+    writeJson("in", "{'n':1}");
+    String plan =
+        typed("aggregate", "n INT", "--where=n > 0", "--group-by=n", "--dry-run").succeeded().out();
+    assertThat(plan.contains("filtered and pre-aggregated inside the scan"))
+        .isEqualTo(strategy == Strategy.DATAFRAME || strategy == Strategy.SQL);
   }
 }

@@ -12,7 +12,10 @@ import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Reading fewer fields changes no result. The oracle is Spark's own JSON reader. */
+/**
+ * Reading fewer fields, and working inside the scan, change no result. The oracle is Spark's own
+ * JSON reader.
+ */
 class QueryDifferentialTest extends Sandbox {
   @ParameterizedTest
   @ValueSource(longs = {1, 2})

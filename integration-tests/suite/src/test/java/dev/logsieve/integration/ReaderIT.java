@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -39,5 +41,38 @@ class ReaderIT {
             "said null|null|2026-12-30|wrong_type|" + file,
             "said [many]")
         .containsPattern("said \\w+\\((127.0.0.1|localhost)\\)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"spark3", "spark4"})
+  void workInsideTheScanChangesNoAnswerOnEitherSparkLine(String line, @TempDir Path folder)
+      throws Exception {
+    Path program = folder.resolve("tests.jar");
+    ToolProvider.findFirst("jar")
+        .orElseThrow()
+        .run(
+            System.out,
+            System.err,
+            "cf",
+            program.toString(),
+            "-C",
+            Shell.ROOT + "/jobs/target/test-classes",
+            "dev/logsieve/query");
+    Shell.Ended ended =
+        Shell.start(
+                Map.of(),
+                List.of(
+                    Cluster.sparkHome(line).resolve("bin/spark-submit"),
+                    "--master=local[2]",
+                    "--conf=spark.ui.enabled=false",
+                    "--jars",
+                    Shell.ROOT.resolve("jobs/target/logsieve.jar"),
+                    "--class",
+                    "dev.logsieve.query.PushdownProgram",
+                    program,
+                    folder))
+            .end()
+            .succeeded();
+    assertThat(ended.said()).contains("all answers agree");
   }
 }

@@ -7,6 +7,8 @@ import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.pipeline.spark.HiddenRows;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.scan.ScanTable;
+import dev.logsieve.reader.spark.PushdownRule;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +67,11 @@ final class Application implements AutoCloseable {
   }
 
   private static SparkSession start(SparkConf conf) {
-    return SparkSession.builder().config(conf).withExtensions(HiddenRows::install).getOrCreate();
+    return SparkSession.builder()
+        .config(conf)
+        .withExtensions(HiddenRows::install)
+        .withExtensions(extensions -> PushdownRule.install(extensions, ScanTable.class))
+        .getOrCreate();
   }
 
   private static SparkConf conf(Map<String, String> settings, List<Class<?>> shuffledClasses) {

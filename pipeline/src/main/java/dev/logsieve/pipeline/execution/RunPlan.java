@@ -13,6 +13,7 @@ import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.files.ScanTask;
+import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
@@ -88,6 +89,7 @@ public record RunPlan(
               request.input(),
               inputs,
               job.largestTask(usual) == usual ? usualTasks : tasks,
+              Math.min(Pushdown.USUAL_MEMORY, engine.heapPerTask() / 8 / listed.jobs().size()),
               request.strategy(),
               staging,
               console);

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -103,5 +104,10 @@ record SharedFormat(
     public void close() throws IOException {
       IOUtils.close(Stream.concat(accounts.stream(), writers.stream()).toArray(Closeable[]::new));
     }
+  }
+
+  @Override
+  public Optional<String> describeWork() {
+    return jobs.get(0).projection.describeWork();
   }
 }

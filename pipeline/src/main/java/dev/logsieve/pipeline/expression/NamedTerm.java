@@ -6,6 +6,8 @@ import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.ColumnReader;
 import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.ValueReader;
+import java.util.List;
 import org.apache.spark.sql.types.DataType;
 
 /** A term as a column. */
@@ -22,7 +24,10 @@ public record NamedTerm(String name, Term term) implements ColumnProjection.Sour
 
   @Override
   public ColumnReader reader(LineScanner scanner, TimeFormat times) {
-    return new TermReader(term, scanner, times);
+    List<String> keys = term.field().keys();
+    return term.kind() == Term.Kind.VALUE && keys.size() == 1
+        ? ValueReader.of(scanner.root().child(keys.get(0)), type(), scanner, times)
+        : new TermReader(term, scanner, times);
   }
 
   @Override

@@ -12,12 +12,14 @@ import java.util.List;
  *
  * @param engine a session that is the job's alone
  * @param tasks how the JSON is divided when the job runs alone
+ * @param scanMemory the bytes that the job may hold in each task of the scan
  */
 public record JobContext(
     Engine engine,
     InputSettings input,
     Inputs inputs,
     List<ScanTask> tasks,
+    long scanMemory,
     Strategy strategy,
     Staging staging,
     Console console) {}

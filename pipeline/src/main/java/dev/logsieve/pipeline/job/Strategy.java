@@ -5,5 +5,13 @@ public enum Strategy {
   RDD,
   DATAFRAME,
   DATASET,
-  SQL
+  SQL;
+
+  /**
+   * Whether it states its work as expressions. Nothing can look into the others' lambdas, so the
+   * scan cannot do their work.
+   */
+  public boolean isDeclarative() {
+    return this == DATAFRAME || this == SQL;
+  }
 }

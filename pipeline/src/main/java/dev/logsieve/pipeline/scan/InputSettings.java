@@ -26,7 +26,8 @@ public record InputSettings(
     boolean keepRejectedText,
     boolean allowEmpty,
     RecordFormat records,
-    Optional<Long> splitSize) {
+    Optional<Long> splitSize,
+    boolean pushDown) {
   public static final SettingGroup GROUP = new SettingGroup();
 
   /** The result's identity has the paths as they are listed. */
@@ -77,6 +78,9 @@ public record InputSettings(
   private static final Setting<Optional<Long>> SPLIT_SIZE =
       GROUP.optional("input.split-size", TaskPlanner::splitSize).leavesResultAlone();
 
+  private static final Setting<Boolean> PUSH_DOWN =
+      GROUP.one("input.push-down", Values::isOn).byDefault("true").leavesResultAlone();
+
   /** This is outside the group, because compare does not take it. */
   public static final Setting<Boolean> INCREMENTAL =
       new SettingGroup()
@@ -91,7 +95,8 @@ public record InputSettings(
         settings.get(KEEP_REJECTED_TEXT),
         settings.get(ALLOW_EMPTY) || settings.find(INCREMENTAL).orElse(false),
         records(settings),
-        settings.get(SPLIT_SIZE));
+        settings.get(SPLIT_SIZE),
+        settings.get(PUSH_DOWN));
   }
 
   public static FileListing list(Storage storage, Settings settings) throws IOException {

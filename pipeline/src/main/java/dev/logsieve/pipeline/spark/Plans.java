@@ -38,6 +38,14 @@ public final class Plans {
     return rows.queryExecution().analyzed().containsPattern(TreePattern.CURRENT_LIKE());
   }
 
+  /**
+   * Whether they use nothing random or current, so that each planning gives the same filters, and
+   * their order does not matter.
+   */
+  public static boolean isRepeatable(Dataset<Row> rows) {
+    return rows.queryExecution().analyzed().deterministic() && !usesCurrentValues(rows);
+  }
+
   /** The physical plan. */
   public static String of(Dataset<Row> rows) {
     return withLineage(rows.queryExecution().executedPlan().toString().strip(), rows);

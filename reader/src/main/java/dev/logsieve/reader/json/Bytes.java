@@ -3,6 +3,7 @@ package dev.logsieve.reader.json;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Searches and checks on slices of a byte array, eight bytes at a time. */
 public final class Bytes {
@@ -96,5 +97,18 @@ public final class Bytes {
             && (length < 3 || (bytes[position + 2] & 0xc0) == 0x80)
             && (length < 4 || (bytes[position + 3] & 0xc0) == 0x80);
     return valid ? length : 0;
+  }
+
+  /** Up to eight bytes as a little-endian word, with zeros for the rest. It needs no padding. */
+  public static long head(byte[] bytes, int position, int length) {
+    if (position + Long.BYTES > bytes.length) {
+      return word(Arrays.copyOfRange(bytes, position, position + Long.BYTES), 0) & lowBytes(length);
+    }
+    return word(bytes, position) & lowBytes(length);
+  }
+
+  /** A mask of one to eight bytes, or of all eight for a greater number. */
+  private static long lowBytes(int count) {
+    return -1L >>> (Long.SIZE - Byte.SIZE * Math.min(count, Long.BYTES));
   }
 }

@@ -161,7 +161,7 @@ public final class Numbers {
    * The value of a word's first {@code count} bytes, or -1 unless all are digits. It has no loop,
    * whose end the processor would guess wrong whenever numbers differ in length.
    */
-  private static long eightDigits(long word, int count) {
+  static long eightDigits(long word, int count) {
     long digits = (word ^ (Bytes.ONES * '0')) << (64 - 8 * count);
     if ((((digits + Bytes.ONES * 0x76) | digits) & Bytes.HIGH_BITS) != 0) {
       return -1;

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses dates and times from bytes: ISO 8601, the forms of web logs, HTTP and Go, and epochs. */
 public final class Timestamps {
+  /** What {@link #usualMicros} returns for a value that it does not read. */
+  public static final long UNUSUAL = Long.MIN_VALUE;
+
   private static final long MICROS = 1_000_000;
   private static final int[] MICROS_PER_DIGIT = {1_000_000, 100_000, 10_000, 1000, 100, 10, 1};
   private static final long START_OF_1990 = 631_152_000;
@@ -91,6 +94,40 @@ public final class Timestamps {
       return parseMicros(respelt(HTTP_DATE, text, padding + "$1/$2/$3:$4"));
     }
     return epoch(text);
+  }
+
+  /**
+   * Reads the commonest time in logs: one in UTC, such as {@code "2026-12-31T10:00:07.250Z"}, in
+   * the same minute as the last. It returns {@link #UNUSUAL} for any other value, which {@link
+   * #parseMicros} must then judge.
+   */
+  public long usualMicros(byte[] bytes, Field field) {
+    int start = field.start + 1;
+    int fraction = field.end - start - 22;
+    if (!field.isPlain
+        || fraction < -1
+        || fraction == 0
+        || fraction > 9
+        || Bytes.word(bytes, start) != lastHead
+        || Bytes.word(bytes, start + 8) != lastTail) {
+      return UNUSUAL;
+    }
+    long second = Numbers.eightDigits(Bytes.word(bytes, start + 17), 2);
+    int digits = Math.min(6, fraction);
+    long micros =
+        fraction < 0
+            ? 0
+            : Numbers.eightDigits(Bytes.word(bytes, start + 20), digits) * MICROS_PER_DIGIT[digits];
+    boolean isUsual =
+        second >= 0
+            && second < 60
+            && micros >= 0
+            && bytes[start + 16] == ':'
+            && bytes[field.end - 2] == 'Z'
+            && (fraction < 0 || bytes[start + 19] == '.')
+            && (fraction <= 6
+                || Numbers.eightDigits(Bytes.word(bytes, start + 26), fraction - 6) >= 0);
+    return isUsual ? (lastMinute + second) * MICROS + micros : UNUSUAL;
   }
 
   /** A rarer form, written as one of the usual ones. */

@@ -8,6 +8,7 @@ import dev.logsieve.reader.records.Records;
 import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -34,5 +35,10 @@ public record JsonFormat(Projection projection, RecordFormat format) implements 
     LineScanner scanner = new LineScanner();
     JsonDecoder.Target target = JsonDecoder.Target.bind(projection, scanner, split, account, rows);
     return new JsonDecoder(new Records(contents, format, scanner), scanner, List.of(target));
+  }
+
+  @Override
+  public Optional<String> describeWork() {
+    return projection.describeWork();
   }
 }

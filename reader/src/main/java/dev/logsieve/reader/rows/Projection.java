@@ -8,6 +8,7 @@ import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -27,6 +28,11 @@ public interface Projection extends Serializable {
   /** As {@link SplitFormat#suitsBatches}. */
   default boolean suitsBatches() {
     return false;
+  }
+
+  /** For a plan: what it does with the records beyond decoding them. */
+  default Optional<String> describeWork() {
+    return Optional.empty();
   }
 
   /** Asks the scanner for those fields, and gives the reader for one split. */

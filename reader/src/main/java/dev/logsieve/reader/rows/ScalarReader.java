@@ -64,13 +64,21 @@ final class ScalarReader extends ValueReader {
 
   @Override
   public void read(byte[] bytes, InternalRow row, int column) throws Rejection {
-    if (!field.isPresent() || !readShortNumber(bytes, row, column)) {
+    if (!field.isPresent() || !readUsual(bytes, row, column)) {
       readInFull(bytes, row, column);
     }
   }
 
-  /** Most numbers in logs fit one word, and are quicker to parse than to remember. */
-  private boolean readShortNumber(byte[] bytes, InternalRow row, int column) {
+  /**
+   * Most numbers in logs fit one word, and most times have one form. Those are quicker to parse
+   * than to remember.
+   */
+  private boolean readUsual(byte[] bytes, InternalRow row, int column) {
+    if (kind == Kind.TIMESTAMP) {
+      long micros = times.usualMicros(bytes, field);
+      row.setLong(column, micros);
+      return micros != Timestamps.UNUSUAL;
+    }
     if (kind == Kind.DOUBLE) {
       double value = Numbers.shortDouble(bytes, field.start(), field.end());
       row.setDouble(column, value);

@@ -35,7 +35,10 @@ public record BatchScan(
                 .mapToInt(Split::file)
                 .distinct()
                 .count(),
-            "file");
+            "file")
+        + (readers instanceof ReaderFactory own
+            ? own.format().describeWork().map(work -> ", " + work).orElse("")
+            : "");
   }
 
   @Override

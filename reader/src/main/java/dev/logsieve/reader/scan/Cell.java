@@ -1,6 +1,7 @@
 package dev.logsieve.reader.scan;
 
 import dev.logsieve.reader.json.Slice;
+import java.util.Arrays;
 import java.util.Map;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -20,7 +21,18 @@ public final class Cell {
     FLOAT,
     DOUBLE,
     TEXT,
-    OBJECT
+    OBJECT;
+
+    /**
+     * Spark SQL's order for the bits of two numbers. The two zeros are equal, and NaN is the
+     * greatest.
+     */
+    public int compare(long left, long right) {
+      return this == DOUBLE
+          ? Double.compare(
+              Double.longBitsToDouble(left) + 0.0, Double.longBitsToDouble(right) + 0.0)
+          : Long.compare(left, right);
+    }
   }
 
   private static final Map<DataType, Kind> KINDS =
@@ -138,5 +150,21 @@ public final class Cell {
           case TEXT -> TextViews.of(text);
           case OBJECT -> object;
         };
+  }
+
+  /**
+   * Spark SQL's order, for two cells of one type that are not null. The type is no FLOAT or OBJECT.
+   */
+  public int compare(Cell other) {
+    if (kind == Kind.TEXT) {
+      return Arrays.compareUnsigned(
+          text.bytes(),
+          text.start(),
+          text.end(),
+          other.text.bytes(),
+          other.text.start(),
+          other.text.end());
+    }
+    return kind.compare(bits, other.bits);
   }
 }

@@ -24,6 +24,11 @@ public interface SplitFormat extends Serializable {
     return Optional.empty();
   }
 
+  /** For a plan: what it does with the records beyond decoding them. */
+  default Optional<String> describeWork() {
+    return Optional.empty();
+  }
+
   /**
    * Whether a line gives at most one row, which is a {@link DecodedRow}, and rows are worth copying
    * into columns.

@@ -32,17 +32,13 @@ record FolderFilter(FolderColumns columns, List<Predicate> filters) {
     UNKNOWN
   }
 
-  Predicate[] used() {
-    return filters.stream().filter(this::uses).toArray(Predicate[]::new);
-  }
-
   /** Whether a filter names a folder column. */
-  boolean uses(Predicate filter) {
+  private boolean uses(Predicate filter) {
     return Stream.of(filter.references()).anyMatch(name -> columns.has(name.fieldNames()[0]));
   }
 
   boolean mayMatch(Path folder) {
-    if (used().length == 0) {
+    if (filters.stream().noneMatch(this::uses)) {
       return true;
     }
     Map<String, Optional<Object>> values = columns.known(folder);

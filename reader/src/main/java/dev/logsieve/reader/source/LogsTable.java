@@ -4,14 +4,17 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.pushdown.PushdownBuilder;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.scan.ScanTable;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -36,6 +39,7 @@ record LogsTable(
     SparkSession spark,
     StructType allColumns,
     ReadOptions options,
+    ZoneId zoneAtLoad,
     Map<Map<String, String>, Broadcast<SerializableConfiguration>> broadcasts) {
   static Table open(SparkSession spark, StructType declared, ReadOptions options)
       throws IOException {
@@ -64,7 +68,9 @@ record LogsTable(
     // This enters no folder, and only fails at once on a path that matches nothing.
     options.list(new Storage(options.hadoop(spark)), folder -> false);
     checkLetterCase(spark, columns);
-    LogsTable logs = new LogsTable(spark, columns, options, new ConcurrentHashMap<>());
+    LogsTable logs =
+        new LogsTable(
+            spark, columns, options, SparkInternals.sessionZone(spark), new ConcurrentHashMap<>());
     return new ScanTable(logs.name(), columns, logs::newScanBuilder);
   }
 
@@ -115,9 +121,16 @@ record LogsTable(
     return ReadException.explaining(
         () -> {
           checkLetterCase(SparkSession.active(), allColumns);
-          return isOn(SparkSession.active(), "spark.sql.ansi.enabled")
-              ? new LogsScanBuilder.WithSimpleFilters(this)
-              : new LogsScanBuilder.WithAllFilters(this);
+          // Spark does not say in which zone it resolved a time function, which was somewhere
+          // between the load and now.
+          Optional<ZoneId> zone =
+              Optional.of(SparkInternals.sessionZone(SparkSession.active()))
+                  .filter(zoneAtLoad::equals);
+          return PushdownBuilder.of(
+              new PushdownBuilder.Terms(
+                  allColumns, options.pushDown() && !options.keepRejects(), zone),
+              isOn(SparkSession.active(), "spark.sql.ansi.enabled"),
+              request -> ReadException.explaining(new ScanPlanner(this, request)::plan));
         });
   }
 }

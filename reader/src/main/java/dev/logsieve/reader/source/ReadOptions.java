@@ -43,6 +43,7 @@ record ReadOptions(
     boolean hasTimeZone,
     RecordFormat records,
     Optional<Long> splitSize,
+    boolean pushDown,
     Map<String, String> forHadoop) {
   static final String FOLDER_COLUMNS = "folderColumns";
 
@@ -57,6 +58,7 @@ record ReadOptions(
           "timestampFormat",
           "maxLine",
           "splitSize",
+          "pushDown",
           "path",
           "paths");
 
@@ -117,6 +119,7 @@ record ReadOptions(
             "the option records =",
             "the option textField ="),
         parse(given, "splitSize", TaskPlanner::splitSize),
+        parse(given, "pushDown", Values::isOn).orElse(true),
         forHadoop);
   }
 
@@ -178,6 +181,7 @@ record ReadOptions(
         false,
         records,
         splitSize,
+        pushDown,
         forHadoop);
   }
 

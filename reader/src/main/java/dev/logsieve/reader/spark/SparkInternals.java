@@ -10,6 +10,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.sources.Filter;
@@ -94,5 +95,17 @@ public final class SparkInternals {
     } else {
       text.writeToMemory(target, Platform.BYTE_ARRAY_OFFSET + (long) offset);
     }
+  }
+
+  /** Copies a value of one of Java's own types into Spark's internal form. */
+  public static Object toInternal(Object value) {
+    return CatalystTypeConverters.convertToCatalyst(value);
+  }
+
+  /** A view of one of Spark's compact rows, which lies in some of an array's words. */
+  public static InternalRow compactRow(int columns, long[] words, int start, int length) {
+    UnsafeRow row = new UnsafeRow(columns);
+    row.pointTo(words, Platform.LONG_ARRAY_OFFSET + (long) Long.BYTES * start, Long.BYTES * length);
+    return row;
   }
 }

@@ -419,4 +419,10 @@ class LogsieveSourceTest {
     assertThat(rows(logs.select("g.b", "_rescued"))).containsExactly("2|" + rescued);
     assertFails(() -> rows(logs.select("g.a")), "g.a");
   }
+
+  @Test
+  void anAverageOfWholeNumbersCannotOverflow() throws IOException {
+    write("in", "{'n':9223372036854775807}", "{'n':9223372036854775807}");
+    assertThat(read("n BIGINT").agg(functions.avg("n")).first().getDouble(0)).isEqualTo(0x1p63);
+  }
 }

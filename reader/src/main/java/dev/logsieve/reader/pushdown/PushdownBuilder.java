@@ -1,0 +1,220 @@
+package dev.logsieve.reader.pushdown;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.scan.BatchScan;
+import dev.logsieve.reader.spark.SparkInternals;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
+import org.apache.spark.sql.connector.expressions.aggregate.Avg;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.connector.read.LocalScan;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.read.SupportsPushDownAggregates;
+import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
+import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Agrees with Spark's optimizer on the columns that a scan reads, and on the filters and the
+ * aggregate that it takes over. Spark offers an aggregate only if no filter is left for it to
+ * apply.
+ *
+ * <p>Spark applies the filters that it offered before all others, which could move a cast ahead of
+ * the test that guards it. So the scan must be offered only filters that cannot fail, and there is
+ * a subclass for each mode.
+ */
+public abstract sealed class PushdownBuilder
+    implements SupportsPushDownRequiredColumns, SupportsPushDownAggregates {
+  private final Terms terms;
+  private final Translator translator;
+  private final Function<Request, Scan> scans;
+  private final List<Predicate> offered = new ArrayList<>();
+  private final Set<Formula> filters = new LinkedHashSet<>();
+  private List<Grouping> groupings = List.of();
+  private StructType required;
+  private boolean averagesWholeNumbers;
+
+  /**
+   * What the scan can offer.
+   *
+   * @param takesWork whether it may take over filters and aggregates
+   * @param zone that of the query's time functions, if it is known
+   */
+  public record Terms(StructType columns, boolean takesWork, Optional<ZoneId> zone) {}
+
+  /**
+   * What was agreed.
+   *
+   * @param columns what to decode: those that Spark asked for, and those that the work needs
+   * @param offered every filter that Spark offered, taken or not
+   */
+  public record Request(StructType columns, List<Predicate> offered, Pushdown work) {}
+
+  /** Outside ANSI mode, Spark offers no cast or arithmetic that can fail. */
+  private static final class WithAllFilters extends PushdownBuilder
+      implements SupportsPushDownV2Filters {
+    private Predicate[] taken = {};
+
+    WithAllFilters(Terms terms, Function<Request, Scan> scans) {
+      super(terms, scans);
+    }
+
+    @Override
+    public Predicate[] pushPredicates(Predicate[] all) {
+      Map<Boolean, List<Predicate>> byTaken =
+          Stream.of(all).collect(Collectors.partitioningBy(this::offer));
+      taken = requireNonNull(byTaken.get(true)).toArray(Predicate[]::new);
+      return requireNonNull(byTaken.get(false)).toArray(Predicate[]::new);
+    }
+
+    @Override
+    public Predicate[] pushedPredicates() {
+      return taken;
+    }
+  }
+
+  /** For ANSI mode. Through the older interface, Spark offers only comparisons with constants. */
+  private static final class WithSimpleFilters extends PushdownBuilder
+      implements SupportsPushDownFilters {
+    private Filter[] taken = {};
+
+    WithSimpleFilters(Terms terms, Function<Request, Scan> scans) {
+      super(terms, scans);
+    }
+
+    @Override
+    public Filter[] pushFilters(Filter[] all) {
+      Map<Boolean, List<Filter>> byTaken =
+          Stream.of(all)
+              .collect(
+                  Collectors.partitioningBy(filter -> offer(SparkInternals.toPredicate(filter))));
+      taken = requireNonNull(byTaken.get(true)).toArray(Filter[]::new);
+      return requireNonNull(byTaken.get(false)).toArray(Filter[]::new);
+    }
+
+    @Override
+    public Filter[] pushedFilters() {
+      return taken;
+    }
+  }
+
+  /** The scan of totals over everything, where there is no split to give their row. */
+  private record NoRecords(Grouping grouping) implements LocalScan {
+    @Override
+    public InternalRow[] rows() {
+      return new InternalRow[] {grouping.totalsOfNothing()};
+    }
+
+    @Override
+    public StructType readSchema() {
+      return grouping.schema();
+    }
+  }
+
+  private PushdownBuilder(Terms terms, Function<Request, Scan> scans) {
+    this.terms = terms;
+    this.translator = new Translator(terms.columns, terms.zone);
+    this.scans = scans;
+    this.required = terms.columns;
+  }
+
+  public static ScanBuilder of(Terms terms, boolean isAnsi, Function<Request, Scan> scans) {
+    return isAnsi ? new WithSimpleFilters(terms, scans) : new WithAllFilters(terms, scans);
+  }
+
+  /** Returns whether the scan takes the filter over. */
+  final boolean offer(Predicate filter) {
+    offered.add(filter);
+    Optional<Formula> formula = terms.takesWork ? translator.formula(filter) : Optional.empty();
+    formula.ifPresent(filters::add);
+    return formula.isPresent();
+  }
+
+  /**
+   * Each task has only a part of the rows, so the answer is no. Spark then turns each average into
+   * a sum and a count. For whole numbers that sum can overflow where the average cannot, so such an
+   * aggregate is left to Spark.
+   */
+  @Override
+  public boolean supportCompletePushDown(Aggregation aggregation) {
+    averagesWholeNumbers |=
+        Stream.of(aggregation.aggregateExpressions())
+            .anyMatch(
+                function ->
+                    function instanceof Avg average
+                        && translator
+                            .formula(average.column())
+                            .filter(value -> Schemas.isWhole(value.type()))
+                            .isPresent());
+    return false;
+  }
+
+  @Override
+  public boolean pushAggregation(Aggregation aggregation) {
+    if (terms.takesWork && !averagesWholeNumbers) {
+      groupings = translator.grouping(aggregation).stream().toList();
+    }
+    return !groupings.isEmpty();
+  }
+
+  @Override
+  public void pruneColumns(StructType wanted) {
+    required = wanted;
+  }
+
+  @Override
+  public Scan build() {
+    Pushdown work = new Pushdown(filters, groupings);
+    StructType columns = groupings.isEmpty() ? required : new StructType();
+    for (FieldPath field : work.fields()) {
+      columns = withField(terms.columns, columns, field.keys());
+    }
+    Scan scan = scans.apply(new Request(columns, offered, work));
+    boolean lacksItsRow =
+        groupings.stream().anyMatch(grouping -> grouping.keys().isEmpty())
+            && scan instanceof BatchScan batch
+            && batch.tasks().stream().allMatch(task -> task.splits().isEmpty());
+    return lacksItsRow ? new NoRecords(groupings.get(0)) : scan;
+  }
+
+  /** Adds a field to a part of the declared columns, in their order. */
+  private static StructType withField(StructType declared, StructType part, List<String> keys) {
+    Set<String> names = Set.copyOf(List.of(part.fieldNames()));
+    List<StructField> fields = new ArrayList<>();
+    for (StructField field : declared.fields()) {
+      boolean isInPart = names.contains(field.name());
+      if (!field.name().equals(keys.get(0))) {
+        if (isInPart) {
+          fields.add(part.apply(field.name()));
+        }
+      } else if (field.dataType() instanceof StructType struct) {
+        StructType inner =
+            isInPart ? (StructType) part.apply(field.name()).dataType() : new StructType();
+        fields.add(
+            DataTypes.createStructField(
+                field.name(), withField(struct, inner, keys.subList(1, keys.size())), true));
+      } else {
+        fields.add(field);
+      }
+    }
+    return DataTypes.createStructType(fields);
+  }
+}
