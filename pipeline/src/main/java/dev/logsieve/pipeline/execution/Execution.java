@@ -3,7 +3,7 @@ package dev.logsieve.pipeline.execution;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
-import dev.logsieve.pipeline.output.write.ParquetWrite;
+import dev.logsieve.pipeline.output.write.FileWrite;
 import dev.logsieve.pipeline.output.write.Preview;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.Written;
@@ -58,7 +58,7 @@ public final class Execution {
     }
     read(shares);
     for (Share share : shares) {
-      if (share.feed instanceof Feed.ToParquet stored) {
+      if (share.feed instanceof Feed.ToFiles stored) {
         outcomes.add(step(share.job, "collect its files", () -> collect(share, stored)));
       } else if (share.feed instanceof Spool spool) {
         outcomes.add(
@@ -80,10 +80,10 @@ public final class Execution {
       case WRITTEN -> {
         Result columns = job.result(scan.rowsForPlanning());
         // The job that reads directly may fill all the memory that Spark manages.
-        yield new Feed.ToParquet(
-            ParquetWrite.of(
+        yield new Feed.ToFiles(
+            FileWrite.of(
                 columns,
-                context.staging().openParquetTarget(columns, context.engine().heapPerTask() / 3)));
+                context.staging().openTarget(columns, context.engine().heapPerTask() / 3)));
       }
       case SPOOLED ->
           new Spool(
@@ -169,7 +169,7 @@ public final class Execution {
   }
 
   /** For a job whose files the scan has written. */
-  private Outcome collect(Share share, Feed.ToParquet stored) throws IOException {
+  private Outcome collect(Share share, Feed.ToFiles stored) throws IOException {
     Rows planned = share.scan.rowsForPlanning();
     Written written = stored.write().target().finish(share.scan.ledger().files());
     return Outcome.of(

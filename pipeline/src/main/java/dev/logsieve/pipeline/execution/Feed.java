@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.execution;
 
-import dev.logsieve.pipeline.output.write.ParquetWrite;
+import dev.logsieve.pipeline.output.write.FileWrite;
 import dev.logsieve.pipeline.output.write.WrittenFile;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.records.JsonRecord;
@@ -15,7 +15,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
  * Takes one job's rows in the tasks of the shared scan. There is one kind for each {@link
  * RunPlan.Route}. It travels to the executors.
  */
-sealed interface Feed extends Serializable permits Feed.ToSpark, Feed.ToParquet, Spool {
+sealed interface Feed extends Serializable permits Feed.ToSpark, Feed.ToFiles, Spool {
   /** Starts one attempt at a task. */
   Writer openTask();
 
@@ -45,10 +45,10 @@ sealed interface Feed extends Serializable permits Feed.ToSpark, Feed.ToParquet,
   }
 
   /** The files of the job's result. */
-  record ToParquet(ParquetWrite write) implements Feed {
+  record ToFiles(FileWrite write) implements Feed {
     @Override
     public Writer openTask() {
-      ParquetWrite.TaskWriter files = write.openTask();
+      FileWrite.TaskWriter files = write.openTask();
       return new Writer() {
         @Override
         public Consumer<InternalRow> startSplit(

@@ -47,7 +47,7 @@ public interface Staging {
    * In place of {@link #write}, for a caller whose own tasks write the rows. Each task may use
    * {@code heap} bytes. A table is created or changed to fit the result.
    */
-  FileTarget openParquetTarget(Result result, long heap) throws IOException;
+  FileTarget openTarget(Result result, long heap) throws IOException;
 
   /** In an incremental load, stores what was read, to be committed with the rows. */
   default void addLoadedFiles(List<LoadedFile> entries) throws IOException {

@@ -111,4 +111,28 @@ public final class Bytes {
   private static long lowBytes(int count) {
     return -1L >>> (Long.SIZE - Byte.SIZE * Math.min(count, Long.BYTES));
   }
+
+  /** Whether text can stand between JSON's quotes as it is. */
+  public static boolean isPlainString(Slice text) {
+    return isUtf8Without(text, '\\');
+  }
+
+  /** Whether text can be a cell of a csv file as it is. */
+  public static boolean isPlainCell(Slice text) {
+    return isUtf8Without(text, ',');
+  }
+
+  /** Whether text is UTF-8 with no quote, no control character, and not this other one. */
+  private static boolean isUtf8Without(Slice text, char other) {
+    long special = 0;
+    long all = 0;
+    for (int position = text.start(); position < text.end(); position += Long.BYTES) {
+      int length = text.end() - position;
+      long word = head(text.bytes(), position, length);
+      special |= JsonSyntax.endsOfPlainText(word, other) & ~word & lowBytes(length);
+      all |= word;
+    }
+    return (special & HIGH_BITS) == 0
+        && ((all & HIGH_BITS) == 0 || isUtf8(text.bytes(), text.start(), text.end()));
+  }
 }

@@ -61,7 +61,7 @@ public final class JsonSyntax {
   static int skipPlain(byte[] bytes, int start) {
     for (int position = start; ; position += 8) {
       long word = Bytes.word(bytes, position);
-      long found = (endsOfPlainText(word) | word) & HIGH_BITS;
+      long found = (endsOfPlainText(word, '\\') | word) & HIGH_BITS;
       if (found != 0) {
         return position + (Long.numberOfTrailingZeros(found) >>> 3);
       }
@@ -92,16 +92,18 @@ public final class JsonSyntax {
    * nothing.
    */
   static long specialBytes(long word) {
-    return endsOfPlainText(word) & ~word & HIGH_BITS;
+    return endsOfPlainText(word, '\\') & ~word & HIGH_BITS;
   }
 
-  /** The same before any masking, so it holds only for the high bits of ASCII bytes. */
-  private static long endsOfPlainText(long word) {
+  /**
+   * The same for any character in place of the backslash, and before any masking. It holds only for
+   * the high bits of ASCII bytes.
+   */
+  static long endsOfPlainText(long word, char other) {
     // Flipping bit 1 moves the quote to 0x20, next to the control characters, so that one
     // subtraction finds both.
     long quoteOrControl = (word ^ (ONES * 0x02)) - ONES * 0x21;
-    long backslash = (word ^ (ONES * '\\')) - ONES;
-    return quoteOrControl | backslash;
+    return quoteOrControl | ((word ^ (ONES * other)) - ONES);
   }
 
   static int skipEscape(byte[] bytes, int position) {

@@ -34,6 +34,13 @@ public final class TextBuffer {
     append(text.bytes(), text.start(), text.end());
   }
 
+  public void appendAscii(String text) {
+    reserve(text.length());
+    for (int index = 0; index < text.length(); index++) {
+      bytes[length++] = (byte) text.charAt(index);
+    }
+  }
+
   public void appendLowerCase(byte[] source, int start, int end) {
     reserve(end - start);
     for (int position = start; position < end; position++) {

@@ -2,6 +2,7 @@ package dev.logsieve.reader.scan;
 
 import dev.logsieve.reader.json.Slice;
 import java.nio.ByteBuffer;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Hands text to Spark with no copy. Spark copies what it keeps before it asks for another row. */
@@ -17,5 +18,12 @@ public final class TextViews {
     ByteBuffer bytes = text.getByteBuffer();
     int start = bytes.arrayOffset() + bytes.position();
     return new Slice().set(bytes.array(), start, start + bytes.remaining());
+  }
+
+  /** The same for a value that is not null. */
+  public static Slice slice(SpecializedGetters parent, int index) {
+    return parent instanceof DecodedRow row
+        ? row.cell(index).text()
+        : slice(parent.getUTF8String(index));
   }
 }

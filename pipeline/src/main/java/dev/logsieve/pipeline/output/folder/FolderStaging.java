@@ -11,7 +11,7 @@ import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.write.Contents;
 import dev.logsieve.pipeline.output.write.FileTarget;
-import dev.logsieve.pipeline.output.write.ParquetFolder;
+import dev.logsieve.pipeline.output.write.FolderTarget;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.pipeline.output.write.TaskFiles;
@@ -98,8 +98,8 @@ public final class FolderStaging implements Staging {
   }
 
   @Override
-  public FileTarget openParquetTarget(Result result, long heap) throws IOException {
-    return ParquetFolder.of(result, written(), heap);
+  public FileTarget openTarget(Result result, long heap) throws IOException {
+    return FolderTarget.of(result, written(), heap);
   }
 
   /** Where a job's files are, from its write until they are sealed. */

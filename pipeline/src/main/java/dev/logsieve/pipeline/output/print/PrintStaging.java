@@ -113,7 +113,7 @@ final class PrintStaging implements Staging, Committer {
   }
 
   @Override
-  public FileTarget openParquetTarget(Result result, long heap) {
+  public FileTarget openTarget(Result result, long heap) {
     throw new IllegalStateException("Parquet is never printed");
   }
 

@@ -13,7 +13,7 @@ import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.write.FileTarget;
-import dev.logsieve.pipeline.output.write.ParquetWrite;
+import dev.logsieve.pipeline.output.write.FileWrite;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.Written;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
@@ -138,11 +138,11 @@ final class TableStaging implements Staging {
 
   @Override
   public Written write(Engine session, Result result) throws IOException {
-    return ParquetWrite.run(result, openParquetTarget(result, session.heapPerTask()));
+    return FileWrite.run(result, openTarget(result, session.heapPerTask()));
   }
 
   @Override
-  public FileTarget openParquetTarget(Result result, long heap) throws IOException {
+  public FileTarget openTarget(Result result, long heap) throws IOException {
     fitted = output.fittedTo(result, rule);
     DataFolder target = DataFolder.of(output.loads(fitted), id, result, heap);
     committer.deleteUnlessCommitted(fitted, target.folder());

@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.output.write;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.write.format.CsvLine;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
@@ -31,7 +32,7 @@ public final class ResultWriter {
   private static final String LOCAL_TIME_FORMAT = "yyyy-MM-dd'T'HH:mm:ss.SSSSSS";
   public static final String TIME_FORMAT = LOCAL_TIME_FORMAT + "XXX";
 
-  private static final String FORMULA_START = "^[=+\\-@\t\r]";
+  private static final String FORMULA_START = "^[" + CsvLine.FORMULA_STARTS + "]";
   private static final Pattern PART_NUMBER = Pattern.compile("(?:^|/)part-(\\d+)[^/]*$");
 
   private final Result result;
@@ -40,10 +41,10 @@ public final class ResultWriter {
     this.result = result;
   }
 
-  /** Uses logsieve's Parquet writer where it can, and otherwise Spark's writers. */
+  /** Uses logsieve's own writers where it can, and otherwise Spark's. */
   public static Written write(Engine engine, Result result, Path folder) throws IOException {
-    if (ParquetFolder.canWrite(result)) {
-      return ParquetWrite.run(result, ParquetFolder.of(result, folder, engine.heapPerTask()));
+    if (FolderTarget.canWrite(result)) {
+      return FileWrite.run(result, FolderTarget.of(result, folder, engine.heapPerTask()));
     }
     // These count in the last stage, where Spark takes each partition's updates exactly once.
     LongAccumulator rows = new LongAccumulator();

@@ -1,17 +1,16 @@
 package dev.logsieve.pipeline.output.write.parquet;
 
+import dev.logsieve.pipeline.output.write.format.FileFormat;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.Serializable;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -28,7 +27,7 @@ import org.apache.spark.util.SerializableConfiguration;
  * for logs that costs several times as much as reading the JSON. It travels to the executors.
  */
 public record QuickParquet(FileColumns columns, Broadcast<SerializableConfiguration> settings)
-    implements Serializable {
+    implements FileFormat {
   private static final String LEGACY_FORMAT = "spark.sql.parquet.writeLegacyFormat";
   private static final Set<String> HONOURED =
       Set.of(
@@ -101,20 +100,17 @@ public record QuickParquet(FileColumns columns, Broadcast<SerializableConfigurat
             .broadcast(new SerializableConfiguration(settings)));
   }
 
-  /** How the name of such a file ends. */
+  @Override
   public String extension() {
     return RowGroupWriter.codec(settings.value().value()).getExtension() + ".parquet";
   }
 
+  @Override
   public Storage storage() {
     return new Storage(settings.value().value());
   }
 
-  public RowGroupWriter create(Path file) throws IOException {
-    return writeTo(storage().fileSystem(file).create(file, false));
-  }
-
-  /** The writer closes the stream. */
+  @Override
   public RowGroupWriter writeTo(OutputStream stream) throws IOException {
     return new RowGroupWriter(new StreamFile(stream), columns, settings.value().value());
   }

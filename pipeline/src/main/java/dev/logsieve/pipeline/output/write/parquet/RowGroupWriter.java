@@ -1,7 +1,7 @@
 package dev.logsieve.pipeline.output.write.parquet;
 
+import dev.logsieve.pipeline.output.write.format.RowWriter;
 import java.io.ByteArrayOutputStream;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
  * pages; the schema is Spark's, and compression, checksums, indexes and the footer are the Parquet
  * library's.
  */
-public final class RowGroupWriter implements Closeable {
+public final class RowGroupWriter implements RowWriter {
   /** The most memory for a row group, in Hadoop's settings. */
   static final String MEMORY = "logsieve.parquet.memory";
 
@@ -57,6 +57,7 @@ public final class RowGroupWriter implements Closeable {
   private final List<ColumnChunk> chunks = new ArrayList<>();
   private final ColumnChunk.RawSize raw = new ColumnChunk.RawSize();
   private long nextCheck;
+  private long memory;
   private ColumnChunkPageWriteStore pages;
   private long rows;
   private long earlierRows;
@@ -128,9 +129,11 @@ public final class RowGroupWriter implements Closeable {
     rows = 0;
     raw.bytes = 0;
     nextCheck = 0;
+    memory = 0;
     return store;
   }
 
+  @Override
   public void write(InternalRow row) {
     try {
       for (int index = 0; index < fields.length; index++) {
@@ -139,13 +142,26 @@ public final class RowGroupWriter implements Closeable {
       rows++;
       if (raw.bytes >= nextCheck) {
         nextCheck = raw.bytes + BYTES_BETWEEN_CHECKS;
-        if (bytes() >= rowGroupBytes) {
-          endRowGroup();
-          pages = startRowGroup();
+        memory = bytes();
+        if (memory >= rowGroupBytes) {
+          flush();
         }
       }
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
+    }
+  }
+
+  @Override
+  public long memory() {
+    return memory;
+  }
+
+  @Override
+  public void flush() throws IOException {
+    if (rows > 0) {
+      endRowGroup();
+      pages = startRowGroup();
     }
   }
 
@@ -166,7 +182,7 @@ public final class RowGroupWriter implements Closeable {
     file.endBlock();
   }
 
-  /** Completes the file and closes it. */
+  @Override
   public void finish() throws IOException {
     if (rows > 0) {
       endRowGroup();
@@ -174,6 +190,7 @@ public final class RowGroupWriter implements Closeable {
     file.end(metadata);
   }
 
+  @Override
   public long rows() {
     return earlierRows + rows;
   }
@@ -205,7 +222,7 @@ public final class RowGroupWriter implements Closeable {
         .collect(Collectors.toSet());
   }
 
-  /** The bytes in the file so far. */
+  @Override
   public long length() {
     return stream.getPos();
   }

@@ -1,6 +1,6 @@
 package dev.logsieve.pipeline.output.write;
 
-import dev.logsieve.pipeline.output.write.parquet.RowGroupWriter;
+import dev.logsieve.pipeline.output.write.format.RowWriter;
 import dev.logsieve.pipeline.spark.InternalRows;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.rows.Schemas;
@@ -27,21 +27,20 @@ import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has Spark's tasks write rows with logsieve's Parquet writer. Each attempt writes files of its
- * own, and the driver hears only of those of the attempt that counts, so tasks need no commit
- * protocol.
+ * Has Spark's tasks write rows with logsieve's own writers. Each attempt writes files of its own,
+ * and the driver hears only of those of the attempt that counts, so tasks need no commit protocol.
  *
  * @param partitions the positions of the partition columns. A file has one value of each.
  * @param mostRows of one file
  */
-public record ParquetWrite(FileTarget target, StructType schema, int[] partitions, long mostRows)
+public record FileWrite(FileTarget target, StructType schema, int[] partitions, long mostRows)
     implements Serializable {
-  public static ParquetWrite of(Result result, FileTarget target) {
+  public static FileWrite of(Result result, FileTarget target) {
     StructType schema = result.rows().schema();
     long mostRows =
         Long.parseLong(
             result.rows().sparkSession().conf().get("spark.sql.files.maxRecordsPerFile"));
-    return new ParquetWrite(
+    return new FileWrite(
         target,
         schema,
         result.partitionColumns().stream().mapToInt(schema::fieldIndex).toArray(),
@@ -50,7 +49,7 @@ public record ParquetWrite(FileTarget target, StructType schema, int[] partition
 
   /** If the rows are sorted already, they must be sorted by their partitions first. */
   public static Written run(Result result, FileTarget target) throws IOException {
-    ParquetWrite write = of(result, target);
+    FileWrite write = of(result, target);
     Dataset<Row> rows = result.rows();
     // In the last stage Spark takes each partition's updates exactly once.
     CollectionAccumulator<WrittenFile> files = new CollectionAccumulator<>();
@@ -132,7 +131,7 @@ public record ParquetWrite(FileTarget target, StructType schema, int[] partition
       FileTarget.NewFile last = file;
       file = null;
       if (last != null) {
-        try (RowGroupWriter writer = last.writer()) {
+        try (RowWriter writer = last.writer()) {
           writer.finish();
           InternalRows.addWritten(writer.rows(), writer.length());
         }

@@ -1,22 +1,27 @@
 package dev.logsieve.pipeline.output.write;
 
+import dev.logsieve.pipeline.output.write.format.FileFormat;
+import dev.logsieve.pipeline.output.write.format.RowWriter;
+import dev.logsieve.pipeline.output.write.format.TextFormat;
 import dev.logsieve.pipeline.output.write.parquet.FileColumns;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
-import dev.logsieve.pipeline.output.write.parquet.RowGroupWriter;
 import dev.logsieve.pipeline.spark.InternalRows;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Parquet files in one new folder, below the Hive-style folders that Spark would make. */
-public record ParquetFolder(QuickParquet parquet, Path folder, List<StructField> partitions)
+/** Files in one new folder, below the Hive-style folders that Spark would make. */
+public record FolderTarget(FileFormat format, Path folder, List<StructField> partitions)
     implements FileTarget {
   private record File(String name, long rows) implements WrittenFile {}
 
@@ -26,23 +31,42 @@ public record ParquetFolder(QuickParquet parquet, Path folder, List<StructField>
    */
   public static boolean canWrite(Result result) {
     StructType schema = result.rows().schema();
-    return result.format() == OutputFormat.PARQUET
-        && QuickParquet.canWrite(result.rows().sparkSession(), schema)
+    SparkSession spark = result.rows().sparkSession();
+    boolean knowsFormat =
+        syntax(result)
+            .map(
+                syntax ->
+                    Schemas.parts(schema).stream().allMatch(syntax::canWrite)
+                        && !SparkInternals.hadoopSettings(spark)
+                            .getBoolean(FileOutputFormat.COMPRESS, false))
+            .orElseGet(() -> QuickParquet.canWrite(spark, schema));
+    return knowsFormat
         && result.partitionColumns().size() < schema.size()
         && result.partitionColumns().stream()
             .noneMatch(name -> Schemas.isNested(schema.apply(name).dataType()));
   }
 
+  private static Optional<TextFormat.Syntax> syntax(Result result) {
+    return result.format() == OutputFormat.PARQUET
+        ? Optional.empty()
+        : Optional.of(TextFormat.Syntax.valueOf(result.format().name()));
+  }
+
   /** {@code heap} is the bytes of heap that one task may use. */
-  public static ParquetFolder of(Result result, Path folder, long heap) throws IOException {
+  public static FolderTarget of(Result result, Path folder, long heap) throws IOException {
     StructType schema = result.rows().schema();
-    return new ParquetFolder(
-        QuickParquet.of(
-            result.rows().sparkSession(),
-            FileColumns.of(schema, result.partitionColumns()),
-            QuickParquet.options(heap)),
-        folder,
-        result.partitionColumns().stream().map(schema::apply).toList());
+    SparkSession spark = result.rows().sparkSession();
+
+    Optional<TextFormat.Syntax> syntax = syntax(result);
+    FileFormat format =
+        syntax.isPresent()
+            ? TextFormat.of(syntax.get(), spark, schema, result.partitionColumns())
+            : QuickParquet.of(
+                spark,
+                FileColumns.of(schema, result.partitionColumns()),
+                QuickParquet.options(heap));
+    return new FolderTarget(
+        format, folder, result.partitionColumns().stream().map(schema::apply).toList());
   }
 
   private Path attempts() {
@@ -59,25 +83,26 @@ public record ParquetFolder(QuickParquet parquet, Path folder, List<StructField>
                   column.name(), InternalRows.text(partition, index, column.dataType())))
           .append('/');
     }
-    path.append(name).append(parquet.extension());
-    RowGroupWriter writer = parquet.create(Storage.child(attempts(), path.toString()));
+    path.append(name).append(format.extension());
+    Path file = Storage.child(attempts(), path.toString());
+    RowWriter writer = format.writeTo(format.storage().fileSystem(file).create(file, false));
     return new NewFile(writer, writer::write, () -> new File(path.toString(), writer.rows()));
   }
 
   @Override
   public Written finish(List<WrittenFile> written) throws IOException {
-    parquet.storage().createFolder(attempts());
+    format.storage().createFolder(attempts());
     List<WrittenFile> files =
         written.isEmpty() && partitions.isEmpty() ? List.of(emptyFile()) : written;
     TaskFiles.move(
-        parquet.storage(), attempts(), folder, files.stream().map(WrittenFile::name).toList());
+        format.storage(), attempts(), folder, files.stream().map(WrittenFile::name).toList());
     return Written.of(files);
   }
 
   /** With no file, readers would not know the columns. */
   private WrittenFile emptyFile() throws IOException {
-    NewFile file = create(ParquetWrite.fileName(0, UUID.randomUUID(), 0), InternalRow.empty());
-    try (RowGroupWriter writer = file.writer()) {
+    NewFile file = create(FileWrite.fileName(0, UUID.randomUUID(), 0), InternalRow.empty());
+    try (RowWriter writer = file.writer()) {
       writer.finish();
     }
     return file.description().get();
