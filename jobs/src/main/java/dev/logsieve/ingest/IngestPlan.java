@@ -3,10 +3,10 @@ package dev.logsieve.ingest;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.job.Drift;
+import dev.logsieve.pipeline.job.FinishedRows;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
-import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
@@ -16,6 +16,7 @@ import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -58,8 +59,10 @@ record IngestPlan(IngestJob job, JobContext context) implements JobPlan {
   }
 
   @Override
-  public boolean isStoredAsScanned() {
-    return job.format() == OutputFormat.PARQUET && job.partitions().isEmpty();
+  public Optional<FinishedRows> finishedRows() {
+    return job.partitions().isEmpty() || context.strategy().isDeclarative()
+        ? Optional.of(FinishedRows.all(job.jsonPerFile()))
+        : Optional.empty();
   }
 
   /** Spark sizes a rebalanced partition by its shuffle blocks, about a third of the JSON. */

@@ -8,6 +8,7 @@ import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.intersect.list.ListFormat;
 import dev.logsieve.intersect.list.ListSummary;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.FinishedRows;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
@@ -29,6 +30,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
@@ -140,6 +142,14 @@ final class IntersectPlan implements JobPlan {
     return emit == Emit.UNMATCHED_RECORDS
         ? Volume.WHOLE_LINES
         : job.filtered() ? Volume.FEW_LINES : Volume.SOME_FIELDS;
+  }
+
+  /** A line that the filter has ruled out needs no join, and so no shuffle. */
+  @Override
+  public Optional<FinishedRows> finishedRows() {
+    return emit == Emit.UNMATCHED_RECORDS
+        ? Optional.of(FinishedRows.some(CandidateRows::unlistedLine))
+        : Optional.empty();
   }
 
   @Override

@@ -92,10 +92,9 @@ class RunTest extends EveryStrategy {
       ENGINE.context().sc().removeSparkListener(listener);
     }
     assertThat(descriptions)
-        .contains(
-            "logsieve 2026-12-30: intersect: build the filter from the list",
-            "logsieve 2026-12-30: ingest: read the input, and write",
-            "logsieve 2026-12-30: aggregate: work on its spool, and write")
+        .contains("logsieve 2026-12-30: intersect: build the filter from the list")
+        .anyMatch(text -> text.matches("logsieve 2026-12-30: \\w+: read the input, and write"))
+        .anyMatch(text -> text.matches("logsieve 2026-12-30: \\w+: work on its spool, and write"))
         .noneMatch(text -> text.equals("null") || text.contains(".java"));
   }
 

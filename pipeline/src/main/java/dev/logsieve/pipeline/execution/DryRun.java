@@ -41,6 +41,11 @@ public final class DryRun {
       if (plan.jobs().size() > 1) {
         out.println("  " + describe(plan.route(each)));
       }
+      if (plan.isPartlyWritten(each)) {
+        out.println(
+            "  Rows that need no shuffle are written while the input is read. This plan is for the"
+                + " rest.");
+      }
       Rows rows = RunPlan.scan(each, each.context().tasks()).rowsForPlanning();
       out.print(
           job.censor(

@@ -1,12 +1,15 @@
 package dev.logsieve.pipeline.execution;
 
+import dev.logsieve.pipeline.job.FinishedRows;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.write.FileWrite;
+import dev.logsieve.pipeline.output.write.PartitionWriters;
 import dev.logsieve.pipeline.output.write.Preview;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.Written;
+import dev.logsieve.pipeline.output.write.WrittenFile;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.UserException;
@@ -18,6 +21,7 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.spark.broadcast.Broadcast;
 
@@ -31,7 +35,12 @@ public final class Execution {
   /**
    * A job's share in the one reading of the JSON: its counts and rejects, and where its rows go.
    */
-  private record Share(JobPlan job, Scan scan, Feed feed) {}
+  private record Share(JobPlan job, Scan scan, Feed feed) {
+    /** Where the rows go that the scan's tasks do not write. */
+    Feed rest() {
+      return feed instanceof Feed.ToFiles files ? files.rest() : feed;
+    }
+  }
 
   private Execution(RunPlan plan) {
     this.plan = plan;
@@ -58,9 +67,9 @@ public final class Execution {
     }
     read(shares);
     for (Share share : shares) {
-      if (share.feed instanceof Feed.ToFiles stored) {
-        outcomes.add(step(share.job, "collect its files", () -> collect(share, stored)));
-      } else if (share.feed instanceof Spool spool) {
+      if (plan.route(share.job) == RunPlan.Route.WRITTEN) {
+        outcomes.add(step(share.job, "collect its files", () -> collect(share)));
+      } else if (share.rest() instanceof Spool spool) {
         outcomes.add(
             step(
                 share.job,
@@ -75,25 +84,29 @@ public final class Execution {
 
   private Feed feed(JobPlan job, Scan scan) throws IOException {
     JobContext context = job.context();
-    return switch (plan.route(job)) {
-      case DIRECT -> new Feed.ToSpark();
-      case WRITTEN -> {
-        Result columns = job.result(scan.rowsForPlanning());
-        // The job that reads directly may fill all the memory that Spark manages.
-        yield new Feed.ToFiles(
-            FileWrite.of(
-                columns,
-                context.staging().openTarget(columns, context.engine().heapPerTask() / 3)));
-      }
-      case SPOOLED ->
-          new Spool(
-              job.projection().schema(),
-              Storage.child(context.staging().workFolder(), "spool"),
-              splitTables.computeIfAbsent(
-                  context.tasks(),
-                  tasks -> plan.engine().context().broadcast(Spool.splitTable(tasks))),
-              plan.engine().hadoop());
-    };
+    Feed rest = plan.route(job) == RunPlan.Route.SPOOLED ? spool(job) : new Feed.ToSpark();
+    if (plan.route(job) != RunPlan.Route.WRITTEN && !plan.isPartlyWritten(job)) {
+      return rest;
+    }
+    Result columns = job.result(scan.rowsForPlanning());
+    FinishedRows finished = job.finishedRows().orElseThrow();
+    // The job that reads directly may fill all the memory that Spark manages.
+    long memory = context.engine().heapPerTask() / 3;
+    return new Feed.ToFiles(
+        FileWrite.of(columns, context.staging().openTarget(columns, memory)),
+        finished.selector(),
+        PartitionWriters.Limits.of(plan.tasks().size(), finished.fileBytes(), memory),
+        rest);
+  }
+
+  private Spool spool(JobPlan job) {
+    return new Spool(
+        job.projection().schema(),
+        Storage.child(job.context().staging().workFolder(), "spool"),
+        splitTables.computeIfAbsent(
+            job.context().tasks(),
+            tasks -> plan.engine().context().broadcast(Spool.splitTable(tasks))),
+        plan.engine().hadoop());
   }
 
   /**
@@ -120,7 +133,7 @@ public final class Execution {
             first.job.context().console().terminal());
     try (monitor) {
       for (Share share : shares) {
-        if (share.feed instanceof Feed.ToSpark) {
+        if (plan.route(share.job) == RunPlan.Route.DIRECT) {
           outcomes.add(step(share.job, "read the input, and write", () -> write(share, rows)));
         } else {
           // If no job reads directly, the first of these checks runs the scan.
@@ -157,7 +170,10 @@ public final class Execution {
             .engine()
             .withSettings(
                 job.sparkSettings(),
-                () -> context.staging().write(context.engine(), preview.watch(result)));
+                () ->
+                    share.feed instanceof Feed.ToFiles files
+                        ? finishFiles(share, files.write().run(result))
+                        : context.staging().write(context.engine(), preview.watch(result)));
     return Outcome.of(
         job,
         result,
@@ -169,9 +185,9 @@ public final class Execution {
   }
 
   /** For a job whose files the scan has written. */
-  private Outcome collect(Share share, Feed.ToFiles stored) throws IOException {
+  private Outcome collect(Share share) throws IOException {
     Rows planned = share.scan.rowsForPlanning();
-    Written written = stored.write().target().finish(share.scan.ledger().files());
+    Written written = finishFiles(share, List.of());
     return Outcome.of(
         share.job,
         share.job.result(planned),
@@ -180,6 +196,16 @@ public final class Execution {
         share.scan,
         share.scan.check(planned, share.job.projection()),
         plan.columnNote(share.job));
+  }
+
+  /** Keeps the files that the scan's tasks wrote, and those that were written afterwards. */
+  private static Written finishFiles(Share share, List<WrittenFile> later) throws IOException {
+    Stream<WrittenFile> scanned =
+        share.scan.ledger().files().stream().filter(file -> !(file instanceof Spool.File));
+    return ((Feed.ToFiles) share.feed)
+        .write()
+        .target()
+        .finish(Stream.concat(scanned, later.stream()).toList());
   }
 
   private <T> T step(JobPlan job, String name, IOSupplier<T> work) throws IOException {

@@ -10,7 +10,8 @@ import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
-import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
+import dev.logsieve.pipeline.output.write.FolderTarget;
+import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.pushdown.Pushdown;
@@ -20,10 +21,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * All that is decided before any data is read: the files, the tasks, and each job with its output.
@@ -32,6 +35,8 @@ import java.util.OptionalLong;
  *
  * @param tasks those of the one scan of the JSON
  * @param routes by job name
+ * @param partlyWritten the names of the jobs for which the scan's tasks write some rows, while the
+ *     rest take the route
  * @param columnNotes by job name, for a job whose columns change its output
  */
 public record RunPlan(
@@ -41,6 +46,7 @@ public record RunPlan(
     List<ScanTask> tasks,
     List<JobPlan> jobs,
     Map<String, Route> routes,
+    Set<String> partlyWritten,
     Map<String, String> columnNotes) {
   /**
    * How a job gets its rows from the scan. Jobs are carried out in the order of these constants.
@@ -48,7 +54,7 @@ public record RunPlan(
   public enum Route {
     /** Its Spark query runs on the scan itself. At most one job of a run can have this route. */
     DIRECT,
-    /** Its rows are its result, so the scan's tasks write them to its Parquet files. */
+    /** Its rows are its result, so the scan's tasks write them to its files. */
     WRITTEN,
     /** The scan's tasks store its rows in a {@link Spool}, and its query then runs on that. */
     SPOOLED
@@ -106,18 +112,32 @@ public record RunPlan(
             .ifPresent(note -> notes.put(job.name(), note));
       }
     }
-    return new RunPlan(
-        request, engine, inputs, tasks, List.copyOf(jobs), routes(jobs, tasks), Map.copyOf(notes));
+    return routed(request, engine, inputs, tasks, List.copyOf(jobs), Map.copyOf(notes));
   }
 
   /** Of the jobs that can read directly, the one whose spool would cost most does so. */
-  private static Map<String, Route> routes(List<JobPlan> jobs, List<ScanTask> tasks) {
+  private static RunPlan routed(
+      Request request,
+      Engine engine,
+      Inputs inputs,
+      List<ScanTask> tasks,
+      List<JobPlan> jobs,
+      Map<String, String> notes) {
     Map<String, Route> routes = new HashMap<>();
+    Set<String> partlyWritten = new HashSet<>();
     for (JobPlan plan : jobs) {
-      boolean canBeWritten =
-          plan.isStoredAsScanned()
-              && QuickParquet.canWrite(plan.context().engine().spark(), plan.projection().schema());
-      routes.put(plan.job().name(), canBeWritten ? Route.WRITTEN : Route.SPOOLED);
+      Optional<Result> writable =
+          plan.finishedRows()
+              .map(finished -> plan.result(scan(plan, tasks).rowsForPlanning()))
+              .filter(FolderTarget::canWrite);
+      boolean isWhole =
+          writable.isPresent()
+              && plan.finishedRows().orElseThrow().areAll()
+              && writable.get().partitionColumns().isEmpty();
+      routes.put(plan.job().name(), isWhole ? Route.WRITTEN : Route.SPOOLED);
+      if (writable.isPresent() && !isWhole) {
+        partlyWritten.add(plan.job().name());
+      }
     }
     jobs.stream()
         .filter(plan -> jobs.size() == 1 || plan.canReadDirectly(tasks))
@@ -126,11 +146,16 @@ public record RunPlan(
                 .thenComparing(JobPlan::volume)
                 .thenComparingLong(plan -> Schemas.leafCount(plan.projection().schema())))
         .ifPresent(plan -> routes.put(plan.job().name(), Route.DIRECT));
-    return Map.copyOf(routes);
+    return new RunPlan(
+        request, engine, inputs, tasks, jobs, Map.copyOf(routes), Set.copyOf(partlyWritten), notes);
   }
 
   Optional<String> columnNote(JobPlan plan) {
     return Optional.ofNullable(columnNotes.get(plan.job().name()));
+  }
+
+  boolean isPartlyWritten(JobPlan plan) {
+    return partlyWritten.contains(plan.job().name());
   }
 
   Route route(JobPlan plan) {

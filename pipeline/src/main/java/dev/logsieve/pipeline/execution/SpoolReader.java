@@ -64,9 +64,9 @@ final class SpoolReader implements PartitionReader<InternalRow> {
   static Rows rows(Spool spool, Scan scan, JobContext job) {
     Map<Integer, List<String>> files = new HashMap<>();
     for (WrittenFile file : scan.ledger().files()) {
-      files
-          .computeIfAbsent(((Spool.File) file).task(), first -> new ArrayList<>())
-          .add(file.name());
+      if (file instanceof Spool.File own) {
+        files.computeIfAbsent(own.task(), first -> new ArrayList<>()).add(own.name());
+      }
     }
     Factory readers = new Factory(spool, job.engine().context().broadcast(files));
     return new Rows(

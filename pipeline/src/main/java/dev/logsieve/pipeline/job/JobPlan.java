@@ -10,6 +10,7 @@ import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A job set up for one run: what it takes from each line, and how that becomes its result. */
 public interface JobPlan extends AutoCloseable {
@@ -49,9 +50,9 @@ public interface JobPlan extends AutoCloseable {
     return Volume.SOME_FIELDS;
   }
 
-  /** Whether the result is nothing but the rows of {@link #projection}, in Parquet files. */
-  default boolean isStoredAsScanned() {
-    return false;
+  /** Empty if every row has to pass through {@link #result}. */
+  default Optional<FinishedRows> finishedRows() {
+    return Optional.empty();
   }
 
   /**

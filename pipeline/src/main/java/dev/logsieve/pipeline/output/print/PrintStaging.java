@@ -114,7 +114,7 @@ final class PrintStaging implements Staging, Committer {
 
   @Override
   public FileTarget openTarget(Result result, long heap) {
-    throw new IllegalStateException("Parquet is never printed");
+    throw new IllegalStateException("the scan writes no printed result");
   }
 
   @Override

@@ -47,9 +47,15 @@ public record FileWrite(FileTarget target, StructType schema, int[] partitions, 
         mostRows > 0 ? mostRows : Long.MAX_VALUE);
   }
 
-  /** If the rows are sorted already, they must be sorted by their partitions first. */
   public static Written run(Result result, FileTarget target) throws IOException {
-    FileWrite write = of(result, target);
+    return target.finish(of(result, target).run(result));
+  }
+
+  /**
+   * Returns the new files. If the rows are sorted already, they must be sorted by their partitions
+   * first.
+   */
+  public List<WrittenFile> run(Result result) {
     Dataset<Row> rows = result.rows();
     // In the last stage Spark takes each partition's updates exactly once.
     CollectionAccumulator<WrittenFile> files = new CollectionAccumulator<>();
@@ -61,19 +67,23 @@ public record FileWrite(FileTarget target, StructType schema, int[] partitions, 
     InternalRows.forEachPartition(
         order.length == 0 || Plans.isSorted(rows) ? rows : rows.sortWithinPartitions(order),
         own -> {
-          try (TaskWriter writer = write.openTask()) {
+          try (TaskWriter writer = openTask()) {
             while (own.hasNext()) {
               writer.accept(own.next());
             }
             writer.finish().forEach(files::add);
           }
         });
-    return target.finish(files.value());
+    return files.value();
   }
 
   /** The name of a task's file, as Spark would choose it. */
   static String fileName(int task, UUID attempt, int file) {
     return String.format(Locale.ROOT, "part-%05d-%s-c%03d", task, attempt, file);
+  }
+
+  @Nullable Object value(InternalRow row, int column) {
+    return row.isNullAt(column) ? null : row.get(column, schema.fields()[column].dataType());
   }
 
   public TaskWriter openTask() {
@@ -92,11 +102,30 @@ public record FileWrite(FileTarget target, StructType schema, int[] partitions, 
 
     @Override
     public void accept(InternalRow row) {
+      if (file != null && !isInPartition(row)) {
+        Uncheck.get(this::finish);
+      }
+      write(row);
+    }
+
+    /** Takes a row of the same partition as the last. */
+    void write(InternalRow row) {
       FileTarget.NewFile current = file;
-      if (current == null || current.writer().rows() >= mostRows || !isInPartition(row)) {
+      if (current == null || current.writer().rows() >= mostRows) {
         current = Uncheck.apply(this::nextFile, row);
       }
       current.rows().accept(row);
+    }
+
+    /** As {@link RowWriter#memory}. */
+    long memory() {
+      return file == null ? 0 : file.writer().memory();
+    }
+
+    void flush() throws IOException {
+      if (file != null) {
+        file.writer().flush();
+      }
     }
 
     private FileTarget.NewFile nextFile(InternalRow row) throws IOException {
@@ -120,10 +149,6 @@ public record FileWrite(FileTarget target, StructType schema, int[] partitions, 
         }
       }
       return true;
-    }
-
-    private @Nullable Object value(InternalRow row, int column) {
-      return row.isNullAt(column) ? null : row.get(column, schema.fields()[column].dataType());
     }
 
     /** Completes the open file, and returns all that are written so far. */
