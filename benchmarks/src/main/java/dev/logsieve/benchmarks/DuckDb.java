@@ -1,5 +1,8 @@
 package dev.logsieve.benchmarks;
 
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -8,6 +11,10 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 
 /** DuckDB through its JDBC driver: as a peer in a process of its own, and as the judge of rows. */
 public final class DuckDb {
@@ -55,5 +62,29 @@ public final class DuckDb {
     if (!equal) {
       throw new IllegalStateException(what + " gave different rows");
     }
+  }
+
+  /**
+   * A schema as read_json takes it. A time has no zone, as that is DuckDB's quick way with times.
+   */
+  static String columns(String ddl) {
+    return Stream.of(StructType.fromDDL(ddl).fields())
+        .map(field -> quote(field.name()) + ": '" + type(field.dataType()) + "'")
+        .collect(joining(", ", "{", "}"));
+  }
+
+  /** The list of a crawl. */
+  static String list(Path data) {
+    return "read_csv("
+        + quote(data + "/list.tsv")
+        + ", delim = '\t', header = false, columns = {name: 'VARCHAR', url: 'VARCHAR'})";
+  }
+
+  private static String type(DataType type) {
+    return type instanceof StructType struct
+        ? Stream.of(struct.fields())
+            .map(field -> '"' + field.name() + "\" " + type(field.dataType()))
+            .collect(joining(", ", "STRUCT(", ")"))
+        : type instanceof ArrayType array ? type(array.elementType()) + "[]" : type.sql();
   }
 }

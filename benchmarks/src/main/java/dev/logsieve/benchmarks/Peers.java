@@ -1,16 +1,18 @@
 package dev.logsieve.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.logsieve.benchmarks.bench.BareRead;
 import dev.logsieve.benchmarks.bench.Bench;
-import dev.logsieve.reader.error.Messages;
-import dev.logsieve.reader.error.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.ListUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -33,12 +35,9 @@ final class Peers implements Callable<Integer> {
   @Option(
       names = "--jobs",
       split = ",",
-      description =
-          "Of intersect, aggregate, ingest, nested-ingest, nested-aggregate, gzip, run and table."
-              + " Default: all.")
-  private List<String> jobs =
-      Stream.concat(Stream.of(Workload.values()).map(Messages::label), Stream.of(RUN, TABLE))
-          .toList();
+      description = "Of ${COMPLETION-CANDIDATES}. Default: all.",
+      completionCandidates = Names.class)
+  private List<String> jobs = IterableUtils.toList(new Names());
 
   @Option(
       names = "--arms",
@@ -57,8 +56,8 @@ final class Peers implements Callable<Integer> {
       } else if (name.equals(TABLE)) {
         table().run(bench, runs, name, 1, TableLoad.ARMS);
       } else {
-        Workload job = Values.choice(name, Workload.class);
-        alone(job).run(bench, runs, name, job.share, arms);
+        PeerJob job = requireNonNull(PeerJob.all().get(name), "there is no job " + name);
+        alone(name, job).run(bench, runs, name, job.share(), arms);
       }
     }
     return 0;
@@ -92,11 +91,11 @@ final class Peers implements Callable<Integer> {
     };
   }
 
-  private Race alone(Workload job) {
+  private Race alone(String name, PeerJob job) {
     return new Race() {
       @Override
       public List<List<String>> processes(String arm, double part, Path output) throws IOException {
-        return List.of(command(job, arm, job.data(bench, part), output));
+        return List.of(command(name, job, arm, job.data(bench, part), output));
       }
 
       @Override
@@ -106,13 +105,13 @@ final class Peers implements Callable<Integer> {
     };
   }
 
-  private static List<String> command(Workload job, String arm, Path data, Path output)
+  private static List<String> command(String name, PeerJob job, String arm, Path data, Path output)
       throws IOException {
     List<String> arguments =
         ListUtils.union(
             job.logsieve(data), List.of("--input=" + data.resolve("logs"), "--output=" + output));
     return switch (arm) {
-      case "stock" -> Bench.java(StockSpark.class, job, data, output);
+      case "stock" -> Bench.java(StockSpark.class, name, data, output);
       case "duckdb" -> Bench.java(DuckDb.class, job.duckDb(data, Files.createDirectories(output)));
       case READ -> Bench.java(BareRead.class, data.resolve("logs"));
       // Any Parquet option hands the files to Spark's writer. This one has its default value.
@@ -123,5 +122,13 @@ final class Peers implements Callable<Integer> {
               ListUtils.union(List.of(Bench.ROOT + "/jobs/target/logsieve.jar"), arguments));
       default -> Bench.logsieve(arguments, "--strategy=" + arm);
     };
+  }
+
+  /** The names of the jobs. */
+  static final class Names implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.concat(PeerJob.all().keySet().stream(), Stream.of(RUN, TABLE)).iterator();
+    }
   }
 }

@@ -1,23 +1,21 @@
 package dev.logsieve.benchmarks;
 
-import static java.util.stream.Collectors.joining;
+import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.generate.Generate;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
-import org.apache.commons.io.function.IOStream;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructType;
+import java.util.function.Supplier;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 
-/** The benchmark jobs, as logsieve and as DuckDB are told them. {@link StockSpark} has its own. */
-enum Workload {
+/** The main jobs of the benchmark. */
+enum Workload implements PeerJob {
   INTERSECT("crawl", 1),
   AGGREGATE("access", 1),
   INGEST("access", 1),
@@ -28,52 +26,32 @@ enum Workload {
 
   static final List<Workload> FLAT = List.of(INTERSECT, AGGREGATE, INGEST);
 
-  /** With no zone, as that is DuckDB's quick way with times. */
-  private static final String DUCKDB_COLUMNS =
-      "{time: 'TIMESTAMP', request: 'VARCHAR', client: 'VARCHAR', method: 'VARCHAR', host:"
-          + " 'VARCHAR', url: 'VARCHAR', status: 'INTEGER', bytes: 'BIGINT', seconds: 'DOUBLE',"
-          + " referrer: 'VARCHAR', agent: 'VARCHAR'}";
-
   private final String kind;
 
-  /** Of --size, uncompressed. */
-  final double share;
+  private final double share;
 
   Workload(String kind, double share) {
     this.kind = kind;
     this.share = share;
   }
 
-  /** A folder with logs/, and any list or schema; {@code part} of the usual size. */
-  Path data(Bench bench, double part) throws IOException {
-    Path plain = bench.data(kind, bench.size(share * part));
-    return this != GZIP
-        ? plain
-        : bench.kept(plain.getFileName() + "-gzip", packed -> gzip(plain, packed));
+  @Override
+  public double share() {
+    return share;
   }
 
-  private static void gzip(Path plain, Path packed) throws IOException {
-    Path logs = Files.createDirectories(packed.resolve("logs"));
-    try (Stream<Path> files = Files.list(plain.resolve("logs"))) {
-      IOStream.adapt(files.toList().parallelStream())
-          .forEach(
-              file -> {
-                try (OutputStream stream =
-                    new GZIPOutputStream(
-                        Files.newOutputStream(logs.resolve(file.getFileName() + ".gz")), 1 << 16)) {
-                  Files.copy(file, stream);
-                }
-              });
-    }
-    Files.createFile(packed.resolve("_SUCCESS"));
+  @Override
+  public Path data(Bench bench, double part) throws IOException {
+    return (this == GZIP ? Packing.GZIP : Packing.PLAIN)
+        .of(bench, bench.data(kind, bench.size(share * part)));
   }
 
   static String schema(Path events) throws IOException {
     return Files.readString(events.resolve("schema.ddl")).strip();
   }
 
-  /** All but --input and --output. */
-  List<String> logsieve(Path data) throws IOException {
+  @Override
+  public List<String> logsieve(Path data) throws IOException {
     return switch (this) {
       case INTERSECT -> List.of("intersect", "--list=" + data.resolve("list.tsv"));
       case AGGREGATE, GZIP ->
@@ -93,7 +71,8 @@ enum Workload {
     };
   }
 
-  String duckDb(Path folder, Path output) throws IOException {
+  @Override
+  public String duckDb(Path folder, Path output) throws IOException {
     String json =
         "read_json("
             + DuckDb.quote(folder + "/logs/*")
@@ -103,28 +82,17 @@ enum Workload {
           case INTERSECT ->
               "SELECT DISTINCT url FROM "
                   + json
-                  + "{url: 'VARCHAR'}) SEMI JOIN read_csv("
-                  + DuckDb.quote(folder + "/list.tsv")
-                  + ", delim = '\t', header = false, columns = {name: 'VARCHAR', url: 'VARCHAR'})"
+                  + "{url: 'VARCHAR'}) SEMI JOIN "
+                  + DuckDb.list(folder)
                   + " USING (url)";
           case AGGREGATE, GZIP ->
               "SELECT date_trunc('hour', time) AS hour, host, status, count(*) AS n,"
                   + " sum(bytes)::BIGINT AS bytes, avg(seconds) AS mean FROM "
                   + json
-                  + DUCKDB_COLUMNS
+                  + DuckDb.columns(Generate.ACCESS_SCHEMA)
                   + ") GROUP BY ALL";
-          case INGEST -> "FROM " + json + DUCKDB_COLUMNS + ")";
-          case NESTED_INGEST ->
-              "FROM "
-                  + json
-                  + Stream.of(StructType.fromDDL(schema(folder)).fields())
-                      .map(
-                          field ->
-                              DuckDb.quote(field.name())
-                                  + ": '"
-                                  + duckDbType(field.dataType())
-                                  + "'")
-                      .collect(joining(", ", "{", "})"));
+          case INGEST -> "FROM " + json + DuckDb.columns(Generate.ACCESS_SCHEMA) + ")";
+          case NESTED_INGEST -> "FROM " + json + DuckDb.columns(schema(folder)) + ")";
           // DuckDB is told only the fields that it needs, as it would decode all that it is told.
           case NESTED_AGGREGATE ->
               "SELECT type, actor.state_3 AS state, count(*) AS n,"
@@ -137,16 +105,50 @@ enum Workload {
     return "COPY (" + query + ") TO " + DuckDb.quote(output + "/part-0") + " (" + format + ")";
   }
 
-  private static String duckDbType(DataType type) {
-    return type instanceof StructType struct
-        ? Stream.of(struct.fields())
-            .map(field -> '"' + field.name() + "\" " + duckDbType(field.dataType()))
-            .collect(joining(", ", "STRUCT(", ")"))
-        : type instanceof ArrayType array ? duckDbType(array.elementType()) + "[]" : type.sql();
+  @Override
+  public void stock(SparkSession spark, Path data, Path output) throws IOException {
+    Supplier<Dataset<Row>> access =
+        () -> spark.read().schema(Generate.ACCESS_SCHEMA).json(data + "/logs");
+    switch (this) {
+      case INTERSECT ->
+          spark
+              .read()
+              .schema("url STRING")
+              .json(data + "/logs")
+              .join(StockSpark.list(spark, data), "url", "left_semi")
+              .distinct()
+              .write()
+              .text(output.toString());
+      case AGGREGATE, GZIP ->
+          access
+              .get()
+              .groupBy(
+                  functions.date_trunc("hour", col("time")).as("hour"), col("host"), col("status"))
+              .agg(
+                  functions.count("*").as("n"),
+                  functions.sum("bytes").as("bytes"),
+                  functions.avg("seconds").as("mean"))
+              .write()
+              .parquet(output.toString());
+      case INGEST -> access.get().write().parquet(output.toString());
+      case NESTED_INGEST ->
+          spark.read().schema(schema(data)).json(data + "/logs").write().parquet(output.toString());
+      case NESTED_AGGREGATE ->
+          spark
+              .read()
+              .schema(schema(data))
+              .json(data + "/logs")
+              .groupBy(col("type"), col("actor.state_3").as("state"))
+              .agg(
+                  functions.count("*").as("n"),
+                  functions.max("payload.pull.pull_request.count_7").as("most"))
+              .write()
+              .parquet(output.toString());
+    }
   }
 
-  /** A query whose rows are equal for equal results, in whatever order and files they are. */
-  String digest(Path output) {
+  @Override
+  public String digest(Path output) {
     String parts = DuckDb.quote(output + "/part-*");
     return switch (this) {
       case INTERSECT ->
