@@ -6,13 +6,13 @@ import dev.logsieve.reader.json.JsonText;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.scan.DecodedRow;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.ArrayType;
@@ -30,7 +30,7 @@ public final class ContainerReader extends ValueReader {
   /** One for each field of a STRUCT; the one for all elements of an ARRAY or a MAP. */
   private final ValueReader[] parts;
 
-  private final GenericInternalRow values;
+  private final DecodedRow values;
 
   public ContainerReader(Field field, DataType type, LineScanner scanner, TimeFormat times) {
     super(field, type);
@@ -41,12 +41,13 @@ public final class ContainerReader extends ValueReader {
           Stream.of(struct.fields())
               .map(part -> of(field.child(part.name()), part.dataType(), scanner, times))
               .toArray(ValueReader[]::new);
+      values = new DecodedRow(struct);
     } else {
       DataType element =
           type instanceof ArrayType array ? array.elementType() : ((MapType) type).valueType();
       parts = new ValueReader[] {of(field.element(), element, scanner, times)};
+      values = new DecodedRow(new StructType().add("element", element));
     }
-    values = new GenericInternalRow(parts.length);
   }
 
   @Override

@@ -132,7 +132,9 @@ public final class Cell {
       case TEXT -> setText(TextViews.slice((UTF8String) value));
       case OBJECT -> {
         isNull = false;
-        object = value;
+        if (object != value) {
+          object = value;
+        }
       }
     }
   }

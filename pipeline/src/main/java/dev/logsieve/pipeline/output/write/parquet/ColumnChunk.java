@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output.write.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.reader.scan.DecodedRow;
 import java.io.IOException;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.parquet.bytes.BytesInput;
@@ -140,8 +141,12 @@ final class ColumnChunk extends Shredder {
       case FLOAT -> addFloat(parent.getFloat(index));
       case DOUBLE -> page.addNumber(Double.doubleToLongBits(parent.getDouble(index)));
       case DECIMAL -> addDecimal(parent.getDecimal(index, decimal.precision(), decimal.scale()));
-      case TEXT -> addText(parent.getUTF8String(index));
-      case BINARY -> addText(UTF8String.fromBytes(parent.getBinary(index)));
+      case TEXT ->
+          raw.bytes +=
+              parent instanceof DecodedRow row
+                  ? page.addText(row.cell(index).text())
+                  : page.addText(parent.getUTF8String(index));
+      case BINARY -> raw.bytes += page.addText(UTF8String.fromBytes(parent.getBinary(index)));
     }
   }
 
@@ -150,11 +155,6 @@ final class ColumnChunk extends Shredder {
         physical == PrimitiveTypeName.DOUBLE
             ? Double.doubleToLongBits(value)
             : Float.floatToIntBits(value));
-  }
-
-  private void addText(UTF8String text) {
-    raw.bytes += text.numBytes();
-    page.addText(text);
   }
 
   private void addDecimal(Decimal value) {

@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.output.write.parquet;
 
+import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -63,10 +64,24 @@ final class PlainValues {
     setWord(bytes, start, bits);
   }
 
-  void addText(UTF8String text) {
-    int start = reserve(Integer.BYTES + text.numBytes());
-    setWord(bytes, start, text.numBytes());
-    SparkInternals.copy(text, bytes, start + Integer.BYTES);
+  /** Returns the text's length. */
+  int addText(UTF8String text) {
+    int start = reserveText(text.numBytes());
+    SparkInternals.copy(text, bytes, start);
+    return text.numBytes();
+  }
+
+  int addText(Slice text) {
+    int start = reserveText(text.length());
+    System.arraycopy(text.bytes(), text.start(), bytes, start, text.length());
+    return text.length();
+  }
+
+  /** Writes a text's length, and returns where its bytes go. */
+  private int reserveText(int length) {
+    int start = reserve(Integer.BYTES + length);
+    setWord(bytes, start, length);
+    return start + Integer.BYTES;
   }
 
   /** Adds a number in two's complement, high byte first. */
