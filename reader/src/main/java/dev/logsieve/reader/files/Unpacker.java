@@ -29,6 +29,9 @@ public final class Unpacker implements Closeable {
 
   private static final int MOST_LAYERS = 4;
 
+  /** The size of a compressed file that is unpacked by a thread of its own. */
+  static final int WORTH_A_THREAD = 16 << 20;
+
   /** The whole of a zip archive with no member, which the library cannot read as a stream. */
   private static final String EMPTY_ZIP = "PK\5\6" + "\0".repeat(18);
 
@@ -209,7 +212,15 @@ public final class Unpacker implements Closeable {
     }
     InputStream decoded =
         layer.unpacking(() -> wrapping.decode(layer, head), InputStream.nullInputStream());
-    return unwrap(name, wrapping.withoutEnding(fileName), layer.checked(decoded), layers + 1);
+    InputStream unpacked = layer.checked(decoded);
+    // An incremental load must know in which member of an archive a cut is, so it does not read
+    // ahead.
+    boolean isLarge = layers == 0 && split.bytes() >= WORTH_A_THREAD && !split.isIncremental();
+    return unwrap(
+        name,
+        wrapping.withoutEnding(fileName),
+        isLarge ? new ReadAhead(unpacked) : unpacked,
+        layers + 1);
   }
 
   /**

@@ -13,8 +13,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.apache.commons.compress.archivers.ArchiveOutputStream;
 import org.apache.commons.compress.archivers.ArchiveStreamFactory;
@@ -246,5 +248,25 @@ class UnpackerTest {
     Path workbook =
         Files.write(folder.resolve("a.xlsx"), archive("zip", "[Content_Types].xml", "<Types/>"));
     assertThatThrownBy(() -> read(workbook)).hasMessageContaining("workbook");
+  }
+
+  @Test
+  void aLargeFileIsUnpackedByAnotherThreadWithTheSameTextAndErrors(@TempDir Path folder)
+      throws Exception {
+    byte[] noise = new byte[Unpacker.WORTH_A_THREAD + 1000];
+    new Random(1).nextBytes(noise);
+    String text = Base64.getEncoder().encodeToString(noise);
+    byte[] packed = pack("zstd", text);
+    Path file = Files.write(folder.resolve("large"), packed);
+    assertThat(read(file).equals(text)).isTrue();
+
+    try (Unpacker contents = open(file)) {
+      assertThat(contents.next().bytes().read()).isEqualTo(text.charAt(0));
+    }
+
+    Files.write(file, Arrays.copyOf(packed, packed.length - 5));
+    assertThatThrownBy(() -> read(file))
+        .isInstanceOf(UserException.class)
+        .hasMessageContaining("cut short");
   }
 }
