@@ -9,11 +9,13 @@ import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
@@ -45,6 +47,11 @@ record AggregatePlan(
     return partials
         .map(own -> own.applyTo(columns, Math.min(job.localMemory(), context.scanMemory())))
         .orElse(columns);
+  }
+
+  @Override
+  public Map<String, String> sparkSettings() {
+    return partials.isPresent() ? SparkSettings.FEW_ROWS_PER_GROUP : Map.of();
   }
 
   @Override

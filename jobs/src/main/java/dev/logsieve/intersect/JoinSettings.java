@@ -2,6 +2,7 @@ package dev.logsieve.intersect;
 
 import dev.logsieve.intersect.list.ListFormat;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.reader.scan.Counts;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,9 +31,7 @@ final class JoinSettings {
 
   /** {@code listIsLookedUp} says that the only join is a semi or an anti join against the list. */
   static Map<String, String> of(Engine engine, Counts list, Emit emit, boolean listIsLookedUp) {
-    Map<String, String> settings = new HashMap<>();
-    // Spark's small first-level aggregation map only helps where there are few groups.
-    settings.put("spark.sql.codegen.aggregate.map.twolevel.enabled", "false");
+    Map<String, String> settings = new HashMap<>(SparkSettings.FEW_ROWS_PER_GROUP);
     long room = engine.heapPerTask() / 4;
     long table =
         2 * list.tally(ListFormat.KEY_BYTES) + ROW_OVERHEAD_BYTES * list.tally(ListFormat.ENTRIES);

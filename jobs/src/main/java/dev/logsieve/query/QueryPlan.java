@@ -10,6 +10,7 @@ import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.scan.Rows;
+import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.pushdown.Pushdown;
@@ -106,6 +107,11 @@ final class QueryPlan implements JobPlan {
   @Override
   public Volume volume() {
     return work.equals(Pushdown.NONE) ? Volume.SOME_FIELDS : Volume.FEW_LINES;
+  }
+
+  @Override
+  public Map<String, String> sparkSettings() {
+    return work.groupings().isEmpty() ? Map.of() : SparkSettings.FEW_ROWS_PER_GROUP;
   }
 
   /** A seeded sample, among much else, depends on which rows share a task. */

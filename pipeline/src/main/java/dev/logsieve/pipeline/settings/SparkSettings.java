@@ -34,6 +34,13 @@ public final class SparkSettings {
           // Spark's 128 would send most percentile queries to a sort of every input row.
           "spark.sql.objectHashAggregate.sortBased.fallbackThreshold", "4096");
 
+  /**
+   * For an aggregate that gets few rows for each group. Spark's small first-level map only helps
+   * where there are many.
+   */
+  public static final Map<String, String> FEW_ROWS_PER_GROUP =
+      Map.of("spark.sql.codegen.aggregate.map.twolevel.enabled", "false");
+
   /** Preset when no spark-submit has chosen a master. */
   public static final Map<String, String> EMBEDDED =
       Map.of(

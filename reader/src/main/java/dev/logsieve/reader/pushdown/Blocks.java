@@ -33,6 +33,11 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
 
   private record Packer(int buckets) implements ReducedProjection.Packing {
     @Override
+    public long batchBytes() {
+      return Long.MAX_VALUE;
+    }
+
+    @Override
     public void pack(Entries entries, Consumer<InternalRow> rows) {
       // A counting sort. Each bucket's position moves from its start to its end.
       int[] positions = new int[buckets + 1];

@@ -17,16 +17,22 @@ final class PreAggregator {
   private final GroupTable table;
   private final Entries batch = new Entries();
   private final long mostWords;
+  private final long mostUngroupedWords;
   private final Consumer<Entries> out;
   private long records;
   private long recordsNotToGroup;
 
-  /** What {@code out} gets holds until the next record. */
-  PreAggregator(Grouping grouping, Evaluator evaluator, long memory, Consumer<Entries> out) {
+  /**
+   * What {@code out} gets holds until the next record. Records that are not grouped go to it in
+   * batches of up to {@code batchBytes}.
+   */
+  PreAggregator(
+      Grouping grouping, Evaluator evaluator, long memory, long batchBytes, Consumer<Entries> out) {
     this.writer = new EntryWriter(grouping, evaluator);
     this.table = new GroupTable(grouping);
     // The rest is for the slots, and for the form in which the groups are handed on.
     this.mostWords = memory / 3 / Long.BYTES;
+    this.mostUngroupedWords = Math.min(mostWords, batchBytes / Long.BYTES);
     this.out = out;
   }
 
@@ -42,7 +48,7 @@ final class PreAggregator {
       }
       mergeBatch();
     }
-    if (table.groups.size >= mostWords) {
+    if (table.groups.size >= (recordsNotToGroup > 0 ? mostUngroupedWords : mostWords)) {
       recordsNotToGroup =
           recordsNotToGroup > 0
               ? recordsNotToGroup - records

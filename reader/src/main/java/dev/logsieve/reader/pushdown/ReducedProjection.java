@@ -28,10 +28,19 @@ record ReducedProjection(
    */
   interface Packing extends Serializable {
     void pack(Entries entries, Consumer<InternalRow> rows);
+
+    /** How many bytes of entries are worth collecting first. */
+    long batchBytes();
   }
 
   /** A row for each entry. */
   record AsRows(List<Grouping> groupings) implements Packing {
+    /** Spark reads these while they are still in the processor's cache. */
+    @Override
+    public long batchBytes() {
+      return 32 << 10;
+    }
+
     @Override
     public void pack(Entries entries, Consumer<InternalRow> rows) {
       Grouping grouping = groupings.get(0);
@@ -77,6 +86,7 @@ record ReducedProjection(
                         grouping,
                         values,
                         memory / work.groupings().size(),
+                        packing.batchBytes(),
                         entries -> packing.pack(entries, rows)))
             .toArray(PreAggregator[]::new);
     Consumer<InternalRow> reducer =
