@@ -1,6 +1,5 @@
 package dev.logsieve.query;
 
-import dev.logsieve.reader.pushdown.Grouping;
 import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.pushdown.PushdownBuilder;
 import dev.logsieve.reader.scan.BatchScan;
@@ -34,29 +33,34 @@ import org.apache.spark.sql.types.StructType;
  */
 final class LogsView {
   private final StructType declared;
-  private final List<PushdownBuilder.Request> requests = new ArrayList<>();
+  private final List<StructType> requests = new ArrayList<>();
   private Function<PushdownBuilder.Request, Scan> scans = this::record;
   private boolean takesWork;
+  private Pushdown work = Pushdown.NONE;
 
   LogsView(StructType declared) {
     this.declared = declared;
   }
 
   private Scan record(PushdownBuilder.Request request) {
-    requests.add(request);
-    List<Grouping> groupings = request.work().groupings();
-    return () -> groupings.isEmpty() ? request.columns() : groupings.get(0).schema();
+    requests.add(request.columns());
+    return request::columns;
   }
 
-  /** Lets the scans take over work, until {@link #settleWork}. */
-  void offerToWork() {
+  /**
+   * Has the query optimized once more, this time with a scan that takes over work, and returns that
+   * work. The needed columns stay those of the first time, so that the work changes no reject.
+   */
+  Pushdown takeOverWork(Runnable optimize) {
     takesWork = true;
-  }
-
-  /** The work that the scan will do. Several scans share their rows, so they can do none. */
-  Pushdown settleWork() {
-    takesWork &= requests.size() == 1;
-    return takesWork ? requests.get(0).work() : Pushdown.NONE;
+    scans =
+        request -> {
+          work = request.work();
+          return () ->
+              work.groupings().isEmpty() ? request.columns() : work.groupings().get(0).schema();
+        };
+    optimize.run();
+    return work;
   }
 
   /** How many scans the optimizer has made, before there was any data. */
@@ -66,7 +70,7 @@ final class LogsView {
 
   /** The columns, and the fields of structs, that any of those scans asked for. */
   StructType needed() {
-    return union(declared, requests.stream().map(PushdownBuilder.Request::columns).toList());
+    return union(declared, requests);
   }
 
   /**
@@ -75,7 +79,7 @@ final class LogsView {
    */
   void read(BatchScan rows) {
     StructType needed = rows.readSchema();
-    Pushdown work = settleWork();
+
     scans =
         request -> {
           if (!request.work().equals(work)) {

@@ -56,13 +56,12 @@ final class QueryPlan implements JobPlan {
     if (job.code() instanceof UserClass) {
       this.query = analysis;
       this.readsOnce = false;
+      this.work = Pushdown.NONE;
       needed = job.types().schema();
     } else {
       Result analyzed = analysis.get();
       this.query = () -> analyzed;
-      if (context.input().pushDown() && Plans.isRepeatable(analyzed.rows())) {
-        logs.offerToWork();
-      }
+
       // This optimizes a copy, and so has the view collect the columns that each scan needs.
       boolean isSorted =
           context
@@ -72,8 +71,17 @@ final class QueryPlan implements JobPlan {
                   () -> Plans.hasGlobalSort(analyzed.rows().as("copy")));
       this.readsOnce = logs.scanCount() <= 1 && !isSorted;
       needed = logs.needed();
+      // Several scans share their rows, so they can do no work of their own.
+      boolean mayPushDown =
+          context.input().pushDown()
+              && logs.scanCount() == 1
+              && Plans.isRepeatable(analyzed.rows());
+      this.work =
+          mayPushDown
+              ? logs.takeOverWork(() -> Plans.optimizeCopy(analyzed.rows()))
+              : Pushdown.NONE;
     }
-    this.work = logs.settleWork();
+
     this.fields = Stream.of(needed.fields()).map(Term::of).toList();
   }
 

@@ -46,6 +46,7 @@ final class PushdownCases {
               "SELECT k, e.u FROM logs WHERE NOT (k IN (1, 2, NULL) OR s > 'é') OR x <= 0 OR e.n"
                   + " <=> 1",
               FILTER),
+          new Case("SELECT k FROM logs WHERE e IS NOT NULL AND e.u = 'v'", FILTER),
           new Case(
               "SELECT s, x FROM logs WHERE (s LIKE 'a%' OR s LIKE '%g' OR s LIKE '%🌞%') AND x != 0"
                   + " AND x < double('NaN')",

@@ -46,6 +46,11 @@ public final class Plans {
     return rows.queryExecution().analyzed().deterministic() && !usesCurrentValues(rows);
   }
 
+  /** Runs the optimizer on a copy, which has it build each scan anew. */
+  public static void optimizeCopy(Dataset<Row> rows) {
+    rows.as("copy").queryExecution().optimizedPlan();
+  }
+
   /** The physical plan. */
   public static String of(Dataset<Row> rows) {
     return withLineage(rows.queryExecution().executedPlan().toString().strip(), rows);

@@ -34,7 +34,9 @@ final class ReadAhead extends BlockStream {
     return CompletableFuture.supplyAsync(
         () -> {
           try {
-            return block.clear().limit(source.readNBytes(block.array(), 0, BLOCK_BYTES));
+            return block
+                .clear()
+                .limit(source.readNBytes(block.array(), block.arrayOffset(), BLOCK_BYTES));
           } catch (IOException failure) {
             throw new CompletionException(failure);
           }

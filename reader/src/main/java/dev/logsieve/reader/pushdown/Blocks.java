@@ -66,7 +66,7 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
 
     /** By the hash's high bits, since a table goes by the low ones. */
     private int bucket(Entries entries, int entry) {
-      return (int) (Integer.toUnsignedLong(entries.hash(entry)) * buckets >>> Integer.SIZE);
+      return (int) ((Integer.toUnsignedLong(entries.hash(entry)) * buckets) >>> Integer.SIZE);
     }
   }
 

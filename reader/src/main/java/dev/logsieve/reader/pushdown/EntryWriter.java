@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 /** Writes the current record as the partial aggregate of a group with only that record. */
 final class EntryWriter {
   private static final long MIXER = 0x9e3779b97f4a7c15L;
+  private static final long HIGH_HALF = -1L << Integer.SIZE;
 
   private final Cell[] keys;
   private final Cell[] values;
@@ -43,7 +44,8 @@ final class EntryWriter {
         nulls |= 1L << column;
       } else if (key.kind == Cell.Kind.TEXT) {
         Slice text = key.text();
-        word = (long) Long.BYTES * (end - entry - Entries.FLAGS) << Integer.SIZE | text.length();
+        word =
+            (((long) Long.BYTES * (end - entry - Entries.FLAGS)) << Integer.SIZE) | text.length();
         hash = writeText(text, entries, end, hash);
         end += (text.length() + Long.BYTES - 1) / Long.BYTES;
       } else {
@@ -53,7 +55,7 @@ final class EntryWriter {
       hash = mix(hash, word);
     }
     long[] words = entries.words;
-    words[entry] = (hash ^ nulls) * MIXER >>> Integer.SIZE << Integer.SIZE | (end - entry);
+    words[entry] = (((hash ^ nulls) * MIXER) & HIGH_HALF) | (end - entry);
     words[entry + Entries.FLAGS] = nulls | writeTotals(words, entry);
     entries.size = end;
   }

@@ -109,7 +109,7 @@ final class Evaluator {
       case NULL_SAFE_EQUAL ->
           () ->
               result.setBoolean(
-                  first.isNull() || last.isNull()
+                  (first.isNull() || last.isNull())
                       ? first.isNull() == last.isNull()
                       : first.compare(last) == 0);
       case IN -> in(first, List.of(operands).subList(1, operands.length), result);

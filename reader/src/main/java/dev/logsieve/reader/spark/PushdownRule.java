@@ -65,7 +65,7 @@ public final class PushdownRule extends Rule<LogicalPlan> {
   }
 
   private boolean isOwnScan(LogicalPlan plan) {
-    return plan instanceof Project || plan instanceof Filter
+    return (plan instanceof Project || plan instanceof Filter)
         ? isOwnScan((LogicalPlan) ((UnaryNode) plan).child())
         : plan instanceof DataSourceV2Relation relation && tables.isInstance(relation.table());
   }
