@@ -1,7 +1,9 @@
 package dev.logsieve.query;
 
+import dev.logsieve.reader.scan.BatchScan;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,7 +21,12 @@ import org.apache.spark.sql.types.StructType;
  * would change the rejects.
  */
 record PaddedRows(PartitionReaderFactory readers, StructType read, StructType wanted)
-    implements PartitionReaderFactory {
+    implements BatchScan.Working {
+  @Override
+  public Optional<String> describeWork() {
+    return BatchScan.workOf(readers);
+  }
+
   @Override
   public PartitionReader<InternalRow> createReader(InputPartition task) {
     PartitionReader<InternalRow> reader = readers.createReader(task);

@@ -4,6 +4,7 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.read.Batch;
@@ -26,6 +27,16 @@ public record BatchScan(
     PartitionReaderFactory readers,
     OptionalLong sizeInBytes)
     implements SupportsReportStatistics, Batch, Statistics {
+  /** Readers that can say, for a plan, what they do with the records beyond decoding them. */
+  public interface Working extends PartitionReaderFactory {
+    Optional<String> describeWork();
+  }
+
+  /** What the readers say of their work. */
+  public static Optional<String> workOf(PartitionReaderFactory readers) {
+    return readers instanceof Working own ? own.describeWork() : Optional.empty();
+  }
+
   @Override
   public String description() {
     return "logsieve: "
@@ -36,9 +47,7 @@ public record BatchScan(
                 .distinct()
                 .count(),
             "file")
-        + (readers instanceof ReaderFactory own
-            ? own.format().describeWork().map(work -> ", " + work).orElse("")
-            : "");
+        + workOf(readers).map(work -> ", " + work).orElse("");
   }
 
   @Override
