@@ -5,13 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.benchmarks.bench.Bench;
 import dev.logsieve.generate.Generate;
+import dev.logsieve.reader.source.LogsieveExtension;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.apache.commons.collections4.ListUtils;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,7 +35,12 @@ final class DataSource implements Callable<Integer> {
   @Option(names = "--runs", description = "Rounds. Default: 3.")
   private int runs = 3;
 
-  private record Arm(String format, String schema) {}
+  /** {@code options} are for spark-submit. */
+  private record Arm(String format, String schema, List<String> options) {
+    Arm(String format, String schema) {
+      this(format, schema, List.of());
+    }
+  }
 
   @Override
   public Integer call() throws Exception {
@@ -48,6 +54,11 @@ final class DataSource implements Callable<Integer> {
         Map.of(
             "logsieve",
             new Arm("logsieve", Generate.ACCESS_SCHEMA),
+            "logsieve with its extension",
+            new Arm(
+                "logsieve",
+                Generate.ACCESS_SCHEMA,
+                List.of("--conf=spark.sql.extensions=" + LogsieveExtension.class.getName())),
             "spark's json",
             new Arm("json", Generate.ACCESS_SCHEMA)));
     race(
@@ -69,10 +80,7 @@ final class DataSource implements Callable<Integer> {
         Arm arm = requireNonNull(arms.get(name));
         Path logs = bench.data("access").resolve("logs");
         Path output = bench.fresh("output");
-        timings.add(
-            name,
-            bench.seconds(program(arm.format, arm.schema, logs, query, output), Map.of()),
-            output);
+        timings.add(name, bench.seconds(program(arm, logs, query, output), Map.of()), output);
         List<Object> rows =
             DuckDb.cells(
                 "FROM read_parquet(" + DuckDb.quote(output + "/part-*") + ") ORDER BY ALL");
@@ -85,14 +93,21 @@ final class DataSource implements Callable<Integer> {
 
   /** A plain Spark program that runs a query over the view logs. */
   static List<String> program(String format, String schema, Path logs, String query, Path output) {
+    return program(new Arm(format, schema), logs, query, output);
+  }
+
+  private static List<String> program(Arm arm, Path logs, String query, Path output) {
     return Bench.submit(
-        ListUtils.union(
-            List.of(
-                "--jars",
-                Bench.ROOT + "/jobs/target/logsieve.jar",
-                "--class",
-                GroupBy.class.getName(),
-                Bench.ROOT + "/benchmarks/target/logsieve-benchmarks.jar"),
-            List.of(format, schema, logs.toString(), query, output.toString())));
+        Stream.of(
+                arm.options,
+                List.of(
+                    "--jars",
+                    Bench.ROOT + "/jobs/target/logsieve.jar",
+                    "--class",
+                    GroupBy.class.getName(),
+                    Bench.ROOT + "/benchmarks/target/logsieve-benchmarks.jar"),
+                List.of(arm.format, arm.schema, logs.toString(), query, output.toString()))
+            .flatMap(List::stream)
+            .toList());
   }
 }
