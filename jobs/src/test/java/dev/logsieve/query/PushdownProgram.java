@@ -35,7 +35,7 @@ public final class PushdownProgram {
                 "--schema=" + PushdownCases.SCHEMA,
                 "--set=query.format=parquet",
                 "--set=aggregate.group-by=hour(t), b",
-                "--set=aggregate.metrics=count(*), avg(k), count_distinct(s), percentile(k, 0.3),"
+                "--set=aggregate.metrics=count(*), avg(k), count_distinct(s), percentile(k, 0.25),"
                     + " max(s)"));
     for (int index = 0; index < cases.size(); index++) {
       outputs.add("queries.q" + index);
