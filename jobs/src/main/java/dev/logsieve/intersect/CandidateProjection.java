@@ -42,10 +42,6 @@ record CandidateProjection(
 
   static final int JOIN_KEY = 1;
 
-  /**
-   * Where unmatched records are written, only a line that the filter ruled out has one, and it is
-   * empty.
-   */
   static final int KEY = 2;
 
   /** Where whole records are written, only the first row of each has it. */

@@ -103,23 +103,9 @@ final class CandidateRows {
   /** Says whether the filter passed any join key of the record. */
   boolean end() {
     if (!any && emit == Emit.UNMATCHED_RECORDS) {
-      // No listed join key starts with a space. These match nothing, and spread over the reducers.
-      UTF8String unlisted = UTF8String.fromString(" " + record.number % 100_000);
-      out.accept(
-          row(
-              firstId + record.number,
-              unlisted,
-              UTF8String.EMPTY_UTF8,
-              record.line.view(view).copy()));
+      out.accept(new UnlistedLine(firstId + record.number, record.line.view(new Slice())));
     }
     return any;
-  }
-
-  /** A row with only the line, if the filter passed none of its join keys, or else null. */
-  static @Nullable InternalRow unlistedLine(InternalRow row) {
-    return !row.isNullAt(CandidateProjection.KEY)
-        ? new GenericInternalRow(new Object[] {row.getBinary(CandidateProjection.LINE)})
-        : null;
   }
 
   private static InternalRow row(

@@ -148,7 +148,7 @@ final class IntersectPlan implements JobPlan {
   @Override
   public Optional<FinishedRows> finishedRows() {
     return emit == Emit.UNMATCHED_RECORDS
-        ? Optional.of(FinishedRows.some(CandidateRows::unlistedLine))
+        ? Optional.of(FinishedRows.some(UnlistedLine::resultOf))
         : Optional.empty();
   }
 

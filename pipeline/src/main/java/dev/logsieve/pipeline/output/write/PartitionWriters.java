@@ -98,7 +98,7 @@ public final class PartitionWriters implements Closeable {
   }
 
   public void write(InternalRow row) throws IOException {
-    Partition partition = partitionOf(row);
+    Partition partition = key.isEmpty() && !open.isEmpty() ? open.get(0) : partitionOf(row);
     partition.rows++;
     partition.lastRow = ++rows;
     if (key.isEmpty() && partition.writer == null) {

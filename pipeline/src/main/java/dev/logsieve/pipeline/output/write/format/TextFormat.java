@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.output.write.format;
 
+import dev.logsieve.pipeline.output.write.parquet.FileColumns;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
@@ -7,7 +8,7 @@ import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -64,8 +65,8 @@ public record TextFormat(
     return new TextFormat(
         syntax,
         row,
-        IntStream.range(0, row.size())
-            .filter(column -> !partitions.contains(row.fields()[column].name()))
+        Stream.of(FileColumns.of(row, partitions).stored().fieldNames())
+            .mapToInt(row::fieldIndex)
             .toArray(),
         JavaSparkContext.fromSparkContext(spark.sparkContext())
             .broadcast(new SerializableConfiguration(settings)));
@@ -99,7 +100,9 @@ public record TextFormat(
 
   /** The bytes stay as they are, valid UTF-8 or not. */
   private void appendBytes(InternalRow values, TextBuffer text) {
-    if (!values.isNullAt(stored[0])) {
+    if (values instanceof BytesRow view) {
+      text.append(view.bytes);
+    } else if (!values.isNullAt(stored[0])) {
       byte[] bytes =
           row.fields()[stored[0]].dataType().equals(DataTypes.BinaryType)
               ? values.getBinary(stored[0])
