@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.pipeline.spark.HiddenRows;
+import dev.logsieve.pipeline.spark.Preloading;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.scan.ScanTable;
@@ -41,6 +42,7 @@ final class Application implements AutoCloseable {
     // value.
     System.clearProperty("sun.java.command");
     SparkConf conf = conf(settings, shuffledClasses);
+    Preloading.start();
     if (!conf.get("spark.master").startsWith("local")) {
       SparkSession spark = start(conf);
       return new Application(spark, spark::stop, abort);
