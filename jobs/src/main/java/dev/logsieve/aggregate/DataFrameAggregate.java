@@ -9,8 +9,9 @@ import static org.apache.spark.sql.functions.sum;
 
 import dev.logsieve.pipeline.expression.NumberedColumns;
 import java.math.BigDecimal;
-import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -28,27 +29,25 @@ final class DataFrameAggregate {
   private DataFrameAggregate() {}
 
   static Dataset<Row> totals(Dataset<Row> rows, Query query) {
-    Column[] groups =
-        query.groups().stream().map(DataFrameAggregate::column).toArray(Column[]::new);
-    Column[] totals = query.totals().stream().map(DataFrameAggregate::total).toArray(Column[]::new);
-    return rows.where(
-            query.filters().stream().map(DataFrameAggregate::test).reduce(lit(true), Column::and))
-        .groupBy(groups)
-        .agg(totals[0], Arrays.copyOfRange(totals, 1, totals.length));
+    return grouped(
+        rows.where(
+            query.filters().stream().map(DataFrameAggregate::test).reduce(lit(true), Column::and)),
+        query.groups().stream(),
+        query.totals().stream().map(DataFrameAggregate::total).toList());
   }
 
   /** The same from rows that the scan has filtered and pre-aggregated. */
   static Dataset<Row> merged(Dataset<Row> rows, PartialTotals partials) {
-    Column[] groups =
-        IntStream.range(0, partials.groups())
-            .mapToObj(DataFrameAggregate::column)
-            .toArray(Column[]::new);
-    Column[] totals =
-        partials.totals().stream().map(DataFrameAggregate::merged).toArray(Column[]::new);
-    return partials
-        .rows(rows)
-        .groupBy(groups)
-        .agg(totals[0], Arrays.copyOfRange(totals, 1, totals.length));
+    return grouped(
+        partials.rows(rows),
+        IntStream.range(0, partials.groups()).boxed(),
+        partials.totals().stream().map(DataFrameAggregate::merged).toList());
+  }
+
+  private static Dataset<Row> grouped(
+      Dataset<Row> rows, Stream<Integer> groups, List<Column> totals) {
+    return rows.groupBy(groups.map(DataFrameAggregate::column).toArray(Column[]::new))
+        .agg(totals.get(0), totals.stream().skip(1).toArray(Column[]::new));
   }
 
   private static Column merged(Total total) {

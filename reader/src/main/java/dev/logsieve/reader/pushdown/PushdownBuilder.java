@@ -1,7 +1,5 @@
 package dev.logsieve.reader.pushdown;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.scan.BatchScan;
@@ -10,12 +8,11 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
 import org.apache.spark.sql.connector.expressions.aggregate.Avg;
@@ -28,8 +25,7 @@ import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
 import org.apache.spark.sql.sources.Filter;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -79,10 +75,8 @@ public abstract sealed class PushdownBuilder
 
     @Override
     public Predicate[] pushPredicates(Predicate[] all) {
-      Map<Boolean, List<Predicate>> byTaken =
-          Stream.of(all).collect(Collectors.partitioningBy(this::offer));
-      taken = requireNonNull(byTaken.get(true)).toArray(Predicate[]::new);
-      return requireNonNull(byTaken.get(false)).toArray(Predicate[]::new);
+      taken = Stream.of(all).filter(this::offer).toArray(Predicate[]::new);
+      return ArrayUtils.removeElements(all, taken);
     }
 
     @Override
@@ -102,12 +96,11 @@ public abstract sealed class PushdownBuilder
 
     @Override
     public Filter[] pushFilters(Filter[] all) {
-      Map<Boolean, List<Filter>> byTaken =
+      taken =
           Stream.of(all)
-              .collect(
-                  Collectors.partitioningBy(filter -> offer(SparkInternals.toPredicate(filter))));
-      taken = requireNonNull(byTaken.get(true)).toArray(Filter[]::new);
-      return requireNonNull(byTaken.get(false)).toArray(Filter[]::new);
+              .filter(filter -> offer(SparkInternals.toPredicate(filter)))
+              .toArray(Filter[]::new);
+      return ArrayUtils.removeElements(all, taken);
     }
 
     @Override
@@ -185,7 +178,7 @@ public abstract sealed class PushdownBuilder
     Pushdown work = new Pushdown(filters, groupings);
     StructType columns = groupings.isEmpty() ? required : new StructType();
     for (FieldPath field : work.fields()) {
-      columns = withField(terms.columns, columns, field.keys());
+      columns = Schemas.union(terms.columns, List.of(columns, only(terms.columns, field.keys())));
     }
     Scan scan = scans.apply(new Request(columns, offered, work));
     boolean lacksItsRow =
@@ -195,26 +188,12 @@ public abstract sealed class PushdownBuilder
     return lacksItsRow ? new NoRecords(groupings.get(0)) : scan;
   }
 
-  /** Adds a field to a part of the declared columns, in their order. */
-  private static StructType withField(StructType declared, StructType part, List<String> keys) {
-    Set<String> names = Set.copyOf(List.of(part.fieldNames()));
-    List<StructField> fields = new ArrayList<>();
-    for (StructField field : declared.fields()) {
-      boolean isInPart = names.contains(field.name());
-      if (!field.name().equals(keys.get(0))) {
-        if (isInPart) {
-          fields.add(part.apply(field.name()));
-        }
-      } else if (field.dataType() instanceof StructType struct) {
-        StructType inner =
-            isInPart ? (StructType) part.apply(field.name()).dataType() : new StructType();
-        fields.add(
-            DataTypes.createStructField(
-                field.name(), withField(struct, inner, keys.subList(1, keys.size())), true));
-      } else {
-        fields.add(field);
-      }
-    }
-    return DataTypes.createStructType(fields);
+  /** The part of the declared columns that has only the field with these keys. */
+  private static StructType only(StructType declared, List<String> keys) {
+    DataType type = declared.apply(keys.get(0)).dataType();
+    return new StructType()
+        .add(
+            keys.get(0),
+            keys.size() == 1 ? type : only((StructType) type, keys.subList(1, keys.size())));
   }
 }
