@@ -67,10 +67,8 @@ public final class Bytes {
   public static boolean isUtf8(byte[] bytes, int start, int end) {
     int position = start;
     while (position < end) {
-      if (position + 8 <= end && (word(bytes, position) & HIGH_BITS) == 0) {
-        position += 8;
-      } else if (bytes[position] >= 0) {
-        position++;
+      if (bytes[position] >= 0) {
+        position = nextNonAscii(bytes, position, end);
       } else {
         int length = sequenceLength(bytes, position, end);
         if (length == 0) {
@@ -80,6 +78,17 @@ public final class Bytes {
       }
     }
     return true;
+  }
+
+  /** The position of the first byte that is not ASCII, or one from {@code end} on. */
+  private static int nextNonAscii(byte[] bytes, int start, int end) {
+    for (int position = start; position < end; position += 8) {
+      long found = head(bytes, position, Long.BYTES) & HIGH_BITS;
+      if (found != 0) {
+        return position + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+    return end;
   }
 
   private static int sequenceLength(byte[] bytes, int position, int end) {
@@ -126,10 +135,15 @@ public final class Bytes {
   private static boolean isUtf8Without(Slice text, char other) {
     long special = 0;
     long all = 0;
-    for (int position = text.start(); position < text.end(); position += Long.BYTES) {
-      int length = text.end() - position;
-      long word = head(text.bytes(), position, length);
-      special |= JsonSyntax.endsOfPlainText(word, other) & ~word & lowBytes(length);
+    int position = text.start();
+    for (; position + Long.BYTES < text.end(); position += Long.BYTES) {
+      long word = word(text.bytes(), position);
+      special |= JsonSyntax.endsOfPlainText(word, other) & ~word;
+      all |= word;
+    }
+    if (position < text.end()) {
+      long word = head(text.bytes(), position, text.end() - position);
+      special |= JsonSyntax.endsOfPlainText(word, other) & ~word & lowBytes(text.end() - position);
       all |= word;
     }
     return (special & HIGH_BITS) == 0

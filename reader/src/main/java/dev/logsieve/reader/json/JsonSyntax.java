@@ -71,18 +71,23 @@ public final class JsonSyntax {
   static int skipRestOfString(byte[] bytes, int start) {
     int position = start;
     while (true) {
-      long found = specialBytes(Bytes.word(bytes, position));
-      if (found == 0) {
-        position += 8;
-        continue;
-      }
-      position += Long.numberOfTrailingZeros(found) >>> 3;
+      position = nextSpecial(bytes, position);
       if (bytes[position] == '"') {
         return position + 1;
       }
       position = skipEscape(bytes, position);
       if (position < 0) {
         return position;
+      }
+    }
+  }
+
+  /** The position of the next quote, backslash or control character. */
+  static int nextSpecial(byte[] bytes, int start) {
+    for (int position = start; ; position += 8) {
+      long found = specialBytes(Bytes.word(bytes, position));
+      if (found != 0) {
+        return position + (Long.numberOfTrailingZeros(found) >>> 3);
       }
     }
   }

@@ -77,8 +77,8 @@ public final class JsonText {
    */
   public static int unescape(byte[] bytes, int quote, int limit, TextBuffer unescaped) {
     byte[] target = unescaped.withRoom(limit - quote + 2 * Long.BYTES);
+    int position = appendRun(bytes, quote + 1, unescaped);
     int length = unescaped.length();
-    int position = quote + 1;
     while (true) {
       long word = Bytes.word(bytes, position);
       int run = Long.numberOfTrailingZeros(JsonSyntax.specialBytes(word)) >>> 3;
@@ -99,9 +99,19 @@ public final class JsonText {
       if (JsonSyntax.skipEscape(bytes, position) < 0) {
         return ~position;
       }
-      position = appendEscape(bytes, position, unescaped);
+      position = appendRun(bytes, appendEscape(bytes, position, unescaped), unescaped);
       length = unescaped.length();
     }
+  }
+
+  /**
+   * Appends the text up to the next escape or quote, which in prose is far away. Returns where it
+   * ends.
+   */
+  private static int appendRun(byte[] bytes, int start, TextBuffer unescaped) {
+    int end = JsonSyntax.nextSpecial(bytes, start);
+    unescaped.append(bytes, start, end);
+    return end;
   }
 
   /**
