@@ -77,6 +77,7 @@ class TextFormatTest extends LocalSpark {
             "float(hash(id) / 7) AS single",
             "element_at(array(double('NaN'), double('-Infinity'), -0.0D, 1e7, 1e-4, hash(id) /"
                 + " 1000, hash(id) / 7), int(id % 7) + 1) AS wide",
+            "abs(xxhash64(id)) % bigint(pow(10, id % 15)) / pow(10, id % 8) AS few_decimals",
             "CAST(hash(id) / 100 AS DECIMAL(24, 3)) AS exact",
             "date_from_unix_date(hash(id) % 4000000) AS day",
             "timestamp_micros(xxhash64(id) DIV if(id % 2 = 0, 30, 5000)) AS time");

@@ -19,6 +19,7 @@ import org.apache.spark.sql.types.DecimalType;
  * or JSON.
  */
 final class ScalarText {
+  private static final long MILLION = 1_000_000;
   private static final long MICROS_PER_SECOND = 1_000_000;
   private static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
 
@@ -66,11 +67,7 @@ final class ScalarText {
       case FLOAT ->
           appendFloating(
               Float.toString(parent.getFloat(index)), Float.isFinite(parent.getFloat(index)), text);
-      case DOUBLE ->
-          appendFloating(
-              NumberOutput.toString(parent.getDouble(index), true),
-              Double.isFinite(parent.getDouble(index)),
-              text);
+      case DOUBLE -> appendDouble(parent.getDouble(index), text);
       case DECIMAL -> {
         BigDecimal value =
             parent.getDecimal(index, decimal.precision(), decimal.scale()).toJavaBigDecimal();
@@ -86,6 +83,27 @@ final class ScalarText {
         appendQuote(text);
       }
     }
+  }
+
+  /**
+   * Most numbers in logs have a few decimals, and those are spelt as a whole number of millionths.
+   * No two decimals of up to 15 digits are the same double, so that is the shortest spelling.
+   */
+  private void appendDouble(double value, TextBuffer text) {
+    long millionths = Math.round(value * MILLION);
+    // Outside this range Java writes a sign or an exponent.
+    if (!(value >= 1e-3 && value < 1e7) || (double) millionths / MILLION != value) {
+      appendFloating(NumberOutput.toString(value, true), Double.isFinite(value), text);
+      return;
+    }
+    int point = NumberOutput.outputInt((int) (millionths / MILLION), digits, 0);
+    // The leading 1 keeps the fraction's zeros, and its place goes to the point.
+    int end = NumberOutput.outputInt((int) (MILLION + millionths % MILLION), digits, point);
+    digits[point] = '.';
+    while (end > point + 2 && digits[end - 1] == '0') {
+      end--;
+    }
+    text.append(digits, 0, end);
   }
 
   /** JSON has no number for NaN or infinity. */
