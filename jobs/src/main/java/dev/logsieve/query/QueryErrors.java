@@ -1,25 +1,21 @@
 package dev.logsieve.query;
 
+import static dev.logsieve.pipeline.error.SparkMessages.tidy;
+
+import dev.logsieve.pipeline.error.ValueErrors;
 import dev.logsieve.reader.error.UserException;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.QueryContext;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
-import org.jspecify.annotations.Nullable;
 
 /** Sorts Spark's exceptions into a wrong query, a value that it fails on, and all else. */
 final class QueryErrors {
-  /** Spark's advice to turn ANSI mode off, which logsieve fixes, and its codes. */
-  private static final Pattern UNHELPFUL =
-      Pattern.compile(
-          "(?s) ?If necessary set \\S+ to \\S+ to bypass this error\\.| ?SQLSTATE: \\w+|(?<=cannot"
-              + " be found\\.) Verify the spelling.*");
 
   private static final String GIVE_PARAMETERS =
       "Give the date with --date, and any other with --set query.params.NAME=VALUE.";
@@ -151,9 +147,5 @@ final class QueryErrors {
         .findFirst()
         .map(frame -> " in " + frame.getClassName() + ", line " + frame.getLineNumber())
         .orElse("");
-  }
-
-  private static String tidy(@Nullable String message) {
-    return UNHELPFUL.matcher(String.valueOf(message)).replaceAll("").strip();
   }
 }

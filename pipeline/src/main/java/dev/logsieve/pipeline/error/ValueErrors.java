@@ -1,4 +1,4 @@
-package dev.logsieve.query;
+package dev.logsieve.pipeline.error;
 
 import java.time.DateTimeException;
 import java.util.stream.Stream;
@@ -9,7 +9,7 @@ import org.apache.spark.SparkThrowable;
  * Tells an error that a value caused, which no retry will cure, from one of the cluster or the
  * storage.
  */
-final class ValueErrors {
+public final class ValueErrors {
   /**
    * Where Spark evaluates expressions. A long text can overflow the stack of a regular expression,
    * which then hides its callers.
@@ -33,7 +33,7 @@ final class ValueErrors {
   private ValueErrors() {}
 
   /** Takes the root cause of a failure. */
-  static boolean isOne(Throwable cause) {
+  public static boolean isOne(Throwable cause) {
     return cause instanceof ArithmeticException
         || cause instanceof NumberFormatException
         || cause instanceof DateTimeException

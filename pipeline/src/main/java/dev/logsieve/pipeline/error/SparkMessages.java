@@ -1,0 +1,19 @@
+package dev.logsieve.pipeline.error;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Spark's messages, as logsieve passes them on. */
+public final class SparkMessages {
+  /** Spark's advice to turn ANSI mode off, which logsieve fixes, and its codes. */
+  private static final Pattern UNHELPFUL =
+      Pattern.compile(
+          "(?s) ?If necessary set \\S+ to \\S+ to bypass this error\\.| ?SQLSTATE: \\w+|(?<=cannot"
+              + " be found\\.) Verify the spelling.*");
+
+  private SparkMessages() {}
+
+  public static String tidy(@Nullable String message) {
+    return UNHELPFUL.matcher(String.valueOf(message)).replaceAll("").strip();
+  }
+}
