@@ -89,6 +89,7 @@ public final class Commands {
 
     List<Setting<?>> settings = new ArrayList<>(Request.declarations(List.of(type)));
     settings.addAll(1, List.of(type.output().folder(), type.output().table()));
+    settings.addAll(type.output().checks().all());
     settings.addAll(JobCommands.FOR_PUBLISHING);
     return new Command(
         type.name(),

@@ -129,6 +129,7 @@ final class JobCommands {
     List<Setting<?>> all = new ArrayList<>(Request.declarations(types));
     all.addAll(FOR_PUBLISHING);
     types.forEach(type -> all.add(type.output().chosen(settings)));
+    types.forEach(type -> all.addAll(type.output().checks().all()));
     return all;
   }
 }

@@ -25,7 +25,13 @@ public final class Training {
         Commands.settings(null, List.of("demo.output=" + arguments[0], "overwrite=true"), Map.of());
     Settings settings = new Demo(given, console, abort, "100k", "1").withQuery();
     Generate.run("crawl", settings, console.out(), abort);
-    Settings parquet = settings.with(Map.of("aggregate.format", List.of("parquet")));
+    Settings parquet =
+        settings.with(
+            Map.of(
+                "aggregate.format",
+                List.of("parquet"),
+                "ingest.checks.any",
+                List.of("count(url) >= 0.5 * count_if(status > 0)")));
     Engine shared = JobCommands.requestAll(settings).startEngine(abort);
     try (shared) {
       JobCommands.runAll(settings, console, abort);

@@ -41,7 +41,7 @@ public record JobArm(
                   listed.jobs().get(0).name(),
                   new FolderOutput(engine.storage(), Storage.child(folder, "result"))),
               Console.SILENT);
-      Outcome outcome = Execution.run(plan).get(0);
+      Outcome outcome = Execution.run(plan, (job, scan) -> {}).get(0);
       Measurements measured = listener.read();
       Path written = ((FolderStaging) outcome.plan().context().staging()).written();
       return new ArmRun(

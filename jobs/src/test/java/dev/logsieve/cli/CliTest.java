@@ -145,6 +145,7 @@ class CliTest extends Sandbox {
           .containsAnyOf(
               "`" + setting.key() + "`",
               "`JOB." + last + "`",
+              "`JOB." + last + ".NAME`",
               "`." + last + "`",
               "`" + setting.key() + ".NAME`");
     }

@@ -74,9 +74,9 @@ class TableTest extends TableSandbox {
                 .value())
         .isEqualTo(1);
 
-    SparkActions upkeep = SparkActions.get(lake.spark());
+    SparkActions maintenance = SparkActions.get(lake.spark());
     assertThat(
-            upkeep
+            maintenance
                 .rewriteDataFiles(lake.table())
                 .option("rewrite-all", "true")
                 .execute()

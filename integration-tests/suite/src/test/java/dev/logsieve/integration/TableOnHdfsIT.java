@@ -30,7 +30,15 @@ class TableOnHdfsIT {
     Cluster.submit(
             line,
             "",
-            ArrayUtils.insert(0, lake.ingest(FIRST), "--deploy-mode", mode, "--jars", iceberg))
+            ArrayUtils.insert(
+                0,
+                lake.ingest(
+                    FIRST,
+                    "--check=all=coalesce(sum(n) + sum(size(s.tags)) + count_if(odd), 0) = 11"),
+                "--deploy-mode",
+                mode,
+                "--jars",
+                iceberg))
         .succeeded();
 
     assertThat(lake.rows()).containsExactlyInAnyOrderElementsOf(HdfsTable.rowsOf(FIRST, 1, 2, 3));

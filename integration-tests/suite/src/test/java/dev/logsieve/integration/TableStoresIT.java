@@ -84,6 +84,7 @@ class TableStoresIT {
       "--table=lake.web.visits",
       "--date=2026-12-01",
       "--max-rejected=40%",
+      "--check=some=count(n) > 0",
       "--overwrite"
     };
     write(log, "{\"n\":1}\n{\"n\":2}\noops\n");

@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.spark.broadcast.Broadcast;
@@ -46,16 +47,20 @@ public final class Execution {
     this.plan = plan;
   }
 
-  /** Returns one outcome for each job, in the plan's order. The outputs must be open. */
-  public static List<Outcome> run(RunPlan plan) throws IOException {
+  /**
+   * Returns one outcome for each job, in the plan's order. The outputs must be open. {@code onScan}
+   * gets each job's name and scan before anything is read.
+   */
+  public static List<Outcome> run(RunPlan plan, BiConsumer<String, Scan> onScan)
+      throws IOException {
     try {
-      return new Execution(plan).run();
+      return new Execution(plan).run(onScan);
     } finally {
       plan.jobs().forEach(JobPlan::close);
     }
   }
 
-  private List<Outcome> run() throws IOException {
+  private List<Outcome> run(BiConsumer<String, Scan> onScan) throws IOException {
     for (JobPlan job : plan.jobs()) {
       job.prepare();
     }
@@ -63,6 +68,7 @@ public final class Execution {
     // The job that reads directly must come first.
     for (JobPlan job : plan.jobs().stream().sorted(Comparator.comparing(plan::route)).toList()) {
       Scan scan = RunPlan.scan(job, plan.tasks());
+      onScan.accept(job.job().name(), scan);
       shares.add(new Share(job, scan, step(job, "prepare its files", () -> feed(job, scan))));
     }
     read(shares);

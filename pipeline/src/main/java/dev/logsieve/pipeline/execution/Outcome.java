@@ -10,8 +10,10 @@ import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.Written;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.rows.FieldCheck;
+import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.scan.Counts;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,10 +52,26 @@ public record Outcome(
     if (counts.accepted() > 0) {
       fields.missingNote().ifPresent(notes::add);
     }
+    nullNote(written, fields.missing()).ifPresent(notes::add);
     ListUtils.union(List.of(input), plan.otherScans())
         .forEach(scan -> FileListing.skippedNote(scan.skipped()).ifPresent(notes::add));
     columnNote.ifPresent(notes::add);
     return new Outcome(plan, result, written, preview, input, statistics, notes, Optional.empty());
+  }
+
+  /** It leaves out the fields that no record has, since they have a note of their own. */
+  private static Optional<String> nullNote(Written written, List<String> missing) {
+    List<String> columns =
+        written.nullLeaves().stream()
+            .filter(leaf -> !leaf.equals(Rescue.COLUMN))
+            .filter(
+                leaf ->
+                    missing.stream()
+                        .noneMatch(field -> (leaf.replace("[]", "") + ".").startsWith(field + ".")))
+            .toList();
+    return columns.isEmpty()
+        ? Optional.empty()
+        : Optional.of("Null in every row: " + Messages.some(columns, 30));
   }
 
   Outcome with(IncrementReport report) {

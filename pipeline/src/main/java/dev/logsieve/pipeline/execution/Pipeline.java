@@ -96,7 +96,9 @@ public final class Pipeline {
     if (!scans.isEmpty()) {
       try (Engine engine = request.startEngine(abort)) {
         for (ListedRequest listed : scans) {
-          DryRun.print(RunPlan.of(engine, listed, outputs, console), console.out());
+          RunPlan plan = RunPlan.of(engine, listed, outputs, console);
+          ResultChecks.resolve(plan);
+          DryRun.print(plan, console.out());
         }
       }
     }
@@ -192,12 +194,15 @@ public final class Pipeline {
     try (description;
         MetricsListener listener = MetricsListener.start(engine)) {
       RunPlan plan = RunPlan.of(engine, listed, outputs, console);
+      ResultChecks checks = ResultChecks.resolve(plan);
       for (JobPlan job : plan.jobs()) {
         commit.open(job.context().staging());
         opened.add(job.context().staging().output());
       }
+      List<Outcome> written = Execution.run(plan, record::scanning);
+      checks.run(written, record, console.err());
       List<Outcome> outcomes = new ArrayList<>();
-      for (Outcome outcome : Execution.run(plan)) {
+      for (Outcome outcome : written) {
         outcomes.add(selection.withLoadedFiles(outcome));
       }
       Measurements measurements = listener.read();
@@ -221,7 +226,8 @@ public final class Pipeline {
   private void report(Failure failure) {
     for (Request.Entry job : request.jobs()) {
       Output output = outputs.get(job.name());
-      FailureReport report = new FailureReport(job.type().name(), failure, record.common());
+      FailureReport report =
+          new FailureReport(job.type().name(), failure, record.soFar(job.name()));
       if (output != null && (failure.status() != ExitStatus.USAGE || opened.contains(output))) {
         Cleanup.attempt(
             "write " + FailureReport.NAME + " for " + output, () -> output.report(report));

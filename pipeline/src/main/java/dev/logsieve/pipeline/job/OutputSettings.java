@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.job;
 
+import dev.logsieve.pipeline.check.CheckSettings;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
@@ -28,7 +29,11 @@ import org.apache.spark.SparkConf;
  * @param canPrint whether the result is printed when neither is given
  */
 public record OutputSettings(
-    String job, boolean canPrint, Setting<String> folder, Setting<Optional<TableName>> table) {
+    String job,
+    boolean canPrint,
+    Setting<String> folder,
+    Setting<Optional<TableName>> table,
+    CheckSettings checks) {
   public static OutputSettings of(String job, boolean canPrint) {
     SettingGroup own = new SettingGroup();
     Setting<String> folder =
@@ -86,7 +91,8 @@ public record OutputSettings(
                 "NAME",
                 "The Iceberg table CATALOG.DATABASE.NAME, in place of --output. It needs --date or"
                     + " --incremental.")
-            .leavesResultAlone());
+            .leavesResultAlone(),
+        CheckSettings.of(job));
   }
 
   public boolean isGiven(Settings settings) {
@@ -100,6 +106,13 @@ public record OutputSettings(
 
   public boolean isPrinted(Settings settings) {
     return settings.texts(folder).equals(List.of(PrintedOutput.NAME));
+  }
+
+  /** Whether the result is printed for a person, which shows only its first rows. */
+  public boolean isShownAsTable(Settings settings) {
+    return isPrinted(settings)
+        && settings.texts(job + ".format").stream()
+            .allMatch(text -> Values.choice(text, OutputFormat.class) == OutputFormat.TABLE);
   }
 
   public boolean isTable(Settings settings) {

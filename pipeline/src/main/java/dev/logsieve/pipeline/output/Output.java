@@ -4,8 +4,11 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
 
@@ -35,6 +38,14 @@ public interface Output extends AutoCloseable {
    */
   default Stream<StructType> storedColumns(String job) throws IOException {
     return Stream.empty();
+  }
+
+  /**
+   * The number of rows in the result before this run's: that of an earlier date, partition or
+   * incremental load.
+   */
+  default Optional<Long> previousRows(Optional<LocalDate> date) throws IOException {
+    return Optional.empty();
   }
 
   /**

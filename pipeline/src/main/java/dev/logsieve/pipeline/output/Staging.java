@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -48,6 +50,9 @@ public interface Staging {
    * {@code heap} bytes. A table is created or changed to fit the result.
    */
   FileTarget openTarget(Result result, long heap) throws IOException;
+
+  /** The rows that were written, for the job's checks. */
+  Dataset<Row> read(Engine engine, Result result, Written written);
 
   /** In an incremental load, stores what was read, to be committed with the rows. */
   default void addLoadedFiles(List<LoadedFile> entries) throws IOException {

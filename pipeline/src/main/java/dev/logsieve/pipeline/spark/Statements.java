@@ -1,11 +1,12 @@
 package dev.logsieve.pipeline.spark;
 
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.execution.command.DescribeQueryCommand;
 
-/** Tells a query from a command. Spark's public way to parse SQL would also run a command. */
+/** Parses SQL and does no more. Spark's public way to parse SQL would also run a command. */
 public final class Statements {
   private Statements() {}
 
@@ -19,5 +20,10 @@ public final class Statements {
     } catch (ParseException command) {
       return false;
     }
+  }
+
+  /** Throws unless the text is one whole expression. */
+  public static Expression parseExpression(SparkSession spark, String sql) throws ParseException {
+    return spark.sessionState().sqlParser().parseExpression(sql);
   }
 }

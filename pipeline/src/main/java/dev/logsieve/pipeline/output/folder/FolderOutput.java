@@ -14,9 +14,11 @@ import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Paths;
+import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -30,6 +32,7 @@ import org.apache.spark.sql.types.StructType;
  */
 public record FolderOutput(Storage storage, Path folder) implements Output {
   private static final String WORK_FOLDER = ".logsieve";
+  private static final int DAYS_LOOKED_BACK = 366;
   private static final Set<String> SCHEMES = Set.of("file", "hdfs");
 
   /** Whether a path is on HDFS or the local disk, as far as its spelling tells. */
@@ -118,6 +121,31 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
     return SiblingPartitions.of(this, new RerunRule(job, RerunRule.Replace.RERUN)).storedColumns();
   }
 
+  /**
+   * The nearest earlier sibling partition comes first, and then the same path with an earlier date
+   * in it.
+   */
+  @Override
+  public Optional<Long> previousRows(Optional<LocalDate> date) throws IOException {
+    Stream<Path> earlierDates =
+        date.filter(day -> folder.toString().contains(day.toString())).stream()
+            .flatMap(
+                day ->
+                    IntStream.rangeClosed(1, DAYS_LOOKED_BACK)
+                        .mapToObj(
+                            back ->
+                                new Path(
+                                    folder
+                                        .toString()
+                                        .replace(day.toString(), day.minusDays(back).toString()))));
+    return Stream.concat(
+            SiblingPartitions.of(this, new RerunRule("", RerunRule.Replace.RERUN)).earlier(),
+            earlierDates)
+        .flatMap(earlier -> RunFile.in(storage, earlier).stream())
+        .findFirst()
+        .map(RunFile::rows);
+  }
+
   /** A reader would take the value from the folder's name, and hide the column's own. */
   @Override
   public boolean reserves(String column) {
@@ -131,7 +159,7 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
 
   @Override
   public void report(FailureReport report) throws IOException {
-    OutputFileSystem.writePrivately(storage, reportFile(), report.withMessage());
+    OutputFileSystem.writePrivately(storage, reportFile(), report.withData());
   }
 
   Path reportFile() {

@@ -13,6 +13,7 @@ import dev.logsieve.pipeline.output.write.Contents;
 import dev.logsieve.pipeline.output.write.FileTarget;
 import dev.logsieve.pipeline.output.write.FolderTarget;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.pipeline.output.write.TaskFiles;
 import dev.logsieve.pipeline.output.write.Written;
@@ -27,6 +28,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** A new folder that is built up in private, to take an output's place. */
 public final class FolderStaging implements Staging {
@@ -100,6 +103,11 @@ public final class FolderStaging implements Staging {
   @Override
   public FileTarget openTarget(Result result, long heap) throws IOException {
     return FolderTarget.of(result, written(), heap);
+  }
+
+  @Override
+  public Dataset<Row> read(Engine engine, Result result, Written files) {
+    return ResultReader.read(engine, result, written());
   }
 
   /** Where a job's files are, from its write until they are sealed. */

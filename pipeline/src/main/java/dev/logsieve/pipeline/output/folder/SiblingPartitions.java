@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
@@ -38,6 +39,14 @@ import org.apache.spark.sql.types.StructType;
 final class SiblingPartitions {
   private static final SchemaMatch<StructField> MATCH =
       new SchemaMatch<>(StructField::name, SchemaMatch::typeName, SchemaMatch::parts);
+
+  /** Numbers count by their value, so that hour=9 comes before hour=10. */
+  private static final Comparator<Path> BY_NAME =
+      Comparator.comparing(
+          folder ->
+              Pattern.compile("\\d+")
+                  .matcher(folder.toString())
+                  .replaceAll(digits -> StringUtils.leftPad(digits.group(), 20, '0')));
 
   private final Path output;
   private final RerunRule rule;
@@ -57,21 +66,23 @@ final class SiblingPartitions {
     Path output = own.folder();
     if (output.getName().contains("=")) {
       List<Path> beside = siblings.partitionsIn(output.getParent(), output);
-      // The first hour of a day has no sibling, so it is compared with the hours of other days.
-      if (beside.isEmpty() && output.getParent().getName().contains("=")) {
+      // The first hour of a day has no earlier sibling, so it is compared with the hours of other
+      // days.
+      if (beside.stream().noneMatch(folder -> BY_NAME.compare(folder, output) < 0)
+          && output.getParent().getName().contains("=")) {
         for (Path cousins :
             siblings.partitionsIn(output.getParent().getParent(), output.getParent())) {
           beside.addAll(siblings.partitionsIn(cousins, output));
         }
       }
-      Comparator<Path> byName = Comparator.comparing(Path::toString);
+
       beside.stream()
-          .filter(folder -> byName.compare(folder, output) < 0)
-          .sorted(byName.reversed())
+          .filter(folder -> BY_NAME.compare(folder, output) < 0)
+          .sorted(BY_NAME.reversed())
           .forEach(siblings.folders::add);
       beside.stream()
-          .filter(folder -> byName.compare(folder, output) > 0)
-          .sorted(byName)
+          .filter(folder -> BY_NAME.compare(folder, output) > 0)
+          .sorted(BY_NAME)
           .forEach(siblings.folders::add);
     }
     return siblings;
@@ -97,6 +108,11 @@ final class SiblingPartitions {
       // The table is new, or this part of it is not this user's to read.
     }
     return found;
+  }
+
+  /** Those that come before the output, nearest first. */
+  Stream<Path> earlier() {
+    return folders.stream().filter(folder -> BY_NAME.compare(folder, output) < 0);
   }
 
   /**

@@ -13,6 +13,7 @@ import dev.logsieve.pipeline.output.write.FileTarget;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.Preview;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.pipeline.output.write.Written;
 import dev.logsieve.reader.error.UserException;
@@ -76,9 +77,18 @@ final class PrintStaging implements Staging, Committer {
     if (result.format() == OutputFormat.TABLE) {
       return collect(result.rows());
     }
-    Path folder = Storage.child(workFolder, "rows");
-    printing = () -> new FilePrinter(output.console(), result.format()).print(storage, folder);
-    return ResultWriter.write(engine, result, folder);
+    printing =
+        () -> new FilePrinter(output.console(), result.format()).print(storage, rowsFolder());
+    return ResultWriter.write(engine, result, rowsFolder());
+  }
+
+  private Path rowsFolder() {
+    return Storage.child(workFolder, "rows");
+  }
+
+  @Override
+  public Dataset<Row> read(Engine engine, Result result, Written written) {
+    return ResultReader.read(engine, result, rowsFolder());
   }
 
   private Written collect(Dataset<Row> result) {
@@ -109,7 +119,7 @@ final class PrintStaging implements Staging, Committer {
                         + " rows. --format csv or jsonl prints all.");
           }
         };
-    return new Written(shown.size(), "spark", List.of());
+    return Written.bySpark(shown.size());
   }
 
   @Override

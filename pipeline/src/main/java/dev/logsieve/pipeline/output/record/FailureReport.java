@@ -8,25 +8,31 @@ import java.io.IOException;
  * The {@code failed.json} beside an output, which says why its last run failed. It may quote the
  * data, so it is its owner's alone.
  *
- * @param details what was known of the run before it read anything
+ * @param details what is known of the run so far
  */
 public record FailureReport(String job, Failure failure, ObjectNode details) {
   public static final String NAME = "failed.json";
 
-  /** The content for a storage that cannot make a file private. */
-  public byte[] withoutMessage() throws IOException {
+  /**
+   * The content for a storage that cannot make a file private. It has neither the message nor the
+   * values of checks.
+   */
+  public byte[] withoutData() throws IOException {
+    ObjectNode known = details.deepCopy();
+    known.path("checks").forEach(check -> ((ObjectNode) check).remove("values"));
     return content(
+        known,
         "The message is only in the run's own output. It may quote the data, and this file is not"
             + " private.");
   }
 
-  public byte[] withMessage() throws IOException {
-    return content(failure.message());
+  public byte[] withData() throws IOException {
+    return content(details, failure.message());
   }
 
-  private byte[] content(String message) throws IOException {
+  private byte[] content(ObjectNode known, String message) throws IOException {
     ObjectNode json = Json.object().put("format", RunFile.FORMAT).put("job", job);
-    json.put("status", failure.status().code()).put("message", message).setAll(details);
+    json.put("status", failure.status().code()).put("message", message).setAll(known);
     return Json.bytes(json);
   }
 }

@@ -7,6 +7,7 @@ import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.io.FilenameUtils;
@@ -26,6 +27,18 @@ public record RunFile(JsonNode json) {
   /** Throws IOException if the file is not a run's record in a format that this version knows. */
   public static RunFile read(Storage storage, Path file) throws IOException {
     return parse(storage.read(file));
+  }
+
+  /**
+   * The record of another output. It is empty unless logsieve wrote that folder and this user can
+   * read it.
+   */
+  public static Optional<RunFile> in(Storage storage, Path folder) {
+    try {
+      return Optional.of(read(storage, Storage.child(folder, NAME)));
+    } catch (IOException none) {
+      return Optional.empty();
+    }
   }
 
   public static RunFile parse(byte[] content) throws IOException {

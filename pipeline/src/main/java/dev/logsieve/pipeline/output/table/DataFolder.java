@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +60,7 @@ record DataFolder(
     List<StructField> partitions)
     implements FileTarget {
   /** A data file as Iceberg's commit takes it. */
-  record File(DataFile data) implements WrittenFile {
+  record File(DataFile data, BitSet filledLeaves) implements WrittenFile {
     @Override
     public String name() {
       return FilenameUtils.getName(data.location());
@@ -119,7 +120,7 @@ record DataFolder(
             present, written.stream().map(WrittenFile::name).toList(), new Path(folder))) {
       files.io().deleteFile(folder + "/" + stray);
     }
-    return Written.of(written);
+    return Written.of(written, parquet);
   }
 
   @Override
@@ -140,7 +141,8 @@ record DataFolder(
                     .withFileSizeInBytes(writer.length())
                     .withSplitOffsets(writer.rowGroupOffsets())
                     .withMetrics(statistics(writer))
-                    .build()));
+                    .build(),
+                writer.filledLeaves()));
   }
 
   private StructLike partition(InternalRow values) {

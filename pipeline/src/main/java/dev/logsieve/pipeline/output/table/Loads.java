@@ -17,14 +17,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.MapUtils;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.util.LocationUtil;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /**
  * What a table remembers of the runs for one date. Each run has a folder below {@code _logsieve},
@@ -140,6 +143,38 @@ record Loads(TableName name, Table table, LocalDate date) {
         .or(
             () ->
                 committed(TableFiles.of(table), folder()).stream().max(Comparator.naturalOrder()));
+  }
+
+  /** The record of the last load of the nearest earlier date. */
+  Optional<RunFile> ofPreviousDate() throws IOException {
+    // A location has the date, and then the time of its run.
+    return newest(
+        committed(TableFiles.of(table), root(table)).stream()
+            .filter(record -> dateFolder(record).compareTo(new Path(folder()).getName()) < 0),
+        Comparator.naturalOrder());
+  }
+
+  /**
+   * The record of the last load of any date. It follows a rollback, unless the load's snapshot has
+   * expired.
+   */
+  Optional<RunFile> latest() throws IOException {
+    Snapshot load = IterableUtils.find(SnapshotUtil.currentAncestors(table), Loads::isAnyLoad);
+    return load != null
+        ? Optional.of(record(load))
+        : newest(
+            committed(TableFiles.of(table), root(table)).stream(),
+            Comparator.comparing(record -> new Path(record).getParent().getName()));
+  }
+
+  private static String dateFolder(String record) {
+    return new Path(record).getParent().getParent().getName();
+  }
+
+  private Optional<RunFile> newest(Stream<String> records, Comparator<String> order)
+      throws IOException {
+    Optional<String> last = records.max(order);
+    return last.isEmpty() ? Optional.empty() : read(last.get());
   }
 
   /** Stands in for a record that was deleted, so that --overwrite can still replace its rows. */

@@ -11,6 +11,7 @@ import dev.logsieve.pipeline.output.folder.OutputFileSystem;
 import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
 import dev.logsieve.reader.error.Secrets;
@@ -203,6 +204,16 @@ final class TableOutput implements Output {
     return table.isPresent() ? mode(rule).check(loads(table.get())) : 0;
   }
 
+  @Override
+  public Optional<Long> previousRows(Optional<LocalDate> unused) throws IOException {
+    Optional<Loads> loads = load().map(this::loads);
+    if (loads.isEmpty()) {
+      return Optional.empty();
+    }
+    return (baseList == null ? loads.get().ofPreviousDate() : loads.get().latest())
+        .map(RunFile::rows);
+  }
+
   LoadMode mode(RerunRule rule) {
     return baseList == null ? new LoadMode.ByDate(rule) : LoadMode.Incremental.after(baseList);
   }
@@ -325,9 +336,9 @@ final class TableOutput implements Output {
     String file = loads(table.get()).reportFile();
     if (onDisk.isPresent()) {
       OutputFileSystem.writePrivately(
-          storage, storage.real(storage.resolve(file)), report.withMessage());
+          storage, storage.real(storage.resolve(file)), report.withData());
     } else {
-      TableFiles.of(table.get()).write(file, report.withoutMessage());
+      TableFiles.of(table.get()).write(file, report.withoutData());
     }
   }
 

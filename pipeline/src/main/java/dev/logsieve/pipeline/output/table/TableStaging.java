@@ -41,6 +41,8 @@ import org.apache.iceberg.SerializableTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileIO;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
@@ -150,6 +152,16 @@ final class TableStaging implements Staging {
   }
 
   @Override
+  public Dataset<Row> read(Engine session, Result result, Written written) {
+    return StagedRows.of(
+        session.spark(), requireNonNull(fitted), result.rows().columns(), dataFiles(written));
+  }
+
+  private static List<DataFile> dataFiles(Written written) {
+    return written.files().stream().map(file -> ((DataFolder.File) file).data()).toList();
+  }
+
+  @Override
   public void addLoadedFiles(List<LoadedFile> entries) throws IOException {
     LoadMode.Incremental load = (LoadMode.Incremental) mode;
     FileLists lists = new FileLists(output.table(), requireNonNull(fitted));
@@ -166,8 +178,7 @@ final class TableStaging implements Staging {
     Loads loads = output.loads(table);
     recordFolder = loads.folder() + "/" + SEALED.format(Instant.now()) + "-" + id;
     committer.deleteUnlessCommitted(table, recordFolder);
-    List<DataFile> files =
-        written.files().stream().map(file -> ((DataFolder.File) file).data()).toList();
+    List<DataFile> files = dataFiles(written);
     List<String> rejectNames =
         engine.describing("copy the rejects to the table", () -> copyRejects(rejects, table));
     ObjectNode record =

@@ -10,6 +10,7 @@ import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -23,7 +24,7 @@ import org.apache.spark.sql.types.StructType;
 /** Files in one new folder, below the Hive-style folders that Spark would make. */
 public record FolderTarget(FileFormat format, Path folder, List<StructField> partitions)
     implements FileTarget {
-  private record File(String name, long rows) implements WrittenFile {}
+  private record File(String name, long rows, BitSet filledLeaves) implements WrittenFile {}
 
   /**
    * Whether logsieve's writer can write this result. Otherwise Spark's writer does, and reports
@@ -86,7 +87,10 @@ public record FolderTarget(FileFormat format, Path folder, List<StructField> par
     path.append(name).append(format.extension());
     Path file = Storage.child(attempts(), path.toString());
     RowWriter writer = format.writeTo(format.storage().fileSystem(file).create(file, false));
-    return new NewFile(writer, writer::write, () -> new File(path.toString(), writer.rows()));
+    return new NewFile(
+        writer,
+        writer::write,
+        () -> new File(path.toString(), writer.rows(), writer.filledLeaves()));
   }
 
   @Override
@@ -96,7 +100,7 @@ public record FolderTarget(FileFormat format, Path folder, List<StructField> par
         written.isEmpty() && partitions.isEmpty() ? List.of(emptyFile()) : written;
     TaskFiles.move(
         format.storage(), attempts(), folder, files.stream().map(WrittenFile::name).toList());
-    return Written.of(files);
+    return Written.of(files, format);
   }
 
   /** With no file, readers would not know the columns. */

@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.output.write;
 import static org.apache.spark.sql.functions.col;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.write.format.CsvLine;
 import dev.logsieve.reader.rows.Schemas;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -18,6 +19,11 @@ import org.apache.spark.sql.types.StructType;
 
 /** Reads back what {@link ResultWriter} wrote, with the columns and types that it had. */
 public final class ResultReader {
+  /**
+   * Spark reads an empty cell as this, and then as null. By default it would take "" for null too.
+   */
+  private static final String NO_VALUE = "\0null";
+
   private ResultReader() {}
 
   public static Dataset<Row> read(Engine engine, Result result, Path folder) {
@@ -33,7 +39,16 @@ public final class ResultReader {
           case CSV ->
               reader
                   .schema(flat(schema))
-                  .options(Map.of("header", "true", "escape", "\"", "multiLine", "true"))
+                  .options(
+                      Map.of(
+                          "header",
+                          "true",
+                          "escape",
+                          "\"",
+                          "multiLine",
+                          "true",
+                          "nullValue",
+                          NO_VALUE))
                   .csv(path);
         };
     return stored.select(
@@ -56,7 +71,9 @@ public final class ResultReader {
 
   private static Column typed(StructField field, OutputFormat format) {
     Column column = col(Schemas.quote(field.name()));
-    if (format == OutputFormat.CSV && Schemas.isNested(field.dataType())) {
+    if (format == OutputFormat.CSV && field.dataType().equals(DataTypes.StringType)) {
+      column = functions.regexp_replace(column, "^'(?=[" + CsvLine.FORMULA_STARTS + "])", "");
+    } else if (format == OutputFormat.CSV && Schemas.isNested(field.dataType())) {
       column = functions.from_json(column, field.dataType());
     }
     return (format == OutputFormat.TEXT ? column.cast(field.dataType()) : column).as(field.name());

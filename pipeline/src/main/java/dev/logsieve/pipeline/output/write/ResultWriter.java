@@ -66,7 +66,7 @@ public final class ResultWriter {
                 .filter(functions.udf(counter, DataTypes.BooleanType).asNondeterministic().apply()),
             folder);
     checkVisible(engine.storage(), folder, filledPartitions.value());
-    return new Written(rows.sum(), "spark", List.of());
+    return Written.bySpark(rows.sum());
   }
 
   /** The same files from Spark's own writers alone, with nothing counted or checked. */

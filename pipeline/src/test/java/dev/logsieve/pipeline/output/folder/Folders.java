@@ -37,7 +37,7 @@ public final class Folders {
         for (String name : NAMES) {
           storage.write(Storage.child(staging.written(), name), content.getBytes(UTF_8));
         }
-        staging.seal(Written.of(List.of()), List.of(), Json.object());
+        staging.seal(Written.bySpark(0), List.of(), Json.object());
       }
       commit.publish(() -> {});
     }

@@ -1,9 +1,9 @@
 package dev.logsieve.pipeline.output.write.format;
 
-import dev.logsieve.pipeline.output.write.parquet.FileColumns;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
+import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -65,7 +65,7 @@ public record TextFormat(
     return new TextFormat(
         syntax,
         row,
-        Stream.of(FileColumns.of(row, partitions).stored().fieldNames())
+        Stream.of(Schemas.without(row, partitions::contains).fieldNames())
             .mapToInt(row::fieldIndex)
             .toArray(),
         JavaSparkContext.fromSparkContext(spark.sparkContext())

@@ -54,6 +54,7 @@ final class ColumnChunk extends Shredder {
   private final Levels levels;
   private final Dictionary dictionary;
   private boolean usingDictionary;
+  private boolean hasValue;
 
   /** How many of the dictionary's values the pages so far may refer to. */
   private int dictionaryUsed;
@@ -185,6 +186,7 @@ final class ColumnChunk extends Shredder {
   private void writePage() throws IOException {
     Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
     statistics.incrementNumNulls(entries - page.count);
+    hasValue |= page.count > 0;
     int[] starts = page.starts();
     int[] ids = usingDictionary && page.count > 0 ? dictionary.idsOf(page, starts) : null;
     BytesInput values = ids == null ? null : byDictionary(ids);
@@ -234,6 +236,11 @@ final class ColumnChunk extends Shredder {
       packed[value / 8] |= (byte) (page.bytes[value] << (value % 8));
     }
     return BytesInput.from(packed);
+  }
+
+  /** Whether any entry of the finished chunk is not null. */
+  boolean hasValue() {
+    return hasValue;
   }
 
   /** The memory that it holds. */

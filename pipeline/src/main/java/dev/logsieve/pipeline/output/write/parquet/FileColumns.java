@@ -1,14 +1,13 @@
 package dev.logsieve.pipeline.output.write.parquet;
 
+import dev.logsieve.reader.rows.Schemas;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -23,11 +22,7 @@ public record FileColumns(StructType row, StructType stored, List<Integer> field
     implements Serializable {
   /** All but the columns that become folders. */
   public static FileColumns of(StructType row, List<String> partitions) {
-    return new FileColumns(
-        row,
-        DataTypes.createStructType(
-            Stream.of(row.fields()).filter(field -> !partitions.contains(field.name())).toList()),
-        List.of());
+    return new FileColumns(row, Schemas.without(row, partitions::contains), List.of());
   }
 
   /** The schema that Spark gives {@code stored}, with the ids. Spark has none for elements. */

@@ -2,14 +2,19 @@ package dev.logsieve.pipeline.output.write.parquet;
 
 import dev.logsieve.pipeline.output.write.format.FileFormat;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -103,6 +108,27 @@ public record QuickParquet(FileColumns columns, Broadcast<SerializableConfigurat
   @Override
   public String extension() {
     return RowGroupWriter.codec(settings.value().value()).getExtension() + ".parquet";
+  }
+
+  @Override
+  public List<String> nullLeaves(BitSet filled) {
+    List<String> leaves = leafPaths("", columns.stored()).toList();
+    return IntStream.range(0, leaves.size())
+        .filter(leaf -> !filled.get(leaf))
+        .mapToObj(leaves::get)
+        .distinct()
+        .toList();
+  }
+
+  /** In the order of the file's columns. The parts of an array or a map end in []. */
+  private static Stream<String> leafPaths(String path, DataType type) {
+    if (type instanceof StructType struct) {
+      return Stream.of(struct.fields())
+          .flatMap(field -> leafPaths(Field.join(path, field.name()), field.dataType()));
+    }
+    return Schemas.isNested(type)
+        ? Schemas.parts(type).stream().flatMap(part -> leafPaths(path + "[]", part))
+        : Stream.of(path);
   }
 
   @Override

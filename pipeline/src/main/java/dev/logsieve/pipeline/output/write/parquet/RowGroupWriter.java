@@ -6,10 +6,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
@@ -56,6 +58,7 @@ public final class RowGroupWriter implements RowWriter {
   private final Shredder[] fields;
   private final List<ColumnChunk> chunks = new ArrayList<>();
   private final ColumnChunk.RawSize raw = new ColumnChunk.RawSize();
+  private final BitSet filledLeaves = new BitSet();
   private long nextCheck;
   private long memory;
   private ColumnChunkPageWriteStore pages;
@@ -177,6 +180,9 @@ public final class RowGroupWriter implements RowWriter {
     for (Shredder field : fields) {
       field.finish();
     }
+    IntStream.range(0, chunks.size())
+        .filter(leaf -> chunks.get(leaf).hasValue())
+        .forEach(filledLeaves::set);
     file.startBlock(rows);
     pages.flushToFileWriter(file);
     file.endBlock();
@@ -193,6 +199,11 @@ public final class RowGroupWriter implements RowWriter {
   @Override
   public long rows() {
     return earlierRows + rows;
+  }
+
+  @Override
+  public BitSet filledLeaves() {
+    return filledLeaves;
   }
 
   /** The finished file's footer, as the file holds it. */

@@ -1,0 +1,73 @@
+package dev.logsieve.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class TableChecksTest extends IncrementalSandbox {
+  private static final String VOLUME = "--check=volume=count(*) >= :previous_rows / 2";
+
+  private Ran loadDay(int day, int rows) throws IOException {
+    write("logs/2026-12-0" + day, records(1, rows));
+    return load(day, "n INT", VOLUME);
+  }
+
+  @Test
+  void aDateIsComparedWithTheNearestEarlierOne() throws Exception {
+    loadDay(5, 2).succeeded();
+    loadDay(1, 40).succeeded();
+    loadDay(2, 20).succeeded();
+    lake.expireSnapshots();
+    List<Path> files = dataFiles();
+    loadDay(4, 9).failed(3, "count(*) is 9", ":previous_rows is 20");
+    assertThat(dataFiles()).isEqualTo(files);
+    assertThat(numbers()).hasSize(62);
+    assertThat(
+            read("lake/web/visits/_logsieve/load_date=2026-12-04/failed.json")
+                .at("/checks/0/values/count(*)")
+                .asInt())
+        .isEqualTo(9);
+  }
+
+  @Test
+  void aLoadThatFailsItsCheckLeavesItsRecordsForTheNext() throws Exception {
+    append("a", records(1, 10));
+    load(VOLUME).succeeded();
+    lake.compact();
+    lake.expireSnapshots();
+    append("a", records(11, 12));
+    load(VOLUME).failed(3, "count(*) is 2", ":previous_rows is 10");
+    append("a", records(13, 15));
+    load(VOLUME).succeeded();
+    append("a", records(16, 17));
+    load(VOLUME).failed(3, ":previous_rows is 5");
+    assertLoaded(15);
+  }
+
+  @Test
+  void aCheckSeesOnlyTheNewRowsInEveryKindOfColumn() throws IOException {
+    writeDay(1, "{'n':7,'s':{'old':1}}");
+    load(1, "n BIGINT, site STRING, s STRUCT<old: INT>", "--partition-by=site").succeeded();
+    writeDay(
+        2,
+        "{'n':1,'site':'a','s':{'tags':['x','y']},'t':'2026-12-02T10:00:00Z','none':null}",
+        "{'n':2,'site':'b'}");
+    String schema = "n INT, site STRING, s STRUCT<tags: ARRAY<STRING>>, t TIMESTAMP, none INT";
+    load(
+            2,
+            schema,
+            "--partition-by=site",
+            "--check=c=sum(n) + count(DISTINCT site) + max(size(s.tags)) + hour(max(t)) = 0")
+        .failed(
+            3,
+            "sum(n) is 3",
+            "count(DISTINCT site) is 2",
+            "max(size(s.tags)) is 2",
+            "max(t) is \"2026-12-02T10:00:00Z\"");
+    assertThat(load(2, schema, "--partition-by=site").succeeded().out())
+        .contains("Null in every row: none\n");
+  }
+}

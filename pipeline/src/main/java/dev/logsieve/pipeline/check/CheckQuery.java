@@ -1,0 +1,179 @@
+package dev.logsieve.pipeline.check;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.logsieve.pipeline.error.SparkMessages;
+import dev.logsieve.pipeline.error.ValueErrors;
+import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.spark.Plans;
+import dev.logsieve.pipeline.spark.Statements;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one query that works out all the checks of a job, and the value of each aggregate in them.
+ */
+public final class CheckQuery {
+  public static final String PREVIOUS_ROWS = "previous_rows";
+  private static final String VIEW = "result";
+  private static final int LONGEST_VALUE = 200;
+  private static final String EXAMPLE =
+      "Write one condition of aggregates over the result's columns, such as count_if(status > 599)"
+          + " = 0. It may use :previous_rows, and :date if --date is given.";
+
+  private final SparkSession spark;
+  private final List<Check> checks;
+  private final Map<String, @Nullable Object> parameters = new HashMap<>();
+
+  /** The session must be its own. It refuses a check that is not one expression. */
+  public CheckQuery(
+      SparkSession spark,
+      List<Check> checks,
+      Optional<LocalDate> date,
+      Optional<Long> previousRows) {
+    this.spark = spark;
+    this.checks = checks;
+    date.ifPresent(day -> parameters.put("date", day));
+    parameters.put(PREVIOUS_ROWS, previousRows.orElse(null));
+    spark.conf().set("spark.sql.variable.substitute", false);
+    for (Check check : checks) {
+      if (check.condition().contains("${date}")) {
+        throw wrong(
+            check,
+            "nothing is pasted into SQL, so write :date, with no quotes, in place of ${date}");
+      }
+      explaining(check, () -> Statements.parseExpression(spark, check.condition()));
+    }
+  }
+
+  /** Refuses a check that does not fit a result with these columns. */
+  public void resolve(StructType columns) {
+    spark.createDataFrame(List.<Row>of(), columns).createOrReplaceTempView(VIEW);
+    checks.forEach(this::aggregatesOf);
+  }
+
+  /** Reads the rows once. They must be those of this query's session. */
+  public List<CheckResult> run(Dataset<Row> rows) {
+    rows.createOrReplaceTempView(VIEW);
+    Map<Check, List<String>> aggregates =
+        checks.stream().collect(Collectors.toMap(check -> check, this::aggregatesOf));
+    List<String> expressions =
+        Stream.concat(
+                checks.stream().map(Check::condition),
+                aggregates.values().stream().flatMap(List::stream))
+            .distinct()
+            .toList();
+    Row row = onlyRow(select(expressions));
+
+    List<CheckResult> results = new ArrayList<>();
+    for (Check check : checks) {
+      ObjectNode values = Json.object();
+      requireNonNull(aggregates.get(check))
+          .forEach(
+              text ->
+                  values.set(
+                      StringUtils.normalizeSpace(text),
+                      toJson(row.get(expressions.indexOf(text)))));
+      if (check.condition().contains(":" + PREVIOUS_ROWS)) {
+        values.set(":" + PREVIOUS_ROWS, toJson(parameters.get(PREVIOUS_ROWS)));
+      }
+      int column = expressions.indexOf(check.condition());
+      results.add(new CheckResult(check, row.isNullAt(column) || row.getBoolean(column), values));
+    }
+    return results;
+  }
+
+  /** Each aggregate in a check, as it is written there. */
+  private List<String> aggregatesOf(Check check) {
+    Dataset<Row> alone = explaining(check, () -> select(List.of(check.condition())));
+    DataType type = alone.schema().fields()[0].dataType();
+    if (!type.equals(DataTypes.BooleanType)) {
+      throw wrong(check, "it is " + type.sql() + ", and not true or false");
+    }
+    return Plans.aggregateTexts(alone);
+  }
+
+  /**
+   * The line breaks end any comment. HAVING makes it a query of one row, even with no aggregate.
+   */
+  private Dataset<Row> select(List<String> expressions) {
+    return spark.sql(
+        expressions.stream()
+            .map(text -> "(" + text + "\n)")
+            .collect(joining(", ", "SELECT ", " FROM " + VIEW + " HAVING true")),
+        parameters);
+  }
+
+  private Row onlyRow(Dataset<Row> query) {
+    try {
+      return query.collectAsList().get(0);
+    } catch (Exception failure) {
+      Throwable cause = ExceptionUtils.getRootCause(failure);
+      if (!ValueErrors.isOne(cause)) {
+        throw failure;
+      }
+      throw UserException.data(
+          "One of "
+              + Messages.some(checks.stream().map(Check::key).toList(), 10)
+              + " failed on a value: "
+              + Messages.printable(SparkMessages.tidy(cause.getMessage())),
+          "Nothing was published. try_divide and try_cast give null for such a value, and a check"
+              + " that is null passes.");
+    }
+  }
+
+  private static JsonNode toJson(@Nullable Object value) {
+    if (value == null) {
+      return NullNode.getInstance();
+    }
+    return value instanceof Number || value instanceof Boolean
+        ? Json.tree(value)
+        : TextNode.valueOf(
+            StringUtils.abbreviate(
+                value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString(),
+                LONGEST_VALUE));
+  }
+
+  private static <T> T explaining(Check check, Callable<T> analysis) {
+    try {
+      return analysis.call();
+    } catch (AnalysisException mistake) {
+      throw wrong(
+          check,
+          "MISSING_GROUP_BY".equals(mistake.getErrorClass())
+              ? "it uses a column outside an aggregate"
+              : SparkMessages.tidy(mistake.getSimpleMessage()));
+    } catch (Exception other) {
+      return ExceptionUtils.rethrow(other);
+    }
+  }
+
+  private static UserException wrong(Check check, String reason) {
+    return UserException.usage(Messages.printable(check.key()) + " is wrong: " + reason, EXAMPLE);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.logsieve.pipeline.execution;
+
+import dev.logsieve.pipeline.check.Check;
+import dev.logsieve.pipeline.check.CheckQuery;
+import dev.logsieve.pipeline.check.CheckResult;
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.job.Job;
+import dev.logsieve.pipeline.job.JobPlan;
+import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.reader.error.UserException;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The checks of a plan's jobs. They are resolved before any data is read, and run on the staged
+ * results.
+ */
+final class ResultChecks {
+  private final RunPlan plan;
+
+  /** By name, for the jobs that have checks. */
+  private final Map<String, Prepared> prepared = new HashMap<>();
+
+  /** The session has none of the job's views, so no check can read the input again. */
+  private record Prepared(Engine session, CheckQuery query) {}
+
+  private ResultChecks(RunPlan plan) {
+    this.plan = plan;
+  }
+
+  /** Refuses a check that is wrong. */
+  static ResultChecks resolve(RunPlan plan) throws IOException {
+    ResultChecks all = new ResultChecks(plan);
+    for (JobPlan each : plan.jobs()) {
+      Job job = each.job();
+      List<Check> checks = job.type().output().checks().read(job.name(), job.settings());
+      if (!checks.isEmpty()) {
+        all.prepared.put(job.name(), all.prepare(each, checks));
+      }
+    }
+    return all;
+  }
+
+  private Prepared prepare(JobPlan each, List<Check> checks) throws IOException {
+    Job job = each.job();
+    if (job.type().output().isShownAsTable(job.settings())) {
+      throw UserException.usage(
+          checks.get(0).key() + " needs every row, and a printed table has only the first.",
+          "Add --format csv or jsonl, or give --output.");
+    }
+    Optional<LocalDate> date = job.settings().get(JobType.DATE);
+    Optional<Long> previousRows =
+        checks.stream().anyMatch(check -> check.condition().contains(CheckQuery.PREVIOUS_ROWS))
+            ? each.context().staging().output().previousRows(date)
+            : Optional.empty();
+    Engine session = plan.engine().session(Map.of());
+    CheckQuery query = new CheckQuery(session.spark(), checks, date, previousRows);
+    // The user's code runs only once, so its columns are not known yet.
+    if (!each.runsUserCode()) {
+      query.resolve(
+          plan.request()
+              .step(
+                  each.context().engine(),
+                  job,
+                  "plan",
+                  () -> each.result(RunPlan.scan(each, plan.tasks()).rowsForPlanning()))
+              .rows()
+              .schema());
+    }
+    return new Prepared(session, query);
+  }
+
+  /**
+   * Notes every result in the record and prints the warnings. Then it throws if any check is false.
+   */
+  void run(List<Outcome> outcomes, RunRecord record, PrintStream err) throws IOException {
+    List<CheckResult> all = new ArrayList<>();
+    for (Outcome outcome : outcomes) {
+      Prepared own = prepared.get(outcome.job().name());
+      if (own != null) {
+        List<CheckResult> results =
+            own.session.describing(
+                outcome.job().name() + ": run the checks",
+                () ->
+                    own.query.run(
+                        outcome.staging().read(own.session, outcome.result(), outcome.written())));
+        record.checked(outcome.job().name(), results);
+        all.addAll(results);
+      }
+    }
+    all.stream()
+        .filter(result -> !result.passed() && !result.blocks())
+        .forEach(result -> err.println("logsieve: warning: " + result.message()));
+    List<String> failures =
+        all.stream().filter(CheckResult::blocks).map(CheckResult::message).toList();
+    if (!failures.isEmpty()) {
+      throw UserException.data(
+          String.join("\n", failures),
+          "Nothing was published. Correct the input or the check, and run again.");
+    }
+  }
+}
