@@ -54,7 +54,7 @@ public final class ComparisonReport {
     table.add(List.of("arm", "rows", "result", "time", "spread", "ratio", "95% interval", "CPU"));
     List<Report.Mismatch> mismatches = new ArrayList<>();
     List<Report.Item> plans = new ArrayList<>();
-    for (ArmResult arm : comparison.results()) {
+    for (ArmResult arm : comparison.byRank()) {
       List<String> row =
           new ArrayList<>(
               List.of(
@@ -106,7 +106,7 @@ public final class ComparisonReport {
 
   private List<Chart> charts() {
     Map<String, List<Measurements>> runs = new LinkedHashMap<>();
-    comparison.results().forEach(arm -> runs.put(arm.name, arm.runs));
+    comparison.byRank().forEach(arm -> runs.put(arm.name, arm.runs));
     Figures.Charts<Measurements> charts = new Figures.Charts<>(runs, palette);
     return List.of(
         charts.of("Wall time", each -> each.times().wallMs(), Messages::duration),

@@ -4,6 +4,7 @@ import dev.logsieve.compare.report.Ranking;
 import dev.logsieve.compare.report.Verdict;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.metrics.Measurements;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,6 +79,13 @@ public record ComparisonResult(
 
   public Ranking ranking() {
     return verdict.wall();
+  }
+
+  /** The fastest first. Those that failed come last, and with no ranking they keep their order. */
+  List<ArmResult> byRank() {
+    return results.stream()
+        .sorted(Comparator.comparing(ArmResult::name, ranking().order()))
+        .toList();
   }
 
   String text() {

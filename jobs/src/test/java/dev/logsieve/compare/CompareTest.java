@@ -7,8 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.collections4.IterableUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +48,23 @@ class CompareTest extends Sandbox {
             "--runs=1",
             job.equals("intersect") ? "--list=~/list" : TYPED);
     return job("compare " + job, defaults, more);
+  }
+
+  @Test
+  void theTableHasTheFastestArmFirst() throws IOException {
+    String table = compare("aggregate", "--arms=stock-infer,rdd,sql").succeeded().out();
+    List<JsonNode> arms = IterableUtils.toList(read("report/compare.json").get("arms"));
+    List<String> byRank =
+        arms.stream()
+            .sorted(Comparator.comparingDouble(arm -> arm.get("ratio").asDouble()))
+            .map(arm -> arm.get("name").asText())
+            .toList();
+    assertThat(
+            table
+                .lines()
+                .filter(line -> line.contains(" equal "))
+                .map(line -> StringUtils.split(line)[0]))
+        .containsExactlyElementsOf(byRank);
   }
 
   private List<String> results() throws IOException {

@@ -122,6 +122,12 @@ public record Ranking(List<String> best, Map<String, Ratio> ratios, Set<String> 
         * Math.sqrt(variance);
   }
 
+  /** Sorts names from the fastest to the slowest, and then those that have no ratio. */
+  public Comparator<String> order() {
+    return Comparator.comparingDouble(
+        name -> ratios.containsKey(name) ? ratio(name).value : Double.POSITIVE_INFINITY);
+  }
+
   /** The one that beat all others that could have won. */
   public Optional<String> winner() {
     return best.size() == 1 && eligible.size() > 1 ? Optional.of(best.get(0)) : Optional.empty();
