@@ -16,6 +16,7 @@ import picocli.CommandLine;
       Rescuing.class,
       Ranges.class,
       Landing.class,
+      Checking.class,
       DataSource.class,
       Queries.class,
       Scale.class,
