@@ -1,6 +1,5 @@
 package dev.logsieve.pipeline.spark;
 
-import java.util.concurrent.CompletableFuture;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.spark.rdd.RDDOperationScope;
 import org.codehaus.janino.ClassBodyEvaluator;
@@ -26,11 +25,13 @@ public final class Preloading {
   private Preloading() {}
 
   public static void start() {
-    CompletableFuture<?> unused =
-        CompletableFuture.runAsync(
-            () -> {
-              Failable.run(() -> new ClassBodyEvaluator().cook(SAMPLE_CLASS));
-              RDDOperationScope.fromJson(new RDDOperationScope("", Option.empty(), "").toJson());
-            });
+    Thread thread = new Thread(Preloading::load, "logsieve-preload");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private static void load() {
+    Failable.run(() -> new ClassBodyEvaluator().cook(SAMPLE_CLASS));
+    RDDOperationScope.fromJson(new RDDOperationScope("", Option.empty(), "").toJson());
   }
 }
