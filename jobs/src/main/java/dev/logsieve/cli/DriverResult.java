@@ -15,11 +15,9 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
-import java.util.Map;
 import org.apache.commons.io.output.TeeOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -28,8 +26,6 @@ import org.slf4j.LoggerFactory;
  * runs {@link #main} to fetch it.
  */
 public final class DriverResult {
-  /** The script sets this to a name for the file. */
-  private static final String ID = "spark.logsieve.result";
 
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private final ByteArrayOutputStream err = new ByteArrayOutputStream();
@@ -47,14 +43,15 @@ public final class DriverResult {
 
   /** Writes the result file. Returns whether it was written. */
   boolean leave(ExitStatus status) {
-    if (System.getProperty(ID) == null) {
+    if (System.getProperty(Submission.ID) == null) {
       return false;
     }
     ObjectNode json = Json.object().put("status", status.code());
     json.put("out", out.toString(UTF_8)).put("err", err.toString(UTF_8));
     try {
-      Storage storage = Storage.configured(Map.of());
-      Path file = file(storage);
+      Submission submission = Submission.current();
+      Storage storage = submission.storage();
+      Path file = submission.resultFile();
       try (OutputStream stream =
           storage
               .fileSystem(file)
@@ -71,21 +68,11 @@ public final class DriverResult {
     }
   }
 
-  /** Where Spark itself must be able to write. */
-  private static Path file(Storage storage) throws IOException {
-    String staging = System.getProperty("spark.yarn.stagingDir");
-    Path home =
-        staging == null
-            ? storage.home()
-            : Storage.child(
-                storage.resolve(staging), UserGroupInformation.getCurrentUser().getShortUserName());
-    return Storage.child(home, ".sparkStaging/logsieve-" + System.getProperty(ID) + ".json");
-  }
-
   /** Moves the result into the files out, err and status of a local folder. */
   public static void main(String[] arguments) throws IOException {
-    Storage storage = Storage.configured(Map.of());
-    Path file = file(storage);
+    Submission submission = Submission.current();
+    Storage storage = submission.storage();
+    Path file = submission.resultFile();
     if (storage.exists(file)) {
       JsonNode json = Json.parse(storage.read(file));
       for (String part : List.of("out", "err", "status")) {

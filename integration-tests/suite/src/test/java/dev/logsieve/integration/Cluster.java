@@ -4,6 +4,7 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +13,7 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 
 /**
@@ -35,8 +37,7 @@ final class Cluster {
     return SparkHome.install(line, CONF);
   }
 
-  static Shell.Ended submit(String line, String moreSettings, Object... arguments)
-      throws Exception {
+  static Shell start(String line, String moreSettings, Object... arguments) throws IOException {
     Object[] command =
         ArrayUtils.insert(
             0,
@@ -44,7 +45,20 @@ final class Cluster {
             Release.HOME.resolve("deploy/submit"),
             "--profile",
             SparkHome.profile(moreSettings));
-    return Shell.start(Map.of("SPARK_HOME", sparkHome(line).toString()), List.of(command)).end();
+    return Shell.start(Map.of("SPARK_HOME", sparkHome(line).toString()), List.of(command));
+  }
+
+  static Shell.Ended submit(String line, String moreSettings, Object... arguments)
+      throws Exception {
+    return start(line, moreSettings, arguments).end();
+  }
+
+  static int runningApplications() throws Exception {
+    try (YarnClient yarn = yarn()) {
+      return yarn.getApplications(
+              EnumSet.of(YarnApplicationState.ACCEPTED, YarnApplicationState.RUNNING))
+          .size();
+    }
   }
 
   /** How YARN says that a submission ended, and after how many attempts. */

@@ -145,6 +145,27 @@ class YarnIT {
     assertThat(Cluster.STORAGE.entry(Cluster.STORAGE.resolve("/dry"))).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({"spark4, cluster", "spark3, client"})
+  void stoppingTheScriptStopsItsApplication(String line, String mode) throws Exception {
+    String output = "/stopped/" + line + "-" + mode;
+    String forever = "SELECT java_method('java.lang.Thread', 'sleep', 600000L) AS slept";
+    Shell script =
+        Cluster.start(
+            line, "", "--deploy-mode", mode, "query", "--sql", forever, "--output", output);
+    script.await(
+        () ->
+            Cluster.STORAGE.exists(
+                Cluster.STORAGE.resolve("/stopped/.logsieve/" + line + "-" + mode)));
+    assertThat(Cluster.runningApplications()).isOne();
+    script.process().destroy();
+    Shell.Ended ended = script.end();
+    assertThat(ended.status()).as(ended.said()).isEqualTo(1);
+    assertThat(ended.said()).contains("logsieve: stopped");
+    assertThat(Cluster.runningApplications()).isZero();
+    assertThat(Cluster.STORAGE.exists(Cluster.STORAGE.resolve(output))).isFalse();
+  }
+
   @Test
   void aCommandThatNeedsNoSparkSucceedsToo() throws Exception {
     Shell.Ended ended =
