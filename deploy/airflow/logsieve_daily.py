@@ -17,6 +17,7 @@ from airflow.timetables.interval import CronDataIntervalTimetable
 HOME: str = os.environ.get("LOGSIEVE_HOME", "/opt/logsieve")
 CONFIG: str = os.environ.get("LOGSIEVE_CONFIG", f"{HOME}/conf/pipeline.conf")
 PROFILE: str = os.environ.get("LOGSIEVE_PROFILE", "small")
+FIRST_DAY: str = os.environ.get("LOGSIEVE_FIRST_DAY", "2026-01-01")
 RETRIES: int = int(os.environ.get("LOGSIEVE_RETRIES", "2"))
 
 # A run that is triggered with no logical date has no ds. It takes the last
@@ -80,8 +81,9 @@ with DAG(
     # With this timetable ds is the day that has just ended. Under a bare cron
     # string, Airflow 3 would make it the day that has just begun.
     schedule=CronDataIntervalTimetable("0 0 * * *", timezone="UTC"),
-    start_date=datetime(2026, 1, 1, tzinfo=timezone.utc),
-    catchup=False,
+    start_date=datetime.fromisoformat(FIRST_DAY).replace(tzinfo=timezone.utc),
+    # After an outage or a pause, every day that was missed gets its run.
+    catchup=True,
     # Each day has outputs of its own, so days may run side by side. A backfill
     # ignores this limit, and has its own.
     max_active_runs=3,

@@ -58,6 +58,7 @@ class AirflowIT {
         Map.entry("AIRFLOW__USAGE_DATA_COLLECTION__ENABLED", "false"),
         Map.entry("PATH", spark.resolve("bin") + ":" + System.getenv("PATH")),
         Map.entry("SPARK_HOME", spark.toString()),
+        Map.entry("LOGSIEVE_FIRST_DAY", Schedule.BAD_DATE),
         Map.entry("LOGSIEVE_HOME", Release.HOME.toString()),
         Map.entry("LOGSIEVE_CONFIG", Day.config(schedule.folder(), schedule.folder()).toString()),
         Map.entry("LOGSIEVE_LOGS", schedule.folder() + "/logs"),
@@ -115,6 +116,9 @@ class AirflowIT {
     Shell api = airflow("api-server --apps execution --workers 1 --host 127.0.0.1 --port " + port);
     servers.add(api);
     airflow("dags reserialize").end().succeeded();
+    assertThat(column("SELECT date(next_dagrun) FROM dag WHERE dag_id = 'logsieve_daily'"))
+        .as("the next run is for the earliest day that has none")
+        .containsExactly(Schedule.BAD_DATE);
     api.awaitPort(port);
     Shell scheduler = airflow("scheduler --skip-serve-logs");
     servers.add(scheduler);
