@@ -14,7 +14,7 @@
 
   <properties>
     <!-- The scripts of these names in integration-tests/ run them. -->
-    <excludedGroups>kerberos,scheduler,tables</excludedGroups>
+    <excludedGroups>containers,kerberos,scheduler,tables</excludedGroups>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -59,6 +59,13 @@
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>
       <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- Testcontainers writes tar files with a library that needs a later one than Spark's. -->
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.17.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

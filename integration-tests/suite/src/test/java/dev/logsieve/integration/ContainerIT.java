@@ -1,52 +1,173 @@
 package dev.logsieve.integration;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.reader.files.Storage;
-import java.time.Duration;
-import org.apache.commons.lang3.SystemUtils;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.testcontainers.DockerClientFactory;
-import org.testcontainers.containers.GenericContainer;
-import org.testcontainers.containers.wait.strategy.Wait;
 
-/** The pipeline against HDFS in a container. */
+/**
+ * A run in cluster mode on several hosts, with folders and a table, against the same run on one
+ * machine.
+ */
+@Tag("containers")
 class ContainerIT {
-  private static final String HDFS = "hdfs://127.0.0.1:18020";
+  private static final String CATALOG =
+      " --set spark.sql.catalog.lake=org.apache.iceberg.spark.SparkCatalog --set"
+          + " spark.sql.catalog.lake.type=hadoop --set"
+          + " spark.sql.catalog.lake.warehouse=hdfs:///out/lake";
 
-  /** A DataNode tells clients its own address, so the container shares the host's loopback. */
-  private static final String START =
+  /** The query errors of {@link Day} once more, into a table. */
+  private static final String TABLE =
       """
-      set -- -Dfs.defaultFS=%s -Ddfs.permissions.enabled=false -Ddfs.namenode.http-address=127.0.0.1:0 \
-        -Ddfs.datanode.address=127.0.0.1:0 -Ddfs.datanode.ipc.address=127.0.0.1:0 \
-        -Ddfs.datanode.http.address=127.0.0.1:0 -Ddfs.datanode.hostname=127.0.0.1
-      hdfs namenode "$@" -format -nonInteractive
-      hdfs namenode "$@" &
-      hdfs datanode "$@" &
-      until hdfs dfsadmin "$@" -report -live 2>/dev/null | grep -q 'Live datanodes (1)'; do sleep 1; done
-      echo HDFS is up
-      wait
-      """
-          .formatted(HDFS);
+      queries.stored { table = lake.web.errors, sql = ${queries.errors.sql}, checks.some = "count(method) > 0" }
+      """;
+
+  private static final String PAUSING =
+      " --conf spark.hadoop.fs.hdfs.impl=" + PausingHdfs.class.getName();
+  private static final Storage DISK = new Storage(new Configuration());
+  private static String image;
+
+  @AutoClose private final ContainerCluster cluster = new ContainerCluster();
+
+  @BeforeAll
+  static void buildImage() throws Exception {
+    image = ClusterImage.build();
+  }
+
+  @AfterAll
+  static void removeImage() {
+    DockerClientFactory.instance().client().removeImageCmd(image).exec();
+  }
+
+  @BeforeEach
+  void startCluster() throws Exception {
+    cluster.start(image);
+    cluster.copyIn(
+        Path.of(Day.upload(DISK, Files.createTempDirectory(Shell.WORK, "in").toString(), Day.DATE)),
+        "/in");
+    cluster.copyIn(
+        Files.writeString(
+            Day.config("hdfs:///in", "hdfs:///out"), TABLE, StandardOpenOption.APPEND),
+        "/day.conf");
+    cluster.copyIn(
+        SparkHome.profile(
+            "spark.executor.instances=3\nspark.executor.cores=1\nspark.locality.wait=3s\n"),
+        "/profile");
+    cluster.copyIn(Path.of(HdfsTable.icebergJar("spark3")), "/iceberg.jar");
+  }
+
+  private void submit(int replicas, String options) throws Exception {
+    cluster.run(
+        "hadoop fs.FsShell -D dfs.replication="
+            + replicas
+            + " -D dfs.blocksize=256k -put /in / && hadoop fs.FsShell -mkdir -p /out/events");
+    cluster.run(
+        "(/opt/logsieve/deploy/submit --profile /profile --jars /iceberg.jar"
+            + options
+            + " run --config /day.conf --date "
+            + Day.DATE
+            + " --set input.split-size=256k"
+            + CATALOG
+            + "; echo $? >/tmp/status) >/tmp/submit.log 2>&1 </dev/null &");
+  }
+
+  /**
+   * Waits for the run, compares its results with the local ones, and returns Spark's events of
+   * tasks that ended.
+   */
+  private List<JsonNode> assertExact() throws Exception {
+    cluster.run(
+        "until [ -s /tmp/status ]; do [ $SECONDS -lt 400 ] || exit 1; sleep 0.5; done; cat"
+            + " /tmp/submit.log; exit $(</tmp/status)");
+    cluster.run(
+        "spark-submit --master local --jars /iceberg.jar --conf spark.eventLog.enabled=false"
+            + " /opt/logsieve/logsieve.jar query --sql 'SELECT method, trace FROM lake.web.errors'"
+            + " --partition-by method --output /out/table"
+            + CATALOG);
+    Path out = cluster.copyOut("/out");
+    Day.assertAsLocal(DISK, out.toString(), Day.JOBS);
+    assertThat(Published.at(DISK, out + "/table").rows())
+        .isEqualTo(Published.at(DISK, Day.output(Day.LOCAL.toString(), "errors")).rows());
+
+    List<JsonNode> tasks = new ArrayList<>();
+    for (String event :
+        Files.readAllLines(out.resolve("events").toFile().listFiles()[0].toPath())) {
+      if (event.contains("\"SparkListenerTaskEnd\"")) {
+        tasks.add(Json.parse(event.getBytes(UTF_8)));
+      }
+    }
+    return tasks;
+  }
 
   @Test
-  void runsAllThreeJobsFromHdfsToHdfs() throws Exception {
-    assumeTrue(
-        SystemUtils.IS_OS_LINUX && DockerClientFactory.instance().isDockerAvailable(),
-        "this needs a container engine on Linux, and none is running");
-    try (GenericContainer<?> hdfs = new GenericContainer<>("apache/hadoop:3.4.1")) {
-      hdfs.withNetworkMode("host")
-          .withCommand("bash", "-c", START)
-          .waitingFor(
-              Wait.forLogMessage("HDFS is up\\s*", 1).withStartupTimeout(Duration.ofMinutes(3)))
-          .start();
-      Storage storage = new Storage(new Configuration());
-      String folder = Day.upload(storage, HDFS + "/day", Day.DATE);
-      Release.logsieve("run", "--config", Day.config(folder, folder), "--date", Day.DATE)
-          .end()
+  void tasksRunOnEveryWorkerAndMostlyBesideTheirBlocks() throws Exception {
+    // With one copy of each block, a task that is placed by chance finds it on its own host one
+    // time in three.
+    submit(1, "");
+    List<JsonNode> scan =
+        assertExact().stream()
+            .filter(
+                task ->
+                    task.toString().contains("lines read")
+                        && task.at("/Task Metrics/Input Metrics/Bytes Read").asLong() > 100_000)
+            .toList();
+    assertThat(scan.stream().map(task -> task.at("/Task Info/Host").asText()).distinct())
+        .containsExactlyInAnyOrderElementsOf(ContainerCluster.WORKERS);
+    assertThat(scan)
+        .filteredOn(task -> task.at("/Task Info/Locality").asText().equals("NODE_LOCAL"))
+        .hasSizeGreaterThan(scan.size() * 2 / 3);
+    for (String worker : ContainerCluster.WORKERS) {
+      cluster
+          .exec(worker, "[ ! -e /opt/logsieve ] && [ ! -e /day.conf ] && [ ! -e /in ]")
           .succeeded();
-      Day.assertAsLocal(storage, folder, Day.JOBS);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"kill", "disconnect"})
+  void aWorkerThatIsLostInTheScanChangesNothing(String fault) throws Exception {
+    submit(2, PAUSING);
+    List<String> others = new ArrayList<>();
+    for (String worker : ContainerCluster.WORKERS) {
+      cluster.await(worker, "[ -e " + PausingHdfs.PAUSED + " ]");
+      if (cluster
+              .exec(worker, "grep -qs 'deploy.yarn.Application[M]aster' /proc/*/cmdline")
+              .status()
+          != 0) {
+        others.add(worker);
+      }
+    }
+    String victim = others.get(0);
+    if (fault.equals("kill")) {
+      cluster.kill(victim);
+    } else {
+      cluster.disconnect(victim);
+    }
+    for (String worker : ContainerCluster.WORKERS) {
+      if (!(worker.equals(victim) && fault.equals("kill"))) {
+        cluster.exec(worker, "touch " + PausingHdfs.RESUME).succeeded();
+      }
+    }
+    assertThat(assertExact())
+        .filteredOn(task -> task.at("/Task Info/Host").asText().equals(victim))
+        .extracting(task -> task.at("/Task End Reason/Reason").asText())
+        .contains("Success", "ExecutorLostFailure");
   }
 }
