@@ -2,10 +2,13 @@ package dev.logsieve.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.logsieve.run.ContainerFileSystem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TableChecksTest extends IncrementalSandbox {
   private static final String VOLUME = "--check=volume=count(*) >= :previous_rows / 2";
@@ -33,6 +36,13 @@ class TableChecksTest extends IncrementalSandbox {
   }
 
   @Test
+  void aResultWithNoRowIsCheckedToo() throws IOException {
+    write("empty", "");
+    load(1, "n INT", "--input=~/empty", "--set=input.allow-empty=true", "--check=some=count(n) > 0")
+        .failed(3, "count(n) is 0");
+  }
+
+  @Test
   void aLoadThatFailsItsCheckLeavesItsRecordsForTheNext() throws Exception {
     append("a", records(1, 10));
     load(VOLUME).succeeded();
@@ -47,8 +57,15 @@ class TableChecksTest extends IncrementalSandbox {
     assertLoaded(15);
   }
 
-  @Test
-  void aCheckSeesOnlyTheNewRowsInEveryKindOfColumn() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"~/lake", "box://user@host/lake"})
+  void aCheckSeesOnlyTheNewRowsOnADiskAndOnAnObjectStore(String warehouse) throws IOException {
+    ContainerFileSystem.install(ENGINE.context().hadoopConfiguration(), folder.resolve("store"));
+    lake = Lake.of(ENGINE, "jdbc", folder);
+    lake.settings().put("spark.sql.catalog.lake.warehouse", warehouse);
+    lake.settings().put("spark.hadoop.fs.box.impl", ContainerFileSystem.class.getName());
+    lake.settings().put("spark.hadoop.fs.box.impl.disable.cache", "true");
+    lake.settings().put("spark.hadoop.box.root", folder + "/store");
     writeDay(1, "{'n':7,'s':{'old':1}}");
     load(1, "n BIGINT, site STRING, s STRUCT<old: INT>", "--partition-by=site").succeeded();
     writeDay(

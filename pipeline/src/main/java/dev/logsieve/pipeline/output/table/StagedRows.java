@@ -1,10 +1,13 @@
 package dev.logsieve.pipeline.output.table;
 
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.folder.FolderOutput;
 import dev.logsieve.reader.scan.ScanTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SerializableTable;
@@ -14,7 +17,6 @@ import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.spark.data.SparkParquetReaders;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -25,17 +27,24 @@ import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * A scan of data files that no snapshot has yet. It reads them through the table's own access to
- * its storage, which Spark's Parquet reader may lack.
+ * A scan of data files that no snapshot has yet. On an object store it reads them through the
+ * table's own client, since Spark may have no access of its own.
  *
  * @param columns those that the query needs
  */
 record StagedRows(TableFiles storage, Schema columns, List<String> files) implements Scan, Batch {
   /** The rows of the files, with these of the table's columns. */
-  static Dataset<Row> of(SparkSession spark, Table table, String[] names, List<DataFile> files) {
-    TableFiles storage = TableFiles.of(SerializableTable.copyOf(table));
+  static Dataset<Row> of(Engine engine, Table table, String[] names, List<DataFile> files) {
     Schema all = only(table.schema(), names);
     List<String> locations = files.stream().map(DataFile::location).toList();
+    if (!files.isEmpty() && FolderOutput.isOnDisk(locations.get(0))) {
+      // Spark's reader takes half the time. The run's folder holds these files and no others.
+      return engine
+          .reader()
+          .schema(toSpark(all))
+          .parquet(new Path(locations.get(0)).getParent().toString());
+    }
+    TableFiles storage = TableFiles.of(SerializableTable.copyOf(table));
     return new ScanTable(
             "staged rows",
             toSpark(all),
@@ -53,7 +62,7 @@ record StagedRows(TableFiles storage, Schema columns, List<String> files) implem
                     return new StagedRows(storage, needed, locations);
                   }
                 })
-        .load(spark);
+        .load(engine.spark());
   }
 
   private static Schema only(Schema schema, String[] names) {

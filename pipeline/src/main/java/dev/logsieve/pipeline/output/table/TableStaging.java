@@ -154,7 +154,7 @@ final class TableStaging implements Staging {
   @Override
   public Dataset<Row> read(Engine session, Result result, Written written) {
     return StagedRows.of(
-        session.spark(), requireNonNull(fitted), result.rows().columns(), dataFiles(written));
+        session, requireNonNull(fitted), result.rows().columns(), dataFiles(written));
   }
 
   private static List<DataFile> dataFiles(Written written) {
