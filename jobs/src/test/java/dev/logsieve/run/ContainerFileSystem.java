@@ -4,10 +4,12 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Like Azure's: the user part of {@code box://USER@host/} chooses a folder below "box.root". */
 public final class ContainerFileSystem extends RawLocalFileSystem {
@@ -41,6 +43,17 @@ public final class ContainerFileSystem extends RawLocalFileSystem {
       throw new FileNotFoundException(path.toString());
     }
     return new FileStatus(file.length(), file.isDirectory(), 1, 1 << 20, 0, path);
+  }
+
+  @Override
+  public boolean mkdirs(Path path) throws IOException {
+    return mkdirs(path, null);
+  }
+
+  @Override
+  public boolean mkdirs(Path path, FsPermission permission) throws IOException {
+    Files.createDirectories(pathToFile(path).toPath());
+    return true;
   }
 
   /** The class must be known to executors, which have the shared application's settings. */

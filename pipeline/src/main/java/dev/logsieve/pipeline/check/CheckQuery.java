@@ -167,7 +167,8 @@ public final class CheckQuery {
           check,
           "MISSING_GROUP_BY".equals(mistake.getErrorClass())
               ? "it uses a column outside an aggregate"
-              : SparkMessages.tidy(mistake.getSimpleMessage()));
+              : StringUtils.substringBeforeLast(
+                  SparkMessages.tidy(mistake.getSimpleMessage()), "; line "));
     } catch (Exception other) {
       return ExceptionUtils.rethrow(other);
     }
