@@ -98,6 +98,21 @@ class ChecksTest extends Sandbox {
   }
 
   @Test
+  void everyWayToWriteAnAggregateHasItsValue() throws IOException {
+    List<String> calls =
+        List.of(
+            "count(DISTINCT status)",
+            "count(*) FILTER (WHERE status BETWEEN 1 AND 300)",
+            "FIRST(1 IGNORE NULLS)",
+            "percentile_disc(0.5) WITHIN GROUP (ORDER BY status)");
+    ingest("--check=c=abs(" + String.join(" + ", calls) + ") = (SELECT max(id) FROM range(206))")
+        .succeeded();
+    assertThat(read("out/_run.json").at("/checks/0/values").fieldNames())
+        .toIterable()
+        .containsExactlyElementsOf(calls);
+  }
+
+  @Test
   void nullPassesAndAnErrorOnAValueDoesNot() throws IOException {
     String none = "--sql=SELECT * FROM logs WHERE status = 1";
     typed(

@@ -78,7 +78,7 @@ final class Day {
         """
         input { path = "IN/logs/dt="${date}, schema = "SCHEMA", max-rejected = "2%", split-size = 1100k }
         ingest.output = "OUT/ingest/dt="${date}
-        ingest.checks.valid = "count_if(status BETWEEN 100 AND 599) > coalesce(:previous_rows, 0) / 2"
+        ingest.checks.valid = "coalesce(:previous_rows, 0) / 2 < count_if(status BETWEEN 100 AND 599)"
         queries.errors {
           output = "OUT/errors/dt="${date}, partition-by = method, sql = "SELECT method, trace FROM logs WHERE status = 500"
         }

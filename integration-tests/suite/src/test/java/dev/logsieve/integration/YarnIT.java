@@ -50,6 +50,8 @@ class YarnIT {
     Day.assertAsLocal(Cluster.STORAGE, outputs, Day.JOBS);
     JsonNode record = Published.record(Cluster.STORAGE, Day.output(outputs, "ingest"));
     assertThat(record.get("strategy").asText()).isEqualTo(strategy);
+    assertThat(record.at("/checks/0/values/count_if(status BETWEEN 100 AND 599)").asInt())
+        .isPositive();
     assertThat(record.at("/output/writer").asText()).isEqualTo("logsieve");
     assertThat(Published.at(Cluster.STORAGE, Day.output(outputs, "ingest")).rows())
         .anyMatch(row -> row.contains("\"spans\":[{\"name\":\"db\""));

@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.logsieve.pipeline.error.SparkMessages;
 import dev.logsieve.pipeline.error.ValueErrors;
 import dev.logsieve.pipeline.output.record.Json;
-import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.pipeline.spark.Statements;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -48,6 +46,10 @@ public final class CheckQuery {
 
   private final SparkSession spark;
   private final List<Check> checks;
+
+  /** The text of each aggregate in each check. */
+  private final Map<Check, List<String>> aggregates = new HashMap<>();
+
   private final Map<String, @Nullable Object> parameters = new HashMap<>();
 
   /** The session must be its own. It refuses a check that is not one expression. */
@@ -67,21 +69,33 @@ public final class CheckQuery {
             check,
             "nothing is pasted into SQL, so write :date, with no quotes, in place of ${date}");
       }
-      explaining(check, () -> Statements.parseExpression(spark, check.condition()));
+      aggregates.put(
+          check, explaining(check, () -> Statements.aggregateCalls(spark, check.condition())));
     }
   }
 
   /** Refuses a check that does not fit a result with these columns. */
   public void resolve(StructType columns) {
-    spark.createDataFrame(List.<Row>of(), columns).createOrReplaceTempView(VIEW);
-    checks.forEach(this::aggregatesOf);
+    resolve(spark.createDataFrame(List.<Row>of(), columns));
+  }
+
+  private void resolve(Dataset<Row> rows) {
+    rows.createOrReplaceTempView(VIEW);
+    for (Check check : checks) {
+      DataType type =
+          explaining(check, () -> select(List.of(check.condition())))
+              .schema()
+              .fields()[0]
+              .dataType();
+      if (!type.equals(DataTypes.BooleanType)) {
+        throw wrong(check, "it is " + type.sql() + ", and not true or false");
+      }
+    }
   }
 
   /** Reads the rows once. They must be those of this query's session. */
   public List<CheckResult> run(Dataset<Row> rows) {
-    rows.createOrReplaceTempView(VIEW);
-    Map<Check, List<String>> aggregates =
-        checks.stream().collect(Collectors.toMap(check -> check, this::aggregatesOf));
+    resolve(rows);
     List<String> expressions =
         Stream.concat(
                 checks.stream().map(Check::condition),
@@ -106,16 +120,6 @@ public final class CheckQuery {
       results.add(new CheckResult(check, row.isNullAt(column) || row.getBoolean(column), values));
     }
     return results;
-  }
-
-  /** Each aggregate in a check, as it is written there. */
-  private List<String> aggregatesOf(Check check) {
-    Dataset<Row> alone = explaining(check, () -> select(List.of(check.condition())));
-    DataType type = alone.schema().fields()[0].dataType();
-    if (!type.equals(DataTypes.BooleanType)) {
-      throw wrong(check, "it is " + type.sql() + ", and not true or false");
-    }
-    return Plans.aggregateTexts(alone);
   }
 
   /**

@@ -1,21 +1,14 @@
 package dev.logsieve.pipeline.spark;
 
 import dev.logsieve.reader.error.Secrets;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.UnaryNode;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
-import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.LogicalRDD;
-import scala.runtime.BoxedUnit;
 
 /** How Spark will work out some rows, as text. Its public explain only prints, and shows no RDD. */
 public final class Plans {
@@ -56,46 +49,6 @@ public final class Plans {
   /** Runs the optimizer on a copy, which has it build each scan anew. */
   public static void optimizeCopy(Dataset<Row> rows) {
     rows.as("copy").queryExecution().optimizedPlan();
-  }
-
-  /**
-   * Each call of an aggregate function, as their SQL spells it. Those of subqueries are left out.
-   */
-  public static List<String> aggregateTexts(Dataset<Row> rows) {
-    Set<String> texts = new LinkedHashSet<>();
-    rows.queryExecution()
-        .analyzed()
-        .foreach(
-            node -> {
-              node.mapExpressions(expression -> addAggregates(expression, texts));
-              return BoxedUnit.UNIT;
-            });
-    return List.copyOf(texts);
-  }
-
-  /** Returns the expression as it is. */
-  private static Expression addAggregates(Expression expression, Set<String> texts) {
-    expression.foreach(
-        part -> {
-          if (part instanceof AggregateExpression) {
-            texts.add(textOf(part));
-          }
-          return BoxedUnit.UNIT;
-        });
-    return expression;
-  }
-
-  private static String textOf(Expression expression) {
-    Origin origin = expression.origin();
-    if (origin.sqlText().isEmpty() || origin.startIndex().isEmpty()) {
-      return expression.sql();
-    }
-    // The parser counts in code points.
-    int start = (Integer) origin.startIndex().get();
-    return new String(
-        origin.sqlText().get().codePoints().toArray(),
-        start,
-        (Integer) origin.stopIndex().get() + 1 - start);
   }
 
   /** The physical plan. */
