@@ -115,15 +115,17 @@ class ChecksTest extends Sandbox {
   @Test
   void nullPassesAndAnErrorOnAValueDoesNot() throws IOException {
     String none = "--sql=SELECT * FROM logs WHERE status = 1";
-    typed(
+    Ran ran =
+        typed(
             "query",
             SCHEMA,
             none,
             "--partition-by=path",
             "--date=2026-12-01",
             "--check=low=max(status) < 0",
-            "--check=day=day(:date) = 1")
-        .succeeded();
+            "--check=day=day(:date) = 1");
+    assertThat(ran.succeeded().out())
+        .contains("Checks: 2 of 2 passed, and these only because they are null: low\n");
     assertThat(checks("out/_run.json")).contains("'max(status)':null");
     typed("query", SCHEMA, none, "--check=share=count(path) / count(*) > 0")
         .failed(3, "query.checks.share", "try_divide");
@@ -154,6 +156,19 @@ class ChecksTest extends Sandbox {
     assertThat(previousRows(third, "2026-12-04", 6).asInt()).isEqualTo(8);
     assertThat(previousRows(second, "2026-12-03", 7).asInt()).isEqualTo(8);
     assertThat(previousRows(third, "2026-12-04", 6).asInt()).isEqualTo(7);
+  }
+
+  @Test
+  void aFolderThatEachDayReplacesIsComparedWithTheDayBefore() throws IOException {
+    assertThat(previousRows("latest", "2026-12-01", 8).isNull()).isTrue();
+    assertThat(previousRows("latest", "2026-12-01", 7).isNull()).isTrue();
+    assertThat(previousRows("latest", "2026-12-02", 6).asInt()).isEqualTo(7);
+  }
+
+  @Test
+  void allWrongChecksAreNamedTogether() {
+    ingest("--check=a=count(*)", "--warn=b=max(nothing) > 0")
+        .failed(2, "checks.a is wrong", "warnings.b is wrong");
   }
 
   @Test

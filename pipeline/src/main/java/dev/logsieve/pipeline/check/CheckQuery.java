@@ -20,15 +20,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +40,9 @@ public final class CheckQuery {
   private static final String VIEW = "result";
   private static final int LONGEST_VALUE = 200;
   private static final String EXAMPLE =
-      "Write one condition of aggregates over the result's columns, such as count_if(status > 599)"
-          + " = 0. It may use :previous_rows, and :date if --date is given.";
+      "Write one condition of Spark SQL's aggregates, with no SELECT, such as count_if(status >"
+          + " 599) = 0 or count(DISTINCT id) = count(*). Its only parameters are :previous_rows,"
+          + " and :date if --date is given.";
 
   private final SparkSession spark;
   private final List<Check> checks;
@@ -63,15 +63,15 @@ public final class CheckQuery {
     date.ifPresent(day -> parameters.put("date", day));
     parameters.put(PREVIOUS_ROWS, previousRows.orElse(null));
     spark.conf().set("spark.sql.variable.substitute", false);
-    for (Check check : checks) {
-      if (check.condition().contains("${date}")) {
-        throw wrong(
-            check,
-            "nothing is pasted into SQL, so write :date, with no quotes, in place of ${date}");
-      }
-      aggregates.put(
-          check, explaining(check, () -> Statements.aggregateCalls(spark, check.condition())));
-    }
+    refuseWrong(
+        check -> {
+          if (check.condition().contains("${date}")) {
+            return Optional.of(
+                "nothing is pasted into SQL, so write :date, with no quotes, in place of ${date}");
+          }
+          aggregates.put(check, Statements.aggregateCalls(spark, check.condition()));
+          return Optional.empty();
+        });
   }
 
   /** Refuses a check that does not fit a result with these columns. */
@@ -81,16 +81,11 @@ public final class CheckQuery {
 
   private void resolve(Dataset<Row> rows) {
     rows.createOrReplaceTempView(VIEW);
-    for (Check check : checks) {
-      DataType type =
-          explaining(check, () -> select(List.of(check.condition())))
-              .schema()
-              .fields()[0]
-              .dataType();
-      if (!type.equals(DataTypes.BooleanType)) {
-        throw wrong(check, "it is " + type.sql() + ", and not true or false");
-      }
-    }
+    refuseWrong(
+        check ->
+            Optional.of(select(List.of(check.condition())).schema().fields()[0].dataType())
+                .filter(type -> !type.equals(DataTypes.BooleanType))
+                .map(type -> "it is " + type.sql() + ", and not true or false"));
   }
 
   /** Reads the rows once. They must be those of this query's session. */
@@ -117,7 +112,7 @@ public final class CheckQuery {
         values.set(":" + PREVIOUS_ROWS, toJson(parameters.get(PREVIOUS_ROWS)));
       }
       int column = expressions.indexOf(check.condition());
-      results.add(new CheckResult(check, row.isNullAt(column) || row.getBoolean(column), values));
+      results.add(new CheckResult(check, row.<Boolean>getAs(column), values));
     }
     return results;
   }
@@ -142,10 +137,10 @@ public final class CheckQuery {
         throw failure;
       }
       throw UserException.data(
-          "One of "
+          (checks.size() > 1 ? "One of " : "")
               + Messages.some(checks.stream().map(Check::key).toList(), 10)
               + " failed on a value: "
-              + Messages.printable(SparkMessages.tidy(cause.getMessage())),
+              + firstLine(cause.getMessage()),
           "Nothing was published. try_divide and try_cast give null for such a value, and a check"
               + " that is null passes.");
     }
@@ -163,22 +158,32 @@ public final class CheckQuery {
                 LONGEST_VALUE));
   }
 
-  private static <T> T explaining(Check check, Callable<T> analysis) {
-    try {
-      return analysis.call();
-    } catch (AnalysisException mistake) {
-      throw wrong(
-          check,
-          "MISSING_GROUP_BY".equals(mistake.getErrorClass())
-              ? "it uses a column outside an aggregate"
-              : StringUtils.substringBeforeLast(
-                  SparkMessages.tidy(mistake.getSimpleMessage()), "; line "));
-    } catch (Exception other) {
-      return ExceptionUtils.rethrow(other);
+  /** Reports together all the checks for which a step gives a reason, or Spark finds a mistake. */
+  private void refuseWrong(FailableFunction<Check, Optional<String>, AnalysisException> step) {
+    List<String> mistakes = new ArrayList<>();
+    for (Check check : checks) {
+      Optional<String> reason;
+      try {
+        reason = step.apply(check);
+      } catch (AnalysisException mistake) {
+        reason = Optional.of(reason(mistake));
+      }
+      reason.ifPresent(
+          text -> mistakes.add(Messages.printable(check.key()) + " is wrong: " + text));
+    }
+    if (!mistakes.isEmpty()) {
+      throw UserException.usage(String.join("\n", mistakes), EXAMPLE);
     }
   }
 
-  private static UserException wrong(Check check, String reason) {
-    return UserException.usage(Messages.printable(check.key()) + " is wrong: " + reason, EXAMPLE);
+  private static String reason(AnalysisException mistake) {
+    return "MISSING_GROUP_BY".equals(mistake.getErrorClass())
+        ? "it uses a column outside an aggregate"
+        : firstLine(mistake.getSimpleMessage());
+  }
+
+  /** The rest of Spark's message shows a place in a query that the user did not write. */
+  private static String firstLine(@Nullable String message) {
+    return Messages.printable(SparkMessages.tidy(message).split("\n|; line \\d", 2)[0]);
   }
 }

@@ -8,16 +8,39 @@ import dev.logsieve.reader.error.Messages;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What came of one check.
  *
+ * @param outcome the value of its condition
  * @param values of each aggregate in it, by its text as the user wrote it
  */
-public record CheckResult(Check check, boolean passed, ObjectNode values) {
+public record CheckResult(Check check, @Nullable Boolean outcome, ObjectNode values) {
+  /** A line for the summary, so that a check that never decides anything is noticed. */
+  public static String summary(List<CheckResult> results) {
+    List<String> undecided =
+        results.stream()
+            .filter(result -> result.outcome == null)
+            .map(result -> result.check.name())
+            .toList();
+    return "Checks: "
+        + results.stream().filter(CheckResult::passed).count()
+        + " of "
+        + results.size()
+        + " passed"
+        + (undecided.isEmpty()
+            ? "."
+            : ", and these only because they are null: " + Messages.some(undecided, 10));
+  }
+
+  public boolean passed() {
+    return outcome == null || outcome;
+  }
+
   /** Whether it keeps the result from being published. */
   public boolean blocks() {
-    return !passed && !check.isWarning();
+    return !passed() && !check.isWarning();
   }
 
   /** As _run.json and failed.json have it. */
@@ -25,7 +48,7 @@ public record CheckResult(Check check, boolean passed, ObjectNode values) {
     return Json.object()
         .put("name", check.name())
         .put("warning", check.isWarning())
-        .put("passed", passed)
+        .put("passed", passed())
         .set("values", values);
   }
 

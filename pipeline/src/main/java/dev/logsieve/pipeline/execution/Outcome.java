@@ -74,6 +74,18 @@ public record Outcome(
         : Optional.of("Null in every row: " + Messages.some(columns, 30));
   }
 
+  Outcome withNote(String note) {
+    return new Outcome(
+        plan,
+        result,
+        written,
+        preview,
+        input,
+        statistics,
+        ListUtils.union(notes, List.of(note)),
+        incremental);
+  }
+
   Outcome with(IncrementReport report) {
     return new Outcome(
         plan,

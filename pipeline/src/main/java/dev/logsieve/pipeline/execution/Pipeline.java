@@ -199,10 +199,10 @@ public final class Pipeline {
         commit.open(job.context().staging());
         opened.add(job.context().staging().output());
       }
-      List<Outcome> written = Execution.run(plan, record::scanning);
-      checks.run(written, record, console.err());
+
       List<Outcome> outcomes = new ArrayList<>();
-      for (Outcome outcome : written) {
+      for (Outcome outcome :
+          checks.run(Execution.run(plan, record::scanning), record, console.err())) {
         outcomes.add(selection.withLoadedFiles(outcome));
       }
       Measurements measurements = listener.read();

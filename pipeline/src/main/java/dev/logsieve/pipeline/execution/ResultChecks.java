@@ -76,23 +76,15 @@ final class ResultChecks {
     return new Prepared(session, query);
   }
 
-  /**
-   * Notes every result in the record and prints the warnings. Then it throws if any check is false.
-   */
-  void run(List<Outcome> outcomes, RunRecord record, PrintStream err) throws IOException {
+  /** Notes every result in the record and prints the warnings. It throws if any check is false. */
+  List<Outcome> run(List<Outcome> outcomes, RunRecord record, PrintStream err) throws IOException {
+    List<Outcome> noted = new ArrayList<>();
     List<CheckResult> all = new ArrayList<>();
     for (Outcome outcome : outcomes) {
-      Prepared own = prepared.get(outcome.job().name());
-      if (own != null) {
-        List<CheckResult> results =
-            own.session.describing(
-                outcome.job().name() + ": run the checks",
-                () ->
-                    own.query.run(
-                        outcome.staging().read(own.session, outcome.result(), outcome.written())));
-        record.checked(outcome.job().name(), results);
-        all.addAll(results);
-      }
+      List<CheckResult> results = run(outcome);
+      record.checked(outcome.job().name(), results);
+      all.addAll(results);
+      noted.add(results.isEmpty() ? outcome : outcome.withNote(CheckResult.summary(results)));
     }
     all.stream()
         .filter(result -> !result.passed() && !result.blocks())
@@ -104,5 +96,17 @@ final class ResultChecks {
           String.join("\n", failures),
           "Nothing was published. Correct the input or the check, and run again.");
     }
+    return noted;
+  }
+
+  private List<CheckResult> run(Outcome outcome) throws IOException {
+    Prepared own = prepared.get(outcome.job().name());
+    return own == null
+        ? List.of()
+        : own.session.describing(
+            outcome.job().name() + ": run the checks",
+            () ->
+                own.query.run(
+                    outcome.staging().read(own.session, outcome.result(), outcome.written())));
   }
 }

@@ -122,28 +122,24 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
   }
 
   /**
-   * The nearest earlier sibling partition comes first, and then the same path with an earlier date
-   * in it.
+   * It looks in the earlier sibling partitions, then in the same path with an earlier date, and
+   * then in the folder itself.
    */
   @Override
   public Optional<Long> previousRows(Optional<LocalDate> date) throws IOException {
-    Stream<Path> earlierDates =
-        date.filter(day -> folder.toString().contains(day.toString())).stream()
-            .flatMap(
-                day ->
-                    IntStream.rangeClosed(1, DAYS_LOOKED_BACK)
-                        .mapToObj(
-                            back ->
-                                new Path(
-                                    folder
-                                        .toString()
-                                        .replace(day.toString(), day.minusDays(back).toString()))));
-    return Stream.concat(
-            SiblingPartitions.of(this, new RerunRule("", RerunRule.Replace.RERUN)).earlier(),
-            earlierDates)
+    Stream<Path> siblings =
+        SiblingPartitions.of(this, new RerunRule("", RerunRule.Replace.RERUN)).earlier();
+    return Stream.concat(siblings, date.stream().flatMap(this::onEarlierDays))
         .flatMap(earlier -> RunFile.in(storage, earlier).stream())
         .findFirst()
+        .or(() -> date.flatMap(day -> RunFile.in(storage, folder).filter(own -> own.isBefore(day))))
         .map(RunFile::rows);
+  }
+
+  private Stream<Path> onEarlierDays(LocalDate day) {
+    String path = folder.toString();
+    return IntStream.rangeClosed(1, path.contains(day.toString()) ? DAYS_LOOKED_BACK : 0)
+        .mapToObj(back -> new Path(path.replace(day.toString(), day.minusDays(back).toString())));
   }
 
   /** A reader would take the value from the folder's name, and hide the column's own. */

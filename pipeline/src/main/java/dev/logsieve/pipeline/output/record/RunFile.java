@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -59,6 +60,12 @@ public record RunFile(JsonNode json) {
 
   public String job() {
     return json.path("job").asText();
+  }
+
+  /** Whether the run had a date, and that is before this one. */
+  public boolean isBefore(LocalDate day) {
+    return json.path("date").isTextual()
+        && json.path("date").asText().compareTo(day.toString()) < 0;
   }
 
   /** Every file that the run wrote. */
