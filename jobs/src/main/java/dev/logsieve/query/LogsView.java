@@ -2,7 +2,6 @@ package dev.logsieve.query;
 
 import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.pushdown.PushdownBuilder;
-import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.ScanTable;
 import java.time.ZoneOffset;
@@ -10,12 +9,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -68,7 +70,7 @@ final class LogsView {
 
   /** The columns, and the fields of structs, that any of those scans asked for. */
   StructType needed() {
-    return Schemas.union(declared, requests);
+    return union(declared, requests);
   }
 
   /**
@@ -88,8 +90,8 @@ final class LogsView {
           if (!work.groupings().isEmpty()) {
             return rows;
           }
-          StructType both = Schemas.union(declared, List.of(needed, request.columns()));
-          return both.equals(Schemas.union(declared, List.of(needed)))
+          StructType both = union(declared, List.of(needed, request.columns()));
+          return both.equals(union(declared, List.of(needed)))
               ? rows
               : new BatchScan(
                   rows.name(),
@@ -98,6 +100,27 @@ final class LogsView {
                   new PaddedRows(rows.readers(), needed, both),
                   rows.sizeInBytes());
         };
+  }
+
+  /** An array or a map is read whole, whatever part of its elements was asked for. */
+  private static StructType union(StructType declared, List<StructType> parts) {
+    StructType union = new StructType();
+    for (StructField field : declared.fields()) {
+      List<DataType> wanted =
+          parts.stream()
+              .filter(part -> ArrayUtils.contains(part.fieldNames(), field.name()))
+              .map(part -> part.apply(field.name()).dataType())
+              .toList();
+      if (!wanted.isEmpty()) {
+        union =
+            union.add(
+                field.name(),
+                field.dataType() instanceof StructType struct
+                    ? union(struct, wanted.stream().map(StructType.class::cast).toList())
+                    : field.dataType());
+      }
+    }
+    return union;
   }
 
   Dataset<Row> load(SparkSession spark) {

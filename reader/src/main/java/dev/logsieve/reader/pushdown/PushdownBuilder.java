@@ -25,7 +25,8 @@ import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
 import org.apache.spark.sql.sources.Filter;
-import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -178,7 +179,7 @@ public abstract sealed class PushdownBuilder
     Pushdown work = new Pushdown(filters, groupings);
     StructType columns = groupings.isEmpty() ? required : new StructType();
     for (FieldPath field : work.fields()) {
-      columns = Schemas.union(terms.columns, List.of(columns, only(terms.columns, field.keys())));
+      columns = withField(terms.columns, columns, field.keys());
     }
     Scan scan = scans.apply(new Request(columns, offered, work));
     boolean lacksItsRow =
@@ -188,12 +189,26 @@ public abstract sealed class PushdownBuilder
     return lacksItsRow ? new NoRecords(groupings.get(0)) : scan;
   }
 
-  /** The part of the declared columns that has only the field with these keys. */
-  private static StructType only(StructType declared, List<String> keys) {
-    DataType type = declared.apply(keys.get(0)).dataType();
-    return new StructType()
-        .add(
-            keys.get(0),
-            keys.size() == 1 ? type : only((StructType) type, keys.subList(1, keys.size())));
+  /** Adds a field to a part of the declared columns, in their order. */
+  private static StructType withField(StructType declared, StructType part, List<String> keys) {
+    Set<String> names = Set.copyOf(List.of(part.fieldNames()));
+    List<StructField> fields = new ArrayList<>();
+    for (StructField field : declared.fields()) {
+      boolean isInPart = names.contains(field.name());
+      if (!field.name().equals(keys.get(0))) {
+        if (isInPart) {
+          fields.add(part.apply(field.name()));
+        }
+      } else if (field.dataType() instanceof StructType struct) {
+        StructType inner =
+            isInPart ? (StructType) part.apply(field.name()).dataType() : new StructType();
+        fields.add(
+            DataTypes.createStructField(
+                field.name(), withField(struct, inner, keys.subList(1, keys.size())), true));
+      } else {
+        fields.add(field);
+      }
+    }
+    return DataTypes.createStructType(fields);
   }
 }

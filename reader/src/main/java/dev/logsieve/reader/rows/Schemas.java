@@ -134,27 +134,4 @@ public final class Schemas {
   public static String quote(String name) {
     return "`" + name.replace("`", "``") + "`";
   }
-
-  /** Every field that any of the parts has, in the declared order at each level. */
-  public static StructType union(StructType declared, List<StructType> parts) {
-    StructType union = new StructType();
-    for (StructField field : declared.fields()) {
-      List<DataType> wanted =
-          parts.stream()
-              .filter(part -> part.getFieldIndex(field.name()).isDefined())
-              .map(part -> part.apply(field.name()).dataType())
-              .toList();
-      if (!wanted.isEmpty()) {
-        union =
-            union.add(
-                field.name(),
-                field.dataType() instanceof StructType struct
-                    ? union(struct, wanted.stream().map(StructType.class::cast).toList())
-                    : wanted.get(0),
-                true,
-                field.metadata());
-      }
-    }
-    return union;
-  }
 }
