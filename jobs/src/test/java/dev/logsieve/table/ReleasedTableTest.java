@@ -92,6 +92,8 @@ class ReleasedTableTest extends Sandbox {
     rerun("ingest").failed(3, "private");
     JsonNode report = read(TABLE + "_logsieve/load_date=2026-12-01/failed.json");
     assertThat(report.get("status").asInt()).isEqualTo(3);
-    assertThat(report.toString()).doesNotContain("\"private", "oops", "wrong_type");
+    assertThat(report.at("/input/reasons/wrong_type").asInt()).isEqualTo(1);
+    assertThat(report.get("message").asText()).startsWith("The message is only in the run's own");
+    assertThat(report.toString()).doesNotContain("\"private", "oops");
   }
 }
