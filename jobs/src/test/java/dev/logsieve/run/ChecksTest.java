@@ -93,6 +93,12 @@ class ChecksTest extends Sandbox {
   }
 
   @Test
+  void anArrayOrAStructIsShownAsSparkPrintsIt() {
+    ingest("--check=c=size(collect_set(1)) > max(struct(status)).status")
+        .failed(3, "collect_set(1) is \"[1]\"", "max(struct(status)) is \"{999}\"");
+  }
+
+  @Test
   void aFlagWithNoNameIsRefused() {
     ingest("--check=count(*) >= 1").failed(2, "NAME=SQL");
   }

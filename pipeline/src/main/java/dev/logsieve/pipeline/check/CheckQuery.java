@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static org.apache.spark.sql.functions.col;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -10,10 +11,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.logsieve.pipeline.error.SparkMessages;
 import dev.logsieve.pipeline.error.ValueErrors;
+import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.spark.Statements;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.rows.Schemas;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,10 +28,12 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.function.FailableFunction;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +102,7 @@ public final class CheckQuery {
                 aggregates.values().stream().flatMap(List::stream))
             .distinct()
             .toList();
-    Row row = onlyRow(select(expressions));
+    Row row = onlyRow(withContainersAsText(select(expressions)));
 
     List<CheckResult> results = new ArrayList<>();
     for (Check check : checks) {
@@ -126,6 +131,25 @@ public final class CheckQuery {
             .map(text -> "(" + text + "\n)")
             .collect(joining(", ", "SELECT ", " FROM " + VIEW + " HAVING true")),
         parameters);
+  }
+
+  /** Spark's text for an array, a map or a struct is easier to read than Scala's. */
+  private static Dataset<Row> withContainersAsText(Dataset<Row> query) {
+    StructType numbered =
+        NumberedColumns.schema(
+            Stream.of(query.schema().fields()).map(StructField::dataType).toList());
+    return query
+        .toDF(numbered.fieldNames())
+        .select(
+            Stream.of(numbered.fields())
+                .map(
+                    field ->
+                        col(field.name())
+                            .cast(
+                                Schemas.isNested(field.dataType())
+                                    ? DataTypes.StringType
+                                    : field.dataType()))
+                .toArray(Column[]::new));
   }
 
   private Row onlyRow(Dataset<Row> query) {
