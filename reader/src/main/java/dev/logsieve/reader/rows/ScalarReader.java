@@ -20,8 +20,8 @@ import org.apache.spark.sql.types.DecimalType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads numbers, booleans, dates and times, quoted or not. It parses a long value once, however
- * many jobs or terms read it.
+ * Reads numbers, booleans, dates and times, quoted or not. It parses a value once, however many
+ * jobs or terms read it.
  */
 final class ScalarReader extends ValueReader {
   private enum Kind {
@@ -64,55 +64,48 @@ final class ScalarReader extends ValueReader {
 
   @Override
   public void read(byte[] bytes, InternalRow row, int column) throws Rejection {
-    if (!field.isPresent() || !readUsual(bytes, row, column)) {
-      readInFull(bytes, row, column);
-    }
-  }
-
-  /**
-   * Most numbers in logs fit one word, and most times have one form. Those are quicker to parse
-   * than to remember.
-   */
-  private boolean readUsual(byte[] bytes, InternalRow row, int column) {
-    if (kind == Kind.TIMESTAMP) {
-      long micros = times.usualMicros(bytes, field);
-      row.setLong(column, micros);
-      return micros != Timestamps.UNUSUAL;
-    }
-    if (kind == Kind.DOUBLE) {
-      double value = Numbers.shortDouble(bytes, field.start(), field.end());
-      row.setDouble(column, value);
-      return value >= 0;
-    }
-    if (kind != Kind.INTEGER && kind != Kind.LONG) {
-      return false;
-    }
-    long value = Numbers.shortWhole(bytes, field.start(), field.end());
-    if (kind == Kind.LONG) {
-      row.setLong(column, value);
-    } else {
-      row.setInt(column, (int) value);
-    }
-    return value >= 0;
-  }
-
-  private void readInFull(byte[] bytes, InternalRow row, int column) throws Rejection {
     if (version != scanner.version()) {
-      parse(bytes);
+      isNull = false;
+      if (!field.isPresent() || !parseUsual(bytes)) {
+        parse(bytes);
+      }
       version = scanner.version();
     }
     if (isNull) {
       row.setNullAt(column);
-      return;
+    } else if (kind == Kind.LONG || kind == Kind.TIMESTAMP) {
+      row.setLong(column, whole);
+    } else if (kind == Kind.INTEGER || kind == Kind.DATE) {
+      row.setInt(column, (int) whole);
+    } else if (kind == Kind.DOUBLE) {
+      row.setDouble(column, floating);
+    } else if (kind == Kind.FLOAT) {
+      row.setFloat(column, (float) floating);
+    } else if (kind == Kind.BOOLEAN) {
+      row.setBoolean(column, whole != 0);
+    } else {
+      row.update(column, exact);
     }
-    switch (kind) {
-      case INTEGER, DATE -> row.setInt(column, (int) whole);
-      case LONG, TIMESTAMP -> row.setLong(column, whole);
-      case FLOAT -> row.setFloat(column, (float) floating);
-      case DOUBLE -> row.setDouble(column, floating);
-      case DECIMAL -> row.update(column, exact);
-      case BOOLEAN -> row.setBoolean(column, whole != 0);
+  }
+
+  /**
+   * A quick way for numbers that fit one word, and for times in their most common form. Returns
+   * false for any other value.
+   */
+  private boolean parseUsual(byte[] bytes) {
+    if (kind == Kind.TIMESTAMP) {
+      whole = times.usualMicros(bytes, field);
+      return whole != Timestamps.UNUSUAL;
     }
+    if (kind == Kind.DOUBLE) {
+      floating = Numbers.shortDouble(bytes, field.start(), field.end());
+      return floating >= 0;
+    }
+    if (kind != Kind.INTEGER && kind != Kind.LONG) {
+      return false;
+    }
+    whole = Numbers.shortWhole(bytes, field.start(), field.end());
+    return whole >= 0;
   }
 
   private void parse(byte[] bytes) throws Rejection {
