@@ -75,27 +75,15 @@ public record Outcome(
   }
 
   Outcome withNote(String note) {
-    return new Outcome(
-        plan,
-        result,
-        written,
-        preview,
-        input,
-        statistics,
-        ListUtils.union(notes, List.of(note)),
-        incremental);
+    return copy(ListUtils.union(notes, List.of(note)), incremental);
   }
 
   Outcome with(IncrementReport report) {
-    return new Outcome(
-        plan,
-        result,
-        written,
-        preview,
-        input,
-        statistics,
-        ListUtils.union(report.notes(false), notes),
-        Optional.of(report));
+    return copy(ListUtils.union(report.notes(false), notes), Optional.of(report));
+  }
+
+  private Outcome copy(List<String> allNotes, Optional<IncrementReport> report) {
+    return new Outcome(plan, result, written, preview, input, statistics, allNotes, report);
   }
 
   public Job job() {
