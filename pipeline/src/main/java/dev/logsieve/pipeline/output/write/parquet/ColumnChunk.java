@@ -56,11 +56,6 @@ final class ColumnChunk extends Shredder {
   private boolean usingDictionary;
   private boolean hasValue;
 
-  /** How many of the dictionary's values the pages so far may refer to. */
-  private int dictionaryUsed;
-
-  private int dictionaryBytes;
-
   private int rows;
   private int entries;
 
@@ -171,9 +166,10 @@ final class ColumnChunk extends Shredder {
     if (rows > 0) {
       writePage();
     }
-    if (dictionaryUsed > 0) {
-      BytesInput values = BytesInput.from(dictionary.values.bytes, 0, dictionaryBytes);
-      pages.writeDictionaryPage(new DictionaryPage(values, dictionaryUsed, dictionaryEncoding()));
+    PlainValues kept = dictionary.values;
+    if (kept.count > 0) {
+      BytesInput values = BytesInput.from(kept.bytes, 0, kept.size);
+      pages.writeDictionaryPage(new DictionaryPage(values, kept.count, dictionaryEncoding()));
     }
   }
 
@@ -215,18 +211,18 @@ final class ColumnChunk extends Shredder {
 
   /** The page as numbers in the dictionary, or null once that no longer pays. */
   private @Nullable BytesInput byDictionary(int[] ids) {
-    RunLengths packed = new RunLengths(Math.max(0, dictionary.values.count - 1));
+    RunLengths packed = new RunLengths(Math.max(0, dictionary.count - 1));
     packed.addAll(ids);
     BytesInput encoded =
         BytesInput.concat(BytesInput.from(new byte[] {(byte) packed.width()}), packed.finish());
-    long size = dictionary.values.size;
+    long size = dictionary.size;
     usingDictionary =
-        size <= PAGE_BYTES && (dictionaryUsed > 0 || size + encoded.size() < page.size);
+        size <= PAGE_BYTES && (dictionary.values.count > 0 || size + encoded.size() < page.size);
     if (!usingDictionary) {
+      dictionary.close();
       return null;
     }
-    dictionaryUsed = dictionary.values.count;
-    dictionaryBytes = dictionary.values.size;
+    dictionary.keep(page);
     return encoded;
   }
 

@@ -2,13 +2,22 @@ package dev.logsieve.pipeline.output.write.parquet;
 
 import java.util.Arrays;
 
-/** Numbers the distinct values of one column chunk, in the order in which they come. */
+/**
+ * Numbers the distinct values of one column chunk, in the order in which they come. A page's new
+ * values are copied only once the dictionary has proved worth keeping.
+ */
 final class Dictionary {
   private static final long MIXER = 0x9e3779b97f4a7c15L;
 
   final PlainValues values;
 
-  /** Where each of the values starts. */
+  /** How many values have a number. The last of them may still lie in the page. */
+  int count;
+
+  /** The bytes of all those values. */
+  int size;
+
+  /** Where each value starts, in {@link #values} or else in the page. */
   private int[] starts = new int[8];
 
   /**
@@ -20,7 +29,7 @@ final class Dictionary {
     this.values = new PlainValues(width);
   }
 
-  /** The number of each value of a page. */
+  /** The number of each value of a page. The next page needs {@link #keep} first. */
   int[] idsOf(PlainValues page, int[] pageStarts) {
     // With all hashes known beforehand, the processor waits for several slots at once.
     int[] ids = new int[pageStarts.length];
@@ -33,19 +42,27 @@ final class Dictionary {
     return ids;
   }
 
-  /** Where the values with these numbers start, each once. */
+  /** Copies the values that were new in the page. */
+  void keep(PlainValues page) {
+    values.makeRoom(size);
+    for (int id = values.count; id < count; id++) {
+      starts[id] = values.addCopy(page, starts[id]);
+    }
+  }
+
+  /** Where the kept values with these numbers start, each once. */
   int[] startsOf(int[] ids) {
     byte[] used = new byte[values.count];
     for (int id : ids) {
       used[id] = 1;
     }
-    int[] found = new int[ids.length + 1];
-    int count = 0;
+    int[] found = new int[Math.min(ids.length, used.length) + 1];
+    int length = 0;
     for (int id = 0; id < used.length; id++) {
-      found[count] = starts[id];
-      count += used[id];
+      found[length] = starts[id];
+      length += used[id];
     }
-    return Arrays.copyOf(found, count);
+    return Arrays.copyOf(found, length);
   }
 
   /** One multiplication for each word, where XXH64 has three, and no loop over the last bytes. */
@@ -64,7 +81,7 @@ final class Dictionary {
     int slot = hash & (slots.length - 1);
     for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
       int id = (int) slots[slot] - 1;
-      if ((int) (slots[slot] >> 32) == hash && isSame(starts[id], page, start)) {
+      if ((int) (slots[slot] >> 32) == hash && isSame(id, page, start)) {
         return id;
       }
     }
@@ -72,27 +89,35 @@ final class Dictionary {
   }
 
   /** A text starts with its length, so neither value is read beyond its end. */
-  private boolean isSame(int own, PlainValues page, int start) {
+  private boolean isSame(int id, PlainValues page, int start) {
+    PlainValues known = id < values.count ? values : page;
+    int own = starts[id];
     int length = page.length(start);
     int offset = 0;
     for (; offset + Long.BYTES < length; offset += Long.BYTES) {
-      if (values.word(own + offset) != page.word(start + offset)) {
+      if (known.word(own + offset) != page.word(start + offset)) {
         return false;
       }
     }
-    return values.number(own + offset, length - offset)
+    return known.number(own + offset, length - offset)
         == page.number(start + offset, length - offset);
   }
 
   private int add(PlainValues page, int start, int hash, int slot) {
-    int id = values.count;
-    starts[id] = values.size;
-    values.addCopy(page, start);
-    slots[slot] = (long) hash << 32 | values.count;
-    if (values.count == starts.length) {
+    int id = count++;
+    starts[id] = start;
+    size += page.length(start);
+    slots[slot] = (long) hash << 32 | count;
+    if (count == starts.length) {
       grow();
     }
     return id;
+  }
+
+  /** Leaves only {@link #values}. No page may follow. */
+  void close() {
+    starts = new int[0];
+    slots = new long[0];
   }
 
   long memory() {

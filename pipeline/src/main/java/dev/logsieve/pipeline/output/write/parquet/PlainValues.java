@@ -92,9 +92,11 @@ final class PlainValues {
     System.arraycopy(digits, 0, bytes, start + width - digits.length, digits.length);
   }
 
-  void addCopy(PlainValues source, int from) {
+  /** Returns where the copy starts. */
+  int addCopy(PlainValues source, int from) {
     int start = reserve(source.length(from));
     System.arraycopy(source.bytes, from, bytes, start, size - start);
+    return start;
   }
 
   void clear() {
@@ -106,9 +108,14 @@ final class PlainValues {
     int start = size;
     size += length;
     count++;
-    if (size + Long.BYTES > bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.max(size + Long.BYTES, bytes.length + bytes.length / 2));
-    }
+    makeRoom(size);
     return start;
+  }
+
+  /** For values of this many bytes in all. */
+  void makeRoom(int total) {
+    if (total + Long.BYTES > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(total + Long.BYTES, bytes.length + bytes.length / 2));
+    }
   }
 }
