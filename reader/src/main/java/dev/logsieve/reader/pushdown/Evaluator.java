@@ -129,7 +129,7 @@ final class Evaluator {
             if (first.isNull()) {
               result.setNull();
             } else {
-              result.setBits(Double.doubleToRawLongBits((double) first.bits()));
+              result.setDouble((double) first.bits());
             }
           };
     };

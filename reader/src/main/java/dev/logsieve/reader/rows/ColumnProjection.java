@@ -142,7 +142,8 @@ public record ColumnProjection(
       if (column >= 0) {
         LineScanner scanner = new LineScanner();
         ColumnReader reader = source.reader(scanner, folders.times());
-        folders.read(split.path().getParent(), scanner, line -> reader.read(line, row, column));
+        folders.read(
+            split.path().getParent(), scanner, line -> reader.read(line, row.cell(column)));
       }
     }
     return row;

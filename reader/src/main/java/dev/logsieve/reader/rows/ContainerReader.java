@@ -6,6 +6,7 @@ import dev.logsieve.reader.json.JsonText;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.DecodedRow;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a STRUCT, an ARRAY or a MAP. */
 public final class ContainerReader extends ValueReader {
-  private final DataType type;
   private final LineScanner scanner;
 
   /** One for each field of a STRUCT; the one for all elements of an ARRAY or a MAP. */
@@ -34,7 +34,6 @@ public final class ContainerReader extends ValueReader {
 
   public ContainerReader(Field field, DataType type, LineScanner scanner, TimeFormat times) {
     super(field, type);
-    this.type = type;
     this.scanner = scanner;
     if (type instanceof StructType struct) {
       parts =
@@ -51,19 +50,19 @@ public final class ContainerReader extends ValueReader {
   }
 
   @Override
-  public void read(byte[] bytes, InternalRow row, int column) throws Rejection {
+  public void read(byte[] bytes, Cell target) throws Rejection {
     if (!holdsContainer(bytes)) {
-      row.setNullAt(column);
+      target.setNull();
     } else if (type instanceof StructType) {
       for (int index = 0; index < parts.length; index++) {
-        parts[index].read(bytes, values, index);
+        parts[index].read(bytes, values.cell(index));
       }
-      row.update(column, values);
+      target.set(values);
     } else if (type instanceof ArrayType) {
       // Not one ?: for both. javac 25 would name their common type, which Scala 2.13 lacks.
-      row.update(column, array(bytes));
+      target.set(array(bytes));
     } else {
-      row.update(column, map(bytes));
+      target.set(map(bytes));
     }
   }
 
@@ -116,7 +115,7 @@ public final class ContainerReader extends ValueReader {
   /** A copy, since the next element reuses the reader's buffers. */
   private @Nullable Object element(byte[] bytes, int start, int end) throws Rejection {
     scanner.place(parts[0].field, bytes, start, end);
-    parts[0].read(bytes, values, 0);
+    parts[0].read(bytes, values.cell(0));
     return InternalRow.copyValue(values.genericGet(0));
   }
 }

@@ -12,6 +12,7 @@ import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -27,7 +28,6 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -143,14 +143,14 @@ public record FolderColumns(StructType schema, TimeFormat times) implements Seri
     }
     readers.keySet().retainAll(namedBy(folder).keySet());
     Map<String, Optional<Object>> values = new TreeMap<>();
-    GenericInternalRow row = new GenericInternalRow(1);
     read(
         folder,
         scanner,
         line -> {
           for (Map.Entry<String, ValueReader> reader : readers.entrySet()) {
-            reader.getValue().read(line, row, 0);
-            values.put(reader.getKey(), Optional.ofNullable(row.genericGet(0)));
+            Cell value = new Cell(schema.apply(reader.getKey()).dataType());
+            reader.getValue().read(line, value);
+            values.put(reader.getKey(), Optional.ofNullable(value.get()));
           }
         });
     return values;

@@ -10,13 +10,12 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.RescuedJson;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
@@ -43,7 +42,7 @@ public final class Rescue {
   private final TimeFormat times;
   private final RescuedJson json;
   private final Map<String, Declared> columns = new HashMap<>();
-  private final InternalRow scratch = new GenericInternalRow(1);
+  private final Cell unused = new Cell(DataTypes.NullType);
   private final Map<String, Long> misfits = new HashMap<>();
   private long records;
 
@@ -95,7 +94,7 @@ public final class Rescue {
 
   private void takeMisfits(Declared declared, byte[] bytes) {
     try {
-      declared.reader.read(bytes, scratch, 0);
+      declared.reader.read(bytes, unused);
     } catch (Rejection misfit) {
       Field field = declared.reader.field;
       json.hide(field);

@@ -4,14 +4,13 @@ import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.DecodedRow;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of a {@link ColumnProjection} for one split. */
@@ -24,7 +23,7 @@ final class RowReader implements Projection.Reader {
   private final int[] rescuedColumns;
 
   /** One value to read, and where it goes. {@code key} is the field of the record that holds it. */
-  private record Value(ColumnReader reader, InternalRow target, int column, String key) {}
+  private record Value(ColumnReader reader, Cell target, String key) {}
 
   RowReader(
       ColumnProjection projection,
@@ -44,18 +43,16 @@ final class RowReader implements Projection.Reader {
     List<Value> decoded = new ArrayList<>();
     for (ColumnProjection.Source source : projection.decoded()) {
       int column = names.indexOf(source.name());
-      InternalRow target =
-          column >= 0 ? row : new DecodedRow(new StructType().add("unused", source.type()));
       decoded.add(
           new Value(
               source.reader(scanner, projection.times()),
-              target,
-              Math.max(0, column),
+              column >= 0 ? row.cell(column) : new Cell(source.type()),
               source.field().keys().get(0)));
     }
-    InternalRow unused = new GenericInternalRow(1);
     for (ColumnProjection.Declared source : projection.onlyChecked()) {
-      decoded.add(new Value(source.reader(scanner, projection.times()), unused, 0, source.name()));
+      decoded.add(
+          new Value(
+              source.reader(scanner, projection.times()), new Cell(source.type()), source.name()));
     }
     this.values = decoded.toArray(Value[]::new);
     this.rescuedColumns =
@@ -74,7 +71,7 @@ final class RowReader implements Projection.Reader {
       return;
     }
     for (Value value : values) {
-      value.reader.read(bytes, value.target, value.column);
+      value.reader.read(bytes, value.target);
     }
     emit();
   }
@@ -84,15 +81,15 @@ final class RowReader implements Projection.Reader {
     try {
       for (Value value : values) {
         try {
-          value.reader.read(bytes, value.target, value.column);
+          value.reader.read(bytes, value.target);
         } catch (Rejection misfit) {
           into.takeMisfits(value.key, bytes);
-          value.reader.read(bytes, value.target, value.column);
+          value.reader.read(bytes, value.target);
         }
       }
       Slice rescued = into.value(bytes);
       for (int column : rescuedColumns) {
-        ValueReader.Text.set(row, column, rescued);
+        row.cell(column).setText(rescued);
       }
       emit();
       counts = rescued != null;
@@ -102,7 +99,6 @@ final class RowReader implements Projection.Reader {
   }
 
   private void emit() throws Rejection {
-
     check.check(row);
     rows.accept(row);
   }

@@ -10,18 +10,17 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.json.Timestamps;
+import dev.logsieve.reader.scan.Cell;
 import java.math.BigDecimal;
 import java.util.Locale;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Reads numbers, booleans, dates and times, quoted or not. It parses a value once, however many
- * jobs or terms read it.
+ * Reads numbers, booleans, dates and times, quoted or not, in all their forms. It parses a value
+ * once, however many jobs or terms read it.
  */
 final class ScalarReader extends ValueReader {
   private enum Kind {
@@ -37,22 +36,19 @@ final class ScalarReader extends ValueReader {
 
   private final Kind kind;
   private final DecimalType decimal;
-  private final Timestamps times;
-
+  final Timestamps times;
   private final MongoDates mongo = new MongoDates();
   private final boolean isInMongoDate;
   private final LineScanner scanner;
 
   // The value that was parsed at this version of the scanner.
   private long version = -1;
-  private boolean isNull;
-  private long whole;
-  private double floating;
-  private @Nullable Decimal exact;
+  private final Cell parsed;
 
   ScalarReader(Field field, DataType type, LineScanner scanner, TimeFormat format) {
     super(field, type);
     this.scanner = scanner;
+    this.parsed = new Cell(type);
     this.decimal = type instanceof DecimalType declared ? declared : DataTypes.createDecimalType();
     this.kind =
         type instanceof DecimalType
@@ -63,62 +59,23 @@ final class ScalarReader extends ValueReader {
   }
 
   @Override
-  public void read(byte[] bytes, InternalRow row, int column) throws Rejection {
+  public void read(byte[] bytes, Cell target) throws Rejection {
     if (version != scanner.version()) {
-      isNull = false;
-      if (!field.isPresent() || !parseUsual(bytes)) {
-        parse(bytes);
-      }
+      parse(bytes);
       version = scanner.version();
     }
-    if (isNull) {
-      row.setNullAt(column);
-    } else if (kind == Kind.LONG || kind == Kind.TIMESTAMP) {
-      row.setLong(column, whole);
-    } else if (kind == Kind.INTEGER || kind == Kind.DATE) {
-      row.setInt(column, (int) whole);
-    } else if (kind == Kind.DOUBLE) {
-      row.setDouble(column, floating);
-    } else if (kind == Kind.FLOAT) {
-      row.setFloat(column, (float) floating);
-    } else if (kind == Kind.BOOLEAN) {
-      row.setBoolean(column, whole != 0);
-    } else {
-      row.update(column, exact);
-    }
-  }
-
-  /**
-   * A quick way for numbers that fit one word, and for times in their most common form. Returns
-   * false for any other value.
-   */
-  private boolean parseUsual(byte[] bytes) {
-    if (kind == Kind.TIMESTAMP) {
-      whole = times.usualMicros(bytes, field);
-      return whole != Timestamps.UNUSUAL;
-    }
-    if (kind == Kind.DOUBLE) {
-      floating = Numbers.shortDouble(bytes, field.start(), field.end());
-      return floating >= 0;
-    }
-    if (kind != Kind.INTEGER && kind != Kind.LONG) {
-      return false;
-    }
-    whole = Numbers.shortWhole(bytes, field.start(), field.end());
-    return whole >= 0;
+    target.copy(parsed);
   }
 
   private void parse(byte[] bytes) throws Rejection {
     try {
       Slice value = isNull(bytes) ? null : text.scalar(bytes, field);
-      isNull = value == null || JsonText.isPlaceholder(value) || isOtherNull(value);
-      if (value == null || isNull) {
-        return;
-      }
-      if (kind == Kind.TIMESTAMP && isInMongoDate) {
-        whole = mongo.parseInner(bytes, field.start(), field.end());
+      if (value == null || JsonText.isPlaceholder(value) || isOtherNull(value)) {
+        parsed.setNull();
+      } else if (kind == Kind.TIMESTAMP && isInMongoDate) {
+        parsed.setBits(mongo.parseInner(bytes, field.start(), field.end()));
       } else if (kind == Kind.TIMESTAMP && bytes[field.start()] == '{') {
-        whole = mongo.parseObject(bytes, field.start());
+        parsed.setBits(mongo.parseObject(bytes, field.start()));
       } else {
         parse(value);
       }
@@ -143,22 +100,22 @@ final class ScalarReader extends ValueReader {
 
   private void parse(Slice value) throws Rejection {
     switch (kind) {
-      case INTEGER -> whole = Numbers.parseInt(value);
-      case LONG -> whole = Numbers.parseLong(value);
-      case FLOAT -> floating = Numbers.parseFloat(value);
+      case INTEGER -> parsed.setBits(Numbers.parseInt(value));
+      case LONG -> parsed.setBits(Numbers.parseLong(value));
+      case FLOAT -> parsed.setFloat(Numbers.parseFloat(value));
       case DOUBLE -> {
-        floating = Numbers.parseDouble(value);
+        parsed.setDouble(Numbers.parseDouble(value));
         if (Numbers.isRoundedAsDouble(value)) {
           scanner.noteRounded(field);
         }
       }
       case DECIMAL -> {
         BigDecimal digits = Numbers.parseDecimal(value, decimal.precision(), decimal.scale());
-        exact = Decimal.apply(digits, decimal.precision(), decimal.scale());
+        parsed.set(Decimal.apply(digits, decimal.precision(), decimal.scale()));
       }
-      case BOOLEAN -> whole = parseBoolean(value) ? 1 : 0;
-      case DATE -> whole = times.parseDays(value);
-      case TIMESTAMP -> whole = times.parseMicros(value);
+      case BOOLEAN -> parsed.setBoolean(parseBoolean(value));
+      case DATE -> parsed.setBits(times.parseDays(value));
+      case TIMESTAMP -> parsed.setBits(times.parseMicros(value));
     }
   }
 

@@ -6,11 +6,9 @@ import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TimeFormat;
-import dev.logsieve.reader.scan.DecodedRow;
-import dev.logsieve.reader.scan.TextViews;
+import dev.logsieve.reader.scan.Cell;
 import java.util.List;
 import java.util.Locale;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class ValueReader extends ColumnReader {
   final Field field;
   final JsonText text = new JsonText();
-  private final DataType type;
+  final DataType type;
 
   ValueReader(Field field, DataType type) {
     this.field = field;
@@ -30,12 +28,14 @@ public abstract class ValueReader extends ColumnReader {
     if (type.equals(DataTypes.StringType)) {
       return new Text(field);
     }
-    return Schemas.isScalar(type)
-        ? scanner.shared(
+    if (!Schemas.isScalar(type)) {
+      return new ContainerReader(field, type, scanner, times);
+    }
+    return QuickReader.before(
+        scanner.shared(
             List.of(field, type, times),
             ScalarReader.class,
-            () -> new ScalarReader(field, type, scanner, times))
-        : new ContainerReader(field, type, scanner, times);
+            () -> new ScalarReader(field, type, scanner, times)));
   }
 
   final boolean isNull(byte[] bytes) {
@@ -55,16 +55,8 @@ public abstract class ValueReader extends ColumnReader {
     }
 
     @Override
-    public void read(byte[] bytes, InternalRow row, int column) throws Rejection {
-      set(row, column, slice(bytes));
-    }
-
-    public static void set(InternalRow row, int column, @Nullable Slice value) {
-      if (row instanceof DecodedRow decoded) {
-        decoded.cell(column).setText(value);
-      } else {
-        row.update(column, value == null ? null : TextViews.of(value));
-      }
+    public void read(byte[] bytes, Cell target) throws Rejection {
+      target.setText(slice(bytes));
     }
 
     public @Nullable Slice slice(byte[] bytes) throws Rejection {

@@ -98,6 +98,14 @@ public final class Cell {
     bits = value;
   }
 
+  public void setFloat(float value) {
+    setBits(Float.floatToRawIntBits(value));
+  }
+
+  public void setDouble(double value) {
+    setBits(Double.doubleToRawLongBits(value));
+  }
+
   public void setBoolean(boolean value) {
     setBits(value ? 1 : 0);
   }
@@ -114,8 +122,11 @@ public final class Cell {
   public void copy(Cell other) {
     isNull = other.isNull;
     bits = other.bits;
-    text = other.text;
-    object = other.object;
+    if (other.kind == Kind.TEXT) {
+      text = other.text;
+    } else if (other.kind == Kind.OBJECT) {
+      object = other.object;
+    }
   }
 
   /** Takes a value in Spark's internal form. */
@@ -127,8 +138,8 @@ public final class Cell {
     switch (kind) {
       case BOOLEAN -> setBoolean((Boolean) value);
       case INT, LONG -> setBits(((Number) value).longValue());
-      case FLOAT -> setBits(Float.floatToRawIntBits((Float) value));
-      case DOUBLE -> setBits(Double.doubleToRawLongBits((Double) value));
+      case FLOAT -> setFloat((Float) value);
+      case DOUBLE -> setDouble((Double) value);
       case TEXT -> setText(TextViews.slice((UTF8String) value));
       case OBJECT -> {
         isNull = false;

@@ -59,29 +59,4 @@ public final class DecodedRow extends GenericInternalRow {
   public @Nullable UTF8String getUTF8String(int column) {
     return isNullAt(column) ? null : TextViews.of(cells[column].text());
   }
-
-  @Override
-  public void setNullAt(int column) {
-    cells[column].setNull();
-  }
-
-  @Override
-  public void setInt(int column, int value) {
-    cells[column].setBits(value);
-  }
-
-  @Override
-  public void setLong(int column, long value) {
-    cells[column].setBits(value);
-  }
-
-  @Override
-  public void setDouble(int column, double value) {
-    cells[column].setBits(Double.doubleToRawLongBits(value));
-  }
-
-  @Override
-  public void update(int column, @Nullable Object value) {
-    cells[column].set(value);
-  }
 }

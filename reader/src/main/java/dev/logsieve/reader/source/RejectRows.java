@@ -6,6 +6,7 @@ import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.scan.Accounting;
+import dev.logsieve.reader.scan.DecodedRow;
 import dev.logsieve.reader.scan.Reject;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.util.function.Consumer;
@@ -28,7 +29,7 @@ record RejectRows(ColumnProjection projection, boolean keep) implements Accounti
 
   @Override
   public SplitAccount open(Split split, Storage storage, Consumer<InternalRow> rows) {
-    InternalRow row = projection.emptyRow(split);
+    DecodedRow row = projection.emptyRow(split);
     int column = ArrayUtils.indexOf(projection.schema().fieldNames(), LogsieveSource.REJECT_COLUMN);
     return new SplitAccount(split) {
       @Override
@@ -41,7 +42,7 @@ record RejectRows(ColumnProjection projection, boolean keep) implements Accounti
                       + " column _reject."));
         }
         if (column >= 0) {
-          row.update(column, describe(reject));
+          row.cell(column).set(describe(reject));
         }
         rows.accept(row);
       }
