@@ -230,7 +230,28 @@
             </goals>
             <configuration>
               <includeScope>provided</includeScope>
+              <excludeGroupIds>org.codehaus.janino</excludeGroupIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Spark's compiler has a placeholder signature, and a class-data archive leaves out signed classes. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <zip destfile="${project.build.directory}/lib/janino.jar" duplicate="preserve">
+                  <zipfileset src="${org.codehaus.janino:janino:jar}" excludes="META-INF/*.*"/>
+                  <zipfileset src="${org.codehaus.janino:commons-compiler:jar}" excludes="META-INF/*.*"/>
+                </zip>
+              </target>
             </configuration>
           </execution>
         </executions>
