@@ -8,8 +8,8 @@ import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Reads short numbers and the most common form of a time, and leaves all else to a {@link
- * ScalarReader}. Each type has a small class of its own, which is twice as fast as one method that
- * chooses by the type.
+ * ScalarReader}. Each type has a small class of its own, which is nearly twice as fast as one
+ * method that chooses by the type.
  */
 abstract class QuickReader extends ValueReader {
   final ScalarReader general;

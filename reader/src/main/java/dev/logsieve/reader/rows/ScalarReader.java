@@ -34,16 +34,18 @@ final class ScalarReader extends ValueReader {
     TIMESTAMP
   }
 
+  final Timestamps times;
+
   private final Kind kind;
   private final DecimalType decimal;
-  final Timestamps times;
   private final MongoDates mongo = new MongoDates();
   private final boolean isInMongoDate;
   private final LineScanner scanner;
 
-  // The value that was parsed at this version of the scanner.
-  private long version = -1;
   private final Cell parsed;
+
+  /** The scanner's version at which {@link #parsed} was filled. */
+  private long version = -1;
 
   ScalarReader(Field field, DataType type, LineScanner scanner, TimeFormat format) {
     super(field, type);
