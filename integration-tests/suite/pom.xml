@@ -115,8 +115,11 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>@${project.root}/bin/jvm.options -Xmx1g -XX:TieredStopAtLevel=1</argLine>
+          <!-- A test mostly waits for one JVM at a time to start, which would leave a core idle. -->
+          <forkCount>2</forkCount>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
+            <fork>fork-${surefire.forkNumber}</fork>
             <project.root>${project.root}</project.root>
             <project.version>${project.version}</project.version>
           </systemPropertyVariables>

@@ -23,6 +23,9 @@ record Shell(Process process, Path log) {
   static final Path ROOT = Path.of(System.getProperty("project.root"));
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
+  /** The name of this JVM among those that share the tests. */
+  private static final String FORK = System.getProperty("fork", "fork-1");
+
   /** The logs stay here, for a look after a failure. */
   static final Path WORK = workFolder();
 
@@ -39,7 +42,7 @@ record Shell(Process process, Path log) {
 
   private static Path workFolder() {
     try {
-      Path work = ROOT.resolve("integration-tests/suite/target/work");
+      Path work = ROOT.resolve("integration-tests/suite/target/work").resolve(FORK);
       FileUtils.deleteDirectory(work.toFile());
       Files.createDirectories(work);
       // With this as their only resolver, the JVMs can reach nothing but loopback by name.
