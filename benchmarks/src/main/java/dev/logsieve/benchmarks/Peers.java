@@ -57,10 +57,17 @@ final class Peers implements Callable<Integer> {
         table().run(bench, runs, name, 1, TableLoad.ARMS);
       } else {
         PeerJob job = requireNonNull(PeerJob.all().get(name), "there is no job " + name);
-        alone(name, job).run(bench, runs, name, job.share(), arms);
+        if (!armsFor(job).isEmpty()) {
+          alone(name, job).run(bench, runs, name, job.share(), armsFor(job));
+        }
       }
     }
     return 0;
+  }
+
+  /** Stock Spark reads zstd only with Hadoop's native library, which its jars do not include. */
+  private List<String> armsFor(PeerJob job) {
+    return job == Shape.ZSTD_QUERY ? ListUtils.removeAll(arms, List.of("stock")) : arms;
   }
 
   private Race together() {
