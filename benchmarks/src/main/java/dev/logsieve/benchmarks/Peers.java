@@ -57,8 +57,9 @@ final class Peers implements Callable<Integer> {
         table().run(bench, runs, name, 1, TableLoad.ARMS);
       } else {
         PeerJob job = requireNonNull(PeerJob.all().get(name), "there is no job " + name);
-        if (!armsFor(job).isEmpty()) {
-          alone(name, job).run(bench, runs, name, job.share(), armsFor(job));
+        List<String> able = armsFor(job);
+        if (!able.isEmpty()) {
+          alone(name, job).run(bench, runs, name, job.share(), able);
         }
       }
     }
