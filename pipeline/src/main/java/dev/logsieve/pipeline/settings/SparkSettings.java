@@ -52,11 +52,14 @@ public final class SparkSettings {
           "127.0.0.1",
           "spark.ui.enabled",
           "false",
-          // There is no UI to show a long plan in, and no network for a broadcast to cross.
+          // There is no UI to show a long plan in, and no network for a broadcast or a result to
+          // cross.
           "spark.sql.ui.explainMode",
           "simple",
           "spark.broadcast.compress",
           "false",
+          "spark.task.maxDirectResultSize",
+          "64m",
           // In a large heap Spark takes pages of 64 MiB, which short tasks clear and never fill.
           // A task may have 8,192 pages.
           "spark.buffer.pageSize",
