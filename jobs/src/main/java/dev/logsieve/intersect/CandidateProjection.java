@@ -9,6 +9,7 @@ import dev.logsieve.reader.rows.Projection;
 import java.io.Reader;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -23,12 +24,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shapes those of the list's join keys. No other is even hashed, so a key of a million path
  *     segments costs no more than reading it.
+ * @param isExact whether the filter passes only listed keys, so that no join follows
  * @param profile gathers a key to quote if nothing matches
  */
 record CandidateProjection(
     IntersectJob.Matching matching,
     BitSet shapes,
-    @Nullable Broadcast<BloomFilter> filter,
+    @Nullable Broadcast<KeyFilter> filter,
+    boolean isExact,
     KeyProfile profile)
     implements Projection {
   /** The tally of records whose key is missing, null or empty. */
@@ -62,10 +65,15 @@ record CandidateProjection(
   }
 
   @Override
+  public Optional<String> describeWork() {
+    return isExact ? Optional.of("matched inside the scan") : Optional.empty();
+  }
+
+  @Override
   public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
     return new CandidateReader(
         this,
         new KeyReader(matching.key(), scanner),
-        new CandidateRows(matching, split.index(), rows));
+        new CandidateRows(matching, isExact, split.index(), rows));
   }
 }

@@ -22,7 +22,7 @@ final class CandidateReader implements Projection.Reader {
   private final JoinKeys joinKeys;
   private final BitSet shapes;
   private final boolean keepsLines;
-  private final @Nullable BloomFilter filter;
+  private final @Nullable KeyFilter filter;
   private final @Nullable FilterBatch batch;
   private final Consumer<Slice> hasher = this::hash;
   private final FilterBatch.Held unbatched = new FilterBatch.Held();
@@ -41,7 +41,7 @@ final class CandidateReader implements Projection.Reader {
     this.shapes = projection.shapes();
     this.keepsLines = emit.isRecords() || emit == Emit.MATCHES;
     this.filter = projection.filter() == null ? null : projection.filter().value();
-    this.batch = filter == null ? null : new FilterBatch(filter);
+    this.batch = filter == null ? null : new FilterBatch(filter.bloom);
   }
 
   @Override
@@ -92,8 +92,7 @@ final class CandidateReader implements Projection.Reader {
           key,
           shapes,
           joinKey -> {
-            if (shapes.get(joinKeys.shape(joinKey))
-                && (filter == null || filter.mightContain(BloomFilter.hash(joinKey)))) {
+            if (shapes.get(joinKeys.shape(joinKey)) && (filter == null || filter.passes(joinKey))) {
               rows.add(key, joinKey);
             }
           });

@@ -25,6 +25,7 @@ final class CandidateRows {
   private final Emit emit;
   private final boolean withKeys;
   private final boolean severalKeys;
+  private final boolean dropsMatches;
   private final long firstId;
   private final Consumer<InternalRow> out;
 
@@ -43,10 +44,12 @@ final class CandidateRows {
   private byte @Nullable [] line;
   private boolean any;
 
-  CandidateRows(IntersectJob.Matching matching, int split, Consumer<InternalRow> out) {
+  CandidateRows(
+      IntersectJob.Matching matching, boolean isExact, int split, Consumer<InternalRow> out) {
     this.emit = matching.emit();
     this.withKeys = emit == Emit.MATCHES || (emit == Emit.KEYS && matching.match() != Match.EXACT);
     this.severalKeys = !matching.key().arrays().isEmpty();
+    this.dropsMatches = isExact && emit == Emit.UNMATCHED_RECORDS;
     this.firstId = (long) split << 40;
     this.out = out;
   }
@@ -61,6 +64,9 @@ final class CandidateRows {
   void add(Slice key, Slice joinKey) {
     boolean first = !any;
     any = true;
+    if (dropsMatches) {
+      return;
+    }
     UTF8String joined = UTF8String.fromBytes(joinKey.copy());
     UTF8String shown = withKeys ? UTF8String.fromBytes(key.copy()) : null;
     if (severalKeys) {

@@ -16,10 +16,7 @@ import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
-/**
- * Builds the filter on the executors. No task holds more than one shard of it, and the driver sees
- * only finished shards, never the list.
- */
+/** Builds the filter from the list. */
 final class FilterBuilder {
   private static final int SHARD_WORDS = 1 << 20;
   private static final int USUAL_ROW_BYTES = 40;
@@ -30,10 +27,38 @@ final class FilterBuilder {
 
   private static final int MOST_FETCHED_WORDS = SHARDS_PER_FETCH * SHARD_WORDS;
 
+  /** The driver handles a list of this size in about half a second, while the cores wait. */
+  private static final long LARGEST_EXACT_LIST = 64L << 20;
+
+  /** An exact filter may take several times the size of its list, and the driver has copies. */
+  private static final int HEAP_PER_LIST_BYTE = 64;
+
   private FilterBuilder() {}
 
-  /** A small list is hashed on a guess at its length, which usually saves reading it to count. */
-  static Optional<BloomFilter> build(Scan list, long heapBytes) {
+  static boolean canBeExact(long listBytes, long heapBytes) {
+    return listBytes <= Math.min(LARGEST_EXACT_LIST, heapBytes / HEAP_PER_LIST_BYTE);
+  }
+
+  /** Brings all the list's join keys to the driver. */
+  static KeyFilter exact(Scan list, long heapBytes) {
+    List<byte[]> parts =
+        list.rows()
+            .rdd(row -> row.getUTF8String(0).copy())
+            .mapPartitions(some -> List.of(KeySet.pack(some)).iterator())
+            .collect();
+    int count = Math.toIntExact(list.finish().tally(ListFormat.ENTRIES));
+    KeySet keys = new KeySet(parts, count);
+    Size size = Size.of(count, heapBytes, Integer.MAX_VALUE).orElseThrow();
+    return new KeyFilter(
+        new BloomFilter(size, new long[][] {shard(keys.hashes().iterator(), size)}), keys);
+  }
+
+  /**
+   * Builds a Bloom filter on the executors. No task holds more than one shard of it, and the driver
+   * sees only finished shards, never the list. A small list is hashed on a guess at its length,
+   * which usually saves reading it to count.
+   */
+  static Optional<KeyFilter> approximate(Scan list, long heapBytes) {
     JavaRDD<Long> hashes = list.rows().rdd(row -> BloomFilter.hash(row.getUTF8String(0)));
     long guess = list.source().listing().weight() / USUAL_ROW_BYTES + 1;
     Optional<BloomFilter> guessed =
@@ -43,7 +68,8 @@ final class FilterBuilder {
     long keys = list.finish().tally(ListFormat.ENTRIES);
     return guessed
         .filter(filter -> keys <= guess)
-        .or(() -> Size.of(keys, heapBytes, SHARD_WORDS).map(size -> build(hashes, size)));
+        .or(() -> Size.of(keys, heapBytes, SHARD_WORDS).map(size -> build(hashes, size)))
+        .map(bloom -> new KeyFilter(bloom, null));
   }
 
   static BloomFilter build(JavaRDD<Long> hashes, Size size) {

@@ -43,7 +43,10 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
-/** One intersection: read the list, build the filter from it, then join what passes the filter. */
+/**
+ * One intersection: read the list, build the filter from it, then join what passes the filter. The
+ * filter of a small list may be exact, and then no join is needed.
+ */
 final class IntersectPlan implements JobPlan {
   private final IntersectJob job;
   private final Emit emit;
@@ -52,7 +55,8 @@ final class IntersectPlan implements JobPlan {
   private final Scan list;
   private final KeyProfile recordKeys;
   private final LongAccumulator matchedEntries;
-  private @Nullable Broadcast<BloomFilter> filter;
+  private final boolean isExact;
+  private @Nullable Broadcast<KeyFilter> filter;
 
   IntersectPlan(IntersectJob job, JobContext context) throws IOException {
     Engine engine = context.engine();
@@ -78,6 +82,10 @@ final class IntersectPlan implements JobPlan {
         Parallel.map(files.files(), file -> Unpacker.isPacked(engine.storage(), file))
             .contains(true);
     OptionalLong size = isPacked ? OptionalLong.empty() : OptionalLong.of(2 * files.bytes());
+    this.isExact =
+        mayMatchInScan()
+            && !isPacked
+            && FilterBuilder.canBeExact(files.bytes(), engine.smallestHeap());
     RejectLimit limit = job.list().rejectLimit().orElse(context.input().rejectLimit());
     this.list =
         new Scan(
@@ -92,6 +100,17 @@ final class IntersectPlan implements JobPlan {
                 "--set intersect.list.max-rejected=N"),
             context.input(),
             context.staging().workFolder());
+  }
+
+  /**
+   * The other emit modes need the join: for the list's entries, or so that its shuffle gathers a
+   * few matching lines into a few files.
+   */
+  private boolean mayMatchInScan() {
+    return (emit == Emit.KEYS || emit == Emit.UNMATCHED_RECORDS)
+        && job.filtered()
+        && context.strategy().isDeclarative()
+        && context.input().pushDown();
   }
 
   @Override
@@ -122,8 +141,7 @@ final class IntersectPlan implements JobPlan {
                         context
                             .engine()
                             .describing(
-                                "intersect: build the filter from the list",
-                                () -> FilterBuilder.build(list, context.engine().smallestHeap())))
+                                "intersect: build the filter from the list", this::buildFilter))
                 .map(context.engine().context()::broadcast)
                 .orElse(null);
       }
@@ -131,9 +149,17 @@ final class IntersectPlan implements JobPlan {
     }
   }
 
+  private Optional<KeyFilter> buildFilter() {
+    long heap = context.engine().smallestHeap();
+    return isExact
+        ? Optional.of(FilterBuilder.exact(list, heap))
+        : FilterBuilder.approximate(list, heap);
+  }
+
   @Override
   public Projection projection() {
-    return new CandidateProjection(job.matching(), format.profile().shapes(), filter, recordKeys);
+    return new CandidateProjection(
+        job.matching(), format.profile().shapes(), filter, isExact, recordKeys);
   }
 
   /** The filter drops nearly every line, unless those are the ones that are wanted. */
@@ -154,6 +180,20 @@ final class IntersectPlan implements JobPlan {
 
   @Override
   public Result result(Rows candidates) {
+    Dataset<Row> rows = isExact ? withoutJoin(candidates.dataFrame()) : joined(candidates);
+    return new Result(
+        (emit == Emit.KEYS ? oneLineEach(rows) : rows).toDF(emit.columns()),
+        job.storedAs(),
+        List.of());
+  }
+
+  private Dataset<Row> withoutJoin(Dataset<Row> matched) {
+    return emit == Emit.KEYS
+        ? matched.select(job.matching().match() == Match.EXACT ? "join_key" : "key").distinct()
+        : matched.select("line");
+  }
+
+  private Dataset<Row> joined(Rows candidates) {
     Rows entries = list.rows();
     Engine engine = context.engine();
     Intersection intersection =
@@ -165,25 +205,22 @@ final class IntersectPlan implements JobPlan {
           case SQL -> new SqlIntersect(candidates.dataFrame(), entries.dataFrame());
         };
     boolean several = job.matching().hasSeveralJoinKeys();
-    Dataset<Row> rows =
-        switch (emit) {
-          case KEYS ->
-              oneLineEach(
-                  job.matching().match() == Match.EXACT
-                      ? intersection.sharedJoinKeys()
-                      : intersection.keys());
-          case RECORDS, UNMATCHED_RECORDS ->
-              several ? intersection.recordsByAnyKey(emit) : intersection.records(emit);
-          case ENTRIES -> intersection.entries();
-          case UNMATCHED_ENTRIES -> unmatched(intersection.markedEntries());
-          case MATCHES ->
-              intersection
-                  .matches()
-                  .toDF(emit.columns())
-                  .withColumn("record", col("record").cast(DataTypes.StringType));
-          case ENTRY_COUNTS -> intersection.entryCounts();
-        };
-    return new Result(rows.toDF(emit.columns()), job.storedAs(), List.of());
+    return switch (emit) {
+      case KEYS ->
+          job.matching().match() == Match.EXACT
+              ? intersection.sharedJoinKeys()
+              : intersection.keys();
+      case RECORDS, UNMATCHED_RECORDS ->
+          several ? intersection.recordsByAnyKey(emit) : intersection.records(emit);
+      case ENTRIES -> intersection.entries();
+      case UNMATCHED_ENTRIES -> unmatched(intersection.markedEntries());
+      case MATCHES ->
+          intersection
+              .matches()
+              .toDF(emit.columns())
+              .withColumn("record", col("record").cast(DataTypes.StringType));
+      case ENTRY_COUNTS -> intersection.entryCounts();
+    };
   }
 
   @Override
@@ -229,7 +266,7 @@ final class IntersectPlan implements JobPlan {
     ListSummary summary = ListSummary.of(list.finish(), format.layouts().size());
 
     notes.addAll(summary.notes(format.layouts().stream().flatMap(List::stream).toList()));
-    long filterBytes = filter == null ? 0 : filter.value().bytes();
+    long filterBytes = filter == null ? 0 : filter.value().bloom.bytes();
     IntersectStatistics.Filtering filtering =
         new IntersectStatistics.Filtering(
             keyless,

@@ -53,20 +53,29 @@ class IntersectPropertyTest extends EveryStrategy {
     writeLists(urls, random);
     writeLines(urls, arrays, random);
     for (Emit emit : Emit.values()) {
-      intersect(
-              "--list=~/one.tsv",
-              "--list=~/two.tsv",
-              "--list-column=2",
-              "--key=" + (arrays ? "links[].url" : "url"),
-              "--match=" + match,
-              "--emit=" + Messages.label(emit),
-              "--format=jsonl",
-              "--set=input.split-size=9k",
-              "--set=intersect.filter=" + (random.nextInt(4) > 0))
-          .succeeded();
       List<String> expected = expected(match, Messages.label(emit));
       assertThat(expected).isNotEmpty();
-      assertThat(lines("out")).as("%s", emit).containsExactlyInAnyOrderElementsOf(expected);
+      // By default these two may be matched inside the scan, so the join needs a run of its own.
+      List<String> ways =
+          strategy.isDeclarative() && (emit == Emit.KEYS || emit == Emit.UNMATCHED_RECORDS)
+              ? List.of("input.push-down=true", "input.push-down=false")
+              : List.of("intersect.filter=" + (random.nextInt(4) > 0));
+      for (String way : ways) {
+        intersect(
+                "--list=~/one.tsv",
+                "--list=~/two.tsv",
+                "--list-column=2",
+                "--key=" + (arrays ? "links[].url" : "url"),
+                "--match=" + match,
+                "--emit=" + Messages.label(emit),
+                "--format=jsonl",
+                "--set=input.split-size=9k",
+                "--set=" + way)
+            .succeeded();
+        assertThat(lines("out"))
+            .as("%s with %s", emit, way)
+            .containsExactlyInAnyOrderElementsOf(expected);
+      }
     }
   }
 

@@ -222,6 +222,19 @@ class IntersectTest extends EveryStrategy {
         .isLessThan(records.size() / 10);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--emit=keys", "--emit=unmatched-records"})
+  void aSmallListIsMatchedInsideTheScan(String emit) throws IOException {
+    write("in", pages(1, 2));
+    write("list", listOf(1));
+    String inside = "matched inside the scan";
+    String plan = intersect(emit, "--dry-run").succeeded().out();
+    assertThat(plan.contains(inside)).isEqualTo(strategy.isDeclarative());
+    for (String off : List.of("--set=input.push-down=false", "--set=intersect.filter=off")) {
+      assertThat(intersect(emit, "--dry-run", off).succeeded().out()).doesNotContain(inside);
+    }
+  }
+
   @Test
   void aKeyMayLieInArrays() throws IOException {
     writeJson(
