@@ -59,19 +59,26 @@ final class JsonLines implements Framing {
 
   /** The usual case, in which the scanner finds the record's end as it checks it. */
   private boolean scanInPlace() throws IOException {
+    // With recursion in place of this loop, the JIT would compile the scanner into it twice.
+    do {
+      int end = record.tryObject(window.bytes, window.position);
+      int next = end < 0 ? ~end : JsonSyntax.skipSpace(window.bytes, end);
+      if (end == JsonSyntax.TOO_DEEP || next < window.filled - (end < 0 ? LONGEST_WORD : 0)) {
+        return end >= 0 && endAt(next);
+      }
+    } while (readFurther());
+    return false;
+  }
+
+  /** Takes the scanned object, if a line break or another object is at this position after it. */
+  private boolean endAt(int next) {
     byte[] bytes = window.bytes;
-    int start = window.position;
-    int end = record.tryObject(bytes, start);
-    int next = end < 0 ? ~end : JsonSyntax.skipSpace(bytes, end);
-    if (end != JsonSyntax.TOO_DEEP && next >= window.filled - (end < 0 ? LONGEST_WORD : 0)) {
-      return readFurther() && scanInPlace();
-    }
-    if (end < 0 || (bytes[next] != '\n' && bytes[next] != '{')) {
+    if (bytes[next] != '\n' && bytes[next] != '{') {
       return false;
     }
     insideLine = bytes[next] == '{';
+    record.confirm(bytes, window.position, bytes[next - 1] == '\r' ? next - 1 : next);
     window.position = next;
-    record.confirm(bytes, start, bytes[next - 1] == '\r' ? next - 1 : next);
     return true;
   }
 
