@@ -19,6 +19,9 @@ interface Race {
   /** The part of the data on which each arm runs once more, to show what a further GiB costs. */
   double SMALL = 0.1;
 
+  /** Below this, the two runs differ by little more than noise. */
+  double LEAST_FURTHER_GIB = 0.5;
+
   /** The commands of one arm, on this part of the data. */
   List<List<String>> processes(String arm, double part, Path output) throws IOException;
 
@@ -46,11 +49,6 @@ interface Race {
       }
     }
     double further = Values.size(bench.size(share), 1, 1L << 50) * (1 - SMALL) / (1 << 30);
-    List<String> costs = new ArrayList<>();
-    for (Map.Entry<String, Double> arm : cpu.entrySet()) {
-      double small = cost(bench, processes(arm.getKey(), SMALL, bench.fresh("output"))).cpu;
-      costs.add(arm.getKey() + " " + Messages.decimal((arm.getValue() - small) / further, 1));
-    }
     System.out.println(
         name
             + ", "
@@ -58,9 +56,15 @@ interface Race {
             + ", "
             + Messages.count(runs, "round")
             + "\n"
-            + timings.table()
-            + "\n  CPU seconds for each further GiB: "
-            + String.join(", ", costs));
+            + timings.table());
+    if (further >= LEAST_FURTHER_GIB) {
+      List<String> costs = new ArrayList<>();
+      for (Map.Entry<String, Double> arm : cpu.entrySet()) {
+        double small = cost(bench, processes(arm.getKey(), SMALL, bench.fresh("output"))).cpu;
+        costs.add(arm.getKey() + " " + Messages.decimal((arm.getValue() - small) / further, 1));
+      }
+      System.out.println("  CPU seconds for each further GiB: " + String.join(", ", costs));
+    }
   }
 
   private static Cost cost(Bench bench, List<List<String>> processes) throws IOException {
