@@ -31,11 +31,12 @@ record AggregatePlan(
     implements JobPlan {
   static AggregatePlan of(AggregateJob job, JobContext context) {
     Query query = Query.of(job);
-    boolean mayPushDown = context.strategy().isDeclarative() && context.input().pushDown();
     return new AggregatePlan(
         job,
         query,
-        mayPushDown ? PartialTotals.of(query, context.inputs().json().weight()) : Optional.empty(),
+        context.mayPushDown()
+            ? PartialTotals.of(query, context.inputs().json().weight())
+            : Optional.empty(),
         context);
   }
 

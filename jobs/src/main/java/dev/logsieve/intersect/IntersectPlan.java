@@ -109,8 +109,7 @@ final class IntersectPlan implements JobPlan {
   private boolean mayMatchInScan() {
     return (emit == Emit.KEYS || emit == Emit.UNMATCHED_RECORDS)
         && job.filtered()
-        && context.strategy().isDeclarative()
-        && context.input().pushDown();
+        && context.mayPushDown();
   }
 
   @Override

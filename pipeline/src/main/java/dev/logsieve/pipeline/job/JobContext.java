@@ -22,4 +22,9 @@ public record JobContext(
     long scanMemory,
     Strategy strategy,
     Staging staging,
-    Console console) {}
+    Console console) {
+  /** Whether the scan may take over work that the strategy would otherwise do. */
+  public boolean mayPushDown() {
+    return strategy.isDeclarative() && input.pushDown();
+  }
+}
