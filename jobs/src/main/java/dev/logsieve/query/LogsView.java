@@ -4,10 +4,8 @@ import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.pushdown.PushdownBuilder;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.ScanTable;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Dataset;
@@ -127,14 +125,14 @@ final class LogsView {
     return new ScanTable("logs", declared, this::newScanBuilder).load(spark);
   }
 
-  private ScanBuilder newScanBuilder() {
+  private ScanBuilder newScanBuilder(boolean isApproved) {
     if (takesWork) {
       return PushdownBuilder.of(
-          new PushdownBuilder.Terms(declared, true, Optional.of(ZoneOffset.UTC)),
+          new PushdownBuilder.Terms(declared, true, isApproved),
           true,
           request -> scans.apply(request));
     }
-    // With no filters to take, it leaves them in the order in which the user wrote them.
+    // A builder that is offered filters would change their order, even if it took none.
     return new SupportsPushDownRequiredColumns() {
       private StructType requested = declared;
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -20,7 +21,7 @@ import org.apache.spark.sql.SparkSession;
 final class PushdownCases {
   static final String SCHEMA =
       "k INT, s STRING, l BIGINT, x DOUBLE, t TIMESTAMP, d DATE, b BOOLEAN, p DECIMAL(9,2), e"
-          + " STRUCT<n: INT, u: STRING>";
+          + " STRUCT<n: INT, u: STRING>, c STRING";
 
   private static final String NOTHING = "";
   private static final String FILTER = "filtered";
@@ -92,7 +93,13 @@ final class PushdownCases {
               "SELECT count(*) AS n FROM logs WHERE k = 1 AND l > (SELECT min(l) FROM logs WHERE k"
                   + " = 2)",
               BOTH,
-              NOTHING));
+              NOTHING),
+          new Case("SELECT count(DISTINCT 1) AS n, count(*) AS m FROM logs", NOTHING),
+          new Case(
+              "SELECT count_if(NOT v) AS n FROM (SELECT CAST(c AS BOOLEAN) AS v FROM logs)",
+              NOTHING),
+          new Case("SELECT k > 1 AND NULL AS v, count(*) AS n FROM logs GROUP BY 1", NOTHING),
+          new Case("SELECT k FROM logs WHERE startswith(s, c) OR endswith(s, c)", NOTHING));
 
   private PushdownCases() {}
 
@@ -129,12 +136,21 @@ final class PushdownCases {
                   "'t':'" + time + "'",
                   "'d':'2026-01-0" + pick.apply("1|2|3") + "'",
                   "'b':" + pick.apply("true|false|'true'"),
+                  "'c':" + pick.apply("'0'|'1'"),
                   "'p':" + pick.apply("1.25|2"),
                   "'e':" + pick.apply("null|{}|{'n':1}|{'n':2,'u':'v'}|{'u':'w'}"))
               .filter(field -> random.nextInt(8) > 0)
               .collect(joining(",", "{", "}\n")));
     }
     return records.toString().replace('\'', '"');
+  }
+
+  /** The same kind of records, with only the spellings that Spark's JSON reader takes too. */
+  static String standardRecords(long seed) {
+    return StringUtils.replaceEach(
+        records(seed),
+        new String[] {"\"k\":\"1\"", "1e0", "\"0.5\"", "NaN", "\"true\""},
+        new String[] {"\"k\":1", "1", "0.5", "null", "true"});
   }
 
   /** The most work that any scan in a plan does. */

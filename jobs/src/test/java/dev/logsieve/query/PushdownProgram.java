@@ -74,6 +74,10 @@ public final class PushdownProgram {
       spark.conf().set("spark.sql.ansi.enabled", true);
       spark.conf().set("spark.sql.session.timeZone", "Europe/Berlin");
       PushdownCases.ALL.forEach(query -> PushdownCases.checkSource(spark, input, query));
+      for (long seed = 100; seed < 100 + Long.getLong("logsieve.seeds", 1); seed++) {
+        new PushdownComparison(spark, Files.createDirectory(folder.resolve("seed" + seed)), seed)
+            .run();
+      }
     }
     System.out.println("all answers agree");
   }

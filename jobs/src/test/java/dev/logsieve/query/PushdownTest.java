@@ -12,10 +12,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -97,6 +99,39 @@ class PushdownTest extends Sandbox {
           .isEqualTo(cases.get(index).workInQuery());
     }
     assertThat(query(cases.get(0).sql(), "--dry-run", OFF).out()).doesNotContain("inside the scan");
+  }
+
+  /** With -Dlogsieve.seeds=N, it tries that many. */
+  static LongStream seeds() {
+    return LongStream.range(0, Long.getLong("logsieve.seeds", 3));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void randomQueriesGiveOneAnswerUnderRandomSettings(long seed) throws IOException {
+    new PushdownComparison(ENGINE.spark(), folder, seed).run();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void simpleConditionsAreTestedBeforeACast(boolean generatesCode) throws IOException {
+    writeJson("in", "{'s':'x','k':1}", "{'s':'x'}", "{'s':'7','k':2}", "broken");
+    for (String simple :
+        List.of(
+            "k = 2",
+            "(k = 2 OR l = 1)",
+            "k IS NOT NULL AND (s = '7' OR l IS NULL) AND NOT k <=> 1")) {
+      for (String isOn : List.of("true", "false")) {
+        Answer answer =
+            alone(
+                "SELECT k FROM logs WHERE int(s) > 1 AND " + simple,
+                "--set=input.push-down=" + isOn,
+                "--set=spark.sql.codegen.wholeStage=" + generatesCode);
+        assertThat(answer.rows)
+            .as(simple + " with push-down " + isOn)
+            .containsExactly(json("{'k':2}"));
+      }
+    }
   }
 
   @ParameterizedTest

@@ -13,6 +13,7 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The data source gives the same rows with its filters and aggregates on and off. */
 class SourcePushdownTest extends Sandbox {
@@ -47,11 +48,13 @@ class SourcePushdownTest extends Sandbox {
         .isEqualTo("0|null");
   }
 
-  @Test
-  void aTimeFunctionKeepsItsZoneIfTheSessionsChanges() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"", "dev.logsieve.reader.spark.PushdownRule"})
+  void aTimeFunctionKeepsItsZoneIfTheSessionsChanges(String excludedRule) throws IOException {
+    spark.conf().set("spark.sql.optimizer.excludedRules", excludedRule);
     write("part=1/in", "{\"t\":\"2026-01-01T10:00:00Z\"}\n");
-    spark.conf().set("spark.sql.session.timeZone", "Asia/Tokyo");
     view("t TIMESTAMP", "part INT");
+    spark.conf().set("spark.sql.session.timeZone", "Asia/Tokyo");
     Dataset<Row> hours = spark.sql("SELECT hour(t), count(*) FROM logs GROUP BY 1");
     spark.conf().set("spark.sql.session.timeZone", "UTC");
     assertThat(hours.first().getInt(0)).isEqualTo(19);

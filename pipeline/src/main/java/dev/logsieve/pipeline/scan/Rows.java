@@ -23,7 +23,7 @@ public record Rows(Engine engine, BatchScan scan) {
    * plan.
    */
   public Dataset<Row> dataFrame() {
-    return new ScanTable(scan.name(), schema(), () -> () -> scan).load(engine.spark());
+    return new ScanTable(scan.name(), schema(), isApproved -> () -> scan).load(engine.spark());
   }
 
   public JavaRDD<Row> rdd() {

@@ -1,10 +1,8 @@
 package dev.logsieve.reader.pushdown;
 
 import dev.logsieve.reader.rows.FieldPath;
-import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.spark.SparkInternals;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,7 +13,6 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
-import org.apache.spark.sql.connector.expressions.aggregate.Avg;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.LocalScan;
 import org.apache.spark.sql.connector.read.Scan;
@@ -36,10 +33,10 @@ import org.apache.spark.sql.types.StructType;
  *
  * <p>Spark applies the filters that it offered before all others, which could move a cast ahead of
  * the test that guards it. So the scan must be offered only filters that cannot fail, and there is
- * a subclass for each mode.
+ * a subclass for each mode. Spark can fail while it translates an aggregate, so only the builders
+ * for an approved aggregate have the interface for one.
  */
-public abstract sealed class PushdownBuilder
-    implements SupportsPushDownRequiredColumns, SupportsPushDownAggregates {
+public abstract sealed class PushdownBuilder implements SupportsPushDownRequiredColumns {
   private final Terms terms;
   private final Translator translator;
   private final Function<Request, Scan> scans;
@@ -47,15 +44,14 @@ public abstract sealed class PushdownBuilder
   private final Set<Formula> filters = new LinkedHashSet<>();
   private List<Grouping> groupings = List.of();
   private StructType required;
-  private boolean averagesWholeNumbers;
 
   /**
    * What the scan can offer.
    *
    * @param takesWork whether it may take over filters and aggregates
-   * @param zone that of the query's time functions, if it is known
+   * @param isApproved whether {@link PushdownRule} has approved the aggregate above the scan
    */
-  public record Terms(StructType columns, boolean takesWork, Optional<ZoneId> zone) {}
+  public record Terms(StructType columns, boolean takesWork, boolean isApproved) {}
 
   /**
    * What was agreed.
@@ -66,7 +62,7 @@ public abstract sealed class PushdownBuilder
   public record Request(StructType columns, List<Predicate> offered, Pushdown work) {}
 
   /** Outside ANSI mode, Spark offers no cast or arithmetic that can fail. */
-  private static final class WithAllFilters extends PushdownBuilder
+  private static sealed class WithAllFilters extends PushdownBuilder
       implements SupportsPushDownV2Filters {
     private Predicate[] taken = {};
 
@@ -87,7 +83,7 @@ public abstract sealed class PushdownBuilder
   }
 
   /** For ANSI mode. Through the older interface, Spark offers only comparisons with constants. */
-  private static final class WithSimpleFilters extends PushdownBuilder
+  private static sealed class WithSimpleFilters extends PushdownBuilder
       implements SupportsPushDownFilters {
     private Filter[] taken = {};
 
@@ -110,6 +106,20 @@ public abstract sealed class PushdownBuilder
     }
   }
 
+  private static final class WithAllFiltersAndAggregate extends WithAllFilters
+      implements SupportsPushDownAggregates {
+    WithAllFiltersAndAggregate(Terms terms, Function<Request, Scan> scans) {
+      super(terms, scans);
+    }
+  }
+
+  private static final class WithSimpleFiltersAndAggregate extends WithSimpleFilters
+      implements SupportsPushDownAggregates {
+    WithSimpleFiltersAndAggregate(Terms terms, Function<Request, Scan> scans) {
+      super(terms, scans);
+    }
+  }
+
   /** The scan of totals over everything, where there is no split to give their row. */
   private record NoRecords(Grouping grouping) implements LocalScan {
     @Override
@@ -125,12 +135,17 @@ public abstract sealed class PushdownBuilder
 
   private PushdownBuilder(Terms terms, Function<Request, Scan> scans) {
     this.terms = terms;
-    this.translator = new Translator(terms.columns, terms.zone);
+    this.translator = new Translator(terms.columns);
     this.scans = scans;
     this.required = terms.columns;
   }
 
   public static ScanBuilder of(Terms terms, boolean isAnsi, Function<Request, Scan> scans) {
+    if (terms.takesWork && terms.isApproved) {
+      return isAnsi
+          ? new WithSimpleFiltersAndAggregate(terms, scans)
+          : new WithAllFiltersAndAggregate(terms, scans);
+    }
     return isAnsi ? new WithSimpleFilters(terms, scans) : new WithAllFilters(terms, scans);
   }
 
@@ -142,30 +157,9 @@ public abstract sealed class PushdownBuilder
     return formula.isPresent();
   }
 
-  /**
-   * Each task has only a part of the rows, so the answer is no. Spark then turns each average into
-   * a sum and a count. For whole numbers that sum can overflow where the average cannot, so such an
-   * aggregate is left to Spark.
-   */
-  @Override
-  public boolean supportCompletePushDown(Aggregation aggregation) {
-    averagesWholeNumbers |=
-        Stream.of(aggregation.aggregateExpressions())
-            .anyMatch(
-                function ->
-                    function instanceof Avg average
-                        && translator
-                            .formula(average.column())
-                            .filter(value -> Schemas.isWhole(value.type()))
-                            .isPresent());
-    return false;
-  }
-
-  @Override
-  public boolean pushAggregation(Aggregation aggregation) {
-    if (terms.takesWork && !averagesWholeNumbers) {
-      groupings = translator.grouping(aggregation).stream().toList();
-    }
+  /** Returns whether the scan works out partial totals, which Spark then merges. */
+  public final boolean pushAggregation(Aggregation aggregation) {
+    groupings = translator.grouping(aggregation).stream().toList();
     return !groupings.isEmpty();
   }
 

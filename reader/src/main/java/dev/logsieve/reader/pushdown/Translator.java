@@ -4,7 +4,6 @@ import dev.logsieve.reader.pushdown.Formula.Operator;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.TimeFunction;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +12,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.expressions.Cast;
 import org.apache.spark.sql.connector.expressions.Expression;
-import org.apache.spark.sql.connector.expressions.Extract;
 import org.apache.spark.sql.connector.expressions.GeneralScalarExpression;
 import org.apache.spark.sql.connector.expressions.Literal;
 import org.apache.spark.sql.connector.expressions.NamedReference;
@@ -32,11 +30,8 @@ import org.apache.spark.sql.types.StructType;
 /**
  * Turns what Spark offers a data source into formulas. Each method gives nothing for what the scan
  * cannot work out exactly as Spark would.
- *
- * @param zone that of the query's time functions, which Spark does not pass on. If it is not known,
- *     they are left to Spark.
  */
-record Translator(StructType columns, Optional<ZoneId> zone) {
+record Translator(StructType columns) {
   private static final Map<String, Operator> COMPARISONS =
       Map.of(
           "=",
@@ -121,11 +116,11 @@ record Translator(StructType columns, Optional<ZoneId> zone) {
     if (expression instanceof Cast cast) {
       return cast(cast);
     }
-    if (expression instanceof Extract part && Set.of("HOUR", "MINUTE").contains(part.field())) {
-      return timePart(part.source(), inSessionZone(TimeFunction.Kind.valueOf(part.field())));
-    }
-    if (expression instanceof UserDefinedScalarFunc call && call.children().length == 2) {
-      return timePart(call.children()[1], TimeFunction.named(call.canonicalName()));
+    if (expression instanceof UserDefinedScalarFunc call) {
+      return TimeFunction.named(call.canonicalName())
+          .flatMap(
+              function ->
+                  formula(call.children()[0]).map(time -> new Formula.TimePart(time, function)));
     }
     return expression instanceof GeneralScalarExpression call
         ? call(call.name(), call.children())
@@ -141,25 +136,12 @@ record Translator(StructType columns, Optional<ZoneId> zone) {
   }
 
   private Optional<Formula> cast(Cast cast) {
-    if (cast.dataType().equals(DataTypes.DateType)) {
-      return timePart(cast.expression(), inSessionZone(TimeFunction.Kind.TO_DATE));
-    }
     Operator operator =
         cast.dataType().equals(DataTypes.DoubleType) ? Operator.TO_DOUBLE : Operator.TO_LONG;
     return formula(cast.expression())
         .filter(value -> Schemas.isWhole(value.type()))
         .<Formula>map(value -> Formula.Call.of(operator, value))
         .filter(call -> call.type().equals(cast.dataType()));
-  }
-
-  private Optional<TimeFunction> inSessionZone(TimeFunction.Kind kind) {
-    return zone.map(known -> new TimeFunction(kind, "", known));
-  }
-
-  private Optional<Formula> timePart(Expression time, Optional<TimeFunction> function) {
-    return formula(time)
-        .filter(value -> value.type().equals(DataTypes.TimestampType))
-        .flatMap(value -> function.map(known -> new Formula.TimePart(value, known)));
   }
 
   private Optional<Formula> call(String name, Expression[] operands) {
@@ -182,6 +164,9 @@ record Translator(StructType columns, Optional<ZoneId> zone) {
           hasOneType
               && !Schemas.isFloating(first)
               && operands.stream().skip(1).allMatch(Formula.Constant.class::isInstance);
+      // Spark describes what the scan takes for its log, and throws if the pattern is a short name.
+      case STARTS_WITH, ENDS_WITH, CONTAINS ->
+          hasOneType && operands.get(1) instanceof Formula.Constant;
       default -> hasOneType;
     };
   }

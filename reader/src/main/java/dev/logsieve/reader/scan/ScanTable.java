@@ -2,9 +2,10 @@ package dev.logsieve.reader.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.reader.spark.PushdownRule;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -20,8 +21,10 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 /**
  * Any of logsieve's scans as a table of Spark's. Each is equal only to itself, or Spark would
  * answer a new load from an earlier one's cache.
+ *
+ * @param scans makes a scan's builder, given whether {@link PushdownRule} has approved an aggregate
  */
-public record ScanTable(String name, StructType schema, Supplier<ScanBuilder> scans)
+public record ScanTable(String name, StructType schema, Function<Boolean, ScanBuilder> scans)
     implements SupportsRead {
   private static final Handover<ScanTable> TABLES = new Handover<>();
 
@@ -38,7 +41,7 @@ public record ScanTable(String name, StructType schema, Supplier<ScanBuilder> sc
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-    return scans.get();
+    return scans.apply(PushdownRule.hasApproved(options));
   }
 
   /** What Spark instantiates by name. */

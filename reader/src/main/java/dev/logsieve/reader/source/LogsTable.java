@@ -9,12 +9,10 @@ import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.scan.ScanTable;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -39,7 +37,6 @@ record LogsTable(
     SparkSession spark,
     StructType allColumns,
     ReadOptions options,
-    ZoneId zoneAtLoad,
     Map<Map<String, String>, Broadcast<SerializableConfiguration>> broadcasts) {
   static Table open(SparkSession spark, StructType declared, ReadOptions options)
       throws IOException {
@@ -68,9 +65,7 @@ record LogsTable(
     // This enters no folder, and only fails at once on a path that matches nothing.
     options.list(new Storage(options.hadoop(spark)), folder -> false);
     checkLetterCase(spark, columns);
-    LogsTable logs =
-        new LogsTable(
-            spark, columns, options, SparkInternals.sessionZone(spark), new ConcurrentHashMap<>());
+    LogsTable logs = new LogsTable(spark, columns, options, new ConcurrentHashMap<>());
     return new ScanTable(logs.name(), columns, logs::newScanBuilder);
   }
 
@@ -117,18 +112,14 @@ record LogsTable(
    * The query's own session is active now. Its settings may differ from those at the time of the
    * load.
    */
-  private ScanBuilder newScanBuilder() {
+  private ScanBuilder newScanBuilder(boolean isApproved) {
     return ReadException.explaining(
         () -> {
           checkLetterCase(SparkSession.active(), allColumns);
-          // Spark does not say in which zone it resolved a time function, which was somewhere
-          // between the load and now.
-          Optional<ZoneId> zone =
-              Optional.of(SparkInternals.sessionZone(SparkSession.active()))
-                  .filter(zoneAtLoad::equals);
+
           return PushdownBuilder.of(
               new PushdownBuilder.Terms(
-                  allColumns, options.pushDown() && !options.keepRejects(), zone),
+                  allColumns, options.pushDown() && !options.keepRejects(), isApproved),
               isOn(SparkSession.active(), "spark.sql.ansi.enabled"),
               request -> ReadException.explaining(new ScanPlanner(this, request)::plan));
         });

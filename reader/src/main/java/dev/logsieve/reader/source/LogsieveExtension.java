@@ -7,9 +7,8 @@ import scala.Function1;
 import scala.runtime.BoxedUnit;
 
 /**
- * For {@code spark.sql.extensions}. It lets the scan of {@code format("logsieve")} also take over
- * an aggregate that groups by date_trunc, or averages whole numbers. The data source works without
- * it, and gives the same rows.
+ * For {@code spark.sql.extensions}. It lets the scan of {@code format("logsieve")} take over
+ * aggregates as well as filters. The data source works without it, and gives the same rows.
  */
 public final class LogsieveExtension implements Function1<SparkSessionExtensions, BoxedUnit> {
   /** Spark makes one by the class's name. */

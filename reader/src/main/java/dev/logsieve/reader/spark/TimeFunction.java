@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param unit what to truncate to, as date_trunc takes it
  */
 public record TimeFunction(Kind kind, String unit, ZoneId zone) implements Serializable {
-  private static final String PREFIX = "logsieve.date_trunc:";
+  private static final String PREFIX = "logsieve.time:";
   private static final Set<String> UNITS =
       Set.of(
           "MINUTE", "HOUR", "DAY", "DD", "WEEK", "MONTH", "MON", "MM", "QUARTER", "YEAR", "YYYY",
@@ -45,9 +45,9 @@ public record TimeFunction(Kind kind, String unit, ZoneId zone) implements Seria
 
   /** The function whose {@link ForSpark#canonicalName} this is. */
   public static Optional<TimeFunction> named(String canonicalName) {
-    String[] parts = canonicalName.split(":", 3);
+    String[] parts = canonicalName.split(":", 4);
     return canonicalName.startsWith(PREFIX)
-        ? dateTrunc(parts[1], ZoneId.of(parts[2]))
+        ? Optional.of(new TimeFunction(Kind.valueOf(parts[1]), parts[2], ZoneId.of(parts[3])))
         : Optional.empty();
   }
 
@@ -71,26 +71,26 @@ public record TimeFunction(Kind kind, String unit, ZoneId zone) implements Seria
   }
 
   /**
-   * date_trunc as a catalog's function, with the same two arguments. Spark offers those to a data
-   * source, and calls it if the source declines.
+   * The function as one of a catalog's, whose name has the zone. Spark offers such a function to a
+   * data source, and calls it if the source declines.
    */
-  record ForSpark(TimeFunction function) implements ScalarFunction<Long> {
+  record ForSpark(TimeFunction function) implements ScalarFunction<Number> {
     private static final ThreadLocal<Map<TimeFunction, MinuteCache>> CACHES =
         ThreadLocal.withInitial(HashMap::new);
 
     @Override
     public String name() {
-      return "date_trunc";
+      return function.kind.name().toLowerCase(Locale.ROOT);
     }
 
     @Override
     public String canonicalName() {
-      return PREFIX + function.unit + ":" + function.zone.getId();
+      return PREFIX + function.kind + ":" + function.unit + ":" + function.zone.getId();
     }
 
     @Override
     public DataType[] inputTypes() {
-      return new DataType[] {DataTypes.StringType, DataTypes.TimestampType};
+      return new DataType[] {DataTypes.TimestampType};
     }
 
     @Override
@@ -99,10 +99,13 @@ public record TimeFunction(Kind kind, String unit, ZoneId zone) implements Seria
     }
 
     @Override
-    public @Nullable Long produceResult(InternalRow arguments) {
-      return arguments.isNullAt(1)
-          ? null
-          : CACHES.get().computeIfAbsent(function, MinuteCache::new).apply(arguments.getLong(1));
+    public @Nullable Number produceResult(InternalRow arguments) {
+      if (arguments.isNullAt(0)) {
+        return null;
+      }
+      long value =
+          CACHES.get().computeIfAbsent(function, MinuteCache::new).apply(arguments.getLong(0));
+      return function.kind == Kind.DATE_TRUNC ? (Number) value : (Number) (int) value;
     }
   }
 }

@@ -48,7 +48,7 @@ record StagedRows(TableFiles storage, Schema columns, List<String> files) implem
     return new ScanTable(
             "staged rows",
             toSpark(all),
-            () ->
+            isApproved ->
                 new SupportsPushDownRequiredColumns() {
                   private Schema needed = all;
 
