@@ -35,7 +35,7 @@ record AggregatePlan(
         job,
         query,
         context.mayPushDown()
-            ? PartialTotals.of(query, context.inputs().json().weight())
+            ? PartialTotals.of(query, context.engine().reducers())
             : Optional.empty(),
         context);
   }

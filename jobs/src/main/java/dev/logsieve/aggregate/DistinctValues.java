@@ -45,11 +45,6 @@ import org.jspecify.annotations.Nullable;
  * @param totals those that need the values, each on its column of the counts
  */
 record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements Serializable {
-  /**
-   * How much input there is for each bucket of one counted column, so that a bucket fits in memory
-   * even if no value repeats.
-   */
-  static final long INPUT_BYTES_PER_BUCKET = 16L << 20;
 
   private Grouping counts() {
     return blocks.work().groupings().get(0);
@@ -73,15 +68,24 @@ record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements 
   }
 
   Dataset<Row> partialTotals(Dataset<Row> scanned) {
+    MapPartitionsFunction<Row, Row> recut =
+        partition ->
+            new Batches<>() {
+              @Override
+              protected Iterator<Row> nextBatch() {
+                return Blocks.recutNext(partition).iterator();
+              }
+            };
     MapPartitionsFunction<Row, Row> eachBucket =
         partition -> new Buckets(new PeekingIterator<>(partition));
     return scanned
         .repartition(functions.col(Blocks.BUCKET))
+        .mapPartitions(recut, Encoders.row(Blocks.SCHEMA))
         .sortWithinPartitions(Blocks.BUCKET)
         .mapPartitions(eachBucket, Encoders.row(schema()));
   }
 
-  /** A row for each group of each bucket, and one for each of the scan's sums. */
+  /** A row for each group of each batch of buckets, and one for each of the scan's sums. */
   private final class Buckets extends Batches<Row> {
     private final PeekingIterator<Row> sorted;
     private final StructField[] columns = counts().schema().fields();
@@ -98,9 +102,7 @@ record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements 
     protected Iterator<Row> nextBatch() {
       List<Object[]> rows = new ArrayList<>();
       Map<List<Object>, Object[]> byGroup = new HashMap<>();
-      if (sorted.hasNext()) {
-        blocks.mergeNext(sorted, counted -> add(counted, byGroup, rows));
-      }
+      blocks.mergeNext(sorted, counted -> add(counted, byGroup, rows));
       return IteratorUtils.transformedIterator(
           rows.iterator(), row -> Failable.call(() -> finished(row)));
     }

@@ -38,7 +38,7 @@ record PartialTotals(
   private static final Grouping.Total RECORDS = count(Formula.Constant.TRUE);
 
   /** Empty if the scan cannot do the work. */
-  static Optional<PartialTotals> of(Query query, long inputBytes) {
+  static Optional<PartialTotals> of(Query query, int reducers) {
     if (!query.terms().stream().map(Term::type).allMatch(Formula::takes)
         || query.groups().size() + query.totals().size() >= Grouping.MOST_COLUMNS) {
       return Optional.empty();
@@ -66,11 +66,10 @@ record PartialTotals(
     List<Formula> values =
         valued.stream().map(total -> column(query, total.column())).distinct().toList();
     Pushdown work = new Pushdown(filters, valueCounts(groups, values, sums));
-    int buckets =
-        Math.toIntExact(values.size() * (inputBytes / DistinctValues.INPUT_BYTES_PER_BUCKET + 1));
+
     DistinctValues distinct =
         new DistinctValues(
-            new Blocks(work, buckets),
+            new Blocks(work, reducers),
             groups.size(),
             valued.stream()
                 .map(

@@ -41,12 +41,15 @@ final class Entries {
     return block.array();
   }
 
-  /** Replaces the entries with those of a block. */
-  Entries read(byte[] block) {
-    size = block.length / Long.BYTES;
+  /** Adds the entries of a block. */
+  void addBlock(byte[] block) {
+    int position = size;
+    size = Math.addExact(size, block.length / Long.BYTES);
     reserve(size);
-    ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words, 0, size);
-    return this;
+    ByteBuffer.wrap(block)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asLongBuffer()
+        .get(words, position, size - position);
   }
 
   /** Makes room up to this position. */
