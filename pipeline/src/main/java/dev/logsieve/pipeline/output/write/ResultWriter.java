@@ -112,11 +112,22 @@ public final class ResultWriter {
               .option("ignoreLeadingWhiteSpace", false)
               .option("ignoreTrailingWhiteSpace", false)
               .option("timestampFormat", TIME_FORMAT)
-              // A lone null would be an empty line, which the writer leaves out.
-              .option(
-                  "nullValue",
-                  source.columns().length - result.partitionColumns().size() == 1 ? "\"\"" : "");
+              // A lone null or space would be a blank line, which readers skip.
+              .option("quoteAll", isAlone(source) && hasText(source))
+              .option("nullValue", isAlone(source) && !hasText(source) ? "\"\"" : "");
     };
+  }
+
+  private boolean isAlone(Dataset<Row> rows) {
+    return rows.columns().length - result.partitionColumns().size() == 1;
+  }
+
+  private boolean hasText(Dataset<Row> rows) {
+    return Stream.of(rows.schema().fields())
+        .anyMatch(
+            field ->
+                !result.partitionColumns().contains(field.name())
+                    && field.dataType().equals(DataTypes.StringType));
   }
 
   private Column csvCell(StructField field) {

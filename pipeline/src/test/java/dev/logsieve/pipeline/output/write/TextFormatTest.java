@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.logsieve.pipeline.LocalSpark;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.reader.files.Storage;
-import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -106,8 +105,32 @@ class TextFormatTest extends LocalSpark {
   @Test
   void csv() throws IOException {
     assertSameAsSpark(table(), OutputFormat.CSV);
-    assertSameAsSpark(table().select(Schemas.quote(table().columns()[0])), OutputFormat.CSV);
+    assertSameAsSpark(table().select("small"), OutputFormat.CSV);
     assertSameAsSpark(table().where("large = 0"), OutputFormat.CSV);
+  }
+
+  /** Spark's writer quotes every cell of such a file, so the two are compared as they are read. */
+  @Test
+  void csvWithOneColumnOfTextHasNoBlankLine() throws IOException {
+    Result result =
+        new Result(
+            session.spark().sql("SELECT * FROM VALUES (' '), (''), (NULL), ('a') AS t(s)"),
+            OutputFormat.CSV,
+            List.of());
+    ResultWriter.write(session, result, Storage.of(folder.resolve("own")));
+    ResultWriter.writePlainly(result, Storage.of(folder.resolve("spark")));
+    for (String writer : List.of("own", "spark")) {
+      assertThat(
+              session
+                  .spark()
+                  .read()
+                  .option("header", true)
+                  .csv(folder + "/" + writer)
+                  .collectAsList())
+          .as(writer)
+          .extracting(row -> row.getString(0))
+          .containsExactlyInAnyOrder(" ", null, null, "a");
+    }
   }
 
   @Test

@@ -34,7 +34,8 @@ public final class CsvLine implements TextFormat.Line {
 
   static void appendHeader(StructType row, int[] stored, TextBuffer text) {
     for (int index = 0; index < stored.length; index++) {
-      appendCell(Slice.of(row.fields()[stored[index]].name()), index == 0, text);
+      appendCell(
+          Slice.of(row.fields()[stored[index]].name()), index == 0, stored.length == 1, text);
       text.append(index + 1 < stored.length ? ',' : '\n');
     }
   }
@@ -54,16 +55,19 @@ public final class CsvLine implements TextFormat.Line {
       } else if (scalar != null) {
         scalar.append(row, stored[index], text);
       } else {
-        appendCell(TextViews.slice(row, stored[index]), index == 0, text);
+        appendCell(TextViews.slice(row, stored[index]), index == 0, stored.length == 1, text);
       }
     }
   }
 
-  private static void appendCell(Slice cell, boolean isFirst, TextBuffer text) {
+  private static void appendCell(Slice cell, boolean isFirst, boolean isAlone, TextBuffer text) {
     int first = cell.isEmpty() ? '"' : cell.bytes()[cell.start()];
     boolean isFormula = FORMULA_STARTS.indexOf(first) >= 0;
-    // Some readers take a line that starts with # for a comment.
-    boolean needsQuotes = first == '"' || (first == '#' && isFirst);
+    // Some readers take a line that starts with # for a comment, and skip one that is only spaces.
+    boolean needsQuotes =
+        first == '"'
+            || (first == '#' && isFirst)
+            || (isAlone && !isFormula && first <= ' ' && cell.toString().trim().isEmpty());
     if (!isFormula && !needsQuotes && Bytes.isPlainCell(cell)) {
       text.append(cell);
       return;
