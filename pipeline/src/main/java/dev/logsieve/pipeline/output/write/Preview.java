@@ -1,18 +1,25 @@
 package dev.logsieve.pipeline.output.write;
 
 import dev.logsieve.reader.rows.Schemas;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CollectionAccumulator;
+import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** Catches the first rows of a result while it is written, for the summary. */
@@ -65,7 +72,38 @@ public final class Preview {
     Column value = functions.col(Schemas.quote(field.name()));
     boolean mayBeLong =
         Schemas.isNested(type) || type.equals(DataTypes.BinaryType) || type instanceof StringType;
-    return mayBeLong ? value.cast(DataTypes.StringType).substr(1, longest) : value;
+    return mayBeLong
+        ? withTimesInUtc(value, type).cast(DataTypes.StringType).substr(1, longest)
+        : value;
+  }
+
+  /** Spells nested times as a column's own are shown. A cast would use the query's time zone. */
+  private static Column withTimesInUtc(Column value, DataType type) {
+    if (!hasTime(type)) {
+      return value;
+    }
+    if (type instanceof StructType struct) {
+      Column[] fields =
+          Stream.of(struct.fields())
+              .map(field -> withTimesInUtc(value.getField(field.name()), field.dataType()))
+              .toArray(Column[]::new);
+      return functions.when(value.isNotNull(), functions.struct(fields));
+    }
+    if (type instanceof ArrayType array) {
+      return functions.transform(value, element -> withTimesInUtc(element, array.elementType()));
+    }
+    if (type instanceof MapType map) {
+      return functions.map_from_arrays(
+          withTimesInUtc(functions.map_keys(value), DataTypes.createArrayType(map.keyType())),
+          withTimesInUtc(functions.map_values(value), DataTypes.createArrayType(map.valueType())));
+    }
+    UDF1<Instant, @Nullable String> spell = time -> Objects.toString(time, null);
+    return functions.udf(spell, DataTypes.StringType).apply(value);
+  }
+
+  private static boolean hasTime(DataType type) {
+    return type.equals(DataTypes.TimestampType)
+        || Schemas.parts(type).stream().anyMatch(Preview::hasTime);
   }
 
   public List<Row> rows() {
