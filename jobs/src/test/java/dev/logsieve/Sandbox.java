@@ -64,7 +64,7 @@ public class Sandbox {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Console console =
-        new Console(
+        Console.of(
             new PrintStream(out, true, UTF_8),
             new PrintStream(err, true, UTF_8),
             null,

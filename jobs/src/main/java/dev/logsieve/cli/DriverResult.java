@@ -37,6 +37,7 @@ public final class DriverResult {
     return new Console(
         new PrintStream(new TeeOutputStream(console.out(), out), true, UTF_8),
         new PrintStream(new TeeOutputStream(console.err(), err), true, UTF_8),
+        console.data(),
         console.terminal(),
         console.previewRows());
   }

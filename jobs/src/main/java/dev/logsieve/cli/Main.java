@@ -25,14 +25,14 @@ public final class Main {
     PrintStream err = new PrintStream(System.err, true, UTF_8);
     boolean watched = Boolean.getBoolean("logsieve.terminal");
     Console console =
-        new Console(
+        Console.of(
             new StandardOutput(),
             err,
             watched ? err : null,
             Boolean.getBoolean("logsieve.preview") ? PREVIEW_ROWS : 0);
     String[] decoded = Stream.of(arguments).map(Main::decode).toArray(String[]::new);
     Abort abort = new Abort();
-    Exit exit = Exit.install(err, abort, !YarnDriver.isThisJvm());
+    Exit exit = Exit.install(console.err(), abort, !YarnDriver.isThisJvm());
     if (YarnDriver.isThisJvm()) {
       runOnYarn(console, abort, exit, decoded);
     } else {

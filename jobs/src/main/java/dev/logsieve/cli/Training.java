@@ -18,7 +18,7 @@ public final class Training {
 
   /** The one argument is an empty folder to work in. */
   public static void main(String[] arguments) throws IOException {
-    Console console = new Console(System.out, System.err, null, 1);
+    Console console = Console.of(System.out, System.err, null, 1);
     Abort abort = new Abort();
     Cli.run(console, abort, "schema", "--input", arguments[0]);
     Settings given =

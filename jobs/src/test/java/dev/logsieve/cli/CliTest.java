@@ -83,7 +83,7 @@ class CliTest extends Sandbox {
     write("list", listOf(1));
     ByteArrayOutputStream terminal = new ByteArrayOutputStream();
     PrintStream quiet = new PrintStream(OutputStream.nullOutputStream(), true, UTF_8);
-    Console console = new Console(quiet, quiet, new PrintStream(terminal, true, UTF_8), 0);
+    Console console = Console.of(quiet, quiet, new PrintStream(terminal, true, UTF_8), 0);
     assertThat(
             Cli.run(
                 console,

@@ -146,4 +146,34 @@ class QuestionTest extends Sandbox {
     write("u.csv", "id,team\n".getBytes(StandardCharsets.UTF_16));
     ask("SELECT count(id) FROM u", "--view=u=~/u.csv").failed(3, "not UTF-8");
   }
+
+  @Test
+  void noControlCharacterIsInAMessage() throws IOException {
+    writeJson("in", "{'s':'\\u001b]0;title\\u0007\\u009b\\r©'}");
+    Ran ran = ask("SELECT int(s) FROM logs");
+    ran.failed(3, "\\u001b]0;title\\u0007\\u009b", "©");
+    assertThat(ran.err()).doesNotContainPattern("[\\p{Cc}&&[^\\n]]");
+  }
+
+  @Test
+  void aTableShowsEveryTimeInUtc() throws IOException {
+    writeJson("in", "{'t':'2026-12-31T23:30:00Z'}");
+    assertThat(
+            ask(
+                    "SELECT t, struct(array(t, NULL), 1), map(t, t) FROM logs",
+                    "--set=input.time-zone=Asia/Kolkata")
+                .succeeded()
+                .out()
+                .replace("2026-12-31T23:30:00Z", "UTC"))
+        .containsPattern("UTC +\\{\\[UTC, null], 1} +\\{UTC -> UTC}");
+  }
+
+  @Test
+  void csvIsPrintedWhateverItBeginsLike() throws IOException {
+    writeJson("in", "{'s':' '}");
+    for (String header : List.of("xÚ", "x\u0001", "BZh91AY", "x\u009c")) {
+      assertThat(ask("SELECT s AS `" + header + "` FROM logs", "--format=csv").succeeded().out())
+          .isEqualTo(header + "\n\" \"\n");
+    }
+  }
 }

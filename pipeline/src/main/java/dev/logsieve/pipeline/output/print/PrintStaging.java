@@ -78,7 +78,9 @@ final class PrintStaging implements Staging, Committer {
       return collect(result.rows());
     }
     printing =
-        () -> new FilePrinter(output.console(), result.format()).print(storage, rowsFolder());
+        () ->
+            new FilePrinter(output.console(), result.format())
+                .print(engine.context().hadoopConfiguration(), rowsFolder());
     return ResultWriter.write(engine, result, rowsFolder());
   }
 
@@ -137,7 +139,7 @@ final class PrintStaging implements Staging, Committer {
   @Override
   public void prepare() throws IOException {
     printing.run();
-    PrintStream out = output.console().out();
+    PrintStream out = output.console().data();
     if (out.checkError() && !(out instanceof StandardOutput real && real.isPipeClosed())) {
       throw UserException.environment(
           "Could not write the whole result to stdout.", "Check that its disk has room.");
