@@ -17,24 +17,44 @@ import org.jspecify.annotations.Nullable;
 public final class FileBytes extends BlockStream {
   private static final LongAdder READ_IN_THIS_JVM = new LongAdder();
 
+  private final Storage storage;
+  private final Split split;
   private final Path file;
-  private final InputStream source;
-  private final boolean stopsAtLength;
+  private InputStream source;
+
+  /** How many bytes are left up to the listed length. */
   private long expected;
+
   private @Nullable IOException failure;
 
-  private FileBytes(Path file, InputStream source, long expected, boolean stopsAtLength) {
-    this.stopsAtLength = stopsAtLength;
-    this.file = file;
-    this.source = source;
-    this.expected = expected;
+  private FileBytes(Storage storage, Split split, long offset) throws IOException {
+    this.storage = storage;
+    this.split = split;
+    this.file = split.path();
+    this.source = openAt(offset);
+    this.expected = split.fileLength() - offset;
   }
 
   static FileBytes open(Storage storage, Split split, long offset) throws IOException {
-    Path file = split.path();
+    return new FileBytes(storage, split, offset);
+  }
+
+  /** Opens the file anew, unless it stands at the offset. */
+  void seek(long offset) throws IOException {
+    if (offset != split.fileLength() - expected) {
+      try {
+        source.close();
+        source = openAt(offset);
+      } catch (IOException trouble) {
+        throw noteFailure(trouble);
+      }
+      expected = split.fileLength() - offset;
+    }
+  }
+
+  private InputStream openAt(long offset) throws IOException {
     try {
-      return new FileBytes(
-          file, storage.open(file, offset), split.fileLength() - offset, split.isIncremental());
+      return storage.open(file, offset);
     } catch (FileNotFoundException | FileSystemException | AccessControlException gone) {
       throw UserException.data(
           "Cannot open " + Storage.display(file) + ": " + Messages.reason(gone),
@@ -49,6 +69,7 @@ public final class FileBytes extends BlockStream {
 
   @Override
   public int read(byte[] target, int offset, int length) throws IOException {
+    boolean stopsAtLength = split.isIncremental();
     if (stopsAtLength && expected <= 0) {
       return -1;
     }
@@ -57,10 +78,7 @@ public final class FileBytes extends BlockStream {
       count =
           source.read(target, offset, stopsAtLength ? (int) Math.min(length, expected) : length);
     } catch (IOException | RuntimeException trouble) {
-      // Not as its cause, since messages show the innermost exception, which may name no file.
-      failure = new IOException("could not read " + Storage.display(file) + ": " + trouble);
-      failure.addSuppressed(trouble);
-      throw failure;
+      throw noteFailure(trouble);
     }
     if (count < 0 && expected > 0) {
       throw UserException.data(
@@ -70,6 +88,16 @@ public final class FileBytes extends BlockStream {
     expected -= Math.max(0, count);
     READ_IN_THIS_JVM.add(Math.max(0, count));
     return count;
+  }
+
+  /**
+   * The trouble is not its cause, since messages show the innermost exception, which may name no
+   * file.
+   */
+  private IOException noteFailure(Exception trouble) {
+    failure = new IOException("could not read " + Storage.display(file) + ": " + trouble);
+    failure.addSuppressed(trouble);
+    return failure;
   }
 
   /**

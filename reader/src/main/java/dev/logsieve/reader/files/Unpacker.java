@@ -1,6 +1,6 @@
 package dev.logsieve.reader.files;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
@@ -8,11 +8,14 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the codecs and archives off a split, and gives each {@link Content} inside. A member's name
- * is only ever shown, and nothing is written.
+ * is only ever shown, and never becomes a path.
  */
 public final class Unpacker implements Closeable {
   /** How many names of skipped members are kept. */
@@ -32,9 +35,6 @@ public final class Unpacker implements Closeable {
   /** The size of a compressed file that is unpacked by a thread of its own. */
   static final int WORTH_A_THREAD = 16 << 20;
 
-  /** The whole of a zip archive with no member, which the library cannot read as a stream. */
-  private static final String EMPTY_ZIP = "PK\5\6" + "\0".repeat(18);
-
   private final Storage storage;
   private final Split split;
 
@@ -44,8 +44,13 @@ public final class Unpacker implements Closeable {
   private @Nullable InputStream current;
   private boolean wasCut;
 
-  /** {@code layers} counts the archive itself, and the wrappings around it. */
-  private record OpenArchive(Layer layer, Archive members, int layers) {}
+  /**
+   * An archive whose members are being read.
+   *
+   * @param layers counts the archive itself, and the wrappings around it
+   * @param names the hashes of the names of its members so far
+   */
+  private record OpenArchive(Layer layer, Archive members, int layers, Set<Long> names) {}
 
   /** The packed bytes below one wrapping. It explains what goes wrong in unpacking them. */
   private final class Layer extends BlockStream {
@@ -82,7 +87,8 @@ public final class Unpacker implements Closeable {
                 try {
                   return step.get();
                 } catch (IOException damage) {
-                  if (!ranOut || !split.isIncremental()) {
+                  if (!(ranOut || damage instanceof ZipArchive.Unfinished)
+                      || !split.isIncremental()) {
                     throw damage;
                   }
                   isCut = true;
@@ -157,22 +163,25 @@ public final class Unpacker implements Closeable {
       IOUtils.close(current);
       current = stored;
     }
-    String member =
+    Archive.Member member =
         archive
             .layer
-            .unpacking(() -> Optional.ofNullable(archive.members.next()), Optional.<String>empty())
+            .unpacking(
+                () -> Optional.ofNullable(archive.members.next()), Optional.<Archive.Member>empty())
             .orElse(null);
     if (member == null) {
       archives.pop().members.close();
       return null;
     }
     String name =
-        archive.layer.name + "!/" + Messages.printable(StringUtils.removeStart(member, "./"));
+        archive.layer.name
+            + "!/"
+            + Messages.printable(StringUtils.removeStart(member.name(), "./"));
     List<String> parts =
-        Stream.of(StringUtils.split(member, "/\\"))
+        Stream.of(StringUtils.split(member.storedName(), "/\\"))
             .filter(part -> !part.matches("\\.\\.?"))
             .toList();
-    if (archive.members.isSpecial() || parts.stream().anyMatch(Lister::isHidden)) {
+    if (member.isSpecial() || parts.stream().anyMatch(Lister::isHidden)) {
       // macOS adds a member ._NAME with each file's attributes.
       if (skipped.size() < MOST_SKIPPED
           && parts.stream().noneMatch(part -> Lister.isMarker(part) || part.startsWith("._"))) {
@@ -180,7 +189,13 @@ public final class Unpacker implements Closeable {
       }
       return null;
     }
-    return unwrap(name, member, archive.layer.checked(archive.members.member()), archive.layers);
+    byte[] path = String.join("/", parts).getBytes(UTF_8);
+    if (!archive.names.add(Fingerprint.hash(path, 0, path.length))) {
+      throw UserException.data(
+          name + " is in its archive twice, as after tar -u. Reading both would repeat records.",
+          "Unpack the archive, which keeps the later one, and give logsieve the unpacked files.");
+    }
+    return unwrap(name, member.name(), archive.layer.checked(member.bytes()), archive.layers);
   }
 
   /** Returns null if it comes to an archive, which is then the innermost open one. */
@@ -201,12 +216,14 @@ public final class Unpacker implements Closeable {
           name + " is wrapped in more than " + MOST_LAYERS + " layers of compression and archives.",
           "Unpack the outer ones first.");
     }
-    if (wrapping == Wrapping.ZIP && new String(head, ISO_8859_1).equals(EMPTY_ZIP)) {
-      return Content.whole(name, InputStream.nullInputStream());
-    }
+
     Layer layer = new Layer(name, wrapping, bytes);
     if (wrapping.isArchive()) {
-      archives.push(new OpenArchive(layer, new Archive(name, wrapping, layer), layers + 1));
+      Archive members =
+          wrapping == Wrapping.TAR
+              ? new TarArchive(name, layer)
+              : new ZipArchive(name, seekable(bytes, layers));
+      archives.push(new OpenArchive(layer, members, layers + 1, new HashSet<>()));
       current = stored;
       return null;
     }
@@ -221,6 +238,15 @@ public final class Unpacker implements Closeable {
         wrapping.withoutEnding(fileName),
         isLarge ? new ReadAhead(unpacked) : unpacked,
         layers + 1);
+  }
+
+  private SeekableByteChannel seekable(InputStream bytes, int layers) throws IOException {
+    if (layers == 0) {
+      return new SeekableBytes(stored, split.fileLength());
+    }
+    try (bytes) {
+      return ZipArchive.copyToDisk(bytes);
+    }
   }
 
   /**

@@ -10,6 +10,8 @@ import dev.logsieve.reader.error.UserException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -17,6 +19,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.CRC32;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.apache.commons.compress.archivers.ArchiveOutputStream;
 import org.apache.commons.compress.archivers.ArchiveStreamFactory;
@@ -234,10 +237,105 @@ class UnpackerTest {
     assertThatThrownBy(() -> read(file)).hasMessageContaining("other bytes follow");
   }
 
+  /** A zip as programs write it to a pipe: each member is stored, and its length comes after it. */
+  private static byte[] streamedZip(String name, byte[] content) {
+    CRC32 crc = new CRC32();
+    crc.update(content);
+    ByteBuffer zip = ByteBuffer.allocate(content.length + 200).order(ByteOrder.LITTLE_ENDIAN);
+    zip.putInt(0x04034b50)
+        .putShort((short) 20)
+        .putShort((short) 8)
+        .put(new byte[18])
+        .putInt(name.length())
+        .put(name.getBytes(UTF_8))
+        .put(content);
+    zip.putInt(0x08074b50)
+        .putInt((int) crc.getValue())
+        .putInt(content.length)
+        .putInt(content.length);
+    int directory = zip.position();
+    zip.putInt(0x02014b50)
+        .putInt(20 << 16)
+        .putInt(8)
+        .putInt(0)
+        .putInt((int) crc.getValue())
+        .putInt(content.length)
+        .putInt(content.length);
+    zip.putInt(name.length()).put(new byte[14]).put(name.getBytes(UTF_8));
+    int end = zip.position();
+    zip.putInt(0x06054b50)
+        .putInt(0)
+        .putInt(1 << 16 | 1)
+        .putInt(end - directory)
+        .putInt(directory)
+        .putShort((short) 2)
+        .put("hi".getBytes(UTF_8));
+    return Arrays.copyOf(zip.array(), zip.position());
+  }
+
+  @Test
+  void readsAStreamedZipAloneOrInsideAnotherLayer(@TempDir Path folder) throws Exception {
+    String text = "like the end of a member: PK\7\10\n".repeat(10_000);
+    byte[] zip = streamedZip("a", text.getBytes(UTF_8));
+    for (byte[] file :
+        List.of(
+            zip,
+            pack("gz", zip),
+            ArrayUtils.addAll(zip, new byte[999]),
+            ArrayUtils.addAll(new byte[99], zip))) {
+      assertThat(read(Files.write(folder.resolve("a.zip"), file))).isEqualTo("/a" + text);
+    }
+    assertThat(read(Files.write(folder.resolve("b"), streamedZip("b", zip))))
+        .isEqualTo("/b!/a" + text);
+  }
+
+  @Test
+  void noMemberOfAZipIsMissed(@TempDir Path folder) throws Exception {
+    byte[] zip = archive("zip", "a", "one\n", "b", "two\n");
+    assertThatThrownBy(
+            () ->
+                read(
+                    Files.write(
+                        folder.resolve("a"), ArrayUtils.addAll(zip, "three".getBytes(UTF_8)))))
+        .hasMessageContaining("other bytes follow");
+    zip[new String(zip, ISO_8859_1).lastIndexOf("PK\1\2")]++;
+    assertThatThrownBy(() -> read(Files.write(folder.resolve("a"), zip)))
+        .hasMessageContaining("lacks some members");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--format=gnu --listed-incremental=state",
+        "--format=pax --listed-incremental=state",
+        "--format=v7",
+        "--label=logs"
+      })
+  void readsWhatGnuTarWrites(String options, @TempDir Path folder) throws Exception {
+    Files.writeString(Files.createDirectories(folder.resolve("logs/deep")).resolve("é"), "one\n");
+    Process tar =
+        new ProcessBuilder(("tar -cf a.tar " + options + " logs").split(" ", -1))
+            .directory(folder.toFile())
+            .start();
+    assertThat(tar.waitFor()).isZero();
+    assertThat(read(folder.resolve("a.tar"))).endsWith("/logs/deep/éone\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"zip", "tar"})
+  void aNameThatComesTwiceIsRefused(String format, @TempDir Path folder) throws Exception {
+    Path file =
+        Files.write(
+            folder.resolve("a"), archive(format, "logs/a", "one\n", "./logs/a", "one\ntwo\n"));
+    assertThatThrownBy(() -> read(file))
+        .isInstanceOf(UserException.class)
+        .hasMessageContaining("a!/logs/a is in its archive twice");
+  }
+
   @Test
   void checksChecksumsAndRefusesAWorkbook(@TempDir Path folder) throws Exception {
     byte[] zip = archive("zip", "a", "one\n");
-    zip[new String(zip, ISO_8859_1).indexOf("PK\7\10") + 4] ^= 1;
+    zip[new String(zip, ISO_8859_1).indexOf("PK\1\2") + 16] ^= 1;
     assertThatThrownBy(() -> read(Files.write(folder.resolve("a"), zip)))
         .hasMessageContaining("the CRC of a is wrong");
     byte[] tar = archive("tar", "a", "one\n", "b", "two\n");
