@@ -172,4 +172,25 @@ Dec 30 10:00:02 web1 cron[9]: started
     typed("ingest", "n INT", "--records=Records[]").failed(2, "input.records", ".Records[]");
     typed("ingest", "n INT", "--records=.a[0]").failed(2, "input.records");
   }
+
+  @Test
+  void aLineIsTextUnlessItBeginsLikeAnObject() throws IOException {
+    write(
+        "in",
+        """
+        { port: 3000 }{"n":7}
+        {'user': 7}
+        {
+        { "n": 1 }
+        { "n": 2,
+        2026-12-30 INFO {"n":3}
+        """);
+    Ran ran = typed("ingest", "n INT, m STRING", "--text-field=m", ANY).succeeded();
+    assertThat(ran.out()).contains("end with a JSON object, whose fields were not read: 2");
+    assertThat(lines("out"))
+        .hasSize(5)
+        .filteredOn(row -> row.contains("\"m\":null"))
+        .containsExactly(json("{'n':1,'m':null}"));
+    assertThat(rejects("raw")).containsExactly("{ \"n\": 2,");
+  }
 }

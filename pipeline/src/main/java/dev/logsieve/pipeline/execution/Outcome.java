@@ -52,6 +52,7 @@ public record Outcome(
     if (counts.accepted() > 0) {
       fields.missingNote().ifPresent(notes::add);
     }
+    textNote(counts).ifPresent(notes::add);
     nullNote(written, fields.missing()).ifPresent(notes::add);
     ListUtils.union(List.of(input), plan.otherScans())
         .forEach(scan -> FileListing.skippedNote(scan.skipped()).ifPresent(notes::add));
@@ -59,7 +60,16 @@ public record Outcome(
     return new Outcome(plan, result, written, preview, input, statistics, notes, Optional.empty());
   }
 
-  /** It leaves out the fields that no record has, since they have a note of their own. */
+  private static Optional<String> textNote(Counts counts) {
+    return Optional.of(counts.tally(Counts.TEXTS_BEFORE_OBJECTS))
+        .filter(lines -> lines > 0)
+        .map(
+            lines ->
+                "Lines of plain text that end with a JSON object, whose fields were not read: "
+                    + Messages.number(lines));
+  }
+
+  /** Leaves out the fields that no record has, since they have a note of their own. */
   private static Optional<String> nullNote(Written written, List<String> missing) {
     List<String> columns =
         written.nullLeaves().stream()

@@ -9,6 +9,8 @@ import java.io.IOException;
  * ends.
  */
 final class Brackets {
+  private static final String AFTER_STRING = ",:]} \t\r\n";
+
   private final Window window;
   private long depth;
 
@@ -17,11 +19,17 @@ final class Brackets {
 
   private boolean inString;
 
+  /** Whether a string was followed by what cannot follow one. */
+  private boolean hasWrongQuotes;
+
   /** The last byte that was not white space. */
   private int last;
 
   /** Whether a line break has come since then. */
   private boolean onNewLine;
+
+  /** The offset up to which glued objects are known to be the elements of an array. */
+  private long elementsEnd;
 
   Brackets(Window window) {
     this.window = window;
@@ -31,8 +39,13 @@ final class Brackets {
     return next == ' ' || next == '\n' || next == '\r' || next == '\t';
   }
 
-  boolean isBalanced() {
-    return depth <= 0 && !inString;
+  /**
+   * Whether the value ends here. If its quotes are wrong, braces in a string can seem to end it.
+   */
+  boolean isAtEnd() throws IOException {
+    return depth <= 0
+        && !inString
+        && !(hasWrongQuotes && window.peek() == '{' && !opensLikeRecord());
   }
 
   boolean isInString() {
@@ -47,10 +60,50 @@ final class Brackets {
     if (last != '}' || window.peek() != '{') {
       return false;
     }
-    // A valid string may end in these braces, but then no key follows its quote.
-    return inString
-        ? window.peek(1) == '"' && ",:]} \t\r\n".indexOf(window.peek(2)) < 0
-        : depth <= 0 || (arrays & 1) == 0;
+    if (inString) {
+      return opensWithKey();
+    }
+    return (arrays & 1) == 0 ? opensLikeRecord() : !onNewLine && opensWithKey() && !isAtElements();
+  }
+
+  /** How far ahead the first byte is that follows a brace and any spaces on its line. */
+  static int afterBrace(Window window) throws IOException {
+    int ahead = 1;
+    while (ahead < Window.AHEAD && (window.peek(ahead) == ' ' || window.peek(ahead) == '\t')) {
+      ahead++;
+    }
+    return ahead;
+  }
+
+  private boolean opensLikeRecord() throws IOException {
+    return opensWithKey() || isSpace(window.peek(afterBrace(window)));
+  }
+
+  /** A valid string may end in a brace, but then no key follows its quote. */
+  private boolean opensWithKey() throws IOException {
+    int quote = afterBrace(window);
+    return window.peek(quote) == '"' && AFTER_STRING.indexOf(window.peek(quote + 1)) < 0;
+  }
+
+  /**
+   * Whether the array soon goes on after the glued objects. It then only lacks commas, and its
+   * elements must not be taken for records.
+   */
+  private boolean isAtElements() throws IOException {
+    if (window.offset() >= elementsEnd) {
+      window.peek(Window.AHEAD);
+      byte[] bytes = window.bytes;
+      int limit = window.position + Window.AHEAD;
+      int next = window.position;
+      while (next >= 0 && next < limit && bytes[next] == '{') {
+        int end = JsonSyntax.skipValue(bytes, next, 0);
+        next = end < 0 ? end : JsonSyntax.skipSpace(bytes, end);
+      }
+      if (next >= 0 && next < limit && (bytes[next] == ']' || bytes[next] == ',')) {
+        elementsEnd = window.offset() + next - window.position;
+      }
+    }
+    return window.offset() < elementsEnd;
   }
 
   /**
@@ -69,13 +122,17 @@ final class Brackets {
     window.position++;
     if (next == '"') {
       inString = !inString && !skipString();
+      hasWrongQuotes |= !inString && AFTER_STRING.indexOf(window.peek()) < 0;
+    } else if (inString && next == '\n' && (last == '{' || last == '[') && !onNewLine) {
+      // The string was cut short, and a pretty-printed value is glued to it.
+      inString = false;
+      open(last);
     } else if (inString) {
       if (next == '\\' && window.peek() >= ' ') {
         window.position++;
       }
     } else if (next == '{' || next == '[') {
-      depth++;
-      arrays = arrays << 1 | (next == '[' ? 1 : 0);
+      open(next);
     } else if (next == '}' || next == ']') {
       depth--;
       arrays >>>= 1;
@@ -84,12 +141,17 @@ final class Brackets {
     last = isSpace(next) ? last : next;
   }
 
+  private void open(int bracket) {
+    depth++;
+    arrays = arrays << 1 | (bracket == '[' ? 1 : 0);
+  }
+
   /**
    * The quick way over a valid string that is all in the buffer, and in which no object can begin.
    */
   private boolean skipString() {
     int end = JsonSyntax.skipString(window.bytes, window.position - 1);
-    if (end < 0 || window.bytes[end - 2] == '{') {
+    if (end < 0 || window.bytes[end - 2] == '{' || window.bytes[end - 2] == ' ') {
       return false;
     }
     window.position = end;

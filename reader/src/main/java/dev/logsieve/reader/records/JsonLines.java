@@ -30,6 +30,7 @@ final class JsonLines implements Framing {
 
   @Override
   public boolean next() throws IOException {
+    boolean opensLine = !insideLine;
     if (insideLine) {
       window.mark();
       record.begin(lines.offset(), window.offset(), 0);
@@ -40,9 +41,13 @@ final class JsonLines implements Framing {
       return false;
     }
     if (!scanInPlace()) {
-      findEnd();
+      findEnd(opensLine && record.takesText());
       lines.endHere();
-      record.takeLine(lines.raw(), lines.length());
+      if (opensLine) {
+        record.takeLine(lines.raw(), lines.length());
+      } else {
+        record.take(lines.raw(), lines.length());
+      }
     }
     return true;
   }
@@ -86,12 +91,13 @@ final class JsonLines implements Framing {
    * Moves to the end of a record of any length, which may be malformed. Text that is no object
    * takes its whole line.
    */
-  private void findEnd() throws IOException {
+  private void findEnd(boolean mayBeText) throws IOException {
     while (window.peek() != '\n' && Brackets.isSpace(window.peek())) {
       window.position++;
     }
     insideLine = false;
-    if (window.peek() != '{') {
+    if (window.peek() != '{'
+        || (mayBeText && !JsonRecord.canFollowBrace(window.peek(Brackets.afterBrace(window))))) {
       window.toLineEnd();
       return;
     }

@@ -190,13 +190,52 @@ public final class JsonRecord {
 
   /** A line with a zero byte stays a reject, so that a binary file is never taken for a log. */
   static boolean isPlainText(Slice line) {
-    int first = line.start();
-    while (first < line.end() && Brackets.isSpace(line.bytes()[first])) {
-      first++;
+    int first = skipSpace(line, line.start());
+    if (first == line.end() || Bytes.find(line.bytes(), first, line.end(), '\0') < line.end()) {
+      return false;
     }
-    return first < line.end()
-        && line.bytes()[first] != '{'
-        && Bytes.find(line.bytes(), first, line.end(), '\0') == line.end();
+    int second = skipSpace(line, first + 1);
+    return line.bytes()[first] != '{'
+        || second == line.end()
+        || !canFollowBrace(line.bytes()[second]);
+  }
+
+  /** Whether a brace and this byte begin like a JSON object. Those of { port: 3000 } do not. */
+  static boolean canFollowBrace(int next) {
+    return next == '"' || next == '}';
+  }
+
+  private static int skipSpace(Slice text, int start) {
+    int position = start;
+    while (position < text.end() && Brackets.isSpace(text.bytes()[position])) {
+      position++;
+    }
+    return position;
+  }
+
+  boolean takesText() {
+    return textField != null;
+  }
+
+  /** Whether it is a line of plain text that ends with a JSON object, as AWS Lambda prints them. */
+  public boolean isTextBeforeObject() {
+    if (!plainText) {
+      return false;
+    }
+    byte[] bytes = raw.bytes();
+    for (int brace = Bytes.find(bytes, raw.start(), raw.end(), '{'); brace < raw.end(); ) {
+      int end = JsonSyntax.skipValue(bytes, brace, 0);
+      if (end > brace + 2 && skipSpace(raw, end) == raw.end()) {
+        return true;
+      }
+      brace =
+          Bytes.find(
+              bytes,
+              Math.min(raw.end(), Math.max(brace + 1, end < 0 ? ~end : end)),
+              raw.end(),
+              '{');
+    }
+    return false;
   }
 
   /** These bytes are no record. The reason stands even if they are too long to keep. */

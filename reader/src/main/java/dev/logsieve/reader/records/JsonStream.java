@@ -77,7 +77,7 @@ final class JsonStream {
     }
     Brackets brackets = new Brackets(window);
     brackets.step();
-    while (!brackets.isBalanced()) {
+    while (!brackets.isAtEnd()) {
       int next = window.peek();
       if (next < 0 || ((next == '{' || next == '[') && isAtNextValue(brackets))) {
         isAtNextElement = brackets.isAtNextElement();

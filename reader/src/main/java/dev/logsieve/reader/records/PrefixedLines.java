@@ -9,10 +9,17 @@ import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import java.io.IOException;
-import org.apache.commons.lang3.StringUtils;
+import java.util.regex.Pattern;
 
 /** Lines that end in an object, after any text, as syslog and Fluentd write them. */
 final class PrefixedLines implements Framing {
+  /**
+   * What may come right after an object that is a part of the prefix. Anything else starts a line.
+   */
+  private static final String AFTER_OBJECT_IN_PREFIX = " \t])}>:,;.|\"'";
+
+  private static final Pattern LATER_KEY = Pattern.compile(",\\s*+\"[^\"]*+\":$");
+
   private final Lines lines;
   private final JsonRecord record;
   private final Slice text = new Slice();
@@ -36,52 +43,79 @@ final class PrefixedLines implements Framing {
   }
 
   /**
-   * Tries each brace in turn, since the prefix may have some too. The search goes on from where an
-   * attempt ended, so that an object nested in a broken record is not taken for the record.
+   * Goes through the line's braces, since the prefix may have some too. Returns whether it has made
+   * a record or a reject.
    */
   private boolean findObject(byte[] bytes, int lineEnd) {
-    int broken = -1;
-    for (int brace = Bytes.find(bytes, lines.start(), lineEnd, '{'); brace < lineEnd; ) {
-      int end = record.tryObject(bytes, brace);
+    int openBraces = 0;
+    boolean hasGluedObject = false;
+    int position = Bytes.find(bytes, lines.start(), lineEnd, '{');
+    while (position < lineEnd) {
+      if (bytes[position] != '{'
+          || !JsonRecord.canFollowBrace(bytes[JsonSyntax.skipSpace(bytes, position + 1)])) {
+        openBraces =
+            Math.max(
+                0, openBraces + (bytes[position] == '{' ? 1 : bytes[position] == '}' ? -1 : 0));
+        position++;
+        continue;
+      }
+      int end = record.tryObject(bytes, position);
+      if (end < 0) {
+        return rejectBroken(position, lineEnd);
+      }
       // A sentence may end in {}, as find -exec does.
-      boolean isRecord = end >= 0 && (brace == lines.start() || end > brace + 2);
-      if (isRecord
-          && JsonSyntax.skipSpace(bytes, end) >= lineEnd
-          && !(broken >= 0 && isValue(bytes, brace))) {
-        if (record.envelope().isWanted()) {
-          text.set(bytes, lines.start(), brace).trim();
-          record.envelope().addText("prefix", bytes, text.start(), text.end());
+      boolean isEmpty = end == position + 2 && position > lines.start();
+      int next = JsonSyntax.skipSpace(bytes, end);
+      if (next >= lineEnd && !isEmpty) {
+        if (hasGluedObject) {
+          return reject(
+              RejectReason.MALFORMED, "the line has two objects, as if a line break were lost");
         }
-        record.confirm(bytes, brace, end);
-        return true;
+        return openBraces > 0 || followsKey(bytes, position)
+            ? reject(
+                RejectReason.MALFORMED, "the object at the line's end is a part of a broken one")
+            : take(bytes, position, end);
       }
-      if ((end < 0 || bytes[end] == '{')
-          && broken < 0
-          && bytes[JsonSyntax.skipSpace(bytes, brace + 1)] == '"') {
-        broken = brace;
+      if (!isEmpty
+          && bytes[bytes[next] == ',' ? JsonSyntax.skipSpace(bytes, next + 1) : next] == '{') {
+        return reject(RejectReason.MALFORMED, "two objects follow each other after the prefix");
       }
-      int reached = end >= 0 ? end : Math.min(~end, lineEnd);
-      brace = Bytes.find(bytes, Math.max(reached, brace + 1), lineEnd, '{');
+      hasGluedObject |= !isEmpty && AFTER_OBJECT_IN_PREFIX.indexOf(bytes[end]) < 0;
+      position = end;
     }
-    if (broken >= 0) {
-      // This finds what is wrong with the object. The reject then keeps the whole line.
-      record.take(text.set(bytes, broken, lineEnd), text.length());
-      Rejection problem = requireNonNull(record.problem());
-      record.reject(
-          new Rejection(problem.reason(), "in the object after the prefix, " + problem.detail()),
-          lines.raw(),
-          lines.length());
-    }
-    return broken >= 0;
+    return false;
   }
 
   /**
-   * Whether a brace goes on from JSON before it: after a key, in an array, or glued to another
-   * object.
+   * Whether the line is the end of a record whose start is missing, as when syslog cuts one in two.
    */
-  private boolean isValue(byte[] bytes, int brace) {
-    String before = text.set(bytes, Math.max(lines.start(), brace - 4), brace).trim().toString();
-    return StringUtils.endsWithAny(before, "\":", ",", "[", "}");
+  private boolean followsKey(byte[] bytes, int brace) {
+    text.set(bytes, lines.start(), brace).trim();
+    return text.length() > 2
+        && text.hasAt(text.end() - 2, "\":")
+        && LATER_KEY.matcher(text.toString()).find();
+  }
+
+  private boolean take(byte[] bytes, int brace, int end) {
+    if (record.envelope().isWanted()) {
+      text.set(bytes, lines.start(), brace).trim();
+      record.envelope().addText("prefix", bytes, text.start(), text.end());
+    }
+    record.confirm(bytes, brace, end);
+    return true;
+  }
+
+  /** Has the scanner say what is wrong with the object. */
+  private boolean rejectBroken(int brace, int lineEnd) {
+    record.take(text.set(lines.bytes(), brace, lineEnd), text.length());
+    Rejection problem = requireNonNull(record.problem());
+    return reject(problem.reason(), "in the object after the prefix, " + problem.detail());
+  }
+
+  /** The reject keeps the whole line. */
+  private boolean reject(RejectReason reason, String detail) {
+    record.reject(new Rejection(reason, detail), lines.raw(), lines.length());
+    return true;
   }
 
   private void takeWithoutObject() {
@@ -89,10 +123,7 @@ final class PrefixedLines implements Framing {
     if (record.problem() != null
         && record.problem().reason() != RejectReason.NOT_UTF8
         && !lines.isTooLong()) {
-      record.reject(
-          new Rejection(RejectReason.MALFORMED, "the line does not end in a JSON object"),
-          lines.raw(),
-          lines.length());
+      reject(RejectReason.MALFORMED, "the line does not end in a JSON object");
     }
   }
 

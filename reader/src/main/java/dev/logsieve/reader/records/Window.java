@@ -26,8 +26,11 @@ final class Window {
   /** How many bytes before the position stay in the buffer in any case. */
   static final int BEHIND = 1024;
 
+  /** How far beyond the position a caller may peek. */
+  static final int AHEAD = 64 << 10;
+
   /** Room for a line's end and for peeking, which do not count towards a record's length. */
-  private static final int SLACK = 16;
+  private static final int SLACK = AHEAD + 16;
 
   byte[] bytes;
   int position;
@@ -107,7 +110,7 @@ final class Window {
     return position < filled ? bytes[position] & 0xff : peek(0);
   }
 
-  /** The same for one of the next few bytes. */
+  /** The byte that lies up to {@link #AHEAD} further on, or -1 beyond the end. */
   int peek(int ahead) throws IOException {
     while (position + ahead >= filled) {
       if (!readMore()) {

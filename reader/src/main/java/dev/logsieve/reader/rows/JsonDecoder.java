@@ -23,6 +23,7 @@ public final class JsonDecoder implements SplitFormat.Decoder {
   private final LineScanner scanner;
   private final Target[] targets;
   private String file = "";
+  private long textsBeforeObjects;
 
   /** One reader of the records, bound to the decoder's scanner, with its own account of them. */
   public record Target(Projection.Reader reader, SplitAccount account, boolean readsEnvelope) {
@@ -60,6 +61,7 @@ public final class JsonDecoder implements SplitFormat.Decoder {
       }
     }
     Rejection problem = record.problem();
+    textsBeforeObjects += record.isTextBeforeObject() ? 1 : 0;
     for (Target target : targets) {
       target.account.line();
       if (problem != null) {
@@ -104,6 +106,7 @@ public final class JsonDecoder implements SplitFormat.Decoder {
       records.skipped().forEach(target.account::skipMember);
       target.account.reach(records.reached());
       target.account.tally(Counts.TEXT_BYTES, records.bytesPassed());
+      target.account.tally(Counts.TEXTS_BEFORE_OBJECTS, textsBeforeObjects);
       target.account.sawFields(scanner.root());
     }
   }

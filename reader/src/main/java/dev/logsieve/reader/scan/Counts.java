@@ -15,6 +15,9 @@ public record Counts(
   /** The tally of the uncompressed bytes of all lines. */
   public static final String TEXT_BYTES = "text_bytes";
 
+  /** The tally of the lines of plain text that end with a JSON object. */
+  public static final String TEXTS_BEFORE_OBJECTS = "texts_before_objects";
+
   /** The tally of the uncompressed bytes of the rejected lines. */
   public static final String REJECTED_BYTES = "rejected_bytes";
 

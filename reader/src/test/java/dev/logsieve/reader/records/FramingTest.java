@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -19,6 +20,7 @@ import java.util.stream.Collectors;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** Records and rejects must not depend on where splits, buffers and reads happen to end. */
@@ -70,6 +72,72 @@ class FramingTest {
           assertNothingIsLeft(form, text, whole, place);
         }
       }
+    }
+  }
+
+  /**
+   * A writer that crashes and starts again leaves a log that is cut anywhere, with another glued to
+   * it. Every nested object of these logs has the id -1, or none.
+   */
+  @Example
+  void aCutMakesNoRecordOfAFragmentAndCostsFewOthers() throws IOException {
+    Instant end = Instant.now().plus(Duration.ofMinutes(Long.getLong("fuzz.minutes", 0)));
+    for (long seed = 0; seed < 1000 || Instant.now().isBefore(end); seed++) {
+      for (String form : RandomLog.FORMS) {
+        byte[] first = new RandomLog(form, 2 * seed).bytes();
+        byte[] second = new RandomLog(form, 2 * seed + 1).bytesWithNoMark();
+        byte[] file =
+            ArrayUtils.addAll(
+                Arrays.copyOf(first, new Random(seed).nextInt(first.length + 1)), second);
+        List<String> found = outcomesOf(form, file);
+        String place = form + " with seed " + seed;
+        assertThat(found).as(place).doesNotContain("-1", "no id");
+        // A line that begins with a cut byte order mark is text, and so is one reject.
+        if (form.equals("lines") && file.length - second.length > 2) {
+          List<String> later = outcomesOf(form, second);
+          assertThat(String.join(",", found))
+              .as(place)
+              .endsWith(String.join(",", later.subList(1, later.size())));
+        }
+      }
+    }
+  }
+
+  private static List<String> outcomesOf(String form, byte[] file) throws IOException {
+    // A whole document with no path that comes just where an element was due is no fragment.
+    return Reading.whole(form, ROOMY, file).records().stream()
+        .filter(found -> !found.raw().startsWith("{\"other"))
+        .map(Reading.Found::outcome)
+        .toList();
+  }
+
+  @Example
+  void aRecordThatIsCutInsideAnArrayCostsOnlyTheNext() throws IOException {
+    for (String form : List.of("lines", ".")) {
+      for (String cut : List.of("{'a':['x',", "{'a':[[", "{'a':['x")) {
+        assertThat(outcomes(form, cut + "{'id':1}{ 'id':2} {'id':3}"))
+            .containsExactly("malformed " + cut + "{'id':1}", "2", "3");
+      }
+    }
+  }
+
+  @Example
+  void noObjectVanishesIntoAPrefix() throws IOException {
+    for (String line :
+        List.of(
+            "a: {'id':1,a: {'id':2}",
+            "a: {'id':1} {'id':2}",
+            "a: {'id':1}, {'id':2}",
+            "a: {'id':1}a: {'id':2}",
+            "a: {a: {'id':2}",
+            "a: {'q':'\\x22','o' : {'id':2}",
+            "a: {id: 1, o: {'id':2}",
+            "a: xx','o':{'id':2}")) {
+      assertThat(outcomes("prefixed", line)).containsExactly("malformed " + line);
+    }
+    for (String prefix : List.of("{a={b}}", "INFO {}", "[{'k':1}] app:", "got 'order':")) {
+      assertThat(outcomes("prefixed", prefix + " {'id':2}"))
+          .containsExactly("2@" + prefix.replace('\'', '"'));
     }
   }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A random log in one form, with the records and rejects that it holds. It shares no code with the
@@ -67,6 +68,10 @@ final class RandomLog {
     return text.toString().getBytes(ISO_8859_1);
   }
 
+  byte[] bytesWithNoMark() {
+    return StringUtils.removeStart(text.toString(), latin1("\ufeff")).getBytes(ISO_8859_1);
+  }
+
   private String pick(String... choices) {
     return choices[random.nextInt(choices.length)];
   }
@@ -84,6 +89,8 @@ final class RandomLog {
                   "1.5",
                   "[{},{\"id\":-1}]",
                   "\"}{\"",
+                  "\"}{}{\"",
+                  "[{\"id\":-1},{\"id\":-1},{\"id\":-1}]",
                   "\"\\\"}]\\\\\"",
                   latin1("\"\u65e5\u672c\\n\""),
                   "{\"id\":-1,\"b\":[]}");
