@@ -19,6 +19,7 @@ import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.schema.SchemaProposal;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Iterator;
@@ -88,10 +89,14 @@ public record IngestJob(
           settings.get(FILE_SIZE));
     }
 
-    /** The output's columns keep their types, and the sample's new fields are added. */
+    /**
+     * The output's columns keep their types, and the sample's new fields are added once they have a
+     * value.
+     */
     @Override
-    public StructType chooseSchema(StructType proposal, Settings settings, Optional<Output> output)
-        throws IOException {
+    public StructType chooseSchema(
+        SchemaProposal sampled, Settings settings, Optional<Output> output) throws IOException {
+      StructType proposal = sampled.withoutNulls();
       FolderColumns folders = settings.get(TypeSettings.FOLDER_COLUMNS);
       Predicate<String> isReserved =
           name ->

@@ -26,7 +26,7 @@ class LocalAggregationTest {
     return Query.of(
         new AggregateJob(
             null,
-            new TypeSettings(schema, FolderColumns.NONE, TimeFormat.UTC),
+            new TypeSettings(schema, FolderColumns.NONE, TimeFormat.UTC, false),
             parser.groups("n"),
             parser.metrics("count(*)"),
             List.of(),

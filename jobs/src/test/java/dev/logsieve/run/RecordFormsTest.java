@@ -115,10 +115,10 @@ Dec 30 10:00:02 web1 cron[9]: started
   }
 
   @Test
-  void onlyAJobThatReadsTheEnvelopeNeedsTheDocumentToFit() throws IOException {
+  void onlyAJobThatReadsTheEnvelopeNeedsItToFit() throws IOException {
     writeJson(
         "in",
-        "{'r':[" + "{'n':1},".repeat(20) + "{'n':1}],'tag':'long'}",
+        "{'r':[" + "{'n':1},".repeat(20) + "{'n':1}],'tag':'" + "long".repeat(20) + "'}",
         "{'r':[{'n':5}],'tag':'short'}");
     job(
             "run",
@@ -159,12 +159,12 @@ Dec 30 10:00:02 web1 cron[9]: started
 
   @Test
   void plainTextIsARecordOnlyWithATextField() throws IOException {
-    write("in", "{\"n\":1}\n[main] \"up\" C:\\\n{broken\n\0\0\n");
+    write("in", "{\"n\":1}\n[main] \"up\" C:\\\n{\"broken\n\0\0\n");
     typed("ingest", "n INT, text STRING", ANY).succeeded();
     assertRows("{'n':1,'text':null}");
     typed("ingest", "n INT, text STRING", ANY, "--text-field=text").succeeded();
     assertRows("{'n':1,'text':null}", "{'n':null,'text':'[main] \\'up\\' C:\\\\'}");
-    assertThat(rejects("raw")).containsExactly("{broken", "\0\0");
+    assertThat(rejects("raw")).containsExactly("{\"broken", "\0\0");
   }
 
   @Test

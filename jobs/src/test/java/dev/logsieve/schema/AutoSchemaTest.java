@@ -1,11 +1,13 @@
 package dev.logsieve.schema;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.EveryStrategy;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Drift never fails a load with --schema auto, and loses nothing. */
@@ -120,5 +122,76 @@ class AutoSchemaTest extends EveryStrategy {
     ingest(3, "{'s':{'a':1},'err':'e'}");
     ingest(2, "{'s':{'A':'q','a':2},'ERR':'E'}");
     assertThat(rescued(2)).containsExactly(json("{'s':{'A':'q'},'ERR':'E'}"));
+  }
+
+  @Test
+  void aNullGetsNoColumnAndALeadingZeroIsRescued() throws Exception {
+    ingest(1, "{'n':'9','retries':null,'geo':{'a':1,'b':null}}");
+    assertThat(columns(1)).isEqualTo("n BIGINT,geo STRUCT<a: BIGINT>,_rescued STRING");
+    assertThat(rescued(1)).containsOnlyNulls();
+    ingest(2, "{'n':'007','retries':3}");
+    assertThat(columns(2)).contains("retries BIGINT");
+    assertThat(rescued(2)).containsExactly(json("{'n':'007'}"));
+  }
+
+  @Test
+  void sparkCanReadWhatIsRescued() throws IOException {
+    writeJson(
+        "in", "{'n':Infinity,'a':[NaN,-Infinity,'NaN'],'long':" + "1".repeat(1001) + ",'b':7}");
+    typed(
+            "query",
+            "n INT, _rescued STRING",
+            "--sql=SELECT get_json_object(_rescued, '$.b') AS b, get_json_object(_rescued,"
+                + " '$.a[1]') AS a FROM logs")
+        .succeeded();
+    assertRows("{'b':'7','a':'-Infinity'}");
+  }
+
+  @Test
+  void aContainersTextIsPartitionedByItsEnvelopesTime() throws Exception {
+    ingest(
+        1,
+        "2026-12-30T10:00:00Z stderr F disk full\n2026-12-30T10:00:01Z stdout F {'_envelope':5}",
+        "--records=cri",
+        "--text-field=message",
+        "--partition-by=day(_envelope.time) AS dt");
+    assertThat(
+            duckDb(
+                "SELECT concat_ws(' ', dt, _envelope.stream, message, _rescued) FROM '"
+                    + folder
+                    + "/t/d=1/*/part-*.parquet'"))
+        .containsExactlyInAnyOrder(
+            "2026-12-30 stderr disk full", json("2026-12-30 stdout {'_envelope':5}"));
+  }
+
+  @Test
+  void aDocumentOfAnySizeHasItsEnvelope() throws Exception {
+    String document = json("{'records':[" + "{'n':1},".repeat(30_000) + "{'n':1}],'after':%d}");
+    write("in/plain", document.formatted(1) + document.formatted(2));
+    write("in/compressed", gzip(document.formatted(3) + document.formatted(4)));
+    typed(
+            "aggregate",
+            "auto",
+            "--records=.records[]",
+            "--set=input.max-line=1KiB",
+            "--metrics=sum(_envelope.after) AS s")
+        .succeeded();
+    assertRows("{'s':300010}");
+  }
+
+  @Test
+  void nestedFieldsLeaveRoomForTopLevelOnes() throws Exception {
+    String wide =
+        IntStream.range(0, 40).mapToObj(n -> "'f" + n + "':1").collect(joining(",", "{", "}"));
+    for (int day = 1; day <= 2; day++) {
+      ingest(
+          day,
+          IntStream.range(30 * day, 30 * day + 30)
+              .mapToObj(n -> "'s" + n + "':" + wide)
+              .collect(joining(",", "{", "}")));
+    }
+    ingest(3, "{'fresh':1,'s30':{'more':2}}");
+    assertThat(columns(3)).contains("s89 MAP<STRING, STRING>", "fresh BIGINT");
+    assertThat(rescued(3)).containsExactly(json("{'s30':{'more':2}}"));
   }
 }

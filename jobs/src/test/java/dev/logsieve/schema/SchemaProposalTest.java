@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.logsieve.Sandbox;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -87,7 +91,9 @@ class SchemaProposalTest extends Sandbox {
         IntStream.range(0, 250).mapToObj(n -> "'f" + n + "':1").collect(joining(",", "{", "}"));
     writeJson(
         "in",
-        IntStream.range(0, 9).mapToObj(n -> "{'s" + n + "':" + wide + "}").toArray(String[]::new));
+        IntStream.range(0, 18)
+            .mapToObj(n -> "{'s" + n % 9 + "':" + wide + "}")
+            .toArray(String[]::new));
     assertThat(proposal())
         .startsWith("s0 MAP<STRING, STRING>, s1 MAP<STRING, STRING>, s2 STRUCT<f0: BIGINT");
   }
@@ -107,5 +113,62 @@ class SchemaProposalTest extends Sandbox {
     write("in", json("{'ua':'café'}\n{'ua':'ok'}").getBytes(StandardCharsets.ISO_8859_1));
     assertThat(run("schema", "--input=~/in").err())
         .contains("1 that a job would reject", "not UTF-8");
+  }
+
+  @Test
+  void quotedNumbersAreNumbersUnlessTheyAreCodes() throws IOException {
+    writeJson(
+        "in",
+        "{'bytes':'900','mixed':93,'seconds':'0.000','zero':'0','paid':'1','post':'0150','tel':'+47','hex':'12e4','userId':'7','http_version':'1.1','ratio':'NaN'}",
+        "{'bytes':'-','mixed':'286876','seconds':'1.0E-5','zero':'0','paid':'2','post':'9000','tel':'1','hex':'1','userId':8,'http_version':'2','ratio':0.5}");
+    assertThat(proposal())
+        .isEqualTo(
+            "bytes BIGINT, mixed BIGINT, seconds DOUBLE, zero BIGINT, paid BIGINT, post STRING, tel"
+                + " STRING, hex STRING, userId STRING, http_version STRING, ratio DOUBLE");
+  }
+
+  @Test
+  void noEpochLiesFarAfterTheNewestFile() throws IOException {
+    writeJson(
+        "in",
+        "{'date':2026123010,'time':1500000000,'ts':'1500000000'}",
+        "{'time':1800000000,'ts':'1530000000'}");
+    Files.setLastModifiedTime(
+        folder.resolve("in"), FileTime.from(Instant.ofEpochSecond(1_500_000_000)));
+    assertThat(proposal()).isEqualTo("date BIGINT, time BIGINT, ts TIMESTAMP");
+  }
+
+  @Test
+  void aNumberThatADoubleWouldChangeIsADecimal() throws IOException {
+    writeJson("in", "{'amount':99999999999999.99,'kept':0.1234567890123456,'tiny':1e-400}");
+    assertThat(proposal()).isEqualTo("amount DECIMAL(38,2), kept DOUBLE, tiny STRING");
+  }
+
+  @Test
+  void keysThatOccurOnceAreData() throws IOException {
+    writeJson(
+        "in",
+        IntStream.range(0, 100)
+            .mapToObj(n -> "{'cart':{'u" + n + "':1},'rare':{'k" + n % 50 + "':1}}")
+            .toArray(String[]::new));
+    assertThat(proposal()).startsWith("cart MAP<STRING, STRING>, rare STRUCT<k0: BIGINT");
+  }
+
+  @Test
+  void onlyAWrapperGetsTheHintToUseRecords() throws IOException {
+    String array =
+        "[{'key':'a long name','value':'a long value'},{'key':'another','value':'one more'}]";
+    for (String record :
+        List.of("{'time':1,'params':%s}", "{'path':'/','params':%s}", "{'ts':1,'events':%s}")) {
+      writeJson("in", record.formatted(array), record.formatted(array));
+      assertThat(run("schema", "--input=~/in").err()).as(record).doesNotContain("--records");
+    }
+    for (String wrapper :
+        List.of(
+            "{'items':%s}",
+            "{'owner':1,'logEvents':[{'timestamp':1,'a':%s}]}", "{'time':1,'records':%s}")) {
+      writeJson("in", wrapper.formatted(array), wrapper.formatted(array));
+      assertThat(run("schema", "--input=~/in").err()).as(wrapper).contains("--records");
+    }
   }
 }

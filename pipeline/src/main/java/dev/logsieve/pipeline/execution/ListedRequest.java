@@ -36,7 +36,7 @@ public record ListedRequest(Request request, List<Job> jobs, Inputs inputs, List
   static ListedRequest of(
       Storage storage, Request request, FileListing json, Map<String, Output> outputs)
       throws IOException {
-    SchemaProposal proposal = new SchemaProposal(new StructType(), "", List.of());
+    SchemaProposal proposal = SchemaProposal.NONE;
     if (request.jobs().stream().anyMatch(Request.Entry::hasAutoSchema)) {
       proposal = TypeSettings.propose(storage, json, request.settings());
     }
@@ -47,8 +47,7 @@ public record ListedRequest(Request request, List<Job> jobs, Inputs inputs, List
         StructType schema =
             job.type()
                 .factory()
-                .chooseSchema(
-                    proposal.schema(), settings, Optional.ofNullable(outputs.get(job.name())));
+                .chooseSchema(proposal, settings, Optional.ofNullable(outputs.get(job.name())));
         if (schema.size() == 1 && !request.input().allowEmpty()) {
           proposal.notEmpty(json.roots());
         }

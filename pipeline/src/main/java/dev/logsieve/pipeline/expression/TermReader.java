@@ -5,9 +5,9 @@ import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
-import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.ColumnReader;
 import dev.logsieve.reader.rows.ContainerReader;
+import dev.logsieve.reader.rows.ValueFormat;
 import dev.logsieve.reader.rows.ValueReader;
 import dev.logsieve.reader.scan.Cell;
 import java.util.List;
@@ -28,18 +28,18 @@ final class TermReader extends ColumnReader {
   private final TimeBuckets buckets;
   private final UrlParts url = new UrlParts();
 
-  TermReader(Term term, LineScanner scanner, TimeFormat times) {
+  TermReader(Term term, LineScanner scanner, ValueFormat format) {
     List<String> keys = term.field().keys();
     kind = term.kind();
     fromDate = term.fieldType().equals(DataTypes.DateType);
     parents = new ContainerReader[keys.size() - 1];
     for (int index = 0; index < parents.length; index++) {
       Field parent = scanner.root().descendant(keys.subList(0, index + 1));
-      parents[index] = new ContainerReader(parent, new StructType(), scanner, times);
+      parents[index] = new ContainerReader(parent, new StructType(), scanner, format);
     }
-    value = ValueReader.of(scanner.root().descendant(keys), term.fieldType(), scanner, times);
+    value = ValueReader.of(scanner.root().descendant(keys), term.fieldType(), scanner, format);
     time = new Cell(term.fieldType());
-    buckets = new TimeBuckets(kind, times.zone());
+    buckets = new TimeBuckets(kind, format.times().zone());
   }
 
   @Override

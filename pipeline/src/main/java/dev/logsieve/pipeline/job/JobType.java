@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.schema.SchemaProposal;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.List;
@@ -40,10 +41,10 @@ public record JobType(
      * The schema for {@code --schema auto}, given the proposal. {@code output} is empty under
      * compare.
      */
-    default StructType chooseSchema(StructType proposal, Settings settings, Optional<Output> output)
-        throws IOException {
+    default StructType chooseSchema(
+        SchemaProposal proposal, Settings settings, Optional<Output> output) throws IOException {
       return new AutoSchema(settings.get(TypeSettings.FOLDER_COLUMNS)::hasIgnoringCase)
-          .add(proposal)
+          .add(proposal.schema())
           .build();
     }
   }

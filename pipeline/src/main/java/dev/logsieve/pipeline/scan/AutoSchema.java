@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.scan;
 
+import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.schema.SchemaProposal;
@@ -34,7 +35,9 @@ public final class AutoSchema {
 
   private final Predicate<String> isReserved;
   private StructType columns = new StructType();
-  private long leaves;
+
+  /** Those inside structs. Top-level fields have room of their own, which these cannot use up. */
+  private long nestedLeaves;
 
   /** No column may have a name that {@code isReserved} accepts. */
   public AutoSchema(Predicate<String> isReserved) {
@@ -64,12 +67,18 @@ public final class AutoSchema {
     for (StructField field : more.fields()) {
       String path = parent + field.name();
       StructField same = fields.get(field.name());
-      if (same != null || (!field.name().isEmpty() && leaves < most && take(path))) {
-        merge(same == null ? null : same.dataType(), field.dataType(), path + ".", most)
-            .ifPresent(
-                type ->
-                    fields.put(
-                        field.name(), DataTypes.createStructField(field.name(), type, true)));
+      boolean hasRoom =
+          parent.isEmpty()
+              ? fields.size() < most || path.equals(RecordFormat.ENVELOPE)
+              : nestedLeaves < most;
+      if (same != null || (!field.name().isEmpty() && hasRoom && take(path))) {
+        Optional<DataType> merged =
+            merge(same == null ? null : same.dataType(), field.dataType(), path + ".", most);
+        merged.ifPresent(
+            type ->
+                fields.put(field.name(), DataTypes.createStructField(field.name(), type, true)));
+        nestedLeaves +=
+            same == null && !parent.isEmpty() && !(field.dataType() instanceof StructType) ? 1 : 0;
       }
     }
     return DataTypes.createStructType(List.copyOf(fields.values()));
@@ -87,6 +96,10 @@ public final class AutoSchema {
   /** Empty if nothing of the field can be a column. */
   private Optional<DataType> merge(
       @Nullable DataType known, DataType more, String path, long most) {
+    if (more instanceof StructType && known == null && nestedLeaves >= most) {
+      return merge(
+          null, DataTypes.createMapType(DataTypes.StringType, DataTypes.StringType), path, most);
+    }
     if (more instanceof StructType struct && (known == null || known instanceof StructType)) {
       StructType both =
           merge(known == null ? new StructType() : (StructType) known, struct, path, most);
@@ -112,7 +125,7 @@ public final class AutoSchema {
       return merge(null, map.valueType(), path + "value.", most)
           .map(values -> DataTypes.createMapType(DataTypes.StringType, values));
     }
-    leaves++;
+
     return Optional.of(more).filter(Schemas::isScalar);
   }
 

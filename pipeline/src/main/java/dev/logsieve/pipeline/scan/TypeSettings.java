@@ -17,6 +17,7 @@ import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.rows.ValueFormat;
 import dev.logsieve.reader.schema.SchemaProposal;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -29,7 +30,8 @@ import org.apache.spark.sql.types.StructType;
  * The settings under {@code input} that give a job typed fields. The schema has the folder columns
  * too.
  */
-public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat times) {
+public record TypeSettings(
+    StructType schema, FolderColumns folders, TimeFormat times, boolean isAuto) {
   public static final SettingGroup GROUP = new SettingGroup();
   public static final String AUTO = "auto";
 
@@ -98,7 +100,11 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
 
   public static TypeSettings of(Settings settings) {
     FolderColumns folders = settings.get(FOLDER_COLUMNS);
-    return new TypeSettings(folders.appendTo(settings.get(COLUMNS)), folders, times(settings));
+    return new TypeSettings(
+        folders.appendTo(settings.get(COLUMNS)),
+        folders,
+        times(settings),
+        settings.get(SCHEMA).isEmpty());
   }
 
   private static TimeFormat times(Settings settings) {
@@ -112,7 +118,7 @@ public record TypeSettings(StructType schema, FolderColumns folders, TimeFormat 
 
   /** Rows with these columns. */
   public ColumnProjection projection(List<NamedTerm> columns) {
-    return ColumnProjection.of(columns, schema, folders, times);
+    return ColumnProjection.of(columns, schema, folders, new ValueFormat(times, isAuto));
   }
 
   /** The parser of groups, metrics and conditions over these fields. */

@@ -12,8 +12,10 @@ import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -41,7 +43,13 @@ public final class Unpacker implements Closeable {
   private final FileBytes stored;
   private final Deque<OpenArchive> archives = new ArrayDeque<>();
   private final List<String> skipped = new ArrayList<>();
+
+  /** Those that {@link #reread} has opened, by their reader's number. */
+  private final Map<Integer, Unpacker> twins = new HashMap<>();
+
   private @Nullable InputStream current;
+  private int contentCount;
+  private boolean isPlain;
   private boolean wasCut;
 
   /**
@@ -155,7 +163,32 @@ public final class Unpacker implements Closeable {
     while (content == null && !archives.isEmpty()) {
       content = nextMember(archives.element());
     }
+    contentCount++;
+    isPlain = content != null && content.isPlain();
     return content;
+  }
+
+  /**
+   * Opens the current content once more, at an offset. Each reader may do that once for a content.
+   * The bytes are closed with this unpacker.
+   */
+  public InputStream reread(int reader, long offset) throws IOException {
+    Unpacker twin = twins.get(reader);
+    if (twin == null) {
+      twin = new Unpacker(storage, split);
+      twins.put(reader, twin);
+    }
+    if (isPlain) {
+      twin.stored.seek(offset);
+      return twin.stored;
+    }
+    Content content = null;
+    while (twin.contentCount < contentCount) {
+      content = twin.next();
+    }
+    InputStream bytes = content == null ? InputStream.nullInputStream() : content.bytes();
+    IOUtils.skip(bytes, offset);
+    return bytes;
   }
 
   private @Nullable Content nextMember(OpenArchive archive) throws IOException {
@@ -263,6 +296,7 @@ public final class Unpacker implements Closeable {
   @Override
   public void close() throws IOException {
     try (stored) {
+      IOUtils.close(twins.values().toArray(Closeable[]::new));
       IOUtils.close(current);
       while (!archives.isEmpty()) {
         archives.pop().members.close();

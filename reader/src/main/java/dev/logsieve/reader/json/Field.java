@@ -85,19 +85,21 @@ public final class Field {
     return child;
   }
 
-  /** The member of this name, if a reader asked for it. */
-  public @Nullable Field wantedChild(String key) {
-    return Stream.of(wantedChildren)
-        .filter(child -> key.equals(child.key))
-        .findFirst()
-        .orElse(null);
+  /**
+   * Returns the member of this name, if a reader asked for it. From now on only {@link
+   * LineScanner#attach} gives it a value.
+   */
+  public @Nullable Field detachChild(String key) {
+    members().outside =
+        Stream.of(wantedChildren).filter(child -> key.equals(child.key)).findFirst().orElse(null);
+    return members().outside;
   }
 
   /**
    * Whether a member of this name is read, or differs from one that is read only in letter case.
    */
   public boolean mayWant(String key) {
-    return members == null || members.isNearWanted(key);
+    return members == null || members.wantsAll || members.isNearWanted(key);
   }
 
   Members members() {

@@ -50,6 +50,9 @@ public final class LineScanner {
   /** The fields of this record whose value was rounded to a DOUBLE. */
   final List<Field> rounded = new ArrayList<>();
 
+  /** A bit for each {@link RescuedJson} that leaves out the members whose value is null. */
+  long ignoringNulls;
+
   private long version;
 
   /**
@@ -76,6 +79,10 @@ public final class LineScanner {
       rescueSchemas.add(schema);
     }
     return 1L << rescueSchemas.indexOf(schema);
+  }
+
+  public boolean hasRescuers() {
+    return !rescueSchemas.isEmpty();
   }
 
   void fieldsMoved() {
@@ -227,10 +234,20 @@ public final class LineScanner {
       field.end = position;
       field.isPlain = isPlain;
       if ((members.rescuedBy & ~field.declaredBy) != 0) {
-        undeclared.addMember(
-            members.owner, members.rescuedBy & ~field.declaredBy, member, position);
+        noteUndeclared(bytes, members, field, member);
       }
       prediction = field.following;
+    }
+  }
+
+  /** The member starts at this position, and its field has been put on its value. */
+  private void noteUndeclared(byte[] bytes, Members members, Field field, int member) {
+    long readers =
+        members.rescuedBy
+            & ~field.declaredBy
+            & ~(JsonText.isNull(bytes, field.start) ? ignoringNulls : 0);
+    if (readers != 0) {
+      undeclared.addMember(members.owner, readers, member, field.end);
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The keys known in one object field, found by their bytes. Bounded, as keys may be data. */
 final class Members {
@@ -21,6 +22,12 @@ final class Members {
 
   /** A bit for each {@link RescuedJson} whose schema has this object as a struct. */
   long rescuedBy;
+
+  /** Whether a reader wants the members that it has not named, too. */
+  boolean wantsAll;
+
+  /** A field that lies outside the object. The object's own member of that name is not declared. */
+  @Nullable Field outside;
 
   private final Map<String, Field> byName = new LinkedHashMap<>();
   private final Set<String> wantedInLowerCase = new HashSet<>();
@@ -75,7 +82,7 @@ final class Members {
     String key = text.unescape(bytes, start, end).toString();
     Field known = byName.get(key);
     if (known != null) {
-      return known;
+      return known == outside ? unremembered : known;
     }
     // A wanted key in the wrong letter case fails the run, so there is always room to note it.
     boolean nearMiss = isNearWanted(key);

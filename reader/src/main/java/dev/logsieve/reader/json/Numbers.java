@@ -14,6 +14,8 @@ public final class Numbers {
   private static final int MAX_LENGTH = 1100;
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
+  private static final Pattern WITH_EXPONENT =
+      Pattern.compile("-?\\d++(?:\\.\\d++[eE][+-]?|[eE][+-])\\d++");
   private static final long[] POWERS = LongStream.iterate(1, n -> n * 10).limit(19).toArray();
 
   private Numbers() {}
@@ -77,24 +79,32 @@ public final class Numbers {
     return isInfinity(text) ? infinity(text) : finite(Double.parseDouble(checked(text)));
   }
 
-  /** Whether a valid number has over 17 significant digits, or is a whole one beyond 2^53. */
-  public static boolean isRoundedAsDouble(Slice text) {
-    if (text.length() < 16) {
+  /**
+   * Whether a text is spelt as programs write a number, and not as a code: 0150, +4712 and 12e45
+   * are not. It has no leading zero or plus, and an exponent only after a fraction or with a sign.
+   */
+  public static boolean isPlain(Slice text) {
+    byte[] bytes = text.bytes();
+    int first = !text.isEmpty() && bytes[text.start()] == '-' ? text.start() + 1 : text.start();
+    int position = skipDigits(text, first);
+    if (position == first || (bytes[first] == '0' && position > first + 1)) {
       return false;
     }
-    int digits = 0;
-    int significant = 0;
-    boolean isWhole = true;
-    for (int position = text.start(); position < text.end(); position++) {
-      int next = text.bytes()[position];
-      isWhole &= next != '.' && next <= '9';
-      if (next > '9') {
-        break;
-      }
-      digits += next > '0' || (next == '0' && digits > 0) ? 1 : 0;
-      significant = next > '0' ? digits : significant;
+    if (position + 1 < text.end() && bytes[position] == '.') {
+      position = skipDigits(text, position + 1);
     }
-    return isWhole ? new BigInteger(text.toString()).bitLength() > 53 : significant > 17;
+    return position == text.end()
+        || ((bytes[position] | 0x20) == 'e' && WITH_EXPONENT.matcher(text.toString()).matches());
+  }
+
+  private static int skipDigits(Slice text, int start) {
+    int position = start;
+    while (position < text.end()
+        && text.bytes()[position] >= '0'
+        && text.bytes()[position] <= '9') {
+      position++;
+    }
+    return position;
   }
 
   public static float parseFloat(Slice text) throws Rejection {
@@ -113,7 +123,7 @@ public final class Numbers {
     return end - start <= 8 ? eightDigits(Bytes.word(bytes, start), end - start) : -1;
   }
 
-  /** The same where a decimal point may be among the digits. */
+  /** As {@link #shortWhole}, but a decimal point may be among the digits. */
   public static double shortDouble(byte[] bytes, int start, int end) {
     long word = Bytes.word(bytes, start);
     int point = Bytes.leadingDigits(word);
@@ -179,7 +189,7 @@ public final class Numbers {
     return point > text.start() ? text.end() - 1 - point : 0;
   }
 
-  private static boolean isInfinity(Slice text) {
+  public static boolean isInfinity(Slice text) {
     return text.equalsIgnoreCase("infinity") || text.equalsIgnoreCase("-infinity");
   }
 

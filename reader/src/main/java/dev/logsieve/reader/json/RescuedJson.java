@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Builds the JSON object of all that a schema cannot hold of a record: the members that it lacks,
  * and the values that do not fit. The scanner notes the former as it goes, so the record is not
- * read again. Both are copied as they are spelt.
+ * read again. Both are copied as they are spelt, except that a value which is not standard JSON
+ * gets quotes.
  */
 public final class RescuedJson {
+  /** Spark's JSON functions refuse a longer number. */
+  private static final int LONGEST_NUMBER = 1000;
+
   private final LineScanner scanner;
+  private final boolean isGuessed;
   private final long bit;
   private final Spans rescued = new Spans();
   private final Set<Field> doubles = new HashSet<>();
@@ -28,16 +33,22 @@ public final class RescuedJson {
 
   private boolean isFirstMember;
 
-  /** Readers with an equal schema share the scanner's work. */
-  public RescuedJson(LineScanner scanner, Object schema) {
+  /**
+   * Readers with an equal schema share the scanner's work. For a schema that {@code isGuessed}, the
+   * envelope's undeclared members are rescued too, and no null is.
+   */
+  public RescuedJson(LineScanner scanner, Object schema, boolean isGuessed) {
+    this.isGuessed = isGuessed;
     this.scanner = scanner;
     this.bit = scanner.rescueBit(schema);
     this.open = scanner.root();
+    scanner.ignoringNulls |= isGuessed ? bit : 0;
   }
 
   /** The schema has this object as a struct, with these members. */
   public void declare(Field struct, List<String> names) {
     struct.members().rescuedBy |= bit;
+    struct.members().wantsAll |= isGuessed;
     names.forEach(key -> struct.child(key).declaredBy |= bit);
   }
 
@@ -137,7 +148,30 @@ public final class RescuedJson {
       appendComma();
       start = bytes[start] == ',' ? JsonSyntax.skipSpace(bytes, start + 1) : start;
     }
-    json.append(bytes, start, rescued.ends[index]);
+    appendStandard(bytes, start, rescued.ends[index]);
+  }
+
+  /**
+   * Puts quotes around NaN, Infinity and overlong numbers, any of which makes the whole unreadable.
+   */
+  private void appendStandard(byte[] bytes, int start, int end) {
+    int copied = start;
+    for (int position = start; position < end; ) {
+      byte first = bytes[position];
+      if ("{}[]:, \t\r".indexOf(first) >= 0) {
+        position++;
+        continue;
+      }
+      int after = JsonSyntax.skipValue(bytes, position, 0);
+      if (first != '"'
+          && (first == 'N' || bytes[after - 1] == 'y' || after - position > LONGEST_NUMBER)) {
+        json.append(bytes, copied, position);
+        json.appendQuoted(bytes, position, after);
+        copied = after;
+      }
+      position = after;
+    }
+    json.append(bytes, copied, end);
   }
 
   /** Closes and opens objects until this one is the open one. */

@@ -170,7 +170,7 @@ final class Documents implements Framing {
     if (step == null) {
       reached = true;
     } else if (record.envelope().isWanted()) {
-      record.envelope().addOtherMembers(window, step, record.limit());
+      record.envelope().addOtherMembers(window, level, step, record.limit());
     }
     window.position++;
     justOpened = true;

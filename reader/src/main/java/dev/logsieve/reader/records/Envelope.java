@@ -2,7 +2,9 @@ package dev.logsieve.reader.records;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.reader.files.Content;
 import dev.logsieve.reader.files.LineLimit;
+import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.JsonText;
 import dev.logsieve.reader.json.LineScanner;
@@ -11,6 +13,9 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +28,13 @@ final class Envelope {
       "its envelope is read, and the file ends inside the value around it";
 
   private final LineScanner scanner;
+  private final Rereading rereading;
+
+  /**
+   * For each level of the path, the window that has read its last object that was over the limit.
+   */
+  private final Map<Integer, Window> secondWindows = new HashMap<>();
+
   private @Nullable Field field;
 
   /** Each member has a comma before it. */
@@ -37,13 +49,20 @@ final class Envelope {
     static final Extent NONE = new Extent(0, null);
   }
 
-  Envelope(LineScanner scanner) {
+  /** Opens the current content once more. Each level of a path does that at most once. */
+  interface Rereading {
+    InputStream open(int level, long offset) throws IOException;
+  }
+
+  Envelope(LineScanner scanner, Rereading rereading) {
+    this.rereading = rereading;
     this.scanner = scanner;
   }
 
   /** Starts on a content. By then the jobs have asked the scanner for their fields. */
   void open(RecordForm form) {
-    field = form.hasEnvelope() ? scanner.root().wantedChild(RecordFormat.ENVELOPE) : null;
+    secondWindows.clear();
+    field = form.hasEnvelope() ? scanner.root().detachChild(RecordFormat.ENVELOPE) : null;
   }
 
   /** If not, nothing needs to be gathered. */
@@ -67,50 +86,72 @@ final class Envelope {
 
   /**
    * Adds the members of the object at the window's position, other than the one that leads to the
-   * records. Some may come after the records, so the whole object must fit the limit.
+   * records. Some may come after the records, so this reads the whole object first. One that is
+   * over the limit does not fit the window, and is read by a second one.
    */
-  void addOtherMembers(Window window, String pathKey, LineLimit limit) throws IOException {
-    if (problem == null) {
-      window.lookAhead(
-          () -> {
-            boolean isWhole = addOtherMembers(new JsonStream(window), pathKey);
-            if (window.markedLength() > limit.bytes()) {
-              problem =
-                  new Rejection(
-                      RejectReason.TOO_LONG,
-                      "its envelope is read, and the value around it is "
-                          + limit.rejection().detail());
-            } else if (!isWhole && window.peek() < 0) {
-              problem = new Rejection(RejectReason.MALFORMED, UNFINISHED);
-            } else if (!isWhole) {
-              problem =
-                  new Rejection(
-                      RejectReason.MALFORMED,
-                      "its envelope is read, and the value around it is cut short or malformed");
-            }
-            return isWhole;
-          });
+  void addOtherMembers(Window window, int level, String pathKey, LineLimit limit)
+      throws IOException {
+    Extent before = extent();
+    boolean isTooLong =
+        problem == null
+            && window.lookAhead(
+                () -> {
+                  addOtherMembers(window, pathKey, limit, () -> {});
+                  return window.markedLength() > limit.bytes();
+                });
+    if (isTooLong) {
+      truncate(before);
+      Window second = secondWindows.get(level);
+      if (second == null) {
+        long start = window.offset();
+        second =
+            new Window(
+                new Content(
+                    "",
+                    rereading.open(level, Content.openingOffset(start)),
+                    start,
+                    Split.TO_THE_END,
+                    null),
+                limit.bytes());
+        secondWindows.put(level, second);
+      }
+      second.skipTo(window.offset());
+      addOtherMembers(second, pathKey, limit, second::mark);
     }
   }
 
-  private boolean addOtherMembers(JsonStream json, String pathKey) throws IOException {
-    Window window = json.window;
-    window.position++;
-    do {
+  /** {@code beforeValue} may drop from the window what it has passed. */
+  private void addOtherMembers(Window window, String pathKey, LineLimit limit, Runnable beforeValue)
+      throws IOException {
+    JsonStream json = new JsonStream(window);
+    boolean isWhole = json.skip('{');
+    while (isWhole) {
       String key = json.skipSpace() == '"' ? json.key() : null;
-      if (key == null || !json.skip(':') || !JsonStream.canStartValue(json.skipSpace())) {
-        return false;
-      }
+      isWhole = key != null && json.skip(':') && JsonStream.canStartValue(json.skipSpace());
+      beforeValue.run();
       long start = window.offset();
-      if (!json.skipValue()) {
-        return false;
+      isWhole = isWhole && json.skipValue();
+      long length = window.offset() - start;
+      if (isWhole && !pathKey.equals(key) && wants(requireNonNull(key))) {
+        if (members.length() + length > limit.bytes()) {
+          problem =
+              new Rejection(RejectReason.TOO_LONG, "its envelope is " + limit.rejection().detail());
+          return;
+        }
+        addValue(key, window.bytes, window.position - (int) length, window.position);
       }
-      if (!key.equals(pathKey) && wants(key)) {
-        addValue(
-            key, window.bytes, window.position - (int) (window.offset() - start), window.position);
+      if (isWhole && !json.skip(',')) {
+        break;
       }
-    } while (json.skip(','));
-    return json.skip('}');
+    }
+    if (!isWhole || !json.skip('}')) {
+      problem =
+          new Rejection(
+              RejectReason.MALFORMED,
+              window.peek() < 0
+                  ? UNFINISHED
+                  : "its envelope is read, and the value around it is cut short or malformed");
+    }
   }
 
   /** Adds a member whose value is JSON. */

@@ -17,10 +17,12 @@ import dev.logsieve.reader.files.Unpacker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -36,6 +38,7 @@ public final class FormHint {
   private static final Pattern CRI = Pattern.compile("\\d\\S+ std(out|err) [PF]\\b");
   private static final Pattern PREFIXED = Pattern.compile("[^{\"\\s].*\\{\\s*\".*}\\s*");
   private static final Pattern RECORDS_KEY = Pattern.compile("(?i).*(records|events|logs)");
+  private static final Pattern TIME_KEY = Pattern.compile("(?i).*(time|stamp|date).*|ts?|.*_at");
   private static final Set<List<String>> DOCKER =
       Set.of(List.of("log"), List.of("stream"), List.of("time"));
 
@@ -46,6 +49,7 @@ public final class FormHint {
   private final Set<List<@Nullable String>> objects = new HashSet<>();
 
   private boolean hasSeveralLines;
+  private int values;
 
   private FormHint() {}
 
@@ -127,6 +131,7 @@ public final class FormHint {
         hasSeveralLines |= isFirst && parser.getTokenLocation().getLineNr() > 1;
         measure(parser, token);
         isFirst &= !parser.getParsingContext().inRoot();
+        values = parser.getParsingContext().inRoot() ? values + 1 : values;
       }
       return true;
     } catch (JsonProcessingException stopped) {
@@ -211,6 +216,29 @@ public final class FormHint {
                 (path.size() == above.size() + 2
                         && RECORDS_KEY.matcher(path.get(above.size())).matches())
                     || (above.isEmpty() && 2 * sizes.getOrDefault(path, 0L) > all))
+        .filter(path -> !above.isEmpty() || isWrapperOf(path))
         .findFirst();
+  }
+
+  /**
+   * Whether the top-level values only carry the array at a path. An ordinary record that has an
+   * array has other fields too, one of which is usually its time.
+   */
+  private boolean isWrapperOf(List<@Nullable String> array) {
+    List<List<@Nullable String>> own =
+        sizes.keySet().stream().filter(path -> path.size() == 1).toList();
+    if (own.size() == 1 || "records".equalsIgnoreCase(array.get(0))) {
+      return true;
+    }
+    return own.stream()
+            .noneMatch(path -> !Objects.equals(path.get(0), array.get(0)) && isTime(path))
+        && (values <= 1
+            || RECORDS_KEY.matcher(String.valueOf(array.get(0))).matches()
+            || sizes.keySet().stream()
+                .anyMatch(path -> Collections.indexOfSubList(path, array) == 0 && isTime(path)));
+  }
+
+  private static boolean isTime(List<@Nullable String> path) {
+    return TIME_KEY.matcher(String.valueOf(path.get(path.size() - 1))).matches();
   }
 }

@@ -32,11 +32,11 @@ public final class JsonRecord {
   private long number;
   private long length;
 
-  JsonRecord(LineScanner scanner, RecordFormat format) {
+  JsonRecord(LineScanner scanner, RecordFormat format, Envelope.Rereading rereading) {
     this.scanner = scanner;
     this.limit = format.maxLine();
     this.textField = format.textField() == null ? null : Slice.of(format.textField());
-    this.envelope = new Envelope(scanner);
+    this.envelope = new Envelope(scanner, rereading);
   }
 
   public byte[] bytes() {

@@ -42,7 +42,7 @@ public final class Records {
   public Records(Unpacker contents, RecordFormat format, LineScanner scanner) {
     this.format = format;
     this.contents = contents;
-    this.record = new JsonRecord(scanner, format);
+    this.record = new JsonRecord(scanner, format, contents::reread);
   }
 
   /** Moves {@link #record} on, and scans it. */
@@ -104,7 +104,8 @@ public final class Records {
             new LineLimit(start.length + 1, ""),
             "",
             "");
-    JsonRecord first = new JsonRecord(new LineScanner(), format);
+    JsonRecord first =
+        new JsonRecord(new LineScanner(), format, (level, offset) -> InputStream.nullInputStream());
     for (Framing records = format.frame(Content.whole("", new ByteArrayInputStream(start)), first);
         records.next(); ) {
       if (!first.isBlank()) {

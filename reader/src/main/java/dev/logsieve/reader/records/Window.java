@@ -138,6 +138,14 @@ final class Window {
     } while (position == filled && readMore());
   }
 
+  /** Moves on to an offset, or to the end. It keeps no bytes. */
+  void skipTo(long target) throws IOException {
+    while (offset() < target && peek() >= 0) {
+      position = (int) Math.min(filled, target - base);
+      mark();
+    }
+  }
+
   /**
    * Moves to the start of the first line from {@code start} on, but not far beyond {@code end}. It
    * keeps no bytes.

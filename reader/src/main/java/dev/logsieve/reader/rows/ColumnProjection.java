@@ -3,7 +3,6 @@ package dev.logsieve.reader.rows;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
-import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.scan.DecodedRow;
 import java.io.Reader;
 import java.io.Serializable;
@@ -32,7 +31,7 @@ public record ColumnProjection(
     List<? extends Source> sources,
     StructType declared,
     FolderColumns folders,
-    TimeFormat times,
+    ValueFormat format,
     boolean suitsBatches)
     implements Projection {
 
@@ -46,7 +45,7 @@ public record ColumnProjection(
 
     FieldPath field();
 
-    ColumnReader reader(LineScanner scanner, TimeFormat times);
+    ColumnReader reader(LineScanner scanner, ValueFormat format);
   }
 
   /** A field as the schema declares it. */
@@ -61,8 +60,8 @@ public record ColumnProjection(
     }
 
     @Override
-    public ColumnReader reader(LineScanner scanner, TimeFormat times) {
-      return ValueReader.of(scanner.root().child(name), type, scanner, times);
+    public ColumnReader reader(LineScanner scanner, ValueFormat format) {
+      return ValueReader.of(scanner.root().child(name), type, scanner, format);
     }
   }
 
@@ -76,8 +75,8 @@ public record ColumnProjection(
       List<? extends Source> sources,
       StructType declared,
       FolderColumns folders,
-      TimeFormat times) {
-    return new ColumnProjection(columns(sources), sources, declared, folders, times, false);
+      ValueFormat format) {
+    return new ColumnProjection(columns(sources), sources, declared, folders, format, false);
   }
 
   private static StructType columns(List<? extends Source> sources) {
@@ -141,7 +140,7 @@ public record ColumnProjection(
           isFromFolder(source) ? ArrayUtils.indexOf(schema.fieldNames(), source.name()) : -1;
       if (column >= 0) {
         LineScanner scanner = new LineScanner();
-        ColumnReader reader = source.reader(scanner, folders.times());
+        ColumnReader reader = source.reader(scanner, ValueFormat.declared(folders.times()));
         folders.read(
             split.path().getParent(), scanner, line -> reader.read(line, row.cell(column)));
       }

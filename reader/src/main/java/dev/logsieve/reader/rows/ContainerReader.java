@@ -5,7 +5,6 @@ import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.JsonText;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
-import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.DecodedRow;
 import java.util.ArrayList;
@@ -32,19 +31,19 @@ public final class ContainerReader extends ValueReader {
 
   private final DecodedRow values;
 
-  public ContainerReader(Field field, DataType type, LineScanner scanner, TimeFormat times) {
+  public ContainerReader(Field field, DataType type, LineScanner scanner, ValueFormat format) {
     super(field, type);
     this.scanner = scanner;
     if (type instanceof StructType struct) {
       parts =
           Stream.of(struct.fields())
-              .map(part -> of(field.child(part.name()), part.dataType(), scanner, times))
+              .map(part -> of(field.child(part.name()), part.dataType(), scanner, format))
               .toArray(ValueReader[]::new);
       values = new DecodedRow(struct);
     } else {
       DataType element =
           type instanceof ArrayType array ? array.elementType() : ((MapType) type).valueType();
-      parts = new ValueReader[] {of(field.element(), element, scanner, times)};
+      parts = new ValueReader[] {of(field.element(), element, scanner, format)};
       values = new DecodedRow(new StructType().add("element", element));
     }
   }

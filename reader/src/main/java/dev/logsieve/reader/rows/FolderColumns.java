@@ -139,7 +139,11 @@ public record FolderColumns(StructType schema, TimeFormat times) implements Seri
     for (StructField column : schema.fields()) {
       readers.put(
           column.name(),
-          ValueReader.of(scanner.root().child(column.name()), column.dataType(), scanner, times));
+          ValueReader.of(
+              scanner.root().child(column.name()),
+              column.dataType(),
+              scanner,
+              ValueFormat.declared(times)));
     }
     readers.keySet().retainAll(namedBy(folder).keySet());
     Map<String, Optional<Object>> values = new TreeMap<>();

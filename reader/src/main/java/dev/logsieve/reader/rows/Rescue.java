@@ -9,7 +9,6 @@ import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.RescuedJson;
 import dev.logsieve.reader.json.Slice;
-import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.util.ArrayList;
@@ -39,7 +38,7 @@ public final class Rescue {
   private static final int MOST_FIELDS_TALLIED = 20;
 
   private final LineScanner scanner;
-  private final TimeFormat times;
+  private final ValueFormat format;
   private final RescuedJson json;
   private final Map<String, Declared> columns = new HashMap<>();
   private final Cell unused = new Cell(DataTypes.NullType);
@@ -50,10 +49,10 @@ public final class Rescue {
   private record Declared(ValueReader reader, List<Declared> members) {}
 
   /** {@code schema} has the fields that records are expected to have. */
-  Rescue(StructType schema, LineScanner scanner, TimeFormat times) {
+  Rescue(StructType schema, LineScanner scanner, ValueFormat format) {
     this.scanner = scanner;
-    this.times = times;
-    this.json = new RescuedJson(scanner, schema);
+    this.format = format;
+    this.json = new RescuedJson(scanner, schema, format.isGuessed());
     List<Declared> all = declare(scanner.root(), schema);
     for (int index = 0; index < all.size(); index++) {
       columns.put(schema.fields()[index].name(), all.get(index));
@@ -74,7 +73,7 @@ public final class Rescue {
             member.dataType() instanceof StructType ? new StructType() : member.dataType();
         members.add(
             new Declared(
-                ValueReader.of(child, own, scanner, times), declare(child, member.dataType())));
+                ValueReader.of(child, own, scanner, format), declare(child, member.dataType())));
       }
       return members;
     }

@@ -36,7 +36,7 @@ final class RowReader implements Projection.Reader {
     this.row = row;
     this.rescue =
         projection.rescues()
-            ? new Rescue(projection.expected(), scanner, projection.times())
+            ? new Rescue(projection.expected(), scanner, projection.format())
             : null;
     List<String> names = List.of(projection.schema().fieldNames());
 
@@ -45,14 +45,14 @@ final class RowReader implements Projection.Reader {
       int column = names.indexOf(source.name());
       decoded.add(
           new Value(
-              source.reader(scanner, projection.times()),
+              source.reader(scanner, projection.format()),
               column >= 0 ? row.cell(column) : new Cell(source.type()),
               source.field().keys().get(0)));
     }
     for (ColumnProjection.Declared source : projection.onlyChecked()) {
       decoded.add(
           new Value(
-              source.reader(scanner, projection.times()), new Cell(source.type()), source.name()));
+              source.reader(scanner, projection.format()), new Cell(source.type()), source.name()));
     }
     this.values = decoded.toArray(Value[]::new);
     this.rescuedColumns =

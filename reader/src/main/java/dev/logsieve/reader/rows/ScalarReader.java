@@ -17,6 +17,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.NumericType;
 
 /**
  * Reads numbers, booleans, dates and times, quoted or not, in all their forms. It parses a value
@@ -40,6 +41,7 @@ final class ScalarReader extends ValueReader {
   private final DecimalType decimal;
   private final MongoDates mongo = new MongoDates();
   private final boolean isInMongoDate;
+  private final boolean takesOnlyPlainNumbers;
   private final LineScanner scanner;
 
   private final Cell parsed;
@@ -47,7 +49,7 @@ final class ScalarReader extends ValueReader {
   /** The scanner's version at which {@link #parsed} was filled. */
   private long version = -1;
 
-  ScalarReader(Field field, DataType type, LineScanner scanner, TimeFormat format) {
+  ScalarReader(Field field, DataType type, LineScanner scanner, ValueFormat format) {
     super(field, type);
     this.scanner = scanner;
     this.parsed = new Cell(type);
@@ -56,7 +58,8 @@ final class ScalarReader extends ValueReader {
         type instanceof DecimalType
             ? Kind.DECIMAL
             : Kind.valueOf(type.typeName().toUpperCase(Locale.ROOT));
-    this.times = format.parser();
+    this.times = format.times().parser();
+    this.takesOnlyPlainNumbers = format.isGuessed() && type instanceof NumericType;
     this.isInMongoDate = MongoDates.isInsideOne(field);
   }
 
@@ -80,6 +83,12 @@ final class ScalarReader extends ValueReader {
         parsed.setBits(mongo.parseObject(bytes, field.start()));
       } else {
         parse(value);
+        if (takesOnlyPlainNumbers
+            && bytes[field.start()] == '"'
+            && !Numbers.isPlain(value)
+            && !Numbers.isInfinity(value)) {
+          throw Rejection.wrongType("may be a code, which a number would change");
+        }
       }
     } catch (Rejection rejection) {
       throw named(rejection, bytes);
@@ -106,8 +115,9 @@ final class ScalarReader extends ValueReader {
       case LONG -> parsed.setBits(Numbers.parseLong(value));
       case FLOAT -> parsed.setFloat(Numbers.parseFloat(value));
       case DOUBLE -> {
-        parsed.setDouble(Numbers.parseDouble(value));
-        if (Numbers.isRoundedAsDouble(value)) {
+        double number = Numbers.parseDouble(value);
+        parsed.setDouble(number);
+        if (scanner.hasRescuers() && Rounding.changes(value, number)) {
           scanner.noteRounded(field);
         }
       }

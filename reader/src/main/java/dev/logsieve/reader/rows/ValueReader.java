@@ -5,7 +5,6 @@ import dev.logsieve.reader.json.JsonText;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
-import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.scan.Cell;
 import java.util.List;
 import java.util.Locale;
@@ -24,18 +23,19 @@ public abstract class ValueReader extends ColumnReader {
     this.type = type;
   }
 
-  public static ValueReader of(Field field, DataType type, LineScanner scanner, TimeFormat times) {
+  public static ValueReader of(
+      Field field, DataType type, LineScanner scanner, ValueFormat format) {
     if (type.equals(DataTypes.StringType)) {
       return new Text(field);
     }
     if (!Schemas.isScalar(type)) {
-      return new ContainerReader(field, type, scanner, times);
+      return new ContainerReader(field, type, scanner, format);
     }
     return QuickReader.before(
         scanner.shared(
-            List.of(field, type, times),
+            List.of(field, type, format),
             ScalarReader.class,
-            () -> new ScalarReader(field, type, scanner, times)));
+            () -> new ScalarReader(field, type, scanner, format)));
   }
 
   final boolean isNull(byte[] bytes) {

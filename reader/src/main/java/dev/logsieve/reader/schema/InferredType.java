@@ -24,6 +24,9 @@ final class InferredType {
   /** An object with more keys than this is taken to use data as keys. */
   private static final int MOST_NESTED_KEYS = 300;
 
+  /** So is an object with this many, if most of them occur only once. */
+  private static final int MANY_KEYS = 50;
+
   private static final int MOST_LEVELS = 30;
 
   /** Bounds the memory of one tree, whatever the records hold. */
@@ -37,6 +40,8 @@ final class InferredType {
   private final Scalars scalars;
   private final Map<String, InferredType> members = new LinkedHashMap<>();
   private @Nullable InferredType element;
+  private @Nullable InferredType attached;
+  private long occurrences;
   private boolean isObject;
   private boolean isArray;
 
@@ -51,11 +56,13 @@ final class InferredType {
   /** What the fields of one tree share. */
   private static final class Tree {
     final TimeFormat times;
+    final long latestEpoch;
     final JsonText text = new JsonText();
     final MongoDates mongo = new MongoDates();
     int size;
 
-    Tree(TimeFormat times) {
+    Tree(TimeFormat times, long latestEpoch) {
+      this.latestEpoch = latestEpoch;
       this.times = times;
     }
   }
@@ -64,16 +71,30 @@ final class InferredType {
     this.tree = tree;
     this.name = name;
     this.level = level;
-    this.scalars = new Scalars(name, tree.times);
+    this.scalars = new Scalars(name, tree.times, tree.latestEpoch);
     tree.size++;
   }
 
-  static InferredType root(TimeFormat times) {
-    return new InferredType(new Tree(times), "", 0);
+  /** No number after {@code latestEpoch}, in microseconds, is taken for a time. */
+  static InferredType root(TimeFormat times, long latestEpoch) {
+    return new InferredType(new Tree(times, latestEpoch), "", 0);
+  }
+
+  /** Returns a field for the values that lie outside the records. It is not yet a member. */
+  InferredType outsideField(String key) {
+    return new InferredType(tree, key, level + 1);
+  }
+
+  /** Adds such a field as the last member, in place of the records' own of that name. */
+  void attach(InferredType outside) {
+    members.keySet().removeIf(outside.name::equalsIgnoreCase);
+    members.put(outside.name, outside);
+    attached = outside;
   }
 
   /** Takes in a value that the scanner has checked, and returns the position after it. */
   int observe(byte[] bytes, int start) {
+    occurrences++;
     byte first = bytes[start];
     if (first == '{' && level < MOST_LEVELS) {
       return isMongoDate(bytes, start)
@@ -185,6 +206,7 @@ final class InferredType {
   /** Takes in what another part of the sample found of the same field. */
   void absorb(InferredType other) {
     scalars.absorb(other.scalars);
+    occurrences += other.occurrences;
     isObject |= other.isObject;
     isArray |= other.isArray;
     hasTooManyKeys |= other.hasTooManyKeys;
@@ -207,10 +229,25 @@ final class InferredType {
     return isArray && !isObject && scalars.isEmpty();
   }
 
+  private boolean hasDataAsKeys() {
+    return hasTooManyKeys
+        || (members.size() >= MANY_KEYS
+            && 2 * members.values().stream().filter(member -> member.occurrences == 1).count()
+                > members.size());
+  }
+
+  /** Whether anything was seen that says what its type is. */
+  private boolean hasValue() {
+    if (isStruct()) {
+      return members.values().stream().anyMatch(InferredType::hasValue);
+    }
+    return isOnlyArray() ? element().hasValue() : isObject || scalars.hasValue();
+  }
+
   private boolean isStruct() {
     return isOnlyObject()
         && (level == 0
-            || (!hasTooManyKeys
+            || (!hasDataAsKeys()
                 && !members.isEmpty()
                 && members.values().stream().allMatch(InferredType::canBeAField)));
   }
@@ -224,20 +261,30 @@ final class InferredType {
             || (!isObject && !isArray && scalars.type().equals(DataTypes.DoubleType)));
   }
 
-  /** The narrowest type that takes every value seen. STRING takes any. */
-  DataType type() {
+  /**
+   * The narrowest type that takes every value seen. STRING takes any.
+   *
+   * @param withNulls whether a field that was only null is a STRING, or is left out
+   */
+  DataType type(boolean withNulls) {
     if (isStruct()) {
       return DataTypes.createStructType(
           members.values().stream()
-              .filter(InferredType::canBeAField)
-              .map(member -> DataTypes.createStructField(member.name, member.type(), true))
+              .filter(
+                  member ->
+                      member.canBeAField()
+                          && (withNulls || member.hasValue() || member == attached))
+              .map(
+                  member ->
+                      DataTypes.createStructField(
+                          member.name, member.type(withNulls || !member.hasValue()), true))
               .toList());
     }
     if (isOnlyObject() && members.values().stream().allMatch(member -> member.scalars.fitsText())) {
       return DataTypes.createMapType(DataTypes.StringType, DataTypes.StringType);
     }
     if (isOnlyArray() && element().canBeAField()) {
-      return DataTypes.createArrayType(element().type());
+      return DataTypes.createArrayType(element().type(withNulls));
     }
     return isObject || isArray ? DataTypes.StringType : scalars.type();
   }

@@ -8,6 +8,7 @@ import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.json.Bytes;
+import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.JsonSyntax;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.RejectReason;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.collections4.ListUtils;
 
 /**
@@ -36,6 +38,8 @@ final class Sample {
   private static final int THREADS = 16;
 
   final InferredType fields;
+  private final InferredType envelope;
+  private final Field scannedEnvelope;
   long bytes;
   long records;
   long badRecords;
@@ -58,11 +62,13 @@ final class Sample {
    */
   private record Piece(InputFile file, long start, long end, long bytes) {}
 
-  private Sample(Storage storage, RecordFormat format, TimeFormat times) {
+  private Sample(Storage storage, RecordFormat format, TimeFormat times, long latestEpoch) {
     this.storage = storage;
     this.format = format;
 
-    this.fields = InferredType.root(times);
+    this.fields = InferredType.root(times, latestEpoch);
+    this.envelope = fields.outsideField(RecordFormat.ENVELOPE);
+    this.scannedEnvelope = scanner.root().child(RecordFormat.ENVELOPE);
   }
 
   static Sample of(
@@ -71,11 +77,15 @@ final class Sample {
     boolean cannotFit = all.stream().mapToLong(InputFile::bytes).sum() > budget;
     List<InputFile> files = InputFile.spread(all, cannotFit ? MOST_FILES : all.size());
     List<Piece> pieces = pieces(storage, files, budget);
-    Sample whole = new Sample(storage, format, times);
+    // Durations and codes can look like epochs, but mostly like ones far in the future.
+    long latestEpoch =
+        TimeUnit.MILLISECONDS.toMicros(all.stream().mapToLong(InputFile::modified).max().orElse(0))
+            + TimeUnit.DAYS.toMicros(366);
+    Sample whole = new Sample(storage, format, times, latestEpoch);
     Parallel.map(
             ListUtils.partition(pieces, pieces.size() / threads(pieces) + 1),
             some -> {
-              Sample part = new Sample(storage, format, times);
+              Sample part = new Sample(storage, format, times, latestEpoch);
               for (Piece piece : some) {
                 part.read(piece, 0);
               }
@@ -90,6 +100,9 @@ final class Sample {
           whole.read(new Piece(file, 0, file.bytes(), before + budget - whole.bytes), before);
         }
       }
+    }
+    if (format.form().hasEnvelope() && whole.records > 0) {
+      whole.fields.attach(whole.envelope);
     }
     whole.isWhole = !cannotFit && whole.unfinished.isEmpty();
     return whole;
@@ -164,6 +177,9 @@ final class Sample {
     Rejection problem = record.problem();
     if (problem == null && !record.isBlank()) {
       fields.observe(record.bytes(), JsonSyntax.skipSpace(record.bytes(), record.start()));
+      if (record.envelopeProblem() == null && format.form().hasEnvelope()) {
+        envelope.observe(record.bytes(), scannedEnvelope.start());
+      }
       if (Bytes.isUtf8(record.bytes(), record.start(), record.end())) {
         records++;
       } else {
@@ -181,6 +197,7 @@ final class Sample {
 
   private void absorb(Sample later) {
     fields.absorb(later.fields);
+    envelope.absorb(later.envelope);
     bytes += later.bytes;
     records += later.records;
     badRecords += later.badRecords;

@@ -6,6 +6,7 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.json.Timestamps;
+import dev.logsieve.reader.rows.Rounding;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -21,6 +23,7 @@ import org.apache.spark.sql.types.DataTypes;
 final class Scalars {
 
   private static final int DECIMAL_DIGITS = 38;
+  private static final int DOUBLE_DIGITS = 17;
 
   /**
    * Telling that only its zone keeps a text from being a time is slow, so only so many values are
@@ -39,8 +42,19 @@ final class Scalars {
 
   private static final Pattern OTHER_NAME =
       Pattern.compile(
-          "(.* )?((up|down|life|run|cpu|response|processing|execution|wait)"
+          "(.* )?((up|down|life|run|cpu|response|processing|execution|wait|query|lock|gc|idle)"
               + " ?time|duration|elapsed|latency|taken|spent|total|cpu|id|count|size|bytes)( .*)?");
+
+  /**
+   * The name of an identifier, a code or a version, whose digits are text even if they could be a
+   * number.
+   */
+  private static final Pattern CODE_NAME =
+      Pattern.compile(
+          "(id|version|string) .*|(.*"
+              + " )?((?!(un|pre)?paid|bid|mid)\\w*id|\\w*(code|version|phone)|identifier|key|zip|postal|mobile"
+              + "|ver|release|revision|rev|build|number|no|nr|sku|isbn|ean|iban|serial|account|owner|token|pin|hash|sha|commit"
+              + "|ref|name|tag|label|str|string|text|message|msg)s?");
 
   /** A number in a small unit that is too short for an epoch in that unit is a duration. */
   private static final Map<Pattern, Integer> LEAST_DIGITS =
@@ -59,6 +73,10 @@ final class Scalars {
     HUGE_WHOLE,
     FRACTION,
     INFINITY,
+    /** NaN or Infinity in quotes, as Spark writes them. */
+    QUOTED_SPECIAL,
+    /** "0", which is a number or stands for no time. */
+    QUOTED_ZERO,
     DATE,
     TIME,
     /** A time whose zone's abbreviation is not known. */
@@ -78,13 +96,22 @@ final class Scalars {
 
   private final int leastDigits;
 
+  private final long latestEpoch;
+  private final boolean hasCodeName;
   private boolean hasEpoch;
+  private boolean hasQuotedNumber;
+  private boolean hasPlaceholder;
+
+  /** Whether no number has more digits than programs print for a DOUBLE. */
+  private boolean nearlyFitsDouble = true;
+
   private boolean fitsDouble = true;
   private long wholeDigits;
   private long fractionDigits;
   private int foreignTimes;
 
-  Scalars(String name, TimeFormat format) {
+  /** No number after {@code latestEpoch}, in microseconds, is taken for a time. */
+  Scalars(String name, TimeFormat format, long latestEpoch) {
     String words = String.join(" ", WORD_BREAK.split(name, -1)).strip().toLowerCase(Locale.ROOT);
     this.mayBeEpochs = TIME_NAME.matcher(words).matches() && !OTHER_NAME.matcher(words).matches();
     this.leastDigits =
@@ -93,6 +120,8 @@ final class Scalars {
             .mapToInt(Map.Entry::getValue)
             .max()
             .orElse(0);
+    this.hasCodeName = CODE_NAME.matcher(words).matches();
+    this.latestEpoch = format.pattern() == null ? latestEpoch : Long.MAX_VALUE;
     this.format = format;
     this.times = format.parser();
   }
@@ -121,8 +150,17 @@ final class Scalars {
   private void observeText(byte[] bytes, int start, int end) {
     try {
       Slice value = text.scalar(bytes, start, end);
-      if (!JsonText.isPlaceholder(value)) {
+      if (JsonText.isPlaceholder(value)) {
+        hasPlaceholder = true;
+      } else if (!Numbers.isPlain(value)) {
         kinds.add(kindOf(value));
+      } else {
+        hasQuotedNumber = true;
+        if (value.equalsIgnoreCase("0")) {
+          kinds.add(Kind.QUOTED_ZERO);
+        } else {
+          observeNumber(value);
+        }
       }
     } catch (Rejection noTime) {
       boolean isForeign = noTime.detail().contains(format.zoneOption());
@@ -131,8 +169,11 @@ final class Scalars {
     }
   }
 
-  /** A quoted number stays text unless it is an epoch, since it may be a code such as "0042". */
+  /** Digits such as "0042" are text, unless the user's pattern makes them a time. */
   private Kind kindOf(Slice value) throws Rejection {
+    if (value.equalsIgnoreCase("nan") || Numbers.isInfinity(value)) {
+      return Kind.QUOTED_SPECIAL;
+    }
     if (Timestamps.isZero(value)) {
       return Kind.ZERO_TIME;
     }
@@ -141,9 +182,7 @@ final class Scalars {
       return Kind.DATE;
     }
     times.parseMicros(value);
-    return (mayBeEpochs && value.length() >= leastDigits) || !isNumber(value)
-        ? Kind.TIME
-        : Kind.TEXT;
+    return (mayBeEpochs && format.pattern() != null) || !isNumber(value) ? Kind.TIME : Kind.TEXT;
   }
 
   private static boolean isNumber(Slice value) {
@@ -173,9 +212,8 @@ final class Scalars {
     }
     if (mayBeEpochs && !Timestamps.isZero(value)) {
       try {
-        times.parseMicros(value);
+        mayBeEpochs = times.parseMicros(value) <= latestEpoch && value.length() >= leastDigits;
         hasEpoch = true;
-        mayBeEpochs = value.length() >= leastDigits;
       } catch (Rejection noEpoch) {
         mayBeEpochs = false;
       }
@@ -193,7 +231,9 @@ final class Scalars {
       long digits = (long) number.precision() - number.scale();
       wholeDigits = Math.max(wholeDigits, digits);
       fractionDigits = Math.max(fractionDigits, number.scale());
-      fitsDouble &= Math.abs(digits) < 300 && !Numbers.isRoundedAsDouble(value);
+      boolean isInRange = Math.abs(digits) < 300;
+      fitsDouble = fitsDouble && isInRange && !Rounding.changes(value, Numbers.parseDouble(value));
+      nearlyFitsDouble &= isInRange && number.precision() <= DOUBLE_DIGITS;
     } catch (Rejection | NumberFormatException tooLong) {
       kinds.add(Kind.TEXT);
     }
@@ -204,6 +244,9 @@ final class Scalars {
     mayBeEpochs &= other.mayBeEpochs;
     hasEpoch |= other.hasEpoch;
     fitsDouble &= other.fitsDouble;
+    nearlyFitsDouble &= other.nearlyFitsDouble;
+    hasQuotedNumber |= other.hasQuotedNumber;
+    hasPlaceholder |= other.hasPlaceholder;
     wholeDigits = Math.max(wholeDigits, other.wholeDigits);
     fractionDigits = Math.max(fractionDigits, other.fractionDigits);
   }
@@ -212,39 +255,55 @@ final class Scalars {
     return kinds.isEmpty();
   }
 
+  /** Whether anything but null was seen. */
+  boolean hasValue() {
+    return hasPlaceholder || !isEmpty();
+  }
+
   /** STRING does not take Infinity. */
   boolean fitsText() {
     return !kinds.contains(Kind.INFINITY);
   }
 
   boolean isForeignTime() {
-    return kinds.contains(Kind.FOREIGN_TIME)
-        && only(Kind.FOREIGN_TIME, Kind.TIME, Kind.DATE, Kind.ZERO_TIME);
+    return kinds.contains(Kind.FOREIGN_TIME) && onlyTimesOr(Kind.FOREIGN_TIME);
   }
 
   /** The narrowest type that takes every value, or STRING. */
   DataType type() {
-    boolean hasTime = hasEpoch || kinds.contains(Kind.TIME);
-    if (kinds.contains(Kind.DATE) && only(Kind.DATE, Kind.ZERO_TIME)) {
+    if (kinds.contains(Kind.DATE) && !kinds.contains(Kind.TIME) && onlyTimesOr()) {
       return DataTypes.DateType;
     }
-    if (hasTime
-        && (only(Kind.DATE, Kind.TIME, Kind.ZERO_TIME)
-            || (mayBeEpochs
-                && only(Kind.DATE, Kind.TIME, Kind.ZERO_TIME, Kind.WHOLE, Kind.FRACTION)))) {
+    if ((hasEpoch || kinds.contains(Kind.TIME))
+        && (onlyTimesOr() || (mayBeEpochs && onlyTimesOr(Kind.WHOLE, Kind.FRACTION)))) {
       return DataTypes.TimestampType;
     }
-    if (only(Kind.WHOLE)) {
+    if (only(Kind.BOOLEAN)) {
+      return DataTypes.BooleanType;
+    }
+    return (hasQuotedNumber && hasCodeName) || only(Kind.QUOTED_SPECIAL)
+        ? DataTypes.StringType
+        : numberType();
+  }
+
+  private DataType numberType() {
+    if (only(Kind.WHOLE, Kind.QUOTED_ZERO)) {
       return DataTypes.LongType;
     }
-    if (only(Kind.WHOLE, Kind.FRACTION, Kind.INFINITY) && fitsDouble) {
-      return DataTypes.DoubleType;
-    }
-    if (only(Kind.WHOLE, Kind.HUGE_WHOLE, Kind.FRACTION)
+    boolean areDoubles =
+        only(Kind.WHOLE, Kind.QUOTED_ZERO, Kind.FRACTION, Kind.INFINITY, Kind.QUOTED_SPECIAL);
+    if (!(areDoubles && fitsDouble)
+        && only(Kind.WHOLE, Kind.QUOTED_ZERO, Kind.HUGE_WHOLE, Kind.FRACTION)
         && wholeDigits + fractionDigits <= DECIMAL_DIGITS) {
       return DataTypes.createDecimalType(DECIMAL_DIGITS, (int) fractionDigits);
     }
-    return only(Kind.BOOLEAN) ? DataTypes.BooleanType : DataTypes.StringType;
+    return areDoubles && (fitsDouble || nearlyFitsDouble)
+        ? DataTypes.DoubleType
+        : DataTypes.StringType;
+  }
+
+  private boolean onlyTimesOr(Kind... others) {
+    return only(ArrayUtils.addAll(others, Kind.DATE, Kind.TIME, Kind.ZERO_TIME, Kind.QUOTED_ZERO));
   }
 
   private boolean only(Kind... allowed) {

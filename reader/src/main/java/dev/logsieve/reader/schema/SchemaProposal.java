@@ -24,10 +24,15 @@ import org.apache.spark.sql.types.StructType;
  * A schema that takes every record of a bounded sample.
  *
  * @param schema it has no field if the sample had no record
+ * @param withoutNulls the schema without the fields that were only null, whose type is not known
+ *     yet
  * @param extent a sentence on how much was read
  * @param notes sentences on what the user may want to change
  */
-public record SchemaProposal(StructType schema, String extent, List<String> notes) {
+public record SchemaProposal(
+    StructType schema, StructType withoutNulls, String extent, List<String> notes) {
+  public static final SchemaProposal NONE =
+      new SchemaProposal(new StructType(), new StructType(), "", List.of());
   public static final int MOST_LEAVES = 2000;
 
   private static final long SAMPLE_BYTES = 256L << 20;
@@ -44,7 +49,7 @@ public record SchemaProposal(StructType schema, String extent, List<String> note
     Sample sample = Sample.of(storage, files, format, times, budget);
     InferredType fields = sample.fields;
     fields.shrinkTo(MOST_LEAVES);
-    StructType schema = fields.type() instanceof StructType found ? found : new StructType();
+    StructType schema = columns(fields.type(true));
     List<String> notes = new ArrayList<>();
     if (schema.isEmpty() && sample.badRecords > 0) {
       notes.add(sample.firstProblem);
@@ -84,8 +89,14 @@ public record SchemaProposal(StructType schema, String extent, List<String> note
                     + Messages.number(sample.badRecords)
                     + " that a job would reject. The first is in "
                     + sample.firstProblem);
-    // A record's own field of this name is rescued like any other.
-    return new SchemaProposal(Schemas.without(schema, Rescue.COLUMN::equals), extent, notes);
+    return new SchemaProposal(schema, columns(fields.type(false)), extent, notes);
+  }
+
+  /** A record's own field _rescued gets no column, and is rescued like any other. */
+  private static StructType columns(DataType record) {
+    return record instanceof StructType fields
+        ? Schemas.without(fields, Rescue.COLUMN::equals)
+        : new StructType();
   }
 
   /** Throws if the sample had no record with a field. {@code roots} names the input. */

@@ -8,6 +8,7 @@ import dev.logsieve.reader.pushdown.PushdownBuilder;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.rows.ValueFormat;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.ReaderFactory;
 import dev.logsieve.reader.spark.SparkInternals;
@@ -82,7 +83,7 @@ final class ScanPlanner {
         DataTypes.createStructType(
             Stream.of(table.allColumns().fields()).filter(this::isDeclared).toList()),
         options.folders(),
-        options.times(),
+        new ValueFormat(options.times(), options.inferSchema()),
         true);
   }
 

@@ -41,9 +41,7 @@ class FramingTest {
           .zipSatisfy(
               log.expected,
               (found, expected) ->
-                  // Only a job that reads the envelope needs the whole document to fit.
-                  assertThat(found.outcome() + found.envelope())
-                      .isIn(expected, StringUtils.substringBefore(expected, "@") + "!too_long"));
+                  assertThat(found.outcome() + found.envelope()).isEqualTo(expected));
     }
   }
 

@@ -61,7 +61,7 @@ record Reading(List<Reading.Found> records, long bytesPassed) {
           Stream.of("tag", "stream", "prefix")
               .map(scanner.root().child(RecordFormat.ENVELOPE)::child)
               .toList();
-      JsonRecord record = new JsonRecord(scanner, format);
+      JsonRecord record = new JsonRecord(scanner, format, (level, offset) -> open.apply(offset));
       Framing framing =
           format.frame(
               new Content("", open.apply(Content.openingOffset(start)), start, end, open), record);

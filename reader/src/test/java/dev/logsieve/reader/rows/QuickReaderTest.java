@@ -35,8 +35,9 @@ class QuickReaderTest {
     DataType type = DataType.fromDDL(typeName);
     LineScanner scanner = new LineScanner();
     Field field = scanner.root().child("v");
-    ValueReader general = new ScalarReader(field, type, scanner, TimeFormat.UTC);
-    ValueReader quick = ValueReader.of(field, type, scanner, TimeFormat.UTC);
+    ValueReader general =
+        new ScalarReader(field, type, scanner, ValueFormat.declared(TimeFormat.UTC));
+    ValueReader quick = ValueReader.of(field, type, scanner, ValueFormat.declared(TimeFormat.UTC));
     assertThat(quick).isInstanceOf(QuickReader.class);
 
     Random random = new Random(1);

@@ -124,7 +124,7 @@ class RescueTest {
               Stream.of(schema.fields()).map(ColumnProjection.Declared::of).toList(),
               schema,
               FolderColumns.NONE,
-              TimeFormat.UTC);
+              ValueFormat.declared(TimeFormat.UTC));
       targets.add(
           JsonDecoder.Target.bind(
               projection,

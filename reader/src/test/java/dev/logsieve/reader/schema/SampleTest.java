@@ -51,7 +51,7 @@ class SampleTest {
   }
 
   private static String[] fields(Sample sample) {
-    return ((StructType) sample.fields.type()).fieldNames();
+    return ((StructType) sample.fields.type(true)).fieldNames();
   }
 
   @Test
