@@ -26,16 +26,21 @@ import org.jspecify.annotations.Nullable;
  *     segments costs no more than reading it.
  * @param isExact whether the filter passes only listed keys, so that no join follows
  * @param profile gathers a key to quote if nothing matches
+ * @param nonAddresses gathers a key to quote among those that are no IP address
  */
 record CandidateProjection(
     IntersectJob.Matching matching,
     BitSet shapes,
     @Nullable Broadcast<KeyFilter> filter,
     boolean isExact,
-    KeyProfile profile)
+    KeyProfile profile,
+    KeyProfile nonAddresses)
     implements Projection {
   /** The tally of records whose key is missing, null or empty. */
   static final String KEYLESS = "keyless";
+
+  /** Under --match address, the tally of keys with no IP address. */
+  static final String NON_ADDRESSES = "non_addresses";
 
   /** The tally of records that the filter let through. */
   static final String PASSED = "passed_filter";

@@ -30,6 +30,7 @@ final class CandidateReader implements Projection.Reader {
 
   private long keyless;
   private long passed;
+  private long nonAddresses;
   private String example = "";
 
   CandidateReader(CandidateProjection projection, KeyReader keys, CandidateRows rows) {
@@ -64,21 +65,22 @@ final class CandidateReader implements Projection.Reader {
       record.line.append(current.bytes(), current.start(), current.end());
       record.number = current.count();
     }
+    for (int index = 0; index < record.keys.count(); index++) {
+      joinKeys.forEach(record.keys.get(index), shapes, hasher);
+      if (joinKeys.lackedAddress() && nonAddresses++ == 0) {
+        projection.nonAddresses().addExample(KeyProfile.quote(record.keys.get(index)));
+      }
+    }
     if (batch == null || record == unbatched) {
       record.mayMatch = true;
       handOn(record);
-      return;
-    }
-    for (int index = 0; index < record.keys.count(); index++) {
-      joinKeys.forEach(record.keys.get(index), shapes, hasher);
-    }
-    if (batch.add()) {
+    } else if (batch.add()) {
       batch.flush(this::handOn);
     }
   }
 
   private void hash(Slice joinKey) {
-    if (shapes.get(joinKeys.shape(joinKey))) {
+    if (record != unbatched && shapes.get(joinKeys.shape(joinKey))) {
       requireNonNull(batch).addHash(BloomFilter.hash(joinKey));
     }
   }
@@ -107,6 +109,7 @@ final class CandidateReader implements Projection.Reader {
     }
     account.tally(CandidateProjection.KEYLESS, keyless);
     account.tally(CandidateProjection.PASSED, passed);
+    account.tally(CandidateProjection.NON_ADDRESSES, nonAddresses);
     projection.profile().addExample(example);
   }
 }

@@ -38,7 +38,7 @@ final class CandidateRows {
   private final Slice view = new Slice();
   private FilterBatch.Held record = new FilterBatch.Held();
 
-  /** Two keys of one record may be equal, or share a join key. */
+  /** Two keys of one record, or two addresses of one key, may share a join key. */
   private Set<List<UTF8String>> ofRecord = Set.of();
 
   private byte @Nullable [] line;
@@ -48,7 +48,7 @@ final class CandidateRows {
       IntersectJob.Matching matching, boolean isExact, int split, Consumer<InternalRow> out) {
     this.emit = matching.emit();
     this.withKeys = emit == Emit.MATCHES || (emit == Emit.KEYS && matching.match() != Match.EXACT);
-    this.severalKeys = !matching.key().arrays().isEmpty();
+    this.severalKeys = !matching.key().arrays().isEmpty() || matching.match() == Match.ADDRESS;
     this.dropsMatches = isExact && emit == Emit.UNMATCHED_RECORDS;
     this.firstId = (long) split << 40;
     this.out = out;

@@ -54,6 +54,7 @@ final class IntersectPlan implements JobPlan {
   private final ListFormat format;
   private final Scan list;
   private final KeyProfile recordKeys;
+  private final KeyProfile nonAddresses;
   private final LongAccumulator matchedEntries;
   private final boolean isExact;
   private @Nullable Broadcast<KeyFilter> filter;
@@ -66,11 +67,12 @@ final class IntersectPlan implements JobPlan {
     this.emit = job.matching().emit();
     this.context = context;
     this.recordKeys = KeyProfile.registeredWith(engine.context());
+    this.nonAddresses = KeyProfile.registeredWith(engine.context());
     this.matchedEntries = new LongAccumulator();
     engine.context().sc().register(matchedEntries);
     this.format =
         new ListFormat(
-            ListFormat.layouts(engine.storage(), files, job.list(), match),
+            ListFormat.layouts(engine.storage(), files, job.list(), match, job.isMatchChosen()),
             job.list().encoding(),
             context.input().records().maxLine(),
             match,
@@ -158,7 +160,7 @@ final class IntersectPlan implements JobPlan {
   @Override
   public Projection projection() {
     return new CandidateProjection(
-        job.matching(), format.profile().shapes(), filter, isExact, recordKeys);
+        job.matching(), format.profile().shapes(), filter, isExact, recordKeys, nonAddresses);
   }
 
   /** The filter drops nearly every line, unless those are the ones that are wanted. */
@@ -261,6 +263,14 @@ final class IntersectPlan implements JobPlan {
     }
     if (keyless > 0) {
       notes.add("Records with no key, which match nothing: " + Messages.number(keyless));
+    }
+    if (input.tally(CandidateProjection.NON_ADDRESSES) > 0) {
+      notes.add(
+          "Keys that are no IP address, and match nothing: "
+              + Messages.number(input.tally(CandidateProjection.NON_ADDRESSES))
+              + ". One is \""
+              + nonAddresses.example()
+              + "\".");
     }
     ListSummary summary = ListSummary.of(list.finish(), format.layouts().size());
 

@@ -129,4 +129,74 @@ fe80:0:0:0:0:0:0:1
     intersect("--match=address").succeeded();
     assertThat(lines("out")).containsExactlyInAnyOrder("192.0.2.7", "10.1.1.1");
   }
+
+  @Test
+  void aChainMatchesByAnyAddressAndOtherKeysAreCounted() throws IOException {
+    writeKeys(
+        List.of(
+            "10.0.0.1, 203.0.113.8",
+            "203.0.113.8,203.0.113.9:80",
+            "unknown, 10.0.0.1",
+            "unknown",
+            "-"));
+    write("list", "cidr\n203.0.113.0/24\n");
+    for (String filter : List.of("--set=intersect.filter=on", "--set=intersect.filter=off")) {
+      assertThat(
+              intersect("--match=address", "--emit=entry-counts", "--format=jsonl", filter)
+                  .succeeded()
+                  .out())
+          .contains("no IP address, and match nothing: 2. One is \"unknown\"");
+      assertThat(lines("out")).singleElement().asString().endsWith("\"records\":2}");
+    }
+    intersect("--match=address", "--emit=unmatched-records").succeeded();
+    assertThat(lines("out")).hasSize(3);
+  }
+
+  @Test
+  void everySpellingOfAnAddressMatchesTheSameEntries() throws IOException {
+    List<List<String>> addresses =
+        List.of(
+            List.of("64:ff9b::192.0.2.1", "64:FF9B::c000:201", "[64:ff9b:0:0:0:0:192.0.2.1]:443"),
+            List.of("::192.0.2.1", "::c000:201", "0:0:0:0:0:0:c000:0201"),
+            List.of("0:0:0:0:0:ffff:192.0.2.1", "::ffff:c000:201", "192.0.2.1"),
+            List.of("1:2:3:4:5:6:7::", "1:2:3:4:5:6:7:0", "1:2:3:4:5:6:0.7.0.0%eth0"),
+            List.of("::2:3:4:5:6:7:8", "0:2:3:4:5:6:7:8"));
+    writeKeys(addresses.stream().flatMap(List::stream).toList());
+    for (List<String> spellings : addresses) {
+      write("list", "ip\n" + spellings.get(0));
+      intersect("--match=address").succeeded();
+      assertThat(lines("out")).containsExactlyInAnyOrderElementsOf(spellings);
+    }
+  }
+
+  @Test
+  void rangesInTwoColumnsAreNeverReadAsSingleAddresses() throws IOException {
+    writeKeys(List.of("203.0.113.7"));
+    for (String list :
+        List.of(
+            "network,prefix_length\n203.0.113.7,24",
+            "203.0.113.0\t24",
+            "203.0.113.0;255.255.255.0",
+            "first,last\n203.0.113.5,203.0.113.9")) {
+      write("list", list);
+      intersect("--match=address").failed(3, "columns 1 and 2", "203.0.113.0/24");
+      intersect("--list-column=1").failed(3, "columns 1 and 2");
+    }
+    for (String list : List.of("203.0.113.7\t9\n192.0.2.1\t3", "src,dst\n203.0.113.7,10.0.0.1")) {
+      write("list", list);
+      intersect("--match=address", "--list-column=1").succeeded();
+      assertThat(lines("out")).containsExactly("203.0.113.7");
+    }
+  }
+
+  @Test
+  void aJsonListIsRefusedWithItsConversion() throws IOException {
+    writeKeys(List.of("203.0.113.7"));
+    writeJson(
+        "list",
+        "{'syncToken':'1',",
+        "'prefixes':[{'ip_prefix':'203.0.113.0/24'}],'v-6':['2001:db8::/32']}");
+    intersect("--match=address")
+        .failed(3, "jq -r '.prefixes[]?.ip_prefix, .\"v-6\"[]? | strings' '" + folder + "/list'");
+  }
 }

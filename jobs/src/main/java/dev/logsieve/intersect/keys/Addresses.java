@@ -9,7 +9,10 @@ import dev.logsieve.reader.json.Slice;
 import io.netty.util.NetUtil;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.HexFormat;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -32,6 +35,9 @@ final class Addresses {
 
   private static final int LENGTHS = V4_BITS + V6_BITS + 2;
 
+  private static final Pattern MIXED =
+      Pattern.compile("([^%]*:)(\\d++(?:\\.\\d++){3})((?:%[^\\]]*+)?]?)");
+
   static final BitSet EVERY_SHAPE = new BitSet();
 
   static {
@@ -40,6 +46,7 @@ final class Addresses {
 
   private final byte[] key = new byte[LENGTH_BYTES + V6_BITS / BITS_PER_BYTE + 1];
   private final Slice view = new Slice();
+  private final Slice link = new Slice();
 
   // The address that was parsed last, from its first bit on.
   private long high;
@@ -94,10 +101,24 @@ final class Addresses {
   }
 
   /**
-   * Gives the keys of the listed shapes. A text that is no address, with or without a port, has
-   * none.
+   * Gives the keys of the listed shapes for each address in a text, which may be a chain as
+   * X-Forwarded-For has it. Returns whether there was any address.
    */
-  void forEach(Slice text, BitSet shapes, Consumer<Slice> action) {
+  boolean forEach(Slice text, BitSet shapes, Consumer<Slice> action) {
+    boolean hasAddress = false;
+    int start = text.start();
+    for (int end = start; end <= text.end(); end++) {
+      if (end == text.end() || text.bytes()[end] == ',' || text.bytes()[end] == ' ') {
+        hasAddress |=
+            end > start && forEachOfOne(link.set(text.bytes(), start, end), shapes, action);
+        start = end + 1;
+      }
+    }
+    return hasAddress;
+  }
+
+  /** Returns false if the text is no address, with or without a port. */
+  private boolean forEachOfOne(Slice text, BitSet shapes, Consumer<Slice> action) {
     byte[] bytes = text.bytes();
     int port = text.end() - 1;
     while (port > text.start() && bytes[port] >= '0' && bytes[port] <= '9') {
@@ -108,7 +129,7 @@ final class Addresses {
             && port > text.start()
             && (bytes[port - 1] == ']' || Bytes.find(bytes, text.start(), port, ':') == port);
     if (!parse(bytes, text.start(), hasPort ? port : text.end())) {
-      return;
+      return false;
     }
     writeBits();
     int first = firstLength();
@@ -119,6 +140,7 @@ final class Addresses {
         action.accept(prefix(length));
       }
     }
+    return true;
   }
 
   private void writeBits() {
@@ -147,7 +169,7 @@ final class Addresses {
         end - start > LONGEST_SPELLING
             ? null
             : NetUtil.createByteArrayFromIpAddressString(
-                new String(bytes, start, end - start, ISO_8859_1));
+                inHexadecimal(new String(bytes, start, end - start, ISO_8859_1)));
     if (address == null) {
       return false;
     }
@@ -161,6 +183,26 @@ final class Addresses {
       bits = V4_BITS;
     }
     return true;
+  }
+
+  /**
+   * Respells the last 32 bits of an IPv6 address, if they are written as IPv4. Netty refuses most
+   * such addresses, and takes ::192.0.2.1 for ::ffff:192.0.2.1.
+   */
+  private static String inHexadecimal(String address) {
+    Matcher mixed = address.indexOf(':') < 0 ? null : MIXED.matcher(address);
+    byte[] tail =
+        mixed != null && mixed.matches()
+            ? NetUtil.createByteArrayFromIpAddressString(mixed.group(2))
+            : null;
+    if (mixed == null || tail == null) {
+      return address;
+    }
+    return mixed.group(1)
+        + HexFormat.of().formatHex(tail, 0, 2)
+        + ":"
+        + HexFormat.of().formatHex(tail, 2, 4)
+        + mixed.group(3);
   }
 
   /** Negative unless it is up to three digits. */

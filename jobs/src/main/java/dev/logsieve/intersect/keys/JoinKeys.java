@@ -27,6 +27,7 @@ public final class JoinKeys {
   private final Addresses addresses = new Addresses();
   private final TextBuffer withWww = new TextBuffer();
   private final Slice view = new Slice();
+  private boolean lackedAddress;
 
   public JoinKeys(Match match) {
     this.match = match;
@@ -99,7 +100,7 @@ public final class JoinKeys {
    */
   public void forEach(Slice key, BitSet shapes, Consumer<Slice> action) {
     switch (match) {
-      case ADDRESS -> addresses.forEach(key, shapes, action);
+      case ADDRESS -> lackedAddress = !addresses.forEach(key, shapes, action);
       case EXACT -> action.accept(key);
       case LOOSE -> action.accept(loose.of(key));
       case PREFIX -> prefixes(loose.of(key), action);
@@ -114,7 +115,12 @@ public final class JoinKeys {
     }
   }
 
-  /** The same for every shape. */
+  /** Whether the last key had to have an IP address, and had none. */
+  public boolean lackedAddress() {
+    return lackedAddress;
+  }
+
+  /** Gives the join keys of every shape. */
   public void forEach(Slice key, Consumer<Slice> action) {
     forEach(key, Addresses.EVERY_SHAPE, action);
   }

@@ -15,6 +15,7 @@ import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.records.UsualCauses;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +32,8 @@ import org.apache.commons.lang3.StringUtils;
  * the data starts; or says why it cannot. In doubt a row is data, since a title that is taken for
  * an entry matches nothing, and an entry that is taken for a title is a missed hit.
  */
-record LayoutChoice(String file, Sample sample, ListSettings settings, Match match) {
+record LayoutChoice(
+    String file, Sample sample, ListSettings settings, Match match, boolean isMatchChosen) {
   private static final int HEAD_BYTES = 1 << 20;
   private static final int USUAL_TITLES = 4;
   private static final Pattern COLUMN_NAME =
@@ -44,21 +46,24 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
           "(?:\\d+(?:\\.\\d+){3}|(?=.*::|(?:\\p{XDigit}+:){6})[\\p{XDigit}:.]+)(?:/\\d+)?");
 
   /** The layout of a file, or one for each member of an archive. */
-  static List<ListLayout> of(Storage storage, InputFile listed, ListSettings settings, Match match)
+  static List<ListLayout> of(
+      Storage storage, InputFile listed, ListSettings settings, Match match, boolean isMatchChosen)
       throws IOException {
     List<ListLayout> layouts = new ArrayList<>();
     try (Unpacker contents = new Unpacker(storage, Split.whole(listed))) {
       for (Content content = contents.next(); content != null; content = contents.next()) {
-        layouts.add(of(content, listed.argument(), settings, match));
+        layouts.add(of(content, listed.argument(), settings, match, isMatchChosen));
       }
     }
     return layouts;
   }
 
-  private static ListLayout of(Content content, String argument, ListSettings settings, Match match)
+  private static ListLayout of(
+      Content content, String argument, ListSettings settings, Match match, boolean isMatchChosen)
       throws IOException {
     String file = content.name();
-    byte[] head = settings.encoding().lines(content.bytes()).readNBytes(HEAD_BYTES);
+    InputStream text = settings.encoding().lines(content.bytes());
+    byte[] head = text.readNBytes(HEAD_BYTES);
     Slice start = new Slice().set(head, 0, head.length);
     if (!ByteSample.EMPTY.with(start).isText()) {
       throw UserException.data(
@@ -71,11 +76,18 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
               .strip(),
           "For text in another encoding, name it with --set intersect.list.encoding=NAME.");
     }
+    if (settings.separator().isEmpty()) {
+      JsonList.refuse(file, head, text);
+    }
     if (head.length == HEAD_BYTES) {
       head = Arrays.copyOf(head, ArrayUtils.lastIndexOf(head, (byte) '\n') + 1);
     }
     return new LayoutChoice(
-            file, new SeparatorChoice(file, head, settings).choose(), settings, match)
+            file,
+            new SeparatorChoice(file, head, settings).choose(),
+            settings,
+            match,
+            isMatchChosen)
         .choose(argument);
   }
 
@@ -94,12 +106,19 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
     Optional<SampleRow> heading =
         header.or(
             () ->
-                last.filter(
-                    row -> isOneColumn() ? isUsualHeader(row, 0) : row.cells().size() >= usual));
+                last.filter(row -> isOneColumn() ? isHeader(row, 0) : row.cells().size() >= usual));
     int width =
         isOneColumn() ? 1 : Math.max(usual, heading.map(row -> row.cells().size()).orElse(0));
     if (column >= width && !sample.rows().isEmpty()) {
       throw doubt("has no column " + (column + 1));
+    }
+    if (!settings.separator().equals(Optional.of(Separator.NONE))
+        && (match == Match.ADDRESS || !isMatchChosen)) {
+      SplitRanges.otherColumn(data.body(), heading, column, width)
+          .ifPresent(
+              other -> {
+                throw splitRanges(column, other);
+              });
     }
     return new ListLayout(
         file,
@@ -161,7 +180,11 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
             .findFirst()
             .orElseThrow(() -> doubt("has no column of URLs"));
     if (columns.size() > 1) {
-      throw doubt("has several columns of URLs");
+      throw SplitRanges.otherColumn(body, sample.aboveBody(), columns.get(0), sample.usualWidth())
+          .stream()
+          .mapToObj(other -> splitRanges(columns.get(0), other))
+          .findFirst()
+          .orElseGet(() -> doubt("has several columns of URLs"));
     }
     return columns.get(0);
   }
@@ -204,7 +227,7 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
       if (row.marked() && addresses && (isOneColumn() || !row.kind(column).isAddress())) {
         continue;
       }
-      boolean header = isUsualHeader(row, column);
+      boolean header = isHeader(row, column);
       boolean promised = end == 0 && settings.header().isPresent();
       if (!header && !promised && !(addresses && isTitle(row, column, width))) {
         break;
@@ -217,6 +240,12 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
       }
     }
     return rows.subList(0, end);
+  }
+
+  /** Among IP addresses, any name is a header, such as ip or cidr. */
+  private boolean isHeader(SampleRow row, int column) {
+    return isUsualHeader(row, column)
+        || (match == Match.ADDRESS && isOneColumn() && row.cell(0).matches("\\p{L}[\\w/-]*"));
   }
 
   private static boolean isUsualHeader(SampleRow row, int column) {
@@ -246,6 +275,16 @@ record LayoutChoice(String file, Sample sample, ListSettings settings, Match mat
         || row.cell(column).contains(" ")
         || (row.cell(column).isEmpty() && row.cells().stream().skip(1).allMatch(String::isEmpty))
         || IntStream.range(0, width).anyMatch(isLabel);
+  }
+
+  private UserException splitRanges(int column, int other) {
+    return UserException.data(
+        "In the list %s, columns %d and %d seem to make ranges of addresses together. One of them alone would match only one address of each."
+            .formatted(file, column + 1, other + 1),
+        "Write each range in one column, as in 203.0.113.0/24. If they are single addresses, remove"
+            + " column "
+            + (other + 1)
+            + ".");
   }
 
   private UserException doubt(String problem) {

@@ -52,8 +52,10 @@ public record ListFormat(
 
   /** Judges each file from its start. */
   public static List<List<ListLayout>> layouts(
-      Storage storage, FileListing files, ListSettings settings, Match match) throws IOException {
-    return Parallel.map(files.files(), file -> LayoutChoice.of(storage, file, settings, match));
+      Storage storage, FileListing files, ListSettings settings, Match match, boolean isMatchChosen)
+      throws IOException {
+    return Parallel.map(
+        files.files(), file -> LayoutChoice.of(storage, file, settings, match, isMatchChosen));
   }
 
   @Override
