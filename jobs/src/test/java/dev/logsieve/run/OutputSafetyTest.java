@@ -107,4 +107,20 @@ class OutputSafetyTest extends Sandbox {
     assertThat(run(ArrayUtils.add(ingest, "--overwrite")).succeeded().out())
         .contains("It replaced 3 rows.");
   }
+
+  @Test
+  void aRerunOnLessInputNeedsOverwrite() throws IOException {
+    String[] ingest = {
+      "ingest", "--input=~/inbox", "--schema=n INT", "--output=~/day", "--format=jsonl"
+    };
+    writeJson("inbox/a", "{'n':1}", "{'n':2}");
+    writeJson("inbox/b", "{'n':3}");
+    run(ingest).succeeded();
+    write("inbox/a", "");
+    writeJson("inbox/b", "{'n':3}", "{'n':4}", "{'n':5}", "{'n':6}");
+    run(ingest).failed(2, "inbox/a became 16 B smaller", "--overwrite");
+    writeJson("inbox/a.1", "{'n':1}", "{'n':2}");
+    run(ingest).succeeded();
+    assertThat(lines("day")).hasSize(6);
+  }
 }

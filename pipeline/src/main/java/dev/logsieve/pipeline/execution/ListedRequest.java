@@ -14,6 +14,7 @@ import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.schema.SchemaProposal;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,10 +79,15 @@ public record ListedRequest(Request request, List<Job> jobs, Inputs inputs, List
             .filter(Setting::isSecret)
             .map(Setting::key)
             .collect(Collectors.toSet());
+    Map<String, Long> files = new LinkedHashMap<>();
+    inputs
+        .json()
+        .files()
+        .forEach(file -> files.merge(Storage.display(file.path()), file.bytes(), Long::sum));
     return new RerunRule(
         job.type().name(),
         new Identity(identity, privateKeys),
-        inputs.json().files().stream().map(file -> Storage.display(file.path())).toList(),
+        files,
         RerunRule.Replace.of(job.settings().get(RunSettings.OVERWRITE)));
   }
 }

@@ -1,24 +1,28 @@
 package dev.logsieve.pipeline.output.record;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import java.util.Collection;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
 /**
  * Which earlier result a run may replace, in a folder or a table alike.
  *
- * @param inputFiles the JSON files that this run reads, as records show them
+ * @param inputFiles the JSON files that this run reads, as records show them, each with its stored
+ *     bytes
  */
-public record RerunRule(String job, Identity identity, List<String> inputFiles, Replace replace) {
+public record RerunRule(
+    String job, Identity identity, Map<String, Long> inputFiles, Replace replace) {
   private static final String INPUT_FILES = "input_files";
+  private static final String INPUT_FILE_BYTES = "input_file_bytes";
 
   /** For a command that reads no input, and so has nothing to compare with an earlier run. */
   public RerunRule(String job, Replace replace) {
-    this(job, Identity.NONE, List.of(), replace);
+    this(job, Identity.NONE, Map.of(), replace);
   }
 
   /**
@@ -50,6 +54,7 @@ public record RerunRule(String job, Identity identity, List<String> inputFiles, 
     }
     if (replace == Replace.RERUN) {
       checkInputIsStillThere(place, earlier);
+      checkInputHasNotShrunk(place, earlier);
     }
   }
 
@@ -59,7 +64,7 @@ public record RerunRule(String job, Identity identity, List<String> inputFiles, 
   private void checkInputIsStillThere(String place, RunFile earlier) {
     Set<String> gone = new TreeSet<>();
     earlier.json().path(INPUT_FILES).forEach(file -> gone.add(file.asText()));
-    inputFiles.forEach(gone::remove);
+    gone.removeAll(inputFiles.keySet());
     if (!gone.isEmpty()) {
       throw different(
           place,
@@ -83,6 +88,36 @@ public record RerunRule(String job, Identity identity, List<String> inputFiles, 
     }
   }
 
+  /**
+   * After copytruncate a file is still there, but its records are not. A new file may be the copy,
+   * so it makes up for what others have lost. A file that has grown does not.
+   */
+  private void checkInputHasNotShrunk(String place, RunFile earlier) {
+    long total = inputFiles.values().stream().mapToLong(Long::longValue).sum();
+    // Before 0.4.0, a record had only the total.
+    long lost = earlier.json().at("/input/bytes").asLong() - total;
+    Set<String> shorter = new TreeSet<>();
+    JsonNode sizes = earlier.json().path(INPUT_FILE_BYTES);
+    for (int index = 0; index < sizes.size(); index++) {
+      String file = earlier.json().path(INPUT_FILES).path(index).asText();
+      long growth = inputFiles.getOrDefault(file, 0L) - sizes.get(index).asLong();
+      lost += Math.max(0, growth);
+      if (growth < 0) {
+        shorter.add(file);
+      }
+    }
+    if (lost > 0) {
+      throw different(
+          place,
+          earlier,
+          "a result of more input than there is now, as after copytruncate: "
+              + (shorter.isEmpty() ? "the input" : Messages.some(shorter, 5))
+              + " became "
+              + Messages.size(lost)
+              + " smaller");
+    }
+  }
+
   private UserException different(String place, RunFile earlier, String what) {
     return UserException.usage(
         place + " holds " + what + ".",
@@ -103,7 +138,8 @@ public record RerunRule(String job, Identity identity, List<String> inputFiles, 
     files.forEach(output.putArray("files")::add);
     rejectFiles.forEach(output.putArray("rejected_files")::add);
     identity.storeIn(json);
-    inputFiles.forEach(json.putArray(INPUT_FILES)::add);
+    inputFiles.keySet().forEach(json.putArray(INPUT_FILES)::add);
+    inputFiles.values().forEach(json.putArray(INPUT_FILE_BYTES)::add);
     return json;
   }
 }
