@@ -1,11 +1,14 @@
 package dev.logsieve.table;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.run.ContainerFileSystem;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,5 +89,62 @@ class TableChecksTest extends IncrementalSandbox {
             "max(t) is \"2026-12-02T10:00:00Z\"");
     assertThat(load(2, schema, "--partition-by=site").succeeded().out())
         .contains("Null in every row: none\n");
+  }
+
+  private void rollBackOneLoad() throws Exception {
+    lake.table().manageSnapshots().rollbackTo(lake.table().currentSnapshot().parentId()).commit();
+  }
+
+  private void forgetHistory() throws Exception {
+    lake.compact();
+    lake.expireSnapshots();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDateThatWasRolledBackIsNotThePreviousOne(boolean isHistoryGone) throws Exception {
+    loadDay(1, 40).succeeded();
+    loadDay(1, 50).succeeded();
+    loadDay(2, 30).succeeded();
+    rollBackOneLoad();
+    rollBackOneLoad();
+    if (isHistoryGone) {
+      forgetHistory();
+    }
+    loadDay(3, 1).failed(3, ":previous_rows is 40");
+  }
+
+  @Test
+  void anIncrementalLoadThatWasRolledBackIsNotThePreviousOne() throws Exception {
+    append("a", records(1, 10));
+    load().succeeded();
+    append("a", records(11, 12));
+    load().succeeded();
+    rollBackOneLoad();
+    forgetHistory();
+    load(VOLUME).failed(3, ":previous_rows is 10");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLoadThatWasKilledJustAfterItsCommitIsThePreviousOne(boolean isHistoryGone)
+      throws Exception {
+    loadDay(1, 40).succeeded();
+    loadDay(2, 30).succeeded();
+    Files.delete(files("lake/web/visits/_logsieve/load_date=2026-12-02", "_SUCCESS").get(0));
+    if (isHistoryGone) {
+      forgetHistory();
+    }
+    loadDay(3, 1).failed(3, ":previous_rows is 30");
+  }
+
+  @Test
+  void everyAddedColumnIsNamedAlsoIfTheRunFails() throws IOException {
+    writeDay(1, "{'n':1}");
+    load(1, "n INT", "--check=never=false").failed(3, "the columns are n, load_date");
+    String wide = IntStream.range(0, 40).mapToObj(n -> ", c" + n + " INT").collect(joining());
+    assertThat(load(1, "n INT" + wide).succeeded().out()).contains("c0 is added", "c39 is added");
+    load(1, "n BIGINT, s STRING", "--check=never=false", "--overwrite")
+        .failed(3, "that stays: n widens to BIGINT, s is added as STRING.");
   }
 }

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.execution;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.JobDescription;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.Path;
@@ -220,14 +222,21 @@ public final class Pipeline {
   }
 
   /**
-   * Writes failed.json for each output. After a usage error it skips the outputs that were not
-   * opened, which may belong to someone else.
+   * Says what the run has changed for good, and writes failed.json for each output. After a usage
+   * error it skips the outputs that were not opened, which may belong to someone else.
    */
   private void report(Failure failure) {
     for (Request.Entry job : request.jobs()) {
       Output output = outputs.get(job.name());
-      FailureReport report =
-          new FailureReport(job.type().name(), failure, record.soFar(job.name()));
+      ObjectNode details = record.soFar(job.name());
+      Optional.ofNullable(output)
+          .flatMap(Output::lastingChanges)
+          .ifPresent(
+              changes -> {
+                console.err().println(changes);
+                details.putArray("notes").add(changes);
+              });
+      FailureReport report = new FailureReport(job.type().name(), failure, details);
       if (output != null && (failure.status() != ExitStatus.USAGE || opened.contains(output))) {
         Cleanup.attempt(
             "write " + FailureReport.NAME + " for " + output, () -> output.report(report));

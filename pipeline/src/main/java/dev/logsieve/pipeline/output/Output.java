@@ -74,6 +74,13 @@ public interface Output extends AutoCloseable {
   /** Changes nothing until it is opened. */
   Staging staging(Engine engine, RerunRule rule) throws IOException;
 
+  /**
+   * A sentence on what the run has changed that stays even if it fails, such as a table's columns.
+   */
+  default Optional<String> lastingChanges() {
+    return Optional.empty();
+  }
+
   /** Stores the report in or beside the output. */
   void report(FailureReport report) throws IOException;
 

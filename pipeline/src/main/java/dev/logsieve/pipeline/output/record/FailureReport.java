@@ -14,11 +14,12 @@ public record FailureReport(String job, Failure failure, ObjectNode details) {
   public static final String NAME = "failed.json";
 
   /**
-   * The content for a storage that cannot make a file private. It has neither the message nor the
-   * values of checks.
+   * The content for a storage that cannot make a file private. It has no message, notes or values
+   * of checks.
    */
   public byte[] withoutData() throws IOException {
     ObjectNode known = details.deepCopy();
+    known.remove("notes");
     known.path("checks").forEach(check -> ((ObjectNode) check).remove("values"));
     return content(
         known,

@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.MapUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -145,36 +144,23 @@ record Loads(TableName name, Table table, LocalDate date) {
                 committed(TableFiles.of(table), folder()).stream().max(Comparator.naturalOrder()));
   }
 
-  /** The record of the last load of the nearest earlier date. */
-  Optional<RunFile> ofPreviousDate() throws IOException {
-    // A location has the date, and then the time of its run.
-    return newest(
-        committed(TableFiles.of(table), root(table)).stream()
-            .filter(record -> dateFolder(record).compareTo(new Path(folder()).getName()) < 0),
-        Comparator.naturalOrder());
+  /** Whether a snapshot is on a line that has branched off the current one's history. */
+  boolean wasRolledBack(Snapshot snapshot, List<Snapshot> history) {
+    return !history.contains(snapshot)
+        && IterableUtils.matchesAny(
+            SnapshotUtil.ancestorsOf(snapshot.snapshotId(), table::snapshot), history::contains);
+  }
+
+  static String recordOf(Snapshot load) {
+    return property(load, RECORD);
   }
 
   /**
-   * The record of the last load of any date. It follows a rollback, unless the load's snapshot has
-   * expired.
+   * The date of the run with this record, which lies in a folder of its date and then in its own.
    */
-  Optional<RunFile> latest() throws IOException {
-    Snapshot load = IterableUtils.find(SnapshotUtil.currentAncestors(table), Loads::isAnyLoad);
-    return load != null
-        ? Optional.of(record(load))
-        : newest(
-            committed(TableFiles.of(table), root(table)).stream(),
-            Comparator.comparing(record -> new Path(record).getParent().getName()));
-  }
-
-  private static String dateFolder(String record) {
-    return new Path(record).getParent().getParent().getName();
-  }
-
-  private Optional<RunFile> newest(Stream<String> records, Comparator<String> order)
-      throws IOException {
-    Optional<String> last = records.max(order);
-    return last.isEmpty() ? Optional.empty() : read(last.get());
+  static LocalDate dateOf(String record) {
+    return LocalDate.parse(
+        StringUtils.substringAfter(new Path(record).getParent().getParent().getName(), "="));
   }
 
   /** Stands in for a record that was deleted, so that --overwrite can still replace its rows. */

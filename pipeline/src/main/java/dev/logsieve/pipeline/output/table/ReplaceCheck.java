@@ -5,20 +5,12 @@ import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.ListUtils;
-import org.apache.commons.io.FilenameUtils;
 import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
@@ -27,33 +19,31 @@ import org.apache.iceberg.util.SnapshotUtil;
  * unless the date is certainly unchanged.
  */
 record ReplaceCheck(Loads loads, RerunRule rule) {
-  /** The names of a date's data files and delete files in one snapshot, and its number of rows. */
-  private record State(Set<String> files, long rows) {}
-
   /** Returns the number of rows that the run would replace. */
   long check() throws IOException {
     Snapshot current = loads.table().currentSnapshot();
     if (current == null) {
       return 0;
     }
-    State now = state(current);
+    DateState now = DateState.of(loads, current);
     List<Snapshot> history = IterableUtils.toList(SnapshotUtil.currentAncestors(loads.table()));
     int load = ListUtils.indexOf(history, loads::isLoad);
     if (load < 0) {
       checkWithNoSnapshot(now, history);
     } else if (rule.replace() != RerunRule.Replace.ANY) {
-      if (!now.equals(state(history.get(load))) && wasEdited(history.subList(0, load + 1))) {
+      if (!now.equals(DateState.of(loads, history.get(load)))
+          && wasEdited(history.subList(0, load + 1))) {
         throw needsOverwrite(
             "Another writer has changed " + loads + " since logsieve loaded it.", now);
       }
       checkRule(loads.record(history.get(load)), now);
     }
-    return now.rows;
+    return now.rows();
   }
 
   /** Any run may replace an empty result. */
-  private void checkRule(RunFile earlier, State now) {
-    if (now.rows > 0) {
+  private void checkRule(RunFile earlier, DateState now) {
+    if (now.rows() > 0) {
       rule.check(loads.toString(), earlier);
     }
   }
@@ -67,7 +57,7 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
       Snapshot snapshot = snapshots.get(index);
       if (!Loads.isAnyLoad(snapshot)
           && !DataOperations.REPLACE.equals(snapshot.operation())
-          && !state(snapshot).equals(state(snapshots.get(index + 1)))) {
+          && !DateState.of(loads, snapshot).equals(DateState.of(loads, snapshots.get(index + 1)))) {
         return true;
       }
     }
@@ -75,9 +65,9 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
   }
 
   /** The date was never loaded, or its load was rolled back, or that snapshot has expired. */
-  private void checkWithNoSnapshot(State now, List<Snapshot> history) throws IOException {
+  private void checkWithNoSnapshot(DateState now, List<Snapshot> history) throws IOException {
     Optional<String> last = loads.lastRecord();
-    if (now.files.isEmpty()) {
+    if (now.files().isEmpty()) {
       if (last.isEmpty()
           || wasRolledBack(history)
           || loads.read(last.get()).filter(run -> run.rows() == 0).isPresent()) {
@@ -90,7 +80,7 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
       }
       for (String record : records) {
         Optional<RunFile> run =
-            loads.read(record).filter(found -> found.dataFileNames().equals(now.files));
+            loads.read(record).filter(found -> found.dataFileNames().equals(now.files()));
         if (run.isPresent()) {
           checkRule(run.get(), now);
           return;
@@ -109,65 +99,22 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
 
   /** Whether a load of the date is on a line of snapshots that the table has left. */
   private boolean wasRolledBack(List<Snapshot> history) {
-    Table table = loads.table();
     return IterableUtils.matchesAny(
-        table.snapshots(),
-        snapshot ->
-            loads.isLoad(snapshot)
-                && IterableUtils.matchesAny(
-                    SnapshotUtil.ancestorsOf(snapshot.snapshotId(), table::snapshot),
-                    history::contains));
+        loads.table().snapshots(),
+        snapshot -> loads.isLoad(snapshot) && loads.wasRolledBack(snapshot, history));
   }
 
-  private State state(Snapshot snapshot) throws IOException {
-    Set<String> files = new HashSet<>();
-    long rows = 0;
-    try (CloseableIterable<FileScanTask> tasks =
-        loads
-            .table()
-            .newScan()
-            .useSnapshot(snapshot.snapshotId())
-            .filter(loads.rows())
-            .planFiles()) {
-      for (FileScanTask task : tasks) {
-        checkPartitioned(task);
-        files.add(FilenameUtils.getName(task.file().location()));
-        rows += task.file().recordCount();
-        for (DeleteFile deletes : task.deletes()) {
-          // Deletion vectors share a file, and each has its own offset in it.
-          boolean isNew = files.add(deletes.location() + "#" + deletes.contentOffset());
-          rows -=
-              isNew && deletes.content() == FileContent.POSITION_DELETES
-                  ? deletes.recordCount()
-                  : 0;
-        }
-      }
-    }
-    return new State(files, Math.max(0, rows));
-  }
-
-  private void checkPartitioned(FileScanTask task) {
-    if (!TableLayout.partitions(task.spec()).contains(TableLayout.LOAD_DATE)) {
-      throw UserException.usage(
-          loads.name()
-              + " has files from before it was partitioned by "
-              + TableLayout.LOAD_DATE
-              + ", so a date cannot be replaced whole.",
-          "Rewrite them with Iceberg's rewrite_data_files and its option rewrite-all.");
-    }
-  }
-
-  private static UserException needsOverwrite(String problem, State now) {
+  private static UserException needsOverwrite(String problem, DateState now) {
     return UserException.usage(
         problem,
         "Add --overwrite to load it again"
-            + (now.rows > 0 ? ", in place of its " + Messages.count(now.rows, "row") : "")
+            + (now.rows() > 0 ? ", in place of its " + Messages.count(now.rows(), "row") : "")
             + ". That undoes any update, and brings back any rows that were deleted.");
   }
 
-  private UserException foreign(State now) {
+  private UserException foreign(DateState now) {
     return UserException.usage(
-        loads + " holds " + Messages.count(now.rows, "row") + " that logsieve did not write.",
+        loads + " holds " + Messages.count(now.rows(), "row") + " that logsieve did not write.",
         "It replaces only dates that it has loaded. Choose another date, or run DELETE FROM "
             + loads.name()
             + " WHERE "

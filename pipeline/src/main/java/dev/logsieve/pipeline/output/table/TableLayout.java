@@ -132,10 +132,10 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
   }
 
   /**
-   * Changes a table that passed {@link #check}. It throws CommitFailedException if another came
-   * first.
+   * Changes a table that passed {@link #check}, and returns the changes in words. It throws
+   * CommitFailedException if another came first.
    */
-  void applyTo(Table table) {
+  List<String> applyTo(Table table) {
     if (!conflicts(table).isEmpty()) {
       TableOperations operations = ((HasTableOperations) table).operations();
       TableMetadata empty = operations.current();
@@ -144,7 +144,15 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
           empty,
           empty.buildReplacement(
               spec.schema(), spec, SortOrder.unsorted(), empty.location(), Map.of()));
+      return List.of(describe());
     }
-    new SchemaChange(table, columns).commit();
+    SchemaChange change = new SchemaChange(table, columns);
+    change.commit();
+    return change.changes();
+  }
+
+  /** What a table that is made with this layout has, in words. */
+  String describe() {
+    return "the columns are " + String.join(", ", columns.fieldNames());
   }
 }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
@@ -66,6 +67,9 @@ final class TableOutput implements Output {
 
   /** The list that an incremental load began with. It is null in a load by date. */
   private @Nullable String baseList;
+
+  /** What the run has changed of the table's columns. An abort reads it from another thread. */
+  private final List<String> changes = new CopyOnWriteArrayList<>();
 
   /** The location's real path, if it is on HDFS or the local disk. */
   private final Optional<Path> onDisk;
@@ -210,8 +214,7 @@ final class TableOutput implements Output {
     if (loads.isEmpty()) {
       return Optional.empty();
     }
-    return (baseList == null ? loads.get().ofPreviousDate() : loads.get().latest())
-        .map(RunFile::rows);
+    return PreviousLoad.of(loads.get(), baseList != null).map(RunFile::rows);
   }
 
   LoadMode mode(RerunRule rule) {
@@ -276,6 +279,7 @@ final class TableOutput implements Output {
             PartitionSpec spec = layout.spec();
             try {
               catalog.create(spec.schema(), spec, properties, chosenLocation).commitTransaction();
+              changes.add(layout.describe());
             } catch (NoSuchNamespaceException | ForbiddenException refused) {
               // Some catalogs check these only when the table is really created.
               throw catalog.refusal(refused);
@@ -283,12 +287,24 @@ final class TableOutput implements Output {
           }
           Table table = load().orElseThrow();
           layout.check(table, rule.replace());
-          layout.applyTo(table);
+          changes.addAll(layout.applyTo(table));
         });
     Table table = load().orElseThrow();
     // Another run may have changed it too.
     layout.check(table, RerunRule.Replace.RERUN);
     return table;
+  }
+
+  @Override
+  public Optional<String> lastingChanges() {
+    return changes.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "The run changed the table "
+                + name
+                + ", and that stays: "
+                + String.join(", ", changes)
+                + ".");
   }
 
   /** Does a step again for as long as another writer comes first. */

@@ -117,7 +117,7 @@ final class TableStaging implements Staging {
     List<String> changes = new SchemaChange(table.get(), layout.columns()).changes();
     return changes.isEmpty()
         ? Optional.empty()
-        : Optional.of("In the table, " + Messages.some(changes, 30) + ".");
+        : Optional.of("In the table, " + Messages.some(changes, changes.size()) + ".");
   }
 
   @Override
