@@ -143,7 +143,9 @@ record StockIntersect(StockJson json, IntersectJob job, FileListing listFiles) {
     Match match = job.matching().match();
     List<List<ListLayout>> layouts =
         Uncheck.get(
-            () -> ListFormat.layouts(json.engine().storage(), listFiles, job.list(), match));
+            () ->
+                ListFormat.layouts(
+                    json.engine().storage(), listFiles, job.list(), match, job.isMatchChosen()));
     return IntStream.range(0, layouts.size())
         .mapToObj(index -> listFile(listFiles.files().get(index).path(), layouts.get(index).get(0)))
         .reduce(Dataset::union)
