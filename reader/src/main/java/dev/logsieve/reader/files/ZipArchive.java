@@ -131,7 +131,7 @@ final class ZipArchive implements Archive {
         // The library finds a member's data only when it is opened.
         opened.getInputStream(all.get(0)).close();
       }
-      long data =
+      int data =
           HEADER_BYTES + shortAt(header, HEADER_BYTES - 4) + shortAt(header, HEADER_BYTES - 2);
       if (all.isEmpty() || all.get(0).getDataOffset() != data) {
         throw Archive.concatenated(name);

@@ -27,6 +27,9 @@ final class Envelope {
   private static final String UNFINISHED =
       "its envelope is read, and the file ends inside the value around it";
 
+  private static final String DAMAGED =
+      "its envelope is read, and the value around it is cut short or malformed";
+
   private final LineScanner scanner;
   private final Rereading rereading;
 
@@ -101,23 +104,25 @@ final class Envelope {
                 });
     if (isTooLong) {
       truncate(before);
-      Window second = secondWindows.get(level);
-      if (second == null) {
-        long start = window.offset();
-        second =
-            new Window(
-                new Content(
-                    "",
-                    rereading.open(level, Content.openingOffset(start)),
-                    start,
-                    Split.TO_THE_END,
-                    null),
-                limit.bytes());
-        secondWindows.put(level, second);
+      Window second = secondWindow(level, window.offset(), limit);
+      // After damage, the second window may have read beyond this object's start.
+      if (second.offset() == window.offset()) {
+        addOtherMembers(second, pathKey, limit, second::mark);
+      } else {
+        problem = new Rejection(RejectReason.MALFORMED, DAMAGED);
       }
-      second.skipTo(window.offset());
-      addOtherMembers(second, pathKey, limit, second::mark);
     }
+  }
+
+  private Window secondWindow(int level, long start, LineLimit limit) throws IOException {
+    Window second = secondWindows.get(level);
+    if (second == null) {
+      InputStream bytes = rereading.open(level, Content.openingOffset(start));
+      second = new Window(new Content("", bytes, start, Split.TO_THE_END, null), limit.bytes());
+      secondWindows.put(level, second);
+    }
+    second.skipTo(start);
+    return second;
   }
 
   /** {@code beforeValue} may drop from the window what it has passed. */
@@ -145,12 +150,7 @@ final class Envelope {
       }
     }
     if (!isWhole || !json.skip('}')) {
-      problem =
-          new Rejection(
-              RejectReason.MALFORMED,
-              window.peek() < 0
-                  ? UNFINISHED
-                  : "its envelope is read, and the value around it is cut short or malformed");
+      problem = new Rejection(RejectReason.MALFORMED, window.peek() < 0 ? UNFINISHED : DAMAGED);
     }
   }
 

@@ -71,7 +71,7 @@ final class PrefixedLines implements Framing {
           return reject(
               RejectReason.MALFORMED, "the line has two objects, as if a line break were lost");
         }
-        return openBraces > 0 || followsKey(bytes, position)
+        return (openBraces > 0 || followsKey(bytes, position))
             ? reject(
                 RejectReason.MALFORMED, "the object at the line's end is a part of a broken one")
             : take(bytes, position, end);
