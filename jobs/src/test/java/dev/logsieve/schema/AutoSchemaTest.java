@@ -47,7 +47,7 @@ class AutoSchemaTest extends EveryStrategy {
         .containsExactly(
             json("{'ms':12.5,'ERROR':'b','geo':{'CITY':'x'},'geo.zip':1,'_rescued':'own'}"));
     assertThat(read("t/d=2/_run.json").get("rescued_records").asInt()).isOne();
-    ingest(2, "{'another':1}");
+    ingest(2, "{'another':1}" + " ".repeat(80));
     assertThat(columns(2)).endsWith("late STRING,another BIGINT,_rescued STRING");
   }
 

@@ -80,6 +80,12 @@ class ReleasedTableTest extends Sandbox {
   }
 
   @Test
+  void aRerunOnLessInputNeedsOverwrite() throws IOException {
+    writeJson("logs/2026-12-01/b.jsonl", "{}");
+    rerun("ingest").failed(2, "the input became", "--overwrite");
+  }
+
+  @Test
   void aDateThatWasDeletedLongAgoNeedsOverwrite() throws Exception {
     lake.sql("DELETE FROM lake.web.visits WHERE load_date = DATE'2026-12-01'");
     lake.expireSnapshots();
@@ -88,7 +94,7 @@ class ReleasedTableTest extends Sandbox {
 
   @Test
   void aReportOnAnObjectStoreQuotesNoData() throws IOException {
-    writeJson("logs/2026-12-01/b.jsonl", "{'n':'private'}");
+    writeJson("logs/2026-12-01/b.jsonl", "{'n':'private words'}");
     rerun("ingest").failed(3, "private");
     JsonNode report = read(TABLE + "_logsieve/load_date=2026-12-01/failed.json");
     assertThat(report.get("status").asInt()).isEqualTo(3);

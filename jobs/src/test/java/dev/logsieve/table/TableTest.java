@@ -39,8 +39,7 @@ class TableTest extends TableSandbox {
     load(1, TIMED, BY_DAY).succeeded();
     load(2, TIMED, BY_DAY).succeeded();
     writeDay(1, "{'t':'2026-12-01','n':1}");
-
-    assertThat(load(1, TIMED, BY_DAY).succeeded().out())
+    assertThat(load(1, TIMED, BY_DAY, "--overwrite").succeeded().out())
         .contains("1 row in lake.web.visits for 2026-12-01");
     assertThat(lake.rows("load_date, dt, n"))
         .containsExactly(
@@ -83,7 +82,7 @@ class TableTest extends TableSandbox {
                 .rewrittenDataFilesCount())
         .isEqualTo(3);
     load(1, "n INT").failed(2, "another input.schema", "--overwrite", "2 rows in 1 partition");
-    writeDay(1, "{'n':7}");
+    writeDay(1, "{'n':7}" + " ".repeat(60));
     load(1, schema).succeeded();
     assertThat(lake.rows("load_date, number, geo.town, n"))
         .containsExactly("2026-12-01,null,null,7", "2026-12-02,3,Turku,null");
@@ -312,7 +311,8 @@ class TableTest extends TableSandbox {
     load(1, "n INT").succeeded();
     writeDay(1);
 
-    load(1, "n INT", "--set=input.allow-empty=true").succeeded();
+    load(1, "n INT", "--set=input.allow-empty=true").failed(2, "smaller", "--overwrite");
+    load(1, "n INT", "--set=input.allow-empty=true", "--overwrite").succeeded();
     assertThat(lake.rows("n")).isEmpty();
   }
 
