@@ -35,6 +35,15 @@ sealed interface Archive extends Closeable permits TarArchive, ZipArchive {
   /** Returns null at the end. The member before it can no longer be read. */
   @Nullable Member next() throws IOException;
 
+  /** Throws unless what follows an archive is only zeros and white space. */
+  static void checkOnlyPadding(String name, InputStream rest) throws IOException {
+    for (int next = rest.read(); next >= 0; next = rest.read()) {
+      if (next != 0 && !Character.isWhitespace(next)) {
+        throw concatenated(name);
+      }
+    }
+  }
+
   /** Other programs ignore such bytes, and with them any records that they hold. */
   static UserException concatenated(String name) {
     return UserException.data(

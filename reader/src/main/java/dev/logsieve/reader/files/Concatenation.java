@@ -43,7 +43,7 @@ final class Concatenation extends BlockStream {
   }
 
   /** Says whether anything follows. The stream must support marks. */
-  static boolean skipPadding(InputStream source) throws IOException {
+  private static boolean skipPadding(InputStream source) throws IOException {
     int next;
     do {
       source.mark(1);

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.nio.file.FileSystemException;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** A file's bytes as they are stored. It fails if the file ends before its listed length. */
 public final class FileBytes extends BlockStream {
   private static final LongAdder READ_IN_THIS_JVM = new LongAdder();
+
+  private static final int LONGEST_SKIP = 1 << 16;
 
   private final Storage storage;
   private final Split split;
@@ -39,9 +42,12 @@ public final class FileBytes extends BlockStream {
     return new FileBytes(storage, split, offset);
   }
 
-  /** Opens the file anew, unless it stands at the offset. */
-  void seek(long offset) throws IOException {
-    if (offset != split.fileLength() - expected) {
+  /** Moves to an offset. It opens the file anew, unless that is only a little further on. */
+  FileBytes seek(long offset) throws IOException {
+    long distance = offset - (split.fileLength() - expected);
+    if (distance >= 0 && distance < LONGEST_SKIP) {
+      IOUtils.skip(this, distance);
+    } else {
       try {
         source.close();
         source = openAt(offset);
@@ -50,6 +56,7 @@ public final class FileBytes extends BlockStream {
       }
       expected = split.fileLength() - offset;
     }
+    return this;
   }
 
   private InputStream openAt(long offset) throws IOException {

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Objects;
 import org.apache.commons.compress.archivers.ArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,17 +53,22 @@ final class TarArchive implements Archive {
       if (entry.getLinkFlag() == LISTED_FOLDER) {
         // The library skips no data of a member whose name ends in a slash.
         entry.setName("listing");
-      } else if (!entry.isDirectory()) {
+      } else if (!entry.isDirectory() && !isLinkToItself(entry)) {
         return new Member(entry.getName(), isSpecial(entry), CloseShieldInputStream.wrap(entries));
       }
     }
     if (!hasEndMarker) {
       throw new IOException("it has no end marker, so members may be missing");
     }
-    if (Concatenation.skipPadding(source)) {
-      throw Archive.concatenated(name);
-    }
+    Archive.checkOnlyPadding(name, source);
     return null;
+  }
+
+  /** That is how GNU tar stores a file that it was given twice. */
+  private static boolean isLinkToItself(TarArchiveEntry entry) {
+    return entry.isLink()
+        && Objects.equals(
+            FilenameUtils.normalize(entry.getLinkName()), FilenameUtils.normalize(entry.getName()));
   }
 
   private static boolean isSpecial(TarArchiveEntry entry) {

@@ -8,7 +8,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
-import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -95,7 +94,7 @@ public final class Unpacker implements Closeable {
                 try {
                   return step.get();
                 } catch (IOException damage) {
-                  if (!(ranOut || damage instanceof ZipArchive.Unfinished)
+                  if (!(ranOut || damage instanceof ZipDirectory.Unfinished)
                       || !split.isIncremental()) {
                     throw damage;
                   }
@@ -179,8 +178,7 @@ public final class Unpacker implements Closeable {
       twins.put(reader, twin);
     }
     if (isPlain) {
-      twin.stored.seek(offset);
-      return twin.stored;
+      return twin.stored.seek(offset);
     }
     Content content = null;
     while (twin.contentCount < contentCount) {
@@ -214,7 +212,9 @@ public final class Unpacker implements Closeable {
         Stream.of(StringUtils.split(member.storedName(), "/\\"))
             .filter(part -> !part.matches("\\.\\.?"))
             .toList();
-    if (member.isSpecial() || parts.stream().anyMatch(Lister::isHidden)) {
+    boolean isSkipped = member.isSpecial() || parts.stream().anyMatch(Lister::isHidden);
+    checkIsNew(archive, member, name, isSkipped);
+    if (isSkipped) {
       // macOS adds a member ._NAME with each file's attributes.
       if (skipped.size() < MOST_SKIPPED
           && parts.stream().noneMatch(part -> Lister.isMarker(part) || part.startsWith("._"))) {
@@ -222,13 +222,19 @@ public final class Unpacker implements Closeable {
       }
       return null;
     }
-    byte[] path = String.join("/", parts).getBytes(UTF_8);
-    if (!archive.names.add(Fingerprint.hash(path, 0, path.length))) {
+    return unwrap(name, member.name(), archive.layer.checked(member.bytes()), archive.layers);
+  }
+
+  /** Throws if unpacking would replace a member that was read by this one. */
+  private static void checkIsNew(
+      OpenArchive archive, Archive.Member member, String name, boolean isSkipped) {
+    byte[] path = ("/" + member.name()).replaceAll("(/\\.?(?=/))+", "").getBytes(UTF_8);
+    long hash = Fingerprint.hash(path, 0, path.length);
+    if (isSkipped ? archive.names.contains(hash) : !archive.names.add(hash)) {
       throw UserException.data(
           name + " is in its archive twice, as after tar -u. Reading both would repeat records.",
           "Unpack the archive, which keeps the later one, and give logsieve the unpacked files.");
     }
-    return unwrap(name, member.name(), archive.layer.checked(member.bytes()), archive.layers);
   }
 
   /** Returns null if it comes to an archive, which is then the innermost open one. */
@@ -273,12 +279,12 @@ public final class Unpacker implements Closeable {
         layers + 1);
   }
 
-  private SeekableByteChannel seekable(InputStream bytes, int layers) throws IOException {
+  private RandomBytes seekable(InputStream bytes, int layers) throws IOException {
     if (layers == 0) {
-      return new SeekableBytes(stored, split.fileLength());
+      return RandomBytes.of(stored, split.fileLength());
     }
     try (bytes) {
-      return ZipArchive.copyToDisk(bytes);
+      return RandomBytes.copyOf(bytes);
     }
   }
 

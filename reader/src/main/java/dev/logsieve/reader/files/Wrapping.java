@@ -27,6 +27,7 @@ import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInpu
 import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.xerial.snappy.Snappy;
 
 /**
@@ -34,6 +35,8 @@ import org.xerial.snappy.Snappy;
  * was concatenated, and notices one that was cut short. Hadoop's own codecs do not.
  */
 enum Wrapping {
+  // A tar begins with a member's name, which may look like any other signature.
+  TAR(Wrapping::isTar, "tar"),
   GZIP(GzipCompressorInputStream::matches, "gz", "tgz", "gzip"),
   BZIP2(Wrapping::isBzip2, "bz2"),
   ZSTD(ZstdUtils::matches, "zst"),
@@ -44,8 +47,7 @@ enum Wrapping {
       (head, length) -> DeflateCompressorInputStream.matches(head, length) && head[1] != '^',
       "deflate"),
   SNAPPY(FramedSnappyCompressorInputStream::matches, "snappy"),
-  ZIP(ZipArchiveInputStream::matches, "zip"),
-  TAR(Wrapping::isTar, "tar");
+  ZIP(ZipArchiveInputStream::matches, "zip");
 
   /** How many first bytes {@link #of} needs: those of a tar header. */
   static final int HEAD_BYTES = 512;
@@ -103,7 +105,9 @@ enum Wrapping {
 
   /** The name of what is inside a compressed file. */
   String withoutEnding(String name) {
-    return ending.matcher(name).replaceFirst("");
+    return ending
+        .matcher(name)
+        .replaceFirst(StringUtils.endsWithIgnoreCase(name, ".tgz") ? ".tar" : "");
   }
 
   /** For a codec. {@code head} has the first bytes, which the stream has too. */

@@ -24,7 +24,9 @@ import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.apache.commons.compress.archivers.ArchiveOutputStream;
 import org.apache.commons.compress.archivers.ArchiveStreamFactory;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.zip.Zip64Mode;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -290,6 +292,36 @@ class UnpackerTest {
   }
 
   @Test
+  void readsAZip64AndArchivesThatAreOnlyUnusual(@TempDir Path folder) throws Exception {
+    Path file = folder.resolve("a");
+    try (ZipArchiveOutputStream zip = new ZipArchiveOutputStream(file)) {
+      zip.setUseZip64(Zip64Mode.Always);
+      for (String name : List.of("a", "mimetype")) {
+        zip.putArchiveEntry(new ZipArchiveEntry(name));
+        zip.write('1');
+        zip.closeArchiveEntry();
+      }
+    }
+    assertThat(read(file)).isEqualTo("/a1/mimetype1");
+    byte[] tar = archive("tar", "BZh91A", "1", "a/b", "2", "a\\b", "3");
+    assertThat(read(Files.write(file, ArrayUtils.add(tar, (byte) '\n'))))
+        .isEqualTo("/BZh91A1/a/b2/a\\b3");
+    assertThat(read(Files.write(folder.resolve("empty.tgz"), pack("gz", new byte[10_240]))))
+        .isEmpty();
+  }
+
+  @Test
+  void aLinkThatReplacesAMemberIsRefused(@TempDir Path folder) throws Exception {
+    String script =
+        "echo 1 > é && tar -cf once.tar é é && tar -cf twice.tar é && ln -sf b é && tar -rf"
+            + " twice.tar é";
+    assertThat(new ProcessBuilder("sh", "-c", script).directory(folder.toFile()).start().waitFor())
+        .isZero();
+    assertThat(read(folder.resolve("once.tar"))).isEqualTo("/é1\n");
+    assertThatThrownBy(() -> read(folder.resolve("twice.tar"))).hasMessageContaining("twice");
+  }
+
+  @Test
   void noMemberOfAZipIsMissed(@TempDir Path folder) throws Exception {
     byte[] zip = archive("zip", "a", "one\n", "b", "two\n");
     assertThatThrownBy(
@@ -300,7 +332,7 @@ class UnpackerTest {
         .hasMessageContaining("other bytes follow");
     zip[new String(zip, ISO_8859_1).lastIndexOf("PK\1\2")]++;
     assertThatThrownBy(() -> read(Files.write(folder.resolve("a"), zip)))
-        .hasMessageContaining("lacks some members");
+        .hasMessageContaining("directory is damaged");
   }
 
   @ParameterizedTest
