@@ -79,10 +79,24 @@ final class Brackets {
     return opensWithKey() || isSpace(window.peek(afterBrace(window)));
   }
 
-  /** A valid string may end in a brace, but then no key follows its quote. */
+  /**
+   * A valid string may end in a brace, but then no key follows its quote. A key such as ":path"
+   * begins like what follows a string, and is known by its colon and value.
+   */
   private boolean opensWithKey() throws IOException {
     int quote = afterBrace(window);
-    return window.peek(quote) == '"' && AFTER_STRING.indexOf(window.peek(quote + 1)) < 0;
+    if (window.peek(quote) != '"') {
+      return false;
+    }
+    if (AFTER_STRING.indexOf(window.peek(quote + 1)) < 0) {
+      return true;
+    }
+    window.peek(Window.AHEAD);
+    int keyEnd = JsonSyntax.skipString(window.bytes, window.position + quote);
+    int value = keyEnd < 0 ? keyEnd : JsonSyntax.skipColon(window.bytes, keyEnd);
+    return value >= 0
+        && value < window.position + Window.AHEAD
+        && "\"{[-0123456789tfn".indexOf(window.bytes[value]) >= 0;
   }
 
   /**

@@ -97,14 +97,24 @@ final class Documents implements Framing {
 
     record.envelope().truncate(Envelope.Extent.NONE);
     startElement();
-    if (window.peek() == '{' || window.peek() == '[') {
+    if (window.peek() == '[' || (window.peek() == '{' && !isText())) {
       return enterValue();
+    }
+    // Brackets in a string can seem to end a damaged value. This is then the rest of that value.
+    if (record.problem() != null && record.offset() + record.length() == window.offset()) {
+      return unexpected();
     }
     window.toLineEnd();
     ranOut = window.position == window.filled;
     long length = window.markedLength() - (window.behind(1) == '\r' ? 1 : 0);
     record.takeLine(beginRecord(length), length);
     return true;
+  }
+
+  /** Whether the brace at the position opens a line of text, such as { port: 3000 }. */
+  private boolean isText() throws IOException {
+    int next = record.takesText() ? window.peek(Brackets.afterBrace(window)) : -1;
+    return next > ' ' && !JsonRecord.canFollowBrace(next);
   }
 
   private void startElement() {

@@ -39,6 +39,7 @@ public final class FormHint {
   private static final Pattern PREFIXED = Pattern.compile("[^{\"\\s].*\\{\\s*\".*}\\s*");
   private static final Pattern RECORDS_KEY = Pattern.compile("(?i).*(records|events|logs)");
   private static final Pattern TIME_KEY = Pattern.compile("(?i).*(time|stamp|date).*|ts?|.*_at");
+  private static final Pattern LOG_KEY = Pattern.compile("(?i)@.*|level|severity|msg|message");
   private static final Set<List<String>> DOCKER =
       Set.of(List.of("log"), List.of("stream"), List.of("time"));
 
@@ -222,16 +223,19 @@ public final class FormHint {
 
   /**
    * Whether the top-level values only carry the array at a path. An ordinary record that has an
-   * array has other fields too, one of which is usually its time.
+   * array has other fields too, such as its time or its level.
    */
   private boolean isWrapperOf(List<@Nullable String> array) {
     List<List<@Nullable String>> own =
         sizes.keySet().stream().filter(path -> path.size() == 1).toList();
-    if (own.size() == 1 || "records".equalsIgnoreCase(array.get(0))) {
+    if (own.size() == 1) {
       return true;
     }
     return own.stream()
-            .noneMatch(path -> !Objects.equals(path.get(0), array.get(0)) && isTime(path))
+            .noneMatch(
+                path ->
+                    !Objects.equals(path.get(0), array.get(0))
+                        && (isTime(path) || LOG_KEY.matcher(String.valueOf(path.get(0))).matches()))
         && (values <= 1
             || RECORDS_KEY.matcher(String.valueOf(array.get(0))).matches()
             || sizes.keySet().stream()

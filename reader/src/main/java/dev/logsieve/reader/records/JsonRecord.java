@@ -219,21 +219,23 @@ public final class JsonRecord {
 
   /** Whether it is a line of plain text that ends with a JSON object, as AWS Lambda prints them. */
   public boolean isTextBeforeObject() {
-    if (!plainText) {
+    if (!plainText || Bytes.find(raw.bytes(), raw.start(), raw.end(), '}') == raw.end()) {
       return false;
     }
-    byte[] bytes = raw.bytes();
-    for (int brace = Bytes.find(bytes, raw.start(), raw.end(), '{'); brace < raw.end(); ) {
+    // The text of a string may have line breaks.
+    Slice text = Slice.of(raw.toString().strip().replace('\n', ' '));
+    TextBuffer line = new TextBuffer();
+    line.append(text);
+    byte[] bytes = line.terminated();
+    int lineEnd = line.length();
+    for (int brace = Bytes.find(bytes, 0, lineEnd, '{'); brace < lineEnd; ) {
       int end = JsonSyntax.skipValue(bytes, brace, 0);
-      if (end > brace + 2 && skipSpace(raw, end) == raw.end()) {
+      if (end == lineEnd && end > brace + 2) {
         return true;
       }
       brace =
           Bytes.find(
-              bytes,
-              Math.min(raw.end(), Math.max(brace + 1, end < 0 ? ~end : end)),
-              raw.end(),
-              '{');
+              bytes, Math.min(lineEnd, Math.max(brace + 1, end < 0 ? ~end : end)), lineEnd, '{');
     }
     return false;
   }

@@ -116,7 +116,9 @@ final class JsonStream {
   void skipDamage() throws IOException {
     for (int last = 0; window.peek() >= 0 && !isAtBoundary(); window.position++) {
       int next = window.peek();
-      if (last == '}' && next == '{' && "\"\r\n".indexOf(window.peek(1)) >= 0) {
+      if (last == '}'
+          && next == '{'
+          && "\"\r\n".indexOf(window.peek(Brackets.afterBrace(window))) >= 0) {
         return;
       }
       last = Brackets.isSpace(next) ? last : next;

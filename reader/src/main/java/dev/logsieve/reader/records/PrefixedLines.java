@@ -13,12 +13,21 @@ import java.util.regex.Pattern;
 
 /** Lines that end in an object, after any text, as syslog and Fluentd write them. */
 final class PrefixedLines implements Framing {
-  /**
-   * What may come right after an object that is a part of the prefix. Anything else starts a line.
-   */
-  private static final String AFTER_OBJECT_IN_PREFIX = " \t])}>:,;.|\"'";
+  /** How a record goes on after a nested object. */
+  private static final Pattern REST_OF_RECORD = Pattern.compile("\\s*+,\\s*+\"[^\"]*+\"\\s*+:");
 
-  private static final Pattern LATER_KEY = Pattern.compile(",\\s*+\"[^\"]*+\":$");
+  /** How a record's text ends before a nested object. */
+  private static final Pattern START_OF_VALUE = Pattern.compile("(?:,\\s*+\"[^\"]*+\"\\s*+:|\\[)$");
+
+  /**
+   * What may follow an object that is a part of the prefix: a break, and then a word before any
+   * brace.
+   */
+  private static final Pattern REST_OF_PREFIX =
+      Pattern.compile("[\\s\\])}>:,;.|\"'][^{\\p{L}\\p{N}]*+[\\p{L}\\p{N}]");
+
+  /** How many bytes beside an object are matched against those patterns. */
+  private static final int LOOKED_AT = 256;
 
   private final Lines lines;
   private final JsonRecord record;
@@ -48,7 +57,7 @@ final class PrefixedLines implements Framing {
    */
   private boolean findObject(byte[] bytes, int lineEnd) {
     int openBraces = 0;
-    boolean hasGluedObject = false;
+    boolean hasOtherObject = false;
     int position = Bytes.find(bytes, lines.start(), lineEnd, '{');
     while (position < lineEnd) {
       if (bytes[position] != '{'
@@ -65,22 +74,22 @@ final class PrefixedLines implements Framing {
       }
       // A sentence may end in {}, as find -exec does.
       boolean isEmpty = end == position + 2 && position > lines.start();
-      int next = JsonSyntax.skipSpace(bytes, end);
-      if (next >= lineEnd && !isEmpty) {
-        if (hasGluedObject) {
-          return reject(
-              RejectReason.MALFORMED, "the line has two objects, as if a line break were lost");
+      if (!isEmpty && JsonSyntax.skipSpace(bytes, end) >= lineEnd) {
+        if (hasOtherObject) {
+          return reject(RejectReason.MALFORMED, "two objects follow each other");
         }
-        return (openBraces > 0 || followsKey(bytes, position))
-            ? reject(
-                RejectReason.MALFORMED, "the object at the line's end is a part of a broken one")
+        return (openBraces > 0 || isValue(bytes, position))
+            ? rejectPart()
             : take(bytes, position, end);
       }
-      if (!isEmpty
-          && bytes[bytes[next] == ',' ? JsonSyntax.skipSpace(bytes, next + 1) : next] == '{') {
-        return reject(RejectReason.MALFORMED, "two objects follow each other after the prefix");
+      if (!isEmpty) {
+        String after = text.set(bytes, end, Math.min(lineEnd, end + LOOKED_AT)).toString();
+        if (openBraces == 0
+            && (after.startsWith("}") || REST_OF_RECORD.matcher(after).lookingAt())) {
+          return rejectPart();
+        }
+        hasOtherObject |= !REST_OF_PREFIX.matcher(after).lookingAt();
       }
-      hasGluedObject |= !isEmpty && AFTER_OBJECT_IN_PREFIX.indexOf(bytes[end]) < 0;
       position = end;
     }
     return false;
@@ -89,11 +98,17 @@ final class PrefixedLines implements Framing {
   /**
    * Whether the line is the end of a record whose start is missing, as when syslog cuts one in two.
    */
-  private boolean followsKey(byte[] bytes, int brace) {
-    text.set(bytes, lines.start(), brace).trim();
-    return text.length() > 2
-        && text.hasAt(text.end() - 2, "\":")
-        && LATER_KEY.matcher(text.toString()).find();
+  private boolean isValue(byte[] bytes, int brace) {
+    text.set(bytes, Math.max(lines.start(), brace - LOOKED_AT), brace).trim();
+    boolean mayBeOne =
+        !text.isEmpty()
+            && (bytes[text.end() - 1] == '['
+                || Bytes.find(bytes, text.start(), text.end(), '"') < text.end());
+    return mayBeOne && START_OF_VALUE.matcher(text.toString()).find();
+  }
+
+  private boolean rejectPart() {
+    return reject(RejectReason.MALFORMED, "an object on the line is a part of a broken one");
   }
 
   private boolean take(byte[] bytes, int brace, int end) {

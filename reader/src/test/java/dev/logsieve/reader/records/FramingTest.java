@@ -120,6 +120,15 @@ class FramingTest {
   }
 
   @Example
+  void theRecordsAfterACutMayHaveAnyKeysAndStrings() throws IOException {
+    for (String form : List.of("lines", ".")) {
+      assertThat(outcomes(form, "{'s':'ab" + "{':path':'}]x','id':1}".repeat(4)))
+          .as(form)
+          .endsWith("1", "1", "1");
+    }
+  }
+
+  @Example
   void noObjectVanishesIntoAPrefix() throws IOException {
     for (String line :
         List.of(
@@ -128,6 +137,9 @@ class FramingTest {
             "a: {'id':1}, {'id':2}",
             "a: {'id':1}a: {'id':2}",
             "a: {a: {'id':2}",
+            "a: {'id':1};{'id':2}",
+            "a: [{'id':2}",
+            "a: xx','o' : {'id':2}",
             "a: {'q':'\\x22','o' : {'id':2}",
             "a: {id: 1, o: {'id':2}",
             "a: xx','o':{'id':2}")) {
