@@ -194,4 +194,17 @@ class AutoSchemaTest extends EveryStrategy {
     assertThat(columns(3)).contains("s89 MAP<STRING, STRING>", "fresh BIGINT");
     assertThat(rescued(3)).containsExactly(json("{'s30':{'more':2}}"));
   }
+
+  @Test
+  void everyRescuedValueCanBeFound() throws IOException {
+    writeJson("in", "{'K':1,'k':2,'r':[{'a':1,'A':'x\\ud800','_envelope':'own'}]}");
+    typed(
+            "query",
+            "auto",
+            "--records=.r[]",
+            "--sql=SELECT json_tuple(_rescued, 'A', '_envelope', '__envelope') AS (a, b, c) FROM"
+                + " logs")
+        .succeeded();
+    assertRows("{'a':'x\ufffd','b':'own','c':'{\\'k\\':2}'}");
+  }
 }

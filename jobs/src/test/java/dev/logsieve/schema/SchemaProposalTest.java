@@ -11,6 +11,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SchemaProposalTest extends Sandbox {
@@ -159,16 +160,68 @@ class SchemaProposalTest extends Sandbox {
     String array =
         "[{'key':'a long name','value':'a long value'},{'key':'another','value':'one more'}]";
     for (String record :
-        List.of("{'time':1,'params':%s}", "{'path':'/','params':%s}", "{'ts':1,'events':%s}")) {
+        List.of(
+            "{'time':1,'params':%s}",
+            "{'path':'/','params':%s}", "{'ts':1,'records':%s}", "{'level':1,'events':%s}")) {
       writeJson("in", record.formatted(array), record.formatted(array));
       assertThat(run("schema", "--input=~/in").err()).as(record).doesNotContain("--records");
     }
     for (String wrapper :
         List.of(
             "{'items':%s}",
-            "{'owner':1,'logEvents':[{'timestamp':1,'a':%s}]}", "{'time':1,'records':%s}")) {
+            "{'owner':1,'logEvents':[{'timestamp':1,'a':%s}]}", "{'id':1,'records':%s}")) {
       writeJson("in", wrapper.formatted(array), wrapper.formatted(array));
       assertThat(run("schema", "--input=~/in").err()).as(wrapper).contains("--records");
     }
+  }
+
+  @Test
+  void aNameSaysWhetherDigitsAreAQuantityOrACode() throws IOException {
+    List<String> quantities =
+        List.of(
+            "total_tokens",
+            "num_messages",
+            "keys",
+            "invalid",
+            "id_count",
+            "account_balance",
+            "number_of_items");
+    List<String> codes =
+        List.of(
+            "app_version_full",
+            "semver",
+            "session_id_v2",
+            "cardnumber",
+            "zipcode",
+            "api_key",
+            "status_code");
+    writeJson(
+        "in",
+        Stream.concat(quantities.stream(), codes.stream())
+            .map(name -> "'" + name + "':'1'")
+            .collect(joining(",", "{", "}")));
+    assertThat(proposal())
+        .isEqualTo(
+            String.join(" BIGINT, ", quantities)
+                + " BIGINT, "
+                + String.join(" STRING, ", codes)
+                + " STRING");
+  }
+
+  @Test
+  void aHugeMapLeavesRoomForOtherObjects() throws IOException {
+    String wide =
+        IntStream.range(0, 80).mapToObj(n -> "'f" + n + "':1").collect(joining(",", "{", "}"));
+    write(
+        "in",
+        json(
+            IntStream.range(0, 290)
+                    .mapToObj(n -> "{'users':{'u" + n + "':" + wide + "}}\n")
+                    .collect(joining())
+                + "{'http':{'bytes':900},'w':99999999999999.99,'x':1.7976931348623157e308}\n"
+                + "{'w':'NaN'}"));
+    assertThat(proposal())
+        .isEqualTo(
+            "users MAP<STRING, STRING>, http STRUCT<bytes: BIGINT>, w DECIMAL(38,2), x DOUBLE");
   }
 }

@@ -67,13 +67,11 @@ public final class AutoSchema {
     for (StructField field : more.fields()) {
       String path = parent + field.name();
       StructField same = fields.get(field.name());
-      boolean hasRoom =
-          parent.isEmpty()
-              ? fields.size() < most || path.equals(RecordFormat.ENVELOPE)
-              : nestedLeaves < most;
+      long room = path.equals(RecordFormat.ENVELOPE) ? Long.MAX_VALUE : most;
+      boolean hasRoom = (parent.isEmpty() ? fields.size() : nestedLeaves) < room;
       if (same != null || (!field.name().isEmpty() && hasRoom && take(path))) {
         Optional<DataType> merged =
-            merge(same == null ? null : same.dataType(), field.dataType(), path + ".", most);
+            merge(same == null ? null : same.dataType(), field.dataType(), path + ".", room);
         merged.ifPresent(
             type ->
                 fields.put(field.name(), DataTypes.createStructField(field.name(), type, true)));

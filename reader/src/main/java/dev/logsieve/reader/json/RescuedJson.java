@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Builds the JSON object of all that a schema cannot hold of a record: the members that it lacks,
  * and the values that do not fit. The scanner notes the former as it goes, so the record is not
- * read again. Both are copied as they are spelt, except that a value which is not standard JSON
- * gets quotes.
+ * read again. Both are copied as they are spelt, except that a value which Spark could not read is
+ * respelt.
  */
 public final class RescuedJson {
   /** Spark's JSON functions refuse a longer number. */
@@ -25,6 +25,7 @@ public final class RescuedJson {
   private final Spans rescued = new Spans();
   private final Set<Field> doubles = new HashSet<>();
   private final TextBuffer json = new TextBuffer();
+  private final JsonText text = new JsonText();
   private final Slice view = new Slice();
   private final IdentityHashMap<Field, Slice> keys = new IdentityHashMap<>();
 
@@ -152,7 +153,8 @@ public final class RescuedJson {
   }
 
   /**
-   * Puts quotes around NaN, Infinity and overlong numbers, any of which makes the whole unreadable.
+   * Puts quotes around NaN, Infinity and overlong numbers, any of which makes the whole unreadable
+   * to Spark. A lone surrogate becomes U+FFFD, as in a column.
    */
   private void appendStandard(byte[] bytes, int start, int end) {
     int copied = start;
@@ -163,15 +165,25 @@ public final class RescuedJson {
         continue;
       }
       int after = JsonSyntax.skipValue(bytes, position, 0);
-      if (first != '"'
-          && (first == 'N' || bytes[after - 1] == 'y' || after - position > LONGEST_NUMBER)) {
+      boolean needsQuotes =
+          first != '"'
+              && (first == 'N' || bytes[after - 1] == 'y' || after - position > LONGEST_NUMBER);
+      if (needsQuotes || (first == '"' && hasLoneSurrogate(bytes, position, after))) {
+        Slice value =
+            needsQuotes ? view.set(bytes, position, after) : text.unescape(bytes, position, after);
         json.append(bytes, copied, position);
-        json.appendQuoted(bytes, position, after);
+        json.appendQuoted(value.bytes(), value.start(), value.end());
         copied = after;
       }
       position = after;
     }
     json.append(bytes, copied, end);
+  }
+
+  private boolean hasLoneSurrogate(byte[] bytes, int start, int end) {
+    return Bytes.find(bytes, start, end, '\\') < end
+        && Bytes.isUtf8(bytes, start, end)
+        && text.unescape(bytes, start, end).toString().indexOf('\ufffd') >= 0;
   }
 
   /** Closes and opens objects until this one is the open one. */
@@ -196,8 +208,27 @@ public final class RescuedJson {
   private void appendKey(Field field) {
     appendComma();
     Slice key = keys.computeIfAbsent(field, absent -> Slice.of(requireNonNull(absent.key)));
+    // The envelope comes last. Its key must not repeat that of the record's own field.
+    if (field == scanner.root().members().outside && hasMember(requireNonNull(field.key))) {
+      key = Slice.of("_" + field.key);
+    }
     json.appendQuoted(key.bytes(), key.start(), key.end());
     json.append(':');
+  }
+
+  /**
+   * Whether the text so far, which ends where a top-level key is due, has a member of this name.
+   */
+  private boolean hasMember(String name) {
+    TextBuffer whole = new TextBuffer();
+    whole.append(json.view(view));
+    whole.appendAscii("\"\":0}");
+    for (Children members = new Children(whole.terminated(), 0); members.next(); ) {
+      if (members.name(text).equals(name)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void appendComma() {

@@ -103,7 +103,7 @@ final class ScalarReader extends ValueReader {
   /** Spark, among others, writes NaN in quotes. */
   private boolean isOtherNull(Slice value) {
     return switch (kind) {
-      case DOUBLE, FLOAT -> value.equalsIgnoreCase("nan");
+      case DOUBLE, FLOAT, DECIMAL -> value.equalsIgnoreCase("nan");
       case DATE, TIMESTAMP -> !isInMongoDate && Timestamps.isZero(value);
       default -> false;
     };

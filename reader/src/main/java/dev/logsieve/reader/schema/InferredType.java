@@ -1,6 +1,7 @@
 package dev.logsieve.reader.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.JsonSyntax;
@@ -10,6 +11,7 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +62,16 @@ final class InferredType {
     final JsonText text = new JsonText();
     final MongoDates mongo = new MongoDates();
     int size;
+    @Nullable InferredType root;
+
+    /** Counts anew, since fields may have been added below one that was forgotten meanwhile. */
+    void makeRoom() {
+      InferredType top = requireNonNull(root);
+      if (top.size() > MOST_FIELDS / 2) {
+        top.forgetLargestPart();
+      }
+      size = top.size();
+    }
 
     Tree(TimeFormat times, long latestEpoch) {
       this.latestEpoch = latestEpoch;
@@ -73,6 +85,7 @@ final class InferredType {
     this.level = level;
     this.scalars = new Scalars(name, tree.times, tree.latestEpoch);
     tree.size++;
+    tree.root = tree.root == null ? this : tree.root;
   }
 
   /** No number after {@code latestEpoch}, in microseconds, is taken for a time. */
@@ -82,7 +95,7 @@ final class InferredType {
 
   /** Returns a field for the values that lie outside the records. It is not yet a member. */
   InferredType outsideField(String key) {
-    return new InferredType(tree, key, level + 1);
+    return new InferredType(new Tree(tree.times, tree.latestEpoch), key, level + 1);
   }
 
   /** Adds such a field as the last member, in place of the records' own of that name. */
@@ -187,13 +200,36 @@ final class InferredType {
     if (known != null) {
       return known;
     }
-    if (level == 0
-        ? members.size() >= SchemaProposal.MOST_LEAVES
-        : (members.size() >= MOST_NESTED_KEYS || tree.size >= MOST_FIELDS)) {
-      hasTooManyKeys = true;
+    if (tree.size >= MOST_FIELDS) {
+      tree.makeRoom();
+    }
+    hasTooManyKeys |=
+        members.size() >= (level == 0 ? SchemaProposal.MOST_LEAVES : MOST_NESTED_KEYS);
+    if (hasTooManyKeys) {
       return null;
     }
     return members.computeIfAbsent(key, added -> new InferredType(tree, added, level + 1));
+  }
+
+  /** Makes room for other fields, by turning the object that has the most below it into a map. */
+  private void forgetLargestPart() {
+    InferredType largest = parts().max(Comparator.comparingInt(InferredType::size)).orElseThrow();
+    if (largest.size() > 1 && (level == 0 || members.isEmpty() || 2 * largest.size() > size())) {
+      largest.forgetLargestPart();
+    } else if (level > 0) {
+
+      members.clear();
+      firstMember = null;
+      hasTooManyKeys = true;
+    }
+  }
+
+  private Stream<InferredType> parts() {
+    return Stream.concat(members.values().stream(), Stream.ofNullable(element));
+  }
+
+  private int size() {
+    return 1 + parts().mapToInt(InferredType::size).sum();
   }
 
   private InferredType element() {
@@ -327,6 +363,7 @@ final class InferredType {
     if (level > 0) {
       sizes.put(this, leaves);
     }
+    sizes.remove(attached);
     return leaves;
   }
 

@@ -45,16 +45,19 @@ final class Scalars {
           "(.* )?((up|down|life|run|cpu|response|processing|execution|wait|query|lock|gc|idle)"
               + " ?time|duration|elapsed|latency|taken|spent|total|cpu|id|count|size|bytes)( .*)?");
 
-  /**
-   * The name of an identifier, a code or a version, whose digits are text even if they could be a
-   * number.
-   */
-  private static final Pattern CODE_NAME =
+  /** A word that says that a field's digits are an identifier, a code or a version. */
+  private static final Pattern CODE_WORD =
       Pattern.compile(
-          "(id|version|string) .*|(.*"
-              + " )?((?!(un|pre)?paid|bid|mid)\\w*id|\\w*(code|version|phone)|identifier|key|zip|postal|mobile"
-              + "|ver|release|revision|rev|build|number|no|nr|sku|isbn|ean|iban|serial|account|owner|token|pin|hash|sha|commit"
-              + "|ref|name|tag|label|str|string|text|message|msg)s?");
+          "\\b((?!\\w*(paid|valid|grid)|bid|mid)\\w*ids?|\\w*(code|version|phone)s?|\\w*number(?!"
+              + " of)|(sem|app|os)?ver"
+              + "|identifier|zip|postal|sku|isbn|ean|iban|serial|string|str)\\b"
+              // These often stand before another noun, as in account balance.
+              + "|\\b(key|mobile|release|revision|rev|build|no|nr|account|owner|token|pin|hash|sha|commit|ref|name|tag|label|text|message|msg)$");
+
+  /** A name with such a word is that of a quantity, even if it counts codes. */
+  private static final Pattern QUANTITY_WORD =
+      Pattern.compile(
+          "^(num|n|total|max|min|avg|sum) |\\b(count|total|size|length|bytes|ms|seconds)$");
 
   /** A number in a small unit that is too short for an epoch in that unit is a duration. */
   private static final Map<Pattern, Integer> LEAST_DIGITS =
@@ -73,8 +76,9 @@ final class Scalars {
     HUGE_WHOLE,
     FRACTION,
     INFINITY,
-    /** NaN or Infinity in quotes, as Spark writes them. */
-    QUOTED_SPECIAL,
+    /** These two are as Spark writes them. */
+    QUOTED_NAN,
+    QUOTED_INFINITY,
     /** "0", which is a number or stands for no time. */
     QUOTED_ZERO,
     DATE,
@@ -120,7 +124,7 @@ final class Scalars {
             .mapToInt(Map.Entry::getValue)
             .max()
             .orElse(0);
-    this.hasCodeName = CODE_NAME.matcher(words).matches();
+    this.hasCodeName = CODE_WORD.matcher(words).find() && !QUANTITY_WORD.matcher(words).find();
     this.latestEpoch = format.pattern() == null ? latestEpoch : Long.MAX_VALUE;
     this.format = format;
     this.times = format.parser();
@@ -172,7 +176,7 @@ final class Scalars {
   /** Digits such as "0042" are text, unless the user's pattern makes them a time. */
   private Kind kindOf(Slice value) throws Rejection {
     if (value.equalsIgnoreCase("nan") || Numbers.isInfinity(value)) {
-      return Kind.QUOTED_SPECIAL;
+      return Numbers.isInfinity(value) ? Kind.QUOTED_INFINITY : Kind.QUOTED_NAN;
     }
     if (Timestamps.isZero(value)) {
       return Kind.ZERO_TIME;
@@ -231,9 +235,12 @@ final class Scalars {
       long digits = (long) number.precision() - number.scale();
       wholeDigits = Math.max(wholeDigits, digits);
       fractionDigits = Math.max(fractionDigits, number.scale());
-      boolean isInRange = Math.abs(digits) < 300;
-      fitsDouble = fitsDouble && isInRange && !Rounding.changes(value, Numbers.parseDouble(value));
-      nearlyFitsDouble &= isInRange && number.precision() <= DOUBLE_DIGITS;
+      double parsed = Numbers.parseDouble(value);
+      if (Rounding.changes(value, parsed)) {
+        fitsDouble = false;
+        nearlyFitsDouble &=
+            Math.abs(parsed) >= Double.MIN_NORMAL && number.precision() <= DOUBLE_DIGITS;
+      }
     } catch (Rejection | NumberFormatException tooLong) {
       kinds.add(Kind.TEXT);
     }
@@ -281,7 +288,7 @@ final class Scalars {
     if (only(Kind.BOOLEAN)) {
       return DataTypes.BooleanType;
     }
-    return (hasQuotedNumber && hasCodeName) || only(Kind.QUOTED_SPECIAL)
+    return (hasQuotedNumber && hasCodeName) || only(Kind.QUOTED_NAN, Kind.QUOTED_INFINITY)
         ? DataTypes.StringType
         : numberType();
   }
@@ -291,9 +298,15 @@ final class Scalars {
       return DataTypes.LongType;
     }
     boolean areDoubles =
-        only(Kind.WHOLE, Kind.QUOTED_ZERO, Kind.FRACTION, Kind.INFINITY, Kind.QUOTED_SPECIAL);
+        only(
+            Kind.WHOLE,
+            Kind.QUOTED_ZERO,
+            Kind.FRACTION,
+            Kind.INFINITY,
+            Kind.QUOTED_NAN,
+            Kind.QUOTED_INFINITY);
     if (!(areDoubles && fitsDouble)
-        && only(Kind.WHOLE, Kind.QUOTED_ZERO, Kind.HUGE_WHOLE, Kind.FRACTION)
+        && only(Kind.WHOLE, Kind.QUOTED_ZERO, Kind.HUGE_WHOLE, Kind.FRACTION, Kind.QUOTED_NAN)
         && wholeDigits + fractionDigits <= DECIMAL_DIGITS) {
       return DataTypes.createDecimalType(DECIMAL_DIGITS, (int) fractionDigits);
     }
