@@ -135,7 +135,7 @@ fe80:0:0:0:0:0:0:1
     writeKeys(
         List.of(
             "10.0.0.1, 203.0.113.8",
-            "203.0.113.8,203.0.113.9:80",
+            "10.0.0.1,\\t203.0.113.8,203.0.113.9:80",
             "unknown, 10.0.0.1",
             "unknown",
             "-"));
@@ -176,13 +176,21 @@ fe80:0:0:0:0:0:0:1
         List.of(
             "network,prefix_length\n203.0.113.7,24",
             "203.0.113.0\t24",
+            "203.0.113.1;24.0",
+            "start,count\n203.0.113.0,256",
+            "ip_from,ip_to\n192.0.2.1,\n192.0.2.2,\n203.0.113.0,203.0.113.255",
             "203.0.113.0;255.255.255.0",
             "first,last\n203.0.113.5,203.0.113.9")) {
       write("list", list);
       intersect("--match=address").failed(3, "columns 1 and 2", "203.0.113.0/24");
       intersect("--list-column=1").failed(3, "columns 1 and 2");
     }
-    for (String list : List.of("203.0.113.7\t9\n192.0.2.1\t3", "src,dst\n203.0.113.7,10.0.0.1")) {
+    for (String list :
+        List.of(
+            "203.0.113.7\t9\n192.0.2.1\t3",
+            "src,last_hop\n203.0.113.7,203.0.113.9",
+            "ip-address,prevalence\n203.0.113.7,24",
+            "ip.src\n203.0.113.7")) {
       write("list", list);
       intersect("--match=address", "--list-column=1").succeeded();
       assertThat(lines("out")).containsExactly("203.0.113.7");
@@ -198,5 +206,9 @@ fe80:0:0:0:0:0:0:1
         "'prefixes':[{'ip_prefix':'203.0.113.0/24'}],'v-6':['2001:db8::/32']}");
     intersect("--match=address")
         .failed(3, "jq -r '.prefixes[]?.ip_prefix, .\"v-6\"[]? | strings' '" + folder + "/list'");
+    writeJson("list", "[{'network':'203.0.113.0','length':24}]");
+    intersect("--match=address").failed(3, "lie in two fields");
+    writeJson("list", "{'203.0.113.0/24':{'a':1}}");
+    intersect("--match=address").failed(3, "(. | keys[])");
   }
 }

@@ -108,7 +108,8 @@ final class Addresses {
     boolean hasAddress = false;
     int start = text.start();
     for (int end = start; end <= text.end(); end++) {
-      if (end == text.end() || text.bytes()[end] == ',' || text.bytes()[end] == ' ') {
+      // Bytes beyond ASCII are negative, so a no-break space separates too.
+      if (end == text.end() || text.bytes()[end] == ',' || text.bytes()[end] <= ' ') {
         hasAddress |=
             end > start && forEachOfOne(link.set(text.bytes(), start, end), shapes, action);
         start = end + 1;

@@ -25,7 +25,7 @@ final class JsonList {
   /** Enough to see all the fields of such a list. */
   private static final int MOST_TOKENS = 2_000_000;
 
-  private static final int MOST_PATHS = 10;
+  private static final int MOST_PATHS = 100;
 
   private JsonList() {}
 
@@ -34,10 +34,12 @@ final class JsonList {
     String start =
         StringUtils.removeStart(new String(head, 0, Math.min(head.length, 100), UTF_8), "\ufeff")
             .strip();
-    if (!start.matches("(?s)(\\{\\s*\"|\\[\\s*[\"{\\[\\]]).*")) {
+    if (!start.matches("(?s)(\\{\\s*\"|\\[\\s*([\"{\\[\\]]|\\d+\\s*,)).*")) {
       return;
     }
     Set<String> paths = new LinkedHashSet<>();
+    boolean hasBareAddress = false;
+    boolean hasRangeEnd = false;
     try (JsonParser parser =
         new JsonFactory()
             .createParser(
@@ -46,15 +48,38 @@ final class JsonList {
       for (int tokens = 0;
           tokens < MOST_TOKENS && paths.size() < MOST_PATHS && parser.nextToken() != null;
           tokens++) {
-        if (parser.hasToken(JsonToken.VALUE_STRING)
-            && CellKind.of(StringUtils.left(parser.getText(), 2000)).isAddress()) {
-          paths.add(StringUtils.prependIfMissing(path(parser.getParsingContext()), "."));
+        String text =
+            parser.currentToken().isScalarValue() || parser.hasToken(JsonToken.FIELD_NAME)
+                ? StringUtils.left(parser.getText(), 2000)
+                : "";
+        JsonStreamContext place = parser.getParsingContext();
+        if (parser.hasToken(JsonToken.FIELD_NAME)
+            && text.matches("[\\p{XDigit}]*[.:][\\p{XDigit}.:/]+")) {
+          paths.add(
+              "(" + StringUtils.prependIfMissing(path(place.getParent()), ".") + " | keys[])");
+        } else if (parser.hasToken(JsonToken.VALUE_STRING) && CellKind.of(text).isAddress()) {
+          paths.add(StringUtils.prependIfMissing(path(place), "."));
+          hasBareAddress |= !text.contains("/");
         }
+        hasRangeEnd |=
+            parser.currentToken().isScalarValue()
+                && place.inObject()
+                && !text.contains("/")
+                && SplitRanges.namesEnd(place.getCurrentName());
       }
     } catch (JsonProcessingException damaged) {
       // The paths so far still make a command.
     }
-    String filter = (paths.isEmpty() ? ".." : String.join(", ", paths)) + " | strings";
+    if (hasBareAddress && hasRangeEnd) {
+      throw UserException.data(
+          "The list " + file + " is JSON, and its ranges of addresses seem to lie in two fields.",
+          "Write each range on a line of its own, as in 203.0.113.0/24. For a network and a length,"
+              + " jq's \"\\(.network)/\\(.length)\" does that.");
+    }
+    String filter =
+        paths.isEmpty() || paths.size() == MOST_PATHS
+            ? ".. | (objects | keys[]), scalars"
+            : String.join(", ", paths) + " | strings";
     throw UserException.data(
         "The list " + file + " is JSON, and a list must have one entry on each line.",
         "Convert it: jq -r "
@@ -62,7 +87,7 @@ final class JsonList {
             + " "
             + quoted(file)
             + " > list.txt\n"
-            + "Leave out any path that does not hold entries. Without jq, logsieve query --format"
+            + "Then remove any lines that are not entries. Without jq, logsieve query --format"
             + " csv can select them.");
   }
 

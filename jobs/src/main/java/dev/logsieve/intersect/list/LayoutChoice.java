@@ -113,7 +113,7 @@ record LayoutChoice(
       throw doubt("has no column " + (column + 1));
     }
     if (!settings.separator().equals(Optional.of(Separator.NONE))
-        && (match == Match.ADDRESS || !isMatchChosen)) {
+        && (match.needsHost() || !isMatchChosen)) {
       SplitRanges.otherColumn(data.body(), heading, column, width)
           .ifPresent(
               other -> {
@@ -180,7 +180,11 @@ record LayoutChoice(
             .findFirst()
             .orElseThrow(() -> doubt("has no column of URLs"));
     if (columns.size() > 1) {
-      throw SplitRanges.otherColumn(body, sample.aboveBody(), columns.get(0), sample.usualWidth())
+      throw SplitRanges.otherColumn(
+              body,
+              sample.aboveBody().filter(SampleRow::isWide),
+              columns.get(0),
+              sample.usualWidth())
           .stream()
           .mapToObj(other -> splitRanges(columns.get(0), other))
           .findFirst()
@@ -245,7 +249,9 @@ record LayoutChoice(
   /** Among IP addresses, any name is a header, such as ip or cidr. */
   private boolean isHeader(SampleRow row, int column) {
     return isUsualHeader(row, column)
-        || (match == Match.ADDRESS && isOneColumn() && row.cell(0).matches("\\p{L}[\\w/-]*"));
+        || (match == Match.ADDRESS
+            && row.cells().size() >= sample.usualWidth()
+            && row.cell(column).matches("[\\p{L}_][^:\\s]*"));
   }
 
   private static boolean isUsualHeader(SampleRow row, int column) {

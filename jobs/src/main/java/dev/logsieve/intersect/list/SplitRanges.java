@@ -5,78 +5,104 @@ import io.netty.util.NetUtil;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apache.commons.lang3.StringUtils;
 
 /**
  * Recognises a list whose ranges of IP addresses lie in two columns. Read from one of them, it
- * would match only one address of each range.
+ * would match only one address of each range. A header decides, however few the ranges are. With
+ * none, most rows must look like ranges.
  */
 final class SplitRanges {
-  private static final Pattern LENGTH_HEADER =
-      Pattern.compile("(?i).*(prefix|len|mask|bits|cidr).*");
+  /** The words of a header that say nothing of its column's role. */
+  private static final Pattern FILLER = Pattern.compile("address|addr|range|ip(v[46])?|[^a-z]");
+
+  private static final Pattern START_HEADER =
+      Pattern.compile("start|first|from|begin|low|min|net(work)?|prefix");
   private static final Pattern END_HEADER =
       Pattern.compile(
-          "(?i)(.*[^a-z])?(ip)?(end|last|stop|to|high|max|(net)?mask)(ip|addr|address)?([^a-z].*)?");
-  private static final Pattern NETMASK = Pattern.compile("255(\\.\\d+){3}");
+          "end|last|stop|to|high|max|broadcast|wildcard(mask)?|(prefix|mask|cidr|subnet|net)?(len|length|bits|mask)|prefix|cidr|subnet");
+  private static final Pattern SIZE_HEADER =
+      Pattern.compile("count|size|num(ber)?(of)?(s|es)?|hosts");
+  private static final Pattern NUMBER = Pattern.compile("/?(\\d{1,10})(?:\\.0)?");
+  private static final int SHORTEST_USUAL_LENGTH = 16;
 
   private SplitRanges() {}
+
+  /** Whether a column or a field of this name gives the end or the length of a range. */
+  static boolean namesEnd(String header) {
+    return END_HEADER.matcher(role(header)).matches();
+  }
+
+  private static String role(String header) {
+    return FILLER.matcher(header.toLowerCase(Locale.ROOT)).replaceAll("");
+  }
 
   /**
    * Returns the number, from 0, of a column that makes ranges of the addresses in {@code column}.
    */
   static OptionalInt otherColumn(
       List<SampleRow> rows, Optional<SampleRow> header, int column, int width) {
-    List<SampleRow> filled =
+    List<SampleRow> bare =
         rows.stream().filter(row -> address(row.cell(column)).length > 0).toList();
-    return IntStream.range(0, filled.isEmpty() ? 0 : width)
+    return IntStream.range(0, bare.isEmpty() ? 0 : width)
         .filter(other -> other != column)
         .filter(
             other -> {
-              String ownName = header.map(row -> row.cell(column)).orElse("");
-              String name = header.map(row -> row.cell(other)).orElse("");
-              boolean isEnd =
-                  END_HEADER.matcher(name).matches() || END_HEADER.matcher(ownName).matches();
-              boolean isLength = LENGTH_HEADER.matcher(name).matches();
-              return 2
-                      * filled.stream()
-                          .filter(
+              List<SampleRow> filled =
+                  bare.stream().filter(row -> !row.cell(other).isEmpty()).toList();
+              return header.isPresent()
+                  ? areRangeHeaders(header.get().cell(column), header.get().cell(other))
+                      && (filled.isEmpty()
+                          || isMost(
+                              filled,
                               row ->
-                                  isRange(
-                                      address(row.cell(column)), row.cell(other), isEnd, isLength))
-                          .count()
-                  > filled.size();
+                                  address(row.cell(other)).length > 0
+                                      || NUMBER.matcher(row.cell(other)).matches()))
+                  : isMost(
+                      filled,
+                      row ->
+                          looksLikeRange(
+                              address(row.cell(column)), row.cell(other), column < other));
             })
         .findFirst();
   }
 
-  /**
-   * With no header to say so, two addresses must be near each other, and a length must fit its
-   * network.
-   */
-  private static boolean isRange(
-      byte[] address, String cell, boolean isNamedEnd, boolean isNamedLength) {
-    byte[] other = address(cell);
-    if (other.length == address.length) {
-      return isNamedEnd
-          || NETMASK.matcher(cell).matches()
-          || isBlock(address, other)
-          || isBlock(other, address);
-    }
-    int bits = Byte.SIZE * address.length;
-    int length =
-        cell.matches("/?\\d{1,3}") ? Integer.parseInt(StringUtils.removeStart(cell, "/")) : 0;
-    return length > 0
-        && length <= bits
-        && (isNamedLength || new BigInteger(1, address).getLowestSetBit() >= bits - length);
+  private static boolean isMost(List<SampleRow> rows, Predicate<SampleRow> test) {
+    return 2 * rows.stream().filter(test).count() > rows.size();
   }
 
-  private static boolean isBlock(byte[] first, byte[] last) {
-    return first[0] == last[0] && Arrays.compareUnsigned(first, last) <= 0;
+  private static boolean areRangeHeaders(String own, String other) {
+    return namesEnd(other)
+        || (START_HEADER.matcher(role(own)).matches() && SIZE_HEADER.matcher(role(other)).matches())
+        || (namesEnd(own) && START_HEADER.matcher(role(other)).matches());
+  }
+
+  /**
+   * The cell is a later address nearby, a mask, a usual length, or a length or a size that fits the
+   * network.
+   */
+  private static boolean looksLikeRange(byte[] address, String cell, boolean comesFirst) {
+    byte[] other = address(cell);
+    if (other.length == address.length) {
+      return other[0] == 0
+          || other[0] == -1
+          || (address[0] == other[0]
+              && Arrays.compareUnsigned(address, other) * (comesFirst ? 1 : -1) <= 0);
+    }
+    Matcher number = NUMBER.matcher(cell);
+    long value = number.matches() ? Long.parseLong(number.group(1)) : -1;
+    int bits = Byte.SIZE * address.length;
+    int zeros = new BigInteger(1, address).setBit(bits).getLowestSetBit();
+    return value > bits
+        ? value % 256 == 0 && zeros >= Byte.SIZE
+        : value >= Math.min(SHORTEST_USUAL_LENGTH, bits - zeros);
   }
 
   /** Empty unless the cell is one address. */
