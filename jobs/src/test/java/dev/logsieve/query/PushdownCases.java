@@ -94,6 +94,8 @@ final class PushdownCases {
                   + " = 2)",
               BOTH,
               NOTHING),
+          new Case("SELECT k FROM logs WHERE e <=> named_struct('n', 2, 'u', 'v')", NOTHING),
+          new Case("SELECT k FROM logs WHERE startswith(s, CAST(X'c3' AS STRING))", FILTER),
           new Case("SELECT count(DISTINCT 1) AS n, count(*) AS m FROM logs", NOTHING),
           new Case(
               "SELECT count_if(NOT v) AS n FROM (SELECT CAST(c AS BOOLEAN) AS v FROM logs)",

@@ -95,7 +95,7 @@ public abstract sealed class PushdownBuilder implements SupportsPushDownRequired
     public Filter[] pushFilters(Filter[] all) {
       taken =
           Stream.of(all)
-              .filter(filter -> offer(SparkInternals.toPredicate(filter)))
+              .filter(filter -> SparkInternals.toPredicate(filter).map(this::offer).orElse(false))
               .toArray(Filter[]::new);
       return ArrayUtils.removeElements(all, taken);
     }

@@ -2,6 +2,7 @@ package dev.logsieve.reader.spark;
 
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.InputFileBlockHolder;
@@ -46,9 +47,18 @@ public final class SparkInternals {
     return DateTimeUtils.getZoneId(spark.conf().get("spark.sql.session.timeZone"));
   }
 
-  /** A filter of the older data source API, in the form of the newer one. */
-  public static Predicate toPredicate(Filter filter) {
-    return filter.toV2();
+  /**
+   * A filter of the older data source API, in the form of the newer one. It is empty if a constant
+   * does not survive that: an array, a struct, or text that is not UTF-8.
+   */
+  public static Optional<Predicate> toPredicate(Filter filter) {
+    try {
+      return filter.toString().indexOf('\ufffd') < 0
+          ? Optional.of(filter.toV2())
+          : Optional.empty();
+    } catch (Exception nestedConstant) {
+      return Optional.empty();
+    }
   }
 
   /** A missing field is null, whatever a schema says. Spark's JSON reader does the same. */
