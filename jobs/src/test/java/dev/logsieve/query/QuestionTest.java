@@ -160,7 +160,7 @@ class QuestionTest extends Sandbox {
     writeJson("in", "{'t':'2026-12-31T23:30:00Z'}");
     assertThat(
             ask(
-                    "SELECT t, struct(array(t, NULL), 1), map(t, t) FROM logs",
+                    "SELECT t, struct(array(t, NULL) AS a, 1 AS a), map(t, t) FROM logs",
                     "--set=input.time-zone=Asia/Kolkata")
                 .succeeded()
                 .out()

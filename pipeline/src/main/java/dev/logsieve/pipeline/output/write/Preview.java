@@ -83,9 +83,15 @@ public final class Preview {
       return value;
     }
     if (type instanceof StructType struct) {
+      // Two fields may have the same name.
+      StructType numbered = new StructType();
+      for (DataType part : Schemas.parts(struct)) {
+        numbered = numbered.add("c" + numbered.size(), part);
+      }
+      Column renamed = value.cast(numbered);
       Column[] fields =
-          Stream.of(struct.fields())
-              .map(field -> withTimesInUtc(value.getField(field.name()), field.dataType()))
+          Stream.of(numbered.fields())
+              .map(field -> withTimesInUtc(renamed.getField(field.name()), field.dataType()))
               .toArray(Column[]::new);
       return functions.when(value.isNotNull(), functions.struct(fields));
     }
