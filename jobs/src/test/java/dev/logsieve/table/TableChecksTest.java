@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.iceberg.Table;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -95,9 +96,25 @@ class TableChecksTest extends IncrementalSandbox {
     lake.table().manageSnapshots().rollbackTo(lake.table().currentSnapshot().parentId()).commit();
   }
 
+  /** Each commit pushes one earlier metadata file out of the table's log. */
   private void forgetHistory() throws Exception {
     lake.compact();
     lake.expireSnapshots();
+    Table table = lake.table();
+    IntStream.range(0, 21)
+        .forEach(commit -> table.updateProperties().set("n", "" + commit).commit());
+  }
+
+  @Test
+  void aDeleteAndARollbackAreToldApartAfterTheirSnapshotsExpire() throws Exception {
+    loadDay(1, 40).succeeded();
+    loadDay(2, 30).succeeded();
+    lake.sql("DELETE FROM " + Lake.TABLE + " WHERE load_date = DATE'2026-12-02'");
+    write("empty", "");
+    load(3, "n INT", "--input=~/empty", "--set=input.allow-empty=true").succeeded();
+    rollBackOneLoad();
+    lake.expireSnapshots();
+    loadDay(4, 1).failed(3, ":previous_rows is 30");
   }
 
   @ParameterizedTest
@@ -121,7 +138,8 @@ class TableChecksTest extends IncrementalSandbox {
     append("a", records(11, 12));
     load().succeeded();
     rollBackOneLoad();
-    forgetHistory();
+    lake.compact();
+    lake.expireSnapshots();
     load(VOLUME).failed(3, ":previous_rows is 10");
   }
 

@@ -4,15 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.MapUtils;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.Transaction;
 
 /**
@@ -30,14 +25,12 @@ final class ListPointer {
 
   private final TableName name;
   private final Table table;
-  private final Deque<TableMetadata.MetadataLogEntry> earlierMetadata;
-  private TableMetadata metadata;
+  private final PastSnapshots snapshots;
 
   private ListPointer(TableName name, Table table) {
     this.name = name;
     this.table = table;
-    this.metadata = ((HasTableOperations) table).operations().current();
-    this.earlierMetadata = new ArrayDeque<>(metadata.previousFiles());
+    this.snapshots = new PastSnapshots(table);
   }
 
   /** The list's name, or the empty text if the current snapshot has no incremental load. */
@@ -80,7 +73,7 @@ final class ListPointer {
           && table.properties().containsKey(LIST)) {
         return requireNonNull(table.properties().get(LIST));
       }
-      Snapshot snapshot = snapshot(id);
+      Snapshot snapshot = snapshots.byId(id).orElseThrow(this::cannotTell);
       if (!listOf(snapshot).isEmpty()) {
         return listOf(snapshot);
       }
@@ -89,27 +82,20 @@ final class ListPointer {
     return "";
   }
 
-  private Snapshot snapshot(long id) {
-    while (metadata.snapshot(id) == null) {
-      String file = earlierMetadata.isEmpty() ? null : earlierMetadata.removeLast().file();
-      if (file == null || !TableFiles.of(table).exists(file)) {
-        throw UserException.data(
-            "Cannot tell which files "
-                + name
-                + " has, since the snapshots that would show a rollback have expired. Nothing was"
-                + " loaded.",
-            ("If no load was rolled back, run ALTER TABLE %s SET TBLPROPERTIES ('%s' = '%d')."
-                 + " Otherwise also set '%s' to the name, without its ending, of the last file in"
-                 + " %s whose load still stands.")
-                .formatted(
-                    name,
-                    SNAPSHOT,
-                    table.currentSnapshot().snapshotId(),
-                    LIST,
-                    Secrets.mask(new FileLists(name, table).folder())));
-      }
-      metadata = TableMetadataParser.read(table.io(), file);
-    }
-    return metadata.snapshot(id);
+  private UserException cannotTell() {
+    return UserException.data(
+        "Cannot tell which files "
+            + name
+            + " has, since the snapshots that would show a rollback have expired. Nothing was"
+            + " loaded.",
+        ("If no load was rolled back, run ALTER TABLE %s SET TBLPROPERTIES ('%s' = '%d')."
+                + " Otherwise also set '%s' to the name, without its ending, of the last file in"
+                + " %s whose load still stands.")
+            .formatted(
+                name,
+                SNAPSHOT,
+                table.currentSnapshot().snapshotId(),
+                LIST,
+                Secrets.mask(new FileLists(name, table).folder())));
   }
 }

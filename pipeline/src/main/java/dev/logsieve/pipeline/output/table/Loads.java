@@ -26,7 +26,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.util.LocationUtil;
-import org.apache.iceberg.util.SnapshotUtil;
 
 /**
  * What a table remembers of the runs for one date. Each run has a folder below {@code _logsieve},
@@ -142,13 +141,6 @@ record Loads(TableName name, Table table, LocalDate date) {
         .or(
             () ->
                 committed(TableFiles.of(table), folder()).stream().max(Comparator.naturalOrder()));
-  }
-
-  /** Whether a snapshot is on a line that has branched off the current one's history. */
-  boolean wasRolledBack(Snapshot snapshot, List<Snapshot> history) {
-    return !history.contains(snapshot)
-        && IterableUtils.matchesAny(
-            SnapshotUtil.ancestorsOf(snapshot.snapshotId(), table::snapshot), history::contains);
   }
 
   static String recordOf(Snapshot load) {

@@ -20,13 +20,12 @@ import org.apache.iceberg.util.SnapshotUtil;
  * Finds the load that a check compares a run with: the last one that was committed, and was not
  * rolled back.
  *
- * <p>The table's history decides where it still has a load's snapshot. Where that has expired, the
- * rows decide. The mark of success beside a record is not enough, since it outlives a rollback, and
- * a run may be killed before it writes the mark.
+ * <p>The table's snapshots decide, also those that only its earlier metadata files still have.
+ * Where those are gone too, the rows decide. The mark of success beside a record is not enough,
+ * since it outlives a rollback, and a run may be killed before it writes the mark.
  */
 final class PreviousLoad {
-  private static final Comparator<String> BY_TIME =
-      Comparator.comparing(record -> new Path(record).getParent().getName());
+  private static final Comparator<String> BY_TIME = Comparator.comparing(PreviousLoad::runOf);
 
   private final Loads loads;
   private final boolean isIncremental;
@@ -63,15 +62,28 @@ final class PreviousLoad {
             .filter(file -> file.endsWith("/" + RunFile.NAME) && isEarlier(file))
             .sorted(byDate.thenComparing(BY_TIME).reversed())
             .toList();
+    PastSnapshots snapshots = new PastSnapshots(loads.table());
     for (String record : records) {
       if (known.isPresent() && byDate.compare(record, Loads.recordOf(known.get())) <= 0) {
         break;
       }
-      if (!wasRolledBack(record) && hasItsRows(record, records, files)) {
+      Optional<Boolean> stands =
+          snapshots
+              .first(load -> Loads.recordOf(load).endsWith(runOf(record) + "/" + RunFile.NAME))
+              .flatMap(snapshots::isAncestor);
+      if (stands.isPresent() ? stands.get() : hasItsRows(record, records, files)) {
         return loads.read(record);
       }
     }
     return record(known);
+  }
+
+  /**
+   * The name of a run's folder, which begins with its time. The rest of a location has several
+   * spellings.
+   */
+  private static String runOf(String record) {
+    return new Path(record).getParent().getName();
   }
 
   private boolean isEarlier(String record) {
@@ -80,13 +92,6 @@ final class PreviousLoad {
 
   private Optional<RunFile> record(Optional<Snapshot> load) throws IOException {
     return load.isEmpty() ? Optional.empty() : Optional.of(loads.record(load.get()));
-  }
-
-  private boolean wasRolledBack(String record) {
-    return IterableUtils.matchesAny(
-        loads.table().snapshots(),
-        snapshot ->
-            Loads.recordOf(snapshot).equals(record) && loads.wasRolledBack(snapshot, history));
   }
 
   /**

@@ -11,6 +11,7 @@ import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
@@ -99,9 +100,14 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
 
   /** Whether a load of the date is on a line of snapshots that the table has left. */
   private boolean wasRolledBack(List<Snapshot> history) {
+    Table table = loads.table();
     return IterableUtils.matchesAny(
-        loads.table().snapshots(),
-        snapshot -> loads.isLoad(snapshot) && loads.wasRolledBack(snapshot, history));
+        table.snapshots(),
+        snapshot ->
+            loads.isLoad(snapshot)
+                && IterableUtils.matchesAny(
+                    SnapshotUtil.ancestorsOf(snapshot.snapshotId(), table::snapshot),
+                    history::contains));
   }
 
   private static UserException needsOverwrite(String problem, DateState now) {
