@@ -103,7 +103,7 @@ public record RerunRule(
       long growth = inputFiles.getOrDefault(file, 0L) - sizes.get(index).asLong();
       lost += Math.max(0, growth);
       if (growth < 0) {
-        shorter.add(file);
+        shorter.add(file + " became " + Messages.size(-growth) + " smaller");
       }
     }
     if (lost > 0) {
@@ -111,10 +111,9 @@ public record RerunRule(
           place,
           earlier,
           "a result of more input than there is now, as after copytruncate: "
-              + (shorter.isEmpty() ? "the input" : Messages.some(shorter, 5))
-              + " became "
-              + Messages.size(lost)
-              + " smaller");
+              + (shorter.isEmpty()
+                  ? "the input became " + Messages.size(lost) + " smaller"
+                  : Messages.some(shorter, 5)));
     }
   }
 
