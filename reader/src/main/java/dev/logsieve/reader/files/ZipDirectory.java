@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.stream.IntStream;
+import org.apache.commons.io.EndianUtils;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -88,14 +89,16 @@ final class ZipDirectory {
 
   private static long findEndRecord(String name, RandomBytes file) throws IOException {
     int length = (int) Math.min(file.size(), END_BYTES + LONGEST_COMMENT);
-    ByteBuffer tail = read(file.from(file.size() - length), length);
-    int record =
-        new String(tail.array(), ISO_8859_1).lastIndexOf(END_SIGNATURE, length - END_BYTES);
-    int end = record < 0 ? Integer.MAX_VALUE : record + END_BYTES + tail.getChar(record + 20);
+    byte[] tail = IOUtils.readFully(file.from(file.size() - length), length);
+    int record = new String(tail, ISO_8859_1).lastIndexOf(END_SIGNATURE, length - END_BYTES);
+    int end =
+        record < 0
+            ? Integer.MAX_VALUE
+            : record + END_BYTES + EndianUtils.readSwappedUnsignedShort(tail, record + 20);
     if (end > length) {
       throw new Unfinished();
     }
-    Archive.checkOnlyPadding(name, new ByteArrayInputStream(tail.array(), end, length - end));
+    Archive.checkOnlyPadding(name, new ByteArrayInputStream(tail, end, length - end));
     return file.size() - length + record;
   }
 
@@ -112,7 +115,7 @@ final class ZipDirectory {
     if (fixed.getInt(0) != ENTRY_SIGNATURE) {
       throw new IOException("its directory is damaged");
     }
-    byte[] name = read(entries, fixed.getChar(28)).array();
+    byte[] name = IOUtils.readFully(entries, fixed.getChar(28));
     ByteBuffer large = zip64Field(read(entries, fixed.getChar(30)));
     entries.skipNBytes(fixed.getChar(32));
     bytesLeft -= ENTRY_BYTES + name.length + fixed.getChar(30) + fixed.getChar(32);
