@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.StringEscapeUtils;
@@ -27,51 +28,61 @@ final class JsonList {
 
   private static final int MOST_PATHS = 100;
 
+  private static final Pattern START =
+      Pattern.compile("\ufeff?\\s*(\\{\\s*\"|\\[\\s*([\"{\\[\\]]|\\d+\\s*,))");
+  private static final Pattern IP_ADDRESS = Pattern.compile("\\p{XDigit}*[.:][\\p{XDigit}.:/]+");
+
+  /** A jq filter for each place that has addresses. */
+  private final Set<String> paths = new LinkedHashSet<>();
+
+  private boolean hasBareAddress;
+  private boolean hasRangeEnd;
+
   private JsonList() {}
 
   /** {@code head} is the start of the text, and {@code rest} is read only if that is JSON. */
   static void refuse(String file, byte[] head, InputStream rest) throws IOException {
-    String start =
-        StringUtils.removeStart(new String(head, 0, Math.min(head.length, 100), UTF_8), "\ufeff")
-            .strip();
-    if (!start.matches("(?s)(\\{\\s*\"|\\[\\s*([\"{\\[\\]]|\\d+\\s*,)).*")) {
-      return;
+    if (START.matcher(new String(head, 0, Math.min(head.length, 100), UTF_8)).lookingAt()) {
+      JsonList list = new JsonList();
+      list.read(
+          new SequenceInputStream(
+              new ByteArrayInputStream(head), CloseShieldInputStream.wrap(rest)));
+      throw list.refusal(file);
     }
-    Set<String> paths = new LinkedHashSet<>();
-    boolean hasBareAddress = false;
-    boolean hasRangeEnd = false;
-    try (JsonParser parser =
-        new JsonFactory()
-            .createParser(
-                new SequenceInputStream(
-                    new ByteArrayInputStream(head), CloseShieldInputStream.wrap(rest)))) {
+  }
+
+  private void read(InputStream json) throws IOException {
+    try (JsonParser parser = new JsonFactory().createParser(json)) {
       for (int tokens = 0;
           tokens < MOST_TOKENS && paths.size() < MOST_PATHS && parser.nextToken() != null;
           tokens++) {
-        String text =
-            parser.currentToken().isScalarValue() || parser.hasToken(JsonToken.FIELD_NAME)
-                ? StringUtils.left(parser.getText(), 2000)
-                : "";
-        JsonStreamContext place = parser.getParsingContext();
-        if (parser.hasToken(JsonToken.FIELD_NAME)
-            && text.matches("[\\p{XDigit}]*[.:][\\p{XDigit}.:/]+")) {
-          paths.add(
-              "(" + StringUtils.prependIfMissing(path(place.getParent()), ".") + " | keys[])");
-        } else if (parser.hasToken(JsonToken.VALUE_STRING) && CellKind.of(text).isAddress()) {
-          paths.add(StringUtils.prependIfMissing(path(place), "."));
-          hasBareAddress |= !text.contains("/");
-        }
-        hasRangeEnd |=
-            parser.currentToken().isScalarValue()
-                && place.inObject()
-                && !text.contains("/")
-                && SplitRanges.namesEnd(place.getCurrentName());
+        observe(
+            parser.currentToken(),
+            StringUtils.left(parser.getText(), 2000),
+            parser.getParsingContext());
       }
     } catch (JsonProcessingException damaged) {
       // The paths so far still make a command.
     }
+  }
+
+  private void observe(JsonToken token, String text, JsonStreamContext place) {
+    if (token == JsonToken.FIELD_NAME && IP_ADDRESS.matcher(text).matches()) {
+      paths.add("(" + StringUtils.prependIfMissing(path(place.getParent()), ".") + " | keys[])");
+    } else if (token == JsonToken.VALUE_STRING && CellKind.of(text).isAddress()) {
+      paths.add(StringUtils.prependIfMissing(path(place), "."));
+      hasBareAddress |= !text.contains("/");
+    }
+    hasRangeEnd |=
+        token.isScalarValue()
+            && place.inObject()
+            && !text.contains("/")
+            && SplitRanges.namesEnd(place.getCurrentName());
+  }
+
+  private UserException refusal(String file) {
     if (hasBareAddress && hasRangeEnd) {
-      throw UserException.data(
+      return UserException.data(
           "The list " + file + " is JSON, and its ranges of addresses seem to lie in two fields.",
           "Write each range on a line of its own, as in 203.0.113.0/24. For a network and a length,"
               + " jq's \"\\(.network)/\\(.length)\" does that.");
@@ -80,7 +91,7 @@ final class JsonList {
         paths.isEmpty() || paths.size() == MOST_PATHS
             ? ".. | (objects | keys[]), scalars"
             : String.join(", ", paths) + " | strings";
-    throw UserException.data(
+    return UserException.data(
         "The list " + file + " is JSON, and a list must have one entry on each line.",
         "Convert it: jq -r "
             + quoted(filter)
