@@ -17,7 +17,10 @@ final class PrefixedLines implements Framing {
   private static final Pattern REST_OF_RECORD = Pattern.compile("\\s*+,\\s*+\"[^\"]*+\"\\s*+:");
 
   /** How a record's text ends before a nested object. */
-  private static final Pattern START_OF_VALUE = Pattern.compile("(?:,\\s*+\"[^\"]*+\"\\s*+:|\\[)$");
+  private static final Pattern START_OF_VALUE =
+      Pattern.compile("(?:,\\s*+\"[^\"]*+\"\\s*+:|\\[|\"\\s*+:\\s*+\\[[^\\]]*,)$");
+
+  private static final Pattern NEXT_OBJECT = Pattern.compile("\\s*+\\{\\s*+\"");
 
   /**
    * What may follow an object that is a part of the prefix: a break, and then a word before any
@@ -76,7 +79,7 @@ final class PrefixedLines implements Framing {
       boolean isEmpty = end == position + 2 && position > lines.start();
       if (!isEmpty && JsonSyntax.skipSpace(bytes, end) >= lineEnd) {
         if (hasOtherObject) {
-          return reject(RejectReason.MALFORMED, "two objects follow each other");
+          return rejectTwo();
         }
         return (openBraces > 0 || isValue(bytes, position))
             ? rejectPart()
@@ -87,6 +90,9 @@ final class PrefixedLines implements Framing {
         if (openBraces == 0
             && (after.startsWith("}") || REST_OF_RECORD.matcher(after).lookingAt())) {
           return rejectPart();
+        }
+        if (NEXT_OBJECT.matcher(after).lookingAt()) {
+          return rejectTwo();
         }
         hasOtherObject |= !REST_OF_PREFIX.matcher(after).lookingAt();
       }
@@ -105,6 +111,10 @@ final class PrefixedLines implements Framing {
             && (bytes[text.end() - 1] == '['
                 || Bytes.find(bytes, text.start(), text.end(), '"') < text.end());
     return mayBeOne && START_OF_VALUE.matcher(text.toString()).find();
+  }
+
+  private boolean rejectTwo() {
+    return reject(RejectReason.MALFORMED, "two objects follow each other");
   }
 
   private boolean rejectPart() {
