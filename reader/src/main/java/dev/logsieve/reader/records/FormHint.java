@@ -17,7 +17,6 @@ import dev.logsieve.reader.files.Unpacker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +37,12 @@ public final class FormHint {
   private static final Pattern CRI = Pattern.compile("\\d\\S+ std(out|err) [PF]\\b");
   private static final Pattern PREFIXED = Pattern.compile("[^{\"\\s].*\\{\\s*\".*}\\s*");
   private static final Pattern RECORDS_KEY = Pattern.compile("(?i).*(records|events|logs)");
-  private static final Pattern TIME_KEY = Pattern.compile("(?i).*(time|stamp|date).*|ts?|.*_at");
+  private static final Pattern TIME_KEY =
+      Pattern.compile("(?i).*(time|stamp).*|date|created|ts?|.*_at");
+
+  /** The cloud services whose wrappers have other fields use these keys. */
+  private static final Pattern WRAPPED_KEY = Pattern.compile("(?i)records|logEvents");
+
   private static final Pattern LOG_KEY = Pattern.compile("(?i)@.*|level|severity|msg|message");
   private static final Set<List<String>> DOCKER =
       Set.of(List.of("log"), List.of("stream"), List.of("time"));
@@ -226,20 +230,14 @@ public final class FormHint {
    * array has other fields too, such as its time or its level.
    */
   private boolean isWrapperOf(List<@Nullable String> array) {
-    List<List<@Nullable String>> own =
-        sizes.keySet().stream().filter(path -> path.size() == 1).toList();
-    if (own.size() == 1) {
+    if (sizes.keySet().stream().filter(path -> path.size() == 1).count() == 1) {
       return true;
     }
-    return own.stream()
+    return (values <= 1 || WRAPPED_KEY.matcher(String.valueOf(array.get(0))).matches())
+        && sizes.keySet().stream()
+            .filter(path -> !path.isEmpty() && !Objects.equals(path.get(0), array.get(0)))
             .noneMatch(
-                path ->
-                    !Objects.equals(path.get(0), array.get(0))
-                        && (isTime(path) || LOG_KEY.matcher(String.valueOf(path.get(0))).matches()))
-        && (values <= 1
-            || RECORDS_KEY.matcher(String.valueOf(array.get(0))).matches()
-            || sizes.keySet().stream()
-                .anyMatch(path -> Collections.indexOfSubList(path, array) == 0 && isTime(path)));
+                path -> isTime(path) || LOG_KEY.matcher(String.valueOf(path.get(0))).matches());
   }
 
   private static boolean isTime(List<@Nullable String> path) {
