@@ -207,4 +207,37 @@ class AutoSchemaTest extends EveryStrategy {
         .succeeded();
     assertRows("{'a':'x\ufffd','b':'own','c':'{\\'k\\':2}'}");
   }
+
+  @Test
+  void aLargeFieldOfTheEnvelopeIsRescuedOnce() throws Exception {
+    String large = "'users':'" + "x".repeat(20_000) + "'";
+    String page = "{'data':[{'n':1},{'n':2},{'n':3}]," + large + ",'page':%d}";
+    ingest(
+        1,
+        page.formatted(1) + "{'data':[]," + large + "}{'data':[{'n':4}],'page':2}",
+        "--records=.data[]");
+    assertThat(columns(1)).contains("_envelope STRUCT<page: BIGINT>");
+    assertThat(
+            duckDb(
+                "SELECT concat_ws(' ', n, _envelope.page, _rescued) FROM '"
+                    + folder
+                    + "/t/d=1/part-*.parquet'"))
+        .containsExactly(json("1 1 {'_envelope':{" + large + "}}"), "2 1", "3 1", "4 2");
+  }
+
+  @Test
+  void anEmptyEnvelopeIsInNobodysWay() throws Exception {
+    assertThat(ingest(1, "{'Records':[{'n':1},{'n':1}]}", "--records=.Records[]").out())
+        .doesNotContain("Null in");
+    assertThat(
+            run(
+                    "query",
+                    "--input=~/logs/1",
+                    "--records=.Records[]",
+                    "--sql=SELECT count(*) AS rows FROM (SELECT DISTINCT * FROM logs)")
+                .succeeded()
+                .out())
+        .contains("1")
+        .doesNotContain("2");
+  }
 }

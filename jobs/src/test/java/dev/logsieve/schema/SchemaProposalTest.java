@@ -162,7 +162,12 @@ class SchemaProposalTest extends Sandbox {
     for (String record :
         List.of(
             "{'time':1,'params':%s}",
-            "{'path':'/','params':%s}", "{'ts':1,'records':%s}", "{'level':1,'events':%s}")) {
+            "{'path':'/','params':%s}",
+            "{'ts':1,'records':%s}",
+            "{'level':1,'events':%s}",
+            "{'user':1,'events':%s}",
+            "{'meta':{'time':1},'records':%s}",
+            "{'post':1,'comments':[{'created_at':1,'a':%s}]}")) {
       writeJson("in", record.formatted(array), record.formatted(array));
       assertThat(run("schema", "--input=~/in").err()).as(record).doesNotContain("--records");
     }
@@ -185,7 +190,12 @@ class SchemaProposalTest extends Sandbox {
             "invalid",
             "id_count",
             "account_balance",
-            "number_of_items");
+            "number_of_items",
+            "conversions",
+            "time_to_decode",
+            "kids",
+            "releases",
+            "num_ids");
     List<String> codes =
         List.of(
             "app_version_full",
@@ -194,7 +204,9 @@ class SchemaProposalTest extends Sandbox {
             "cardnumber",
             "zipcode",
             "api_key",
-            "status_code");
+            "status_code",
+            "minVersion",
+            "max_id");
     writeJson(
         "in",
         Stream.concat(quantities.stream(), codes.stream())
@@ -223,5 +235,15 @@ class SchemaProposalTest extends Sandbox {
     assertThat(proposal())
         .isEqualTo(
             "users MAP<STRING, STRING>, http STRUCT<bytes: BIGINT>, w DECIMAL(38,2), x DOUBLE");
+  }
+
+  @Test
+  void theNameOfAnObjectOrAnArraySaysThatItHoldsCodes() throws IOException {
+    writeJson(
+        "in",
+        "{'versions':{'python':'3.10','count':'1'},'releases':['1.10'],'message':{'status':'200'}}");
+    assertThat(proposal())
+        .isEqualTo(
+            "versions STRUCT<python: STRING, count: BIGINT>, releases ARRAY<STRING>, message STRUCT<status: BIGINT>");
   }
 }

@@ -286,4 +286,13 @@ class IncrementalTest extends IncrementalSandbox {
     append("log", "\0".repeat(100) + records(1, 2));
     load().failed(3, "copytruncate");
   }
+
+  @Test
+  void underAutoACutDocumentWaitsForItsEnvelope() throws Exception {
+    append("a", json("{'host':'web','R':[{'n':1},{'n':2},"));
+    load("--schema=auto", "--records=.R[]").succeeded();
+    append("a", json("{'n':3}]}"));
+    load("--schema=auto", "--records=.R[]").succeeded();
+    assertThat(lake.rows("n, _envelope.host")).containsExactly("1,web", "2,web", "3,web");
+  }
 }

@@ -12,6 +12,7 @@ import dev.logsieve.pipeline.output.write.Written;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.scan.Counts;
@@ -73,7 +74,8 @@ public record Outcome(
   private static Optional<String> nullNote(Written written, List<String> missing) {
     List<String> columns =
         written.nullLeaves().stream()
-            .filter(leaf -> !leaf.equals(Rescue.COLUMN))
+            .filter(
+                leaf -> !leaf.equals(Rescue.COLUMN) && !leaf.equals(RecordFormat.ENVELOPE + "[]"))
             .filter(
                 leaf ->
                     missing.stream()

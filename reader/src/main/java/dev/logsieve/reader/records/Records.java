@@ -45,6 +45,13 @@ public final class Records {
     this.record = new JsonRecord(scanner, format, contents::reread);
   }
 
+  /** For a sample, which takes as much of an envelope as is there, apart from its large members. */
+  public static Records sampled(Unpacker contents, RecordFormat format, LineScanner scanner) {
+    Records records = new Records(contents, format, scanner);
+    records.record.envelope().sample();
+    return records;
+  }
+
   /** Moves {@link #record} on, and scans it. */
   public boolean next() throws IOException {
     do {

@@ -36,8 +36,12 @@ final class InferredType {
 
   private static final byte[] MONGO_DATE = "\"$date\"".getBytes(UTF_8);
 
+  private static final DataType TEXT_MAP =
+      DataTypes.createMapType(DataTypes.StringType, DataTypes.StringType);
+
   private final Tree tree;
   private final String name;
+  private final FieldName meaning;
   private final int level;
   private final Scalars scalars;
   private final Map<String, InferredType> members = new LinkedHashMap<>();
@@ -79,23 +83,25 @@ final class InferredType {
     }
   }
 
-  private InferredType(Tree tree, String name, int level) {
+  private InferredType(Tree tree, String name, FieldName meaning, int level) {
     this.tree = tree;
     this.name = name;
     this.level = level;
-    this.scalars = new Scalars(name, tree.times, tree.latestEpoch);
+    this.meaning = meaning;
+    this.scalars = new Scalars(meaning, tree.times, tree.latestEpoch);
     tree.size++;
     tree.root = tree.root == null ? this : tree.root;
   }
 
   /** No number after {@code latestEpoch}, in microseconds, is taken for a time. */
   static InferredType root(TimeFormat times, long latestEpoch) {
-    return new InferredType(new Tree(times, latestEpoch), "", 0);
+    return new InferredType(new Tree(times, latestEpoch), "", FieldName.ROOT, 0);
   }
 
   /** Returns a field for the values that lie outside the records. It is not yet a member. */
   InferredType outsideField(String key) {
-    return new InferredType(new Tree(tree.times, tree.latestEpoch), key, level + 1);
+    return new InferredType(
+        new Tree(tree.times, tree.latestEpoch), key, meaning.member(key), level + 1);
   }
 
   /** Adds such a field as the last member, in place of the records' own of that name. */
@@ -208,7 +214,8 @@ final class InferredType {
     if (hasTooManyKeys) {
       return null;
     }
-    return members.computeIfAbsent(key, added -> new InferredType(tree, added, level + 1));
+    return members.computeIfAbsent(
+        key, added -> new InferredType(tree, added, meaning.member(added), level + 1));
   }
 
   /** Makes room for other fields, by turning the object that has the most below it into a map. */
@@ -234,7 +241,7 @@ final class InferredType {
 
   private InferredType element() {
     if (element == null) {
-      element = new InferredType(tree, name, level + 1);
+      element = new InferredType(tree, name, meaning.element(), level + 1);
     }
     return element;
   }
@@ -312,17 +319,27 @@ final class InferredType {
                           && (withNulls || member.hasValue() || member == attached))
               .map(
                   member ->
-                      DataTypes.createStructField(
-                          member.name, member.type(withNulls || !member.hasValue()), true))
+                      DataTypes.createStructField(member.name, typeOf(member, withNulls), true))
               .toList());
     }
     if (isOnlyObject() && members.values().stream().allMatch(member -> member.scalars.fitsText())) {
-      return DataTypes.createMapType(DataTypes.StringType, DataTypes.StringType);
+      return TEXT_MAP;
     }
     if (isOnlyArray() && element().canBeAField()) {
       return DataTypes.createArrayType(element().type(withNulls));
     }
     return isObject || isArray ? DataTypes.StringType : scalars.type();
+  }
+
+  /**
+   * An empty envelope is stored as a map, which later fields fit. For a query it is text, since SQL
+   * cannot compare the rows of a view that has a map.
+   */
+  private DataType typeOf(InferredType member, boolean withNulls) {
+    if (member == attached && member.members.isEmpty() && !member.hasTooManyKeys) {
+      return withNulls ? DataTypes.StringType : TEXT_MAP;
+    }
+    return member.type(withNulls || !member.hasValue());
   }
 
   /** The top-level fields that {@link #type} leaves out. */

@@ -154,7 +154,7 @@ final class Sample {
     try (Unpacker contents =
         new Unpacker(
             storage, Split.of(file, file.start() + piece.start, file.start() + piece.end))) {
-      Records source = new Records(contents, format, scanner);
+      Records source = Records.sampled(contents, format, scanner);
       boolean more = source.next();
       boolean any = more;
       for (;
@@ -177,7 +177,7 @@ final class Sample {
     Rejection problem = record.problem();
     if (problem == null && !record.isBlank()) {
       fields.observe(record.bytes(), JsonSyntax.skipSpace(record.bytes(), record.start()));
-      if (record.envelopeProblem() == null && format.form().hasEnvelope()) {
+      if (format.form().hasEnvelope() && scannedEnvelope.isPresent()) {
         envelope.observe(record.bytes(), scannedEnvelope.start());
       }
       if (Bytes.isUtf8(record.bytes(), record.start(), record.end())) {

@@ -10,10 +10,7 @@ import dev.logsieve.reader.rows.Rounding;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.DataType;
@@ -30,44 +27,6 @@ final class Scalars {
    * tried.
    */
   private static final int ZONES_TRIED = 50;
-
-  private static final Pattern WORD_BREAK =
-      Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})");
-
-  /** These match a name's words in lower case, with a space between them. */
-  private static final Pattern TIME_NAME =
-      Pattern.compile(
-          "(.* )?(\\w*time(stamp)?s?|(start|end|create|birth)?dates?|ts|epoch|unix|created|updated|modified|expires|expiry|expiration)("
-              + " .*)?|.* (at|on|seen)|start|end|iat|exp|nbf");
-
-  private static final Pattern OTHER_NAME =
-      Pattern.compile(
-          "(.* )?((up|down|life|run|cpu|response|processing|execution|wait|query|lock|gc|idle)"
-              + " ?time|duration|elapsed|latency|taken|spent|total|cpu|id|count|size|bytes)( .*)?");
-
-  /** A word that says that a field's digits are an identifier, a code or a version. */
-  private static final Pattern CODE_WORD =
-      Pattern.compile(
-          "\\b((?!\\w*(paid|valid|grid)|bid|mid)\\w*ids?|\\w*(code|version|phone)s?|\\w*number(?!"
-              + " of)|(sem|app|os)?ver"
-              + "|identifier|zip|postal|sku|isbn|ean|iban|serial|string|str)\\b"
-              // These often stand before another noun, as in account balance.
-              + "|\\b(key|mobile|release|revision|rev|build|no|nr|account|owner|token|pin|hash|sha|commit|ref|name|tag|label|text|message|msg)$");
-
-  /** A name with such a word is that of a quantity, even if it counts codes. */
-  private static final Pattern QUANTITY_WORD =
-      Pattern.compile(
-          "^(num|n|total|max|min|avg|sum) |\\b(count|total|size|length|bytes|ms|seconds)$");
-
-  /** A number in a small unit that is too short for an epoch in that unit is a duration. */
-  private static final Map<Pattern, Integer> LEAST_DIGITS =
-      Map.of(
-          Pattern.compile("\\b(ms\\b|msec|milli)"),
-          12,
-          Pattern.compile("\\b(us\\b|usec|micro)"),
-          15,
-          Pattern.compile("\\b(ns\\b|nsec|nano)"),
-          18);
 
   private enum Kind {
     BOOLEAN,
@@ -115,16 +74,10 @@ final class Scalars {
   private int foreignTimes;
 
   /** No number after {@code latestEpoch}, in microseconds, is taken for a time. */
-  Scalars(String name, TimeFormat format, long latestEpoch) {
-    String words = String.join(" ", WORD_BREAK.split(name, -1)).strip().toLowerCase(Locale.ROOT);
-    this.mayBeEpochs = TIME_NAME.matcher(words).matches() && !OTHER_NAME.matcher(words).matches();
-    this.leastDigits =
-        LEAST_DIGITS.entrySet().stream()
-            .filter(unit -> unit.getKey().matcher(words).find())
-            .mapToInt(Map.Entry::getValue)
-            .max()
-            .orElse(0);
-    this.hasCodeName = CODE_WORD.matcher(words).find() && !QUANTITY_WORD.matcher(words).find();
+  Scalars(FieldName name, TimeFormat format, long latestEpoch) {
+    this.mayBeEpochs = name.suggestsTime();
+    this.leastDigits = name.leastEpochDigits();
+    this.hasCodeName = name.suggestsCode();
     this.latestEpoch = format.pattern() == null ? latestEpoch : Long.MAX_VALUE;
     this.format = format;
     this.times = format.parser();
