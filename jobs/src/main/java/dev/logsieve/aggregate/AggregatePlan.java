@@ -7,7 +7,9 @@ import dev.logsieve.pipeline.job.FieldsRead;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.job.RowDemand;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.reader.rows.ColumnProjection;
@@ -56,8 +58,15 @@ record AggregatePlan(
   }
 
   @Override
-  public Volume volume() {
-    return partials.isPresent() ? Volume.FEW_LINES : Volume.SOME_FIELDS;
+  public Optional<ResultLayout> layout() {
+    return Optional.of(
+        new ResultLayout(context.engine().spark(), Finisher.columns(job), job.format(), List.of()));
+  }
+
+  @Override
+  public RowDemand demand() {
+    return RowDemand.of(
+        partials.isPresent() ? RowDemand.Volume.FEW_LINES : RowDemand.Volume.SOME_FIELDS);
   }
 
   @Override

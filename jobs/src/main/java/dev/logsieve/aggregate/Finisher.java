@@ -1,10 +1,10 @@
 package dev.logsieve.aggregate;
 
-import static java.util.Objects.requireNonNull;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 
 import dev.logsieve.pipeline.expression.Metric;
+import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;
@@ -21,6 +21,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructType;
 
 /** Makes metrics from totals, with Spark SQL's result types. All strategies end here. */
 final class Finisher {
@@ -47,23 +48,47 @@ final class Finisher {
         .toDF(job.columnNames().toArray(String[]::new));
   }
 
+  /** The columns that {@link #finish} gives. */
+  static StructType columns(AggregateJob job) {
+    StructType columns = new StructType();
+    for (NamedTerm group : job.groups()) {
+      columns = columns.add(group.name(), group.type());
+    }
+    for (Metric metric : job.metrics()) {
+      columns = columns.add(metric.name(), type(metric), !metric.isCount());
+    }
+    return columns;
+  }
+
+  private static DataType type(Metric metric) {
+    DataType input = metric.term() == null ? DataTypes.NullType : metric.term().type();
+    return switch (metric.kind()) {
+      case COUNT, COUNT_IF, COUNT_DISTINCT -> DataTypes.LongType;
+      case MIN, MAX -> input;
+      case PERCENTILE -> DataTypes.DoubleType;
+      case SUM ->
+          input instanceof DecimalType decimal
+              ? decimal(decimal.precision() + 10, decimal.scale())
+              : Schemas.isWhole(input) ? DataTypes.LongType : DataTypes.DoubleType;
+      case AVG ->
+          input instanceof DecimalType decimal
+              ? decimal(decimal.precision() + 4, decimal.scale() + 4)
+              : DataTypes.DoubleType;
+    };
+  }
+
   private static Column metric(Metric metric, List<Column> totals) {
     Column total = totals.get(0);
-    if (metric.kind() != Metric.Kind.SUM && metric.kind() != Metric.Kind.AVG) {
-      return total;
-    }
-    DataType type = requireNonNull(metric.term()).type();
-    String name = metric.toString();
-    if (metric.kind() == Metric.Kind.SUM) {
-      if (type instanceof DecimalType decimal) {
-        return exact(name, total, lit(1L), decimal(decimal.precision() + 10, decimal.scale()));
-      }
-      return Schemas.isWhole(type) ? exact(name, total, lit(1L), DataTypes.LongType) : total;
-    }
-    Column count = totals.get(1);
-    return type instanceof DecimalType decimal
-        ? exact(name, total, count, decimal(decimal.precision() + 4, decimal.scale() + 4))
-        : functions.when(count.gt(0), total.cast(DataTypes.DoubleType).divide(count));
+    boolean isExact = !type(metric).equals(DataTypes.DoubleType);
+    return switch (metric.kind()) {
+      case SUM -> isExact ? exact(metric.toString(), total, lit(1L), type(metric)) : total;
+      case AVG ->
+          isExact
+              ? exact(metric.toString(), total, totals.get(1), type(metric))
+              : functions.when(
+                  totals.get(1).gt(0), total.cast(DataTypes.DoubleType).divide(totals.get(1)));
+      default -> total;
+    };
   }
 
   private static DecimalType decimal(int precision, int scale) {

@@ -2,7 +2,7 @@ package dev.logsieve.cli;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.error.Abort;
-import dev.logsieve.pipeline.execution.RunSettings;
+import dev.logsieve.pipeline.plan.RunSettings;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;

@@ -2,7 +2,7 @@ package dev.logsieve.compare;
 
 import dev.logsieve.compare.report.Advice;
 import dev.logsieve.intersect.IntersectStatistics;
-import dev.logsieve.pipeline.execution.Outcome;
+import dev.logsieve.pipeline.execution.report.Outcome;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.Measurements.StageTimes;
 import dev.logsieve.pipeline.scan.Scan;

@@ -38,7 +38,7 @@ public record ArmRun(
       return new ArmRun(
           measured,
           rows,
-          () -> ResultReader.read(engine, result, folder),
+          () -> ResultReader.read(engine, result.layout(), folder),
           () -> plans.text(result.rows()),
           Advisor.advise(measured));
     }

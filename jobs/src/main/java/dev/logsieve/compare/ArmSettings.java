@@ -5,13 +5,14 @@ import static java.util.stream.Collectors.joining;
 import dev.logsieve.compare.baseline.StockJson;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.execution.ListedRequest;
-import dev.logsieve.pipeline.execution.Request;
-import dev.logsieve.pipeline.execution.RunPlan;
-import dev.logsieve.pipeline.execution.RunSettings;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.plan.ListedRequest;
+import dev.logsieve.pipeline.plan.Planner;
+import dev.logsieve.pipeline.plan.Request;
+import dev.logsieve.pipeline.plan.RunPlan;
+import dev.logsieve.pipeline.plan.RunSettings;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.spark.SparkRegistry;
@@ -161,7 +162,7 @@ record ArmSettings(
   }
 
   RunPlan plan(Engine engine, ListedRequest listed, Output report) throws IOException {
-    return RunPlan.of(
+    return Planner.plan(
         engine.session(Map.of()),
         listed,
         Map.of(request.jobs().get(0).name(), report),

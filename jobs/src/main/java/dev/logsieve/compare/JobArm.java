@@ -3,14 +3,15 @@ package dev.logsieve.compare;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.execution.Execution;
-import dev.logsieve.pipeline.execution.ListedRequest;
-import dev.logsieve.pipeline.execution.Outcome;
-import dev.logsieve.pipeline.execution.RunPlan;
+import dev.logsieve.pipeline.execution.report.Outcome;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
 import dev.logsieve.pipeline.output.folder.FolderStaging;
 import dev.logsieve.pipeline.output.write.ResultReader;
+import dev.logsieve.pipeline.plan.ListedRequest;
+import dev.logsieve.pipeline.plan.Planner;
+import dev.logsieve.pipeline.plan.RunPlan;
 import dev.logsieve.pipeline.spark.PlanRecorder;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
@@ -34,7 +35,7 @@ public record JobArm(
       // The output is never opened or committed. Its files stay in its work folder, below this
       // arm's own.
       RunPlan plan =
-          RunPlan.of(
+          Planner.plan(
               session,
               listed,
               Map.of(
@@ -43,12 +44,12 @@ public record JobArm(
               Console.SILENT);
       Outcome outcome = Execution.run(plan, (job, scan) -> {}).get(0);
       Measurements measured = listener.read();
-      Path written = ((FolderStaging) outcome.plan().context().staging()).written();
+      Path written = ((FolderStaging) outcome.staging()).written();
       return new ArmRun(
           measured,
           outcome.written().rows(),
-          () -> ResultReader.read(engine, outcome.result(), written),
-          () -> outcome.job().censor(plans.text(outcome.result().rows())),
+          () -> ResultReader.read(engine, outcome.layout(), written),
+          () -> outcome.job().job().censor(plans.text(outcome.result().orElseThrow().rows())),
           Advisor.advise(measured, outcome));
     }
   }

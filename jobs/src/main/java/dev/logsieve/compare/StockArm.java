@@ -52,7 +52,7 @@ record StockArm(String name, Engine engine, Job job, Inputs inputs, StockJson.Sc
       measured = listener.read();
       plan = job.censor(plans.text(result.rows()));
     }
-    Dataset<Row> stored = ResultReader.read(engine, result, folder);
+    Dataset<Row> stored = ResultReader.read(engine, result.layout(), folder);
     return new ArmRun(measured, stored.count(), () -> stored, () -> plan, Advisor.advise(measured));
   }
 }

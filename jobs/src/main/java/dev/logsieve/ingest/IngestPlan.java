@@ -7,8 +7,10 @@ import dev.logsieve.pipeline.job.FinishedRows;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.job.RowDemand;
 import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldCheck;
@@ -19,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /** One ingest. The scan has typed the rows; a strategy only carries them to the writer. */
 record IngestPlan(IngestJob job, JobContext context) implements JobPlan {
@@ -59,10 +63,24 @@ record IngestPlan(IngestJob job, JobContext context) implements JobPlan {
   }
 
   @Override
-  public Optional<FinishedRows> finishedRows() {
-    return job.partitions().isEmpty() || context.strategy().isDeclarative()
-        ? Optional.of(FinishedRows.all(job.jsonPerFile()))
-        : Optional.empty();
+  public Optional<ResultLayout> layout() {
+    StructType columns =
+        DataTypes.createStructType(
+            job.columns().stream()
+                .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
+                .toList());
+    return Optional.of(
+        new ResultLayout(context.engine().spark(), columns, job.format(), job.partitionNames()));
+  }
+
+  /** The other strategies must see every row, or their lambdas would not run. */
+  @Override
+  public RowDemand demand() {
+    return new RowDemand(
+        RowDemand.Volume.SOME_FIELDS,
+        Optional.of(FinishedRows.every(!job.partitions().isEmpty(), job.jsonPerFile()))
+            .filter(rows -> context.strategy().isDeclarative()),
+        true);
   }
 
   /** Spark sizes a rebalanced partition by its shuffle blocks, about a third of the JSON. */

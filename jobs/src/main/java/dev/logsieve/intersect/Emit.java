@@ -1,5 +1,9 @@
 package dev.logsieve.intersect;
 
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
 /** What an intersection writes. */
 public enum Emit {
   KEYS("key"),
@@ -19,6 +23,22 @@ public enum Emit {
   /** The names of the result's columns. */
   public String[] columns() {
     return columns.split(" ", -1);
+  }
+
+  /**
+   * Only a record may be null. Its bytes are kept as they are, unless other columns stand beside
+   * it.
+   */
+  StructType schema() {
+    StructType schema = new StructType();
+    for (String name : columns()) {
+      DataType type =
+          isRecords()
+              ? DataTypes.BinaryType
+              : name.equals("records") ? DataTypes.LongType : DataTypes.StringType;
+      schema = schema.add(name, type, name.equals("record"));
+    }
+    return schema;
   }
 
   /** Whether its rows are lines, byte for byte. */

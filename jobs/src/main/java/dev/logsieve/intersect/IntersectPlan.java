@@ -9,13 +9,14 @@ import dev.logsieve.intersect.list.ListFormat;
 import dev.logsieve.intersect.list.ListSummary;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.FinishedRows;
-import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.job.RowDemand;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.scan.RejectLimit;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
@@ -115,13 +116,9 @@ final class IntersectPlan implements JobPlan {
   }
 
   @Override
-  public Job job() {
-    return job;
-  }
-
-  @Override
-  public JobContext context() {
-    return context;
+  public Optional<ResultLayout> layout() {
+    return Optional.of(
+        new ResultLayout(context.engine().spark(), emit.schema(), job.storedAs(), List.of()));
   }
 
   @Override
@@ -163,20 +160,18 @@ final class IntersectPlan implements JobPlan {
         job.matching(), format.profile().shapes(), filter, isExact, recordKeys, nonAddresses);
   }
 
-  /** The filter drops nearly every line, unless those are the ones that are wanted. */
+  /**
+   * The filter drops nearly every line. If those are the lines that are wanted, they need no join,
+   * and so no shuffle.
+   */
   @Override
-  public Volume volume() {
+  public RowDemand demand() {
     return emit == Emit.UNMATCHED_RECORDS
-        ? Volume.WHOLE_LINES
-        : job.filtered() ? Volume.FEW_LINES : Volume.SOME_FIELDS;
-  }
-
-  /** A line that the filter has ruled out needs no join, and so no shuffle. */
-  @Override
-  public Optional<FinishedRows> finishedRows() {
-    return emit == Emit.UNMATCHED_RECORDS
-        ? Optional.of(FinishedRows.some(UnlistedLine::resultOf))
-        : Optional.empty();
+        ? new RowDemand(
+            RowDemand.Volume.WHOLE_LINES,
+            Optional.of(FinishedRows.some(UnlistedLine::resultOf)),
+            true)
+        : RowDemand.of(job.filtered() ? RowDemand.Volume.FEW_LINES : RowDemand.Volume.SOME_FIELDS);
   }
 
   @Override

@@ -1,12 +1,13 @@
 package dev.logsieve.query;
 
+import dev.logsieve.pipeline.spark.Plans;
+import dev.logsieve.reader.pushdown.Grouping;
 import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.pushdown.PushdownBuilder;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.ScanTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The view {@code logs}. It has every declared column, and reads only those that the query needs.
@@ -31,73 +33,71 @@ import org.apache.spark.sql.types.StructType;
  */
 final class LogsView {
   private final StructType declared;
-  private final List<StructType> requests = new ArrayList<>();
-  private Function<PushdownBuilder.Request, Scan> scans = this::record;
+  private final List<PushdownBuilder.Request> requests = new ArrayList<>();
   private boolean takesWork;
   private Pushdown work = Pushdown.NONE;
+  private @Nullable BatchScan rows;
 
   LogsView(StructType declared) {
     this.declared = declared;
   }
 
-  private Scan record(PushdownBuilder.Request request) {
-    requests.add(request.columns());
-    return request::columns;
-  }
-
-  /**
-   * Has the query optimized once more, this time with a scan that takes over work, and returns that
-   * work. The needed columns stay those of the first time, so that the work changes no reject.
-   */
-  Pushdown takeOverWork(Runnable optimize) {
-    takesWork = true;
-    scans =
-        request -> {
-          work = request.work();
-          return () ->
-              work.groupings().isEmpty() ? request.columns() : work.groupings().get(0).schema();
-        };
-    optimize.run();
-    return work;
-  }
-
-  /** How many scans the optimizer has made, before there was any data. */
+  /** How many scans the optimizer has made so far. */
   int scanCount() {
     return requests.size();
   }
 
   /** The columns, and the fields of structs, that any of those scans asked for. */
   StructType needed() {
-    return union(declared, requests);
+    return union(declared, requests.stream().map(PushdownBuilder.Request::columns).toList());
+  }
+
+  /**
+   * Has the query optimized once more, this time with a scan that takes over work, and returns that
+   * work. Call {@link #needed} first, so that the work changes no reject.
+   */
+  Pushdown takeOverWork(Dataset<Row> query) {
+    takesWork = true;
+    requests.clear();
+    Plans.optimizeCopy(query);
+    work = requests.isEmpty() ? Pushdown.NONE : requests.get(requests.size() - 1).work();
+    return work;
   }
 
   /**
    * From now on every scan gives these rows, which have the needed columns or are their partial
    * aggregates.
    */
-  void read(BatchScan rows) {
-    StructType needed = rows.readSchema();
+  void read(BatchScan scanned) {
+    rows = scanned;
+  }
 
-    scans =
-        request -> {
-          if (!request.work().equals(work)) {
-            throw new IllegalStateException(
-                "Spark planned the query's scan in two ways; --set input.push-down=false avoids"
-                    + " that");
-          }
-          if (!work.groupings().isEmpty()) {
-            return rows;
-          }
-          StructType both = union(declared, List.of(needed, request.columns()));
-          return both.equals(union(declared, List.of(needed)))
-              ? rows
-              : new BatchScan(
-                  rows.name(),
-                  both,
-                  rows.tasks(),
-                  new PaddedRows(rows.readers(), needed, both),
-                  rows.sizeInBytes());
-        };
+  /** Before there are rows, this only notes what Spark asks for. */
+  private Scan scan(PushdownBuilder.Request request) {
+    List<Grouping> groupings = request.work().groupings();
+    if (rows == null) {
+      requests.add(request);
+      return () -> groupings.isEmpty() ? request.columns() : groupings.get(0).schema();
+    }
+    if (!request.work().equals(work)) {
+      throw new IllegalStateException(
+          "Spark planned the query's scan in two ways; --set input.push-down=false avoids that");
+    }
+    return groupings.isEmpty() ? padded(rows, request.columns()) : rows;
+  }
+
+  /** Adds nulls for any column that Spark asks for only now, and so cannot need. */
+  private Scan padded(BatchScan scanned, StructType requested) {
+    StructType needed = scanned.readSchema();
+    StructType both = union(declared, List.of(needed, requested));
+    return both.equals(union(declared, List.of(needed)))
+        ? scanned
+        : new BatchScan(
+            scanned.name(),
+            both,
+            scanned.tasks(),
+            new PaddedRows(scanned.readers(), needed, both),
+            scanned.sizeInBytes());
   }
 
   /** An array or a map is read whole, whatever part of its elements was asked for. */
@@ -128,9 +128,7 @@ final class LogsView {
   private ScanBuilder newScanBuilder(boolean isApproved) {
     if (takesWork) {
       return PushdownBuilder.of(
-          new PushdownBuilder.Terms(declared, true, isApproved),
-          true,
-          request -> scans.apply(request));
+          new PushdownBuilder.Terms(declared, true, isApproved), true, this::scan);
     }
     // A builder that is offered filters would change their order, even if it took none.
     return new SupportsPushDownRequiredColumns() {
@@ -143,7 +141,7 @@ final class LogsView {
 
       @Override
       public Scan build() {
-        return scans.apply(new PushdownBuilder.Request(requested, List.of(), Pushdown.NONE));
+        return scan(new PushdownBuilder.Request(requested, List.of(), Pushdown.NONE));
       }
     };
   }

@@ -4,15 +4,15 @@ import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.job.Drift;
 import dev.logsieve.pipeline.job.FieldsRead;
-import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.job.RowDemand;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.pipeline.spark.Plans;
-import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
@@ -20,8 +20,10 @@ import dev.logsieve.reader.scan.Counts;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -40,7 +42,10 @@ final class QueryPlan implements JobPlan {
   private final QueryJob job;
   private final JobContext context;
   private final LogsView logs;
-  private final Supplier<Result> query;
+
+  /** Empty for a class. */
+  private final Optional<Result> analyzed;
+
   private final List<Term> fields;
   private final boolean readsOnce;
   private final Pushdown work;
@@ -50,49 +55,40 @@ final class QueryPlan implements JobPlan {
     this.job = job;
     this.context = context;
     this.logs = new LogsView(job.types().schema());
-    Supplier<Result> analysis =
-        () -> job.over(context.engine(), context.inputs(), logs.load(context.engine().spark()));
-    StructType needed;
-    if (job.code() instanceof UserClass) {
-      this.query = analysis;
+    this.analyzed = job.code() instanceof UserClass ? Optional.empty() : Optional.of(build());
+    if (analyzed.isEmpty()) {
+      this.fields = terms(job.types().schema());
       this.readsOnce = false;
       this.work = Pushdown.NONE;
-      needed = job.types().schema();
-    } else {
-      Result analyzed = analysis.get();
-      this.query = () -> analyzed;
-
-      // This optimizes a copy, and so has the view collect the columns that each scan needs.
-      boolean isSorted =
-          context
-              .engine()
-              .withSettings(
-                  Plans.usesCurrentValues(analyzed.rows()) ? KEEP_BRANCHES : Map.of(),
-                  () -> Plans.hasGlobalSort(analyzed.rows().as("copy")));
-      this.readsOnce = logs.scanCount() <= 1 && !isSorted;
-      needed = logs.needed();
-      // Several scans share their rows, so they can do no work of their own.
-      boolean mayPushDown =
-          context.input().pushDown()
-              && logs.scanCount() == 1
-              && Plans.isRepeatable(analyzed.rows());
-      this.work =
-          mayPushDown
-              ? logs.takeOverWork(() -> Plans.optimizeCopy(analyzed.rows()))
-              : Pushdown.NONE;
+      return;
     }
+    Dataset<Row> rows = analyzed.get().rows();
+    // This optimizes a copy, and so has the view collect the columns that each scan needs.
+    boolean isSorted =
+        context
+            .engine()
+            .withSettings(
+                Plans.usesCurrentValues(rows) ? KEEP_BRANCHES : Map.of(),
+                () -> Plans.hasGlobalSort(rows.as("copy")));
+    this.fields = terms(logs.needed());
+    this.readsOnce = logs.scanCount() <= 1 && !isSorted;
+    // Several scans share their rows, so they can do no work of their own.
+    boolean mayPushDown =
+        context.input().pushDown() && logs.scanCount() == 1 && Plans.isRepeatable(rows);
+    this.work = mayPushDown ? logs.takeOverWork(rows) : Pushdown.NONE;
+  }
 
-    this.fields = Stream.of(needed.fields()).map(Term::of).toList();
+  private Result build() {
+    return job.over(context.engine(), context.inputs(), logs.load(context.engine().spark()));
+  }
+
+  private static List<Term> terms(StructType columns) {
+    return Stream.of(columns.fields()).map(Term::of).toList();
   }
 
   @Override
-  public Job job() {
-    return job;
-  }
-
-  @Override
-  public JobContext context() {
-    return context;
+  public Optional<ResultLayout> layout() {
+    return analyzed.map(Result::layout);
   }
 
   @Override
@@ -109,28 +105,24 @@ final class QueryPlan implements JobPlan {
   @Override
   public Result result(Rows rows) {
     logs.read(rows.scan());
-    return new Result(Layout.partitioned(query.get().rows(), job), job.format(), job.partitions());
+    return new Result(
+        Layout.partitioned(analyzed.orElseGet(this::build).rows(), job),
+        job.format(),
+        job.partitions());
   }
 
+  /** A seeded sample, among much else, depends on which rows share a task. */
   @Override
-  public Volume volume() {
-    return work.equals(Pushdown.NONE) ? Volume.SOME_FIELDS : Volume.FEW_LINES;
+  public RowDemand demand() {
+    return new RowDemand(
+        work.equals(Pushdown.NONE) ? RowDemand.Volume.SOME_FIELDS : RowDemand.Volume.FEW_LINES,
+        Optional.empty(),
+        readsOnce && context.hasOwnTasks());
   }
 
   @Override
   public Map<String, String> sparkSettings() {
     return work.groupings().isEmpty() ? Map.of() : SparkSettings.FEW_ROWS_PER_GROUP;
-  }
-
-  /** A seeded sample, among much else, depends on which rows share a task. */
-  @Override
-  public boolean canReadDirectly(List<ScanTask> tasks) {
-    return readsOnce && tasks.equals(context.tasks());
-  }
-
-  @Override
-  public boolean runsUserCode() {
-    return job.code() instanceof UserClass;
   }
 
   @Override

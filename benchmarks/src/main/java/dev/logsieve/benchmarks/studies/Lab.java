@@ -5,7 +5,7 @@ import dev.logsieve.compare.Arm;
 import dev.logsieve.compare.ComparisonRunner;
 import dev.logsieve.generate.Generate;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.execution.Versions;
+import dev.logsieve.pipeline.execution.report.Versions;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.reader.error.Messages;
 import java.io.IOException;

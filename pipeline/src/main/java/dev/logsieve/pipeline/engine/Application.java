@@ -31,7 +31,7 @@ final class Application implements AutoCloseable {
     this.onAbort = abort.first(failure -> abort());
   }
 
-  /** One that was only joined is left running. */
+  /** Joins the application that this JVM already has, if any. Closing then leaves it running. */
   static Application startOrJoin(
       Map<String, String> settings, List<Class<?>> shuffledClasses, Abort abort) {
     if (SparkSession.getDefaultSession().isDefined()) {
@@ -87,7 +87,7 @@ final class Application implements AutoCloseable {
     conf.setIfMissing(
         "spark.kryo.classesToRegister",
         shuffledClasses.stream().map(Class::getName).collect(joining(",")));
-    // logsieve has no tables. The default would make a folder where the user stands.
+    // Spark's own catalog stays empty. The default would make a folder where the user stands.
     return conf.setIfMissing(
         "spark.sql.warehouse.dir", FileUtils.getTempDirectory().toURI().toString());
   }

@@ -1,47 +1,50 @@
 package dev.logsieve.pipeline.execution;
 
-import dev.logsieve.pipeline.job.FinishedRows;
-import dev.logsieve.pipeline.job.JobContext;
-import dev.logsieve.pipeline.job.JobPlan;
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.execution.report.Outcome;
+import dev.logsieve.pipeline.execution.share.Feed;
+import dev.logsieve.pipeline.execution.share.SharedFormat;
+import dev.logsieve.pipeline.execution.share.Spool;
+import dev.logsieve.pipeline.execution.share.SpoolReader;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.write.FileWrite;
 import dev.logsieve.pipeline.output.write.PartitionWriters;
 import dev.logsieve.pipeline.output.write.Preview;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.Written;
 import dev.logsieve.pipeline.output.write.WrittenFile;
+import dev.logsieve.pipeline.plan.PlannedJob;
+import dev.logsieve.pipeline.plan.Route;
+import dev.logsieve.pipeline.plan.RunPlan;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.FieldCheck;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.IOSupplier;
 import org.apache.spark.broadcast.Broadcast;
 
-/** Carries out a plan up to the jobs' written and checked results. It publishes nothing. */
+/** Carries out a plan up to the jobs' written results. It publishes nothing. */
 public final class Execution {
   private final RunPlan plan;
   private final IdentityHashMap<List<ScanTask>, Broadcast<long[][]>> splitTables =
       new IdentityHashMap<>();
-  private final List<Outcome> outcomes = new ArrayList<>();
+  private final Map<String, Outcome> outcomes = new HashMap<>();
 
-  /**
-   * A job's share in the one reading of the JSON: its counts and rejects, and where its rows go.
-   */
-  private record Share(JobPlan job, Scan scan, Feed feed) {
-    /** Where the rows go that the scan's tasks do not write. */
-    Feed rest() {
-      return feed instanceof Feed.ToFiles files ? files.rest() : feed;
-    }
-  }
+  /** A job while it runs: its counts and rejects, and what takes its rows in the scan's tasks. */
+  private record Running(PlannedJob job, Scan scan, Feed feed) {}
 
   private Execution(RunPlan plan) {
     this.plan = plan;
@@ -56,59 +59,55 @@ public final class Execution {
     try {
       return new Execution(plan).run(onScan);
     } finally {
-      plan.jobs().forEach(JobPlan::close);
+      plan.jobs().forEach(job -> job.plan().close());
     }
   }
 
   private List<Outcome> run(BiConsumer<String, Scan> onScan) throws IOException {
-    for (JobPlan job : plan.jobs()) {
-      job.prepare();
+    for (PlannedJob job : plan.jobs()) {
+      job.plan().prepare();
     }
-    List<Share> shares = new ArrayList<>();
-    // The job that reads directly must come first.
-    for (JobPlan job : plan.jobs().stream().sorted(Comparator.comparing(plan::route)).toList()) {
-      Scan scan = RunPlan.scan(job, plan.tasks());
-      onScan.accept(job.job().name(), scan);
-      shares.add(new Share(job, scan, step(job, "prepare its files", () -> feed(job, scan))));
+    List<Running> jobs = new ArrayList<>();
+    for (PlannedJob job : plan.jobs()) {
+      Scan scan = job.newScan(plan.tasks());
+      onScan.accept(job.name(), scan);
+      Feed feed = plan.step(job, "prepare its files", () -> feed(job, job.route()));
+      // The job that reads directly must come first.
+      jobs.add(job.route().isDirect() ? 0 : jobs.size(), new Running(job, scan, feed));
     }
-    read(shares);
-    for (Share share : shares) {
-      if (plan.route(share.job) == RunPlan.Route.WRITTEN) {
-        outcomes.add(step(share.job, "collect its files", () -> collect(share)));
-      } else if (share.rest() instanceof Spool spool) {
-        outcomes.add(
-            step(
-                share.job,
-                "work on its spool, and write",
-                () -> write(share, SpoolReader.rows(spool, share.scan, share.job.context()))));
+    read(jobs);
+    for (Running running : jobs) {
+      PlannedJob job = running.job;
+      if (job.route().toQuery().isEmpty()) {
+        outcomes.put(job.name(), plan.step(job, "collect its files", () -> collect(running)));
+      } else if (running.feed.toQuery() instanceof Spool spool) {
+        Rows rows = SpoolReader.rows(spool, running.scan, job.context());
+        outcomes.put(
+            job.name(), plan.step(job, "work on its spool, and write", () -> write(running, rows)));
       }
-      share.job.close();
+      job.plan().close();
     }
-    outcomes.sort(Comparator.comparing(outcome -> plan.jobs().indexOf(outcome.plan())));
-    return outcomes;
+    return plan.jobs().stream().map(job -> requireNonNull(outcomes.get(job.name()))).toList();
   }
 
-  private Feed feed(JobPlan job, Scan scan) throws IOException {
-    JobContext context = job.context();
-    Feed rest = plan.route(job) == RunPlan.Route.SPOOLED ? spool(job) : new Feed.ToSpark();
-    if (plan.route(job) != RunPlan.Route.WRITTEN && !plan.isPartlyWritten(job)) {
-      return rest;
+  private Feed feed(PlannedJob job, Route route) throws IOException {
+    if (route instanceof Route.Files files) {
+      ResultLayout layout = job.plan().layout().orElseThrow();
+      // The job that reads directly may fill all the memory that Spark manages.
+      long memory = job.context().engine().heapPerTask() / 3;
+      return new Feed.ToFiles(
+          FileWrite.of(layout, job.staging().openTarget(layout, memory)),
+          files.rows().selector(),
+          PartitionWriters.Limits.of(plan.tasks().size(), files.rows().fileBytes(), memory),
+          feed(job, files.rest().orElseGet(Route.Direct::new)));
     }
-    Result columns = job.result(scan.rowsForPlanning());
-    FinishedRows finished = job.finishedRows().orElseThrow();
-    // The job that reads directly may fill all the memory that Spark manages.
-    long memory = context.engine().heapPerTask() / 3;
-    return new Feed.ToFiles(
-        FileWrite.of(columns, context.staging().openTarget(columns, memory)),
-        finished.selector(),
-        PartitionWriters.Limits.of(plan.tasks().size(), finished.fileBytes(), memory),
-        rest);
+    return route instanceof Route.Spooled ? spool(job) : new Feed.ToSpark();
   }
 
-  private Spool spool(JobPlan job) {
+  private Spool spool(PlannedJob job) {
     return new Spool(
-        job.projection().schema(),
-        Storage.child(job.context().staging().workFolder(), "spool"),
+        job.plan().projection().schema(),
+        Storage.child(job.staging().workFolder(), "spool"),
         splitTables.computeIfAbsent(
             job.context().tasks(),
             tasks -> plan.engine().context().broadcast(Spool.splitTable(tasks))),
@@ -119,102 +118,96 @@ public final class Execution {
    * Reads the JSON, and refuses it if any job cannot use it. A job that reads directly also writes
    * its result.
    */
-  private void read(List<Share> shares) throws IOException {
-    Share first = shares.get(0);
+  private void read(List<Running> jobs) throws IOException {
+    List<SharedFormat.Part> parts =
+        jobs.stream()
+            .map(
+                each ->
+                    new SharedFormat.Part(
+                        each.job.plan().projection(), each.scan.accounts(), each.feed))
+            .toList();
+    Running first = jobs.get(0);
     Rows rows =
         first.scan.rows(
-            new SharedFormat(
-                shares.stream()
-                    .map(
-                        share ->
-                            new SharedFormat.Part(
-                                share.job.projection(), share.scan.accounts(), share.feed))
-                    .toList(),
-                plan.request().input().records(),
-                plan.engine().hadoop()));
+            new SharedFormat(parts, plan.request().input().records(), plan.engine().hadoop()));
     ScanMonitor monitor =
         new ScanMonitor(
             plan.engine(),
-            shares.stream().map(Share::scan).toList(),
+            jobs.stream().map(Running::scan).toList(),
             first.job.context().console().terminal());
     try (monitor) {
-      for (Share share : shares) {
-        if (plan.route(share.job) == RunPlan.Route.DIRECT) {
-          outcomes.add(step(share.job, "read the input, and write", () -> write(share, rows)));
+      for (Running running : jobs) {
+        PlannedJob job = running.job;
+        if (job.route().isDirect()) {
+          outcomes.put(
+              job.name(), plan.step(job, "read the input, and write", () -> write(running, rows)));
         } else {
           // If no job reads directly, the first of these checks runs the scan.
-          step(share.job, "read the input", () -> share.scan.check(rows, share.job.projection()));
+          plan.step(job, "read the input", () -> running.scan.check(rows, job.plan().projection()));
         }
       }
     } catch (Exception failure) {
       // The monitor cancels Spark's work as soon as any job must fail, so that job's reason comes
       // first.
-      for (Share share : shares) {
-        Optional<UserException> reason = share.scan.failure();
+      for (Running running : jobs) {
+        Optional<UserException> reason = running.scan.failure();
         if (reason.isPresent()) {
-          throw plan.request().named(share.job.job(), reason.get());
+          throw plan.request().named(running.job.job(), reason.get());
         }
       }
       throw failure;
     }
   }
 
-  /** Runs the job's query, and writes its result. */
-  private Outcome write(Share share, Rows rows) throws IOException {
-    JobPlan job = share.job;
-    JobContext context = job.context();
-    Result result = job.result(rows);
-    Optional<String> note =
-        job.runsUserCode() ? context.staging().checkColumns(() -> result) : plan.columnNote(job);
-    Preview preview =
-        new Preview(
-            job.hasPreview() && !context.staging().output().isStdout()
-                ? context.console().previewRows()
-                : 0);
+  /** Builds the job's Spark query, runs it, and writes its result. */
+  private Outcome write(Running running, Rows rows) throws IOException {
+    PlannedJob job = running.job;
+    Engine engine = job.context().engine();
+    Result result = job.plan().result(rows);
+    Optional<String> note = checkColumns(job, result.layout());
+    boolean isShown = job.plan().hasPreview() && !job.staging().output().isStdout();
+    Preview preview = new Preview(isShown ? job.context().console().previewRows() : 0);
     Written written =
-        context
-            .engine()
-            .withSettings(
-                job.sparkSettings(),
-                () ->
-                    share.feed instanceof Feed.ToFiles files
-                        ? finishFiles(share, files.write().run(result))
-                        : context.staging().write(context.engine(), preview.watch(result)));
+        engine.withSettings(
+            job.plan().sparkSettings(),
+            () ->
+                running.feed instanceof Feed.ToFiles files
+                    ? finishFiles(running, files.write().run(result))
+                    : job.staging().write(engine, preview.watch(result)));
+    FieldCheck fields = running.scan.check(rows, job.plan().projection());
     return Outcome.of(
-        job,
-        result,
-        written,
-        preview.rows(),
-        share.scan,
-        share.scan.check(rows, job.projection()),
-        note);
+        job, Optional.of(result), written, preview.rows(), running.scan, fields, note);
   }
 
-  /** For a job whose files the scan has written. */
-  private Outcome collect(Share share) throws IOException {
-    Rows planned = share.scan.rowsForPlanning();
-    Written written = finishFiles(share, List.of());
+  /** The planner has checked the columns, unless they come from a user's class. */
+  private static Optional<String> checkColumns(PlannedJob job, ResultLayout built)
+      throws IOException {
+    Optional<ResultLayout> planned = job.plan().layout();
+    if (planned.isEmpty()) {
+      return job.staging().checkColumns(built);
+    }
+    if (!planned.get().schema().catalogString().equals(built.schema().catalogString())) {
+      throw new IllegalStateException(job.name() + " has other columns than it planned");
+    }
+    return job.columnNote();
+  }
+
+  /** For a job all of whose rows the scan has written. */
+  private static Outcome collect(Running running) throws IOException {
+    PlannedJob job = running.job;
+    Written written = finishFiles(running, List.of());
+    FieldCheck fields = running.scan.check(running.scan.rows(), job.plan().projection());
     return Outcome.of(
-        share.job,
-        share.job.result(planned),
-        written,
-        List.of(),
-        share.scan,
-        share.scan.check(planned, share.job.projection()),
-        plan.columnNote(share.job));
+        job, Optional.empty(), written, List.of(), running.scan, fields, job.columnNote());
   }
 
   /** Keeps the files that the scan's tasks wrote, and those that were written afterwards. */
-  private static Written finishFiles(Share share, List<WrittenFile> later) throws IOException {
+  private static Written finishFiles(Running running, List<WrittenFile> later) throws IOException {
     Stream<WrittenFile> scanned =
-        share.scan.ledger().files().stream().filter(file -> !(file instanceof Spool.File));
-    return ((Feed.ToFiles) share.feed)
+        running.scan.ledger().files().stream().filter(file -> !(file instanceof Spool.File));
+    return ((Feed.ToFiles) running.feed)
         .write()
         .target()
         .finish(Stream.concat(scanned, later.stream()).toList());
-  }
-
-  private <T> T step(JobPlan job, String name, IOSupplier<T> work) throws IOException {
-    return plan.request().step(job.context().engine(), job.job(), name, work);
   }
 }

@@ -10,15 +10,25 @@ import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.error.Cleanup;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.error.Failure;
+import dev.logsieve.pipeline.execution.report.DryRun;
+import dev.logsieve.pipeline.execution.report.Outcome;
+import dev.logsieve.pipeline.execution.report.RunRecord;
+import dev.logsieve.pipeline.execution.report.Summary;
 import dev.logsieve.pipeline.incremental.Increment;
 import dev.logsieve.pipeline.job.Job;
-import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.LoadedFile;
+import dev.logsieve.pipeline.plan.ListedRequest;
+import dev.logsieve.pipeline.plan.PlannedJob;
+import dev.logsieve.pipeline.plan.Planner;
+import dev.logsieve.pipeline.plan.Request;
+import dev.logsieve.pipeline.plan.RunPlan;
+import dev.logsieve.pipeline.plan.RunSettings;
+import dev.logsieve.pipeline.plan.Selection;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
@@ -98,7 +108,7 @@ public final class Pipeline {
     if (!scans.isEmpty()) {
       try (Engine engine = request.startEngine(abort)) {
         for (ListedRequest listed : scans) {
-          RunPlan plan = RunPlan.of(engine, listed, outputs, console);
+          RunPlan plan = Planner.plan(engine, listed, outputs, console);
           ResultChecks.resolve(plan);
           DryRun.print(plan, console.out());
         }
@@ -120,7 +130,7 @@ public final class Pipeline {
       for (Request.Entry job : selection.idleJobs()) {
         Increment increment = selection.increment(job.name()).orElseThrow();
         List<LoadedFile> entries = increment.entries();
-        output(job.name()).noteFiles(entries);
+        output(job.name()).incrementalLoad().orElseThrow().commitWithoutRows(entries);
         summary.printIdle(job.name(), output(job.name()), increment.report(entries));
       }
       if (scans.isEmpty()) {
@@ -195,17 +205,20 @@ public final class Pipeline {
             "logsieve" + request.settings().get(JobType.DATE).map(day -> " " + day).orElse(""));
     try (description;
         MetricsListener listener = MetricsListener.start(engine)) {
-      RunPlan plan = RunPlan.of(engine, listed, outputs, console);
+      RunPlan plan = Planner.plan(engine, listed, outputs, console);
       ResultChecks checks = ResultChecks.resolve(plan);
-      for (JobPlan job : plan.jobs()) {
-        commit.open(job.context().staging());
-        opened.add(job.context().staging().output());
+      for (PlannedJob job : plan.jobs()) {
+        commit.open(job.staging());
+        opened.add(job.staging().output());
       }
 
       List<Outcome> outcomes = new ArrayList<>();
       for (Outcome outcome :
           checks.run(Execution.run(plan, record::scanning), record, console.err())) {
-        outcomes.add(selection.withLoadedFiles(outcome));
+        outcomes.add(
+            selection.increment(outcome.job().name()).isPresent()
+                ? withLoadedFiles(outcome, selection)
+                : outcome);
       }
       Measurements measurements = listener.read();
       for (Outcome outcome : outcomes) {
@@ -219,6 +232,15 @@ public final class Pipeline {
     } finally {
       engine.awaitTasks();
     }
+  }
+
+  /** Adds what the scan of an incremental load has read to the job's commit, and to its outcome. */
+  private static Outcome withLoadedFiles(Outcome outcome, Selection selection) throws IOException {
+    Increment increment = selection.increment(outcome.job().name()).orElseThrow();
+    increment.scanned(outcome.input().ledger().reached());
+    List<LoadedFile> entries = increment.entries();
+    outcome.staging().output().incrementalLoad().orElseThrow().commitWithRows(entries);
+    return outcome.with(increment.report(entries));
   }
 
   /**

@@ -4,9 +4,12 @@ import dev.logsieve.pipeline.check.Check;
 import dev.logsieve.pipeline.check.CheckQuery;
 import dev.logsieve.pipeline.check.CheckResult;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.execution.report.Outcome;
+import dev.logsieve.pipeline.execution.report.RunRecord;
 import dev.logsieve.pipeline.job.Job;
-import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.plan.PlannedJob;
+import dev.logsieve.pipeline.plan.RunPlan;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -37,7 +40,7 @@ final class ResultChecks {
   /** Refuses a check that is wrong. */
   static ResultChecks resolve(RunPlan plan) throws IOException {
     ResultChecks all = new ResultChecks(plan);
-    for (JobPlan each : plan.jobs()) {
+    for (PlannedJob each : plan.jobs()) {
       Job job = each.job();
       List<Check> checks = job.type().output().checks().read(job.name(), job.settings());
       if (!checks.isEmpty()) {
@@ -47,7 +50,7 @@ final class ResultChecks {
     return all;
   }
 
-  private Prepared prepare(JobPlan each, List<Check> checks) throws IOException {
+  private Prepared prepare(PlannedJob each, List<Check> checks) throws IOException {
     Job job = each.job();
     if (job.type().output().isShownAsTable(job.settings())) {
       throw UserException.usage(
@@ -61,18 +64,7 @@ final class ResultChecks {
             : Optional.empty();
     Engine session = plan.engine().session(Map.of());
     CheckQuery query = new CheckQuery(session.spark(), checks, date, previousRows);
-    // The user's code runs only once, so its columns are not known yet.
-    if (!each.runsUserCode()) {
-      query.resolve(
-          plan.request()
-              .step(
-                  each.context().engine(),
-                  job,
-                  "plan",
-                  () -> each.result(RunPlan.scan(each, plan.tasks()).rowsForPlanning()))
-              .rows()
-              .schema());
-    }
+    each.plan().layout().ifPresent(layout -> query.resolve(layout.schema()));
     return new Prepared(session, query);
   }
 
@@ -107,6 +99,6 @@ final class ResultChecks {
             outcome.job().name() + ": run the checks",
             () ->
                 own.query.run(
-                    outcome.staging().read(own.session, outcome.result(), outcome.written())));
+                    outcome.staging().read(own.session, outcome.layout(), outcome.written())));
   }
 }

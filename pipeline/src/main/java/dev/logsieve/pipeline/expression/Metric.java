@@ -42,6 +42,10 @@ public record Metric(
     }
   }
 
+  public boolean isCount() {
+    return kind == Kind.COUNT || kind == Kind.COUNT_IF || kind == Kind.COUNT_DISTINCT;
+  }
+
   /** Whether its value is floating-point arithmetic, whose last digits depend on the row order. */
   public boolean isRounded() {
     return switch (kind) {

@@ -8,18 +8,19 @@ import org.jspecify.annotations.Nullable;
  * Those of a job's scanned rows that are already rows of its result, so that the scan's tasks can
  * write them.
  *
- * @param areAll whether every scanned row is one. Only such a job may have partitions.
+ * @param areAll whether they are the whole result, so that nothing is left for the job's query
  * @param fileBytes how many bytes of rows, not compressed, should make one of a partition's files
  */
 public record FinishedRows(Selector selector, boolean areAll, long fileBytes) {
-  /** It travels to the executors. */
+  /** Picks the finished rows, on the executors. */
   public interface Selector extends Serializable {
     /** Null for a row that the job's query has to see. */
     @Nullable InternalRow resultOf(InternalRow scanned);
   }
 
-  public static FinishedRows all(long fileBytes) {
-    return new FinishedRows(row -> row, true, fileBytes);
+  /** Every row is finished, but those of a small partition are shuffled to gather them. */
+  public static FinishedRows every(boolean isPartitioned, long fileBytes) {
+    return new FinishedRows(row -> row, !isPartitioned, fileBytes);
   }
 
   public static FinishedRows some(Selector selector) {

@@ -12,6 +12,7 @@ import java.util.List;
  *
  * @param engine a session that is the job's alone
  * @param tasks how the JSON is divided when the job runs alone
+ * @param hasOwnTasks whether the scan that the jobs share is divided in the same way
  * @param scanMemory the bytes that the job may hold in each task of the scan
  */
 public record JobContext(
@@ -19,6 +20,7 @@ public record JobContext(
     InputSettings input,
     Inputs inputs,
     List<ScanTask> tasks,
+    boolean hasOwnTasks,
     long scanMemory,
     Strategy strategy,
     Staging staging,

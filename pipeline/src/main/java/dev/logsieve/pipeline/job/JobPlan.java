@@ -1,9 +1,9 @@
 package dev.logsieve.pipeline.job;
 
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
-import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
@@ -12,20 +12,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A job set up for one run: what it takes from each line, and how that becomes its result. */
+/**
+ * What a job implements for one run: what it takes from each record, and how that becomes its
+ * result.
+ */
 public interface JobPlan extends AutoCloseable {
-  /** How much of the input a job keeps, and so how much it would cost to spool. */
-  enum Volume {
-    FEW_LINES,
-    SOME_FIELDS,
-    WHOLE_LINES
-  }
+  /**
+   * The columns that {@link #result} will have. It is empty for a user's class, whose columns are
+   * known only when it has run.
+   */
+  Optional<ResultLayout> layout();
 
-  Job job();
+  RowDemand demand();
 
-  JobContext context();
-
-  /** The scans of its other inputs. */
+  /** The scans of the job's other inputs. */
   default List<Scan> otherScans() {
     return List.of();
   }
@@ -36,8 +36,8 @@ public interface JobPlan extends AutoCloseable {
   Projection projection();
 
   /**
-   * The work from the rows of {@link #projection} to the result. A strategy must read them only
-   * once.
+   * Builds the work from the rows of {@link #projection} to the result. A run calls this at most
+   * once. A strategy must read the rows only once.
    */
   Result result(Rows rows);
 
@@ -46,29 +46,7 @@ public interface JobPlan extends AutoCloseable {
     return Map.of();
   }
 
-  default Volume volume() {
-    return Volume.SOME_FIELDS;
-  }
-
-  /** Empty if every row has to pass through {@link #result}. */
-  default Optional<FinishedRows> finishedRows() {
-    return Optional.empty();
-  }
-
-  /**
-   * Whether it can take its rows straight from a scan that other jobs share, and that has these
-   * tasks.
-   */
-  default boolean canReadDirectly(List<ScanTask> tasks) {
-    return true;
-  }
-
-  /** Whether {@link #result} runs the user's code, which may read data and must run only once. */
-  default boolean runsUserCode() {
-    return false;
-  }
-
-  /** Whether the summary shows its first rows. */
+  /** Whether the summary shows the result's first rows. */
   default boolean hasPreview() {
     return false;
   }
@@ -76,7 +54,7 @@ public interface JobPlan extends AutoCloseable {
   /** Throws if the finished run must not be published. */
   JobStatistics validateAndSummarize(Counts input, FieldCheck fields, long outputRows);
 
-  /** It may be called twice. */
+  /** Frees what {@link #prepare} made. A second call does nothing. */
   @Override
   default void close() {}
 }

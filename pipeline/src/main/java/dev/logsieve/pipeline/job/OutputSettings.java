@@ -163,7 +163,11 @@ public record OutputSettings(
     }
     Optional<TableName> name = settings.get(table);
     return name.isPresent()
-        ? name.get().output(storage, settings.get(JobType.DATE).orElse(today))
+        ? name.get()
+            .output(
+                storage,
+                settings.get(JobType.DATE).orElse(today),
+                settings.get(InputSettings.INCREMENTAL))
         : FolderOutput.locate(storage, settings.get(folder));
   }
 }

@@ -2,12 +2,10 @@ package dev.logsieve.pipeline.output;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.record.FailureReport;
-import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
@@ -48,17 +46,9 @@ public interface Output extends AutoCloseable {
     return Optional.empty();
   }
 
-  /**
-   * Makes the run an incremental load. Returns what the output has loaded, with the newest entry
-   * first. Only a table can.
-   */
-  default List<LoadedFile> beginIncrementalLoad() {
-    throw new UnsupportedOperationException();
-  }
-
-  /** Ends an incremental load that has no record to add, by storing what it learnt of the files. */
-  default void noteFiles(List<LoadedFile> entries) throws IOException {
-    throw new UnsupportedOperationException();
+  /** Present if the run is an incremental load, which only a table can take. */
+  default Optional<IncrementalLoad> incrementalLoad() {
+    return Optional.empty();
   }
 
   /** If so, the summary goes to stderr. */

@@ -2,14 +2,13 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.write.FileTarget;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.Written;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -34,11 +33,8 @@ public interface Staging {
    */
   default void hideReplacedRows(SparkSession spark) {}
 
-  /**
-   * Refuses columns that do not fit what is stored, or returns a note on them. It plans the result
-   * only if it must.
-   */
-  Optional<String> checkColumns(Supplier<Result> plan) throws IOException;
+  /** Refuses columns that do not fit what is stored, or returns a note on them. */
+  Optional<String> checkColumns(ResultLayout result) throws IOException;
 
   /** Makes the work folder, and adds its committer to the run's. A dry run stops before this. */
   void open(List<Committer> committers) throws IOException;
@@ -49,15 +45,10 @@ public interface Staging {
    * In place of {@link #write}, for a caller whose own tasks write the rows. Each task may use
    * {@code heap} bytes. A table is created or changed to fit the result.
    */
-  FileTarget openTarget(Result result, long heap) throws IOException;
+  FileTarget openTarget(ResultLayout result, long heap) throws IOException;
 
   /** The rows that were written, for the job's checks. */
-  Dataset<Row> read(Engine engine, Result result, Written written);
-
-  /** In an incremental load, stores what was read, to be committed with the rows. */
-  default void addLoadedFiles(List<LoadedFile> entries) throws IOException {
-    throw new UnsupportedOperationException();
-  }
+  Dataset<Row> read(Engine engine, ResultLayout result, Written written);
 
   /**
    * Adds the rejects and the _run.json to what was written, and hands it all to the committer.

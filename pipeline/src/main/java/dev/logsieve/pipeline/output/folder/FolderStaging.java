@@ -13,6 +13,7 @@ import dev.logsieve.pipeline.output.write.Contents;
 import dev.logsieve.pipeline.output.write.FileTarget;
 import dev.logsieve.pipeline.output.write.FolderTarget;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.pipeline.output.write.TaskFiles;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
@@ -73,8 +73,8 @@ public final class FolderStaging implements Staging {
   }
 
   @Override
-  public Optional<String> checkColumns(Supplier<Result> plan) throws IOException {
-    return SiblingPartitions.of(output, rule).check(plan);
+  public Optional<String> checkColumns(ResultLayout result) throws IOException {
+    return SiblingPartitions.of(output, rule).check(result);
   }
 
   @Override
@@ -101,12 +101,12 @@ public final class FolderStaging implements Staging {
   }
 
   @Override
-  public FileTarget openTarget(Result result, long heap) throws IOException {
+  public FileTarget openTarget(ResultLayout result, long heap) throws IOException {
     return FolderTarget.of(result, written(), heap);
   }
 
   @Override
-  public Dataset<Row> read(Engine engine, Result result, Written files) {
+  public Dataset<Row> read(Engine engine, ResultLayout result, Written files) {
     return ResultReader.read(engine, result, written());
   }
 

@@ -3,7 +3,7 @@ package dev.logsieve.pipeline.output.folder;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.write.OutputFormat;
-import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.SchemaMatch;
 import dev.logsieve.pipeline.output.write.parquet.FileColumns;
 import dev.logsieve.reader.error.Messages;
@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -129,12 +128,11 @@ final class SiblingPartitions {
    * Compares each field with the nearest sibling that has it. A difference is refused. Under
    * --overwrite it gives a note that names every sibling to redo.
    */
-  Optional<String> check(Supplier<Result> plan) throws IOException {
-    Result result = folders.isEmpty() ? null : plan.get();
-    if (result == null || result.format() != OutputFormat.PARQUET) {
+  Optional<String> check(ResultLayout result) throws IOException {
+    if (result.format() != OutputFormat.PARQUET) {
       return Optional.empty();
     }
-    StructType columns = FileColumns.of(result.rows().schema(), result.partitionColumns()).stored();
+    StructType columns = FileColumns.of(result.schema(), result.partitionColumns()).stored();
     Set<String> checked = new HashSet<>();
     for (Path sibling : folders) {
       List<SchemaMatch.Pair<StructField>> pairs =

@@ -13,6 +13,7 @@ import dev.logsieve.pipeline.output.write.FileTarget;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.Preview;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.pipeline.output.write.Written;
@@ -22,7 +23,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
@@ -61,7 +61,7 @@ final class PrintStaging implements Staging, Committer {
   }
 
   @Override
-  public Optional<String> checkColumns(Supplier<Result> plan) {
+  public Optional<String> checkColumns(ResultLayout result) {
     return Optional.empty();
   }
 
@@ -89,7 +89,7 @@ final class PrintStaging implements Staging, Committer {
   }
 
   @Override
-  public Dataset<Row> read(Engine engine, Result result, Written written) {
+  public Dataset<Row> read(Engine engine, ResultLayout result, Written written) {
     return ResultReader.read(engine, result, rowsFolder());
   }
 
@@ -125,7 +125,7 @@ final class PrintStaging implements Staging, Committer {
   }
 
   @Override
-  public FileTarget openTarget(Result result, long heap) {
+  public FileTarget openTarget(ResultLayout result, long heap) {
     throw new IllegalStateException("the scan writes no printed result");
   }
 

@@ -1,7 +1,7 @@
 package dev.logsieve.pipeline.output.table;
 
 import dev.logsieve.pipeline.output.write.FileTarget;
-import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.TaskFiles;
 import dev.logsieve.pipeline.output.write.Written;
 import dev.logsieve.pipeline.output.write.WrittenFile;
@@ -90,9 +90,9 @@ record DataFolder(
   }
 
   /** The table must fit the result. {@code heap} is the bytes of heap that one task may use. */
-  static DataFolder of(Loads loads, String id, Result result, long heap) throws IOException {
+  static DataFolder of(Loads loads, String id, ResultLayout result, long heap) throws IOException {
     Table table = loads.table();
-    SparkSession spark = result.rows().sparkSession();
+    SparkSession spark = result.spark();
     Map<String, String> options = new HashMap<>(QuickParquet.options(heap));
     options.putAll(
         QuickParquet.codecOptions(
@@ -108,7 +108,7 @@ record DataFolder(
         table.spec(),
         MetricsConfig.forTable(table),
         loads.date(),
-        result.partitionColumns().stream().map(result.rows().schema()::apply).toList());
+        result.partitionColumns().stream().map(result.schema()::apply).toList());
   }
 
   @Override

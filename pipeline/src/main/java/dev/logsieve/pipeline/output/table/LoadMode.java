@@ -4,17 +4,20 @@ import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;
-import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 
 /** How a run's rows join a table's. A table is only ever loaded in one of the two ways. */
-sealed interface LoadMode {
+sealed interface LoadMode permits LoadMode.ByDate, IncrementalMode {
   /**
    * Throws unless the run may be committed to the table as it is now. Returns the number of rows
    * that it would replace.
    */
   long check(Loads loads) throws IOException;
+
+  /** Writes the files that the commit will name, beside the rows and the run's record. */
+  default void stage(Table table, TableCommitter committer) throws IOException {}
 
   /** Adds the run's snapshot, and the properties that go with it. */
   void apply(Transaction change, Loads loads, TableCommitter.Load load);
@@ -41,48 +44,6 @@ sealed interface LoadMode {
           .updateProperties()
           .set(loads.lastLoadKey(), new Path(load.record()).getParent().getName())
           .commit();
-    }
-  }
-
-  /**
-   * Appends rows, together with the list of the files that they came from.
-   *
-   * @param base the list by which the run chose what to read
-   * @param list the run's own, which follows that one
-   */
-  record Incremental(String base, String list) implements LoadMode {
-    static Incremental after(String base) {
-      return new Incremental(base, FileLists.after(base));
-    }
-
-    static void checkNotByDate(Loads loads) {
-      if (!ListPointer.isIncremental(loads.table()) && loads.hasAny()) {
-        throw UserException.usage(
-            loads.name() + " is loaded by date, so it has no list of its files for --incremental.",
-            "Leave out --incremental, or name a new table.");
-      }
-    }
-
-    @Override
-    public long check(Loads loads) {
-      checkNotByDate(loads);
-      if (!ListPointer.current(loads.name(), loads.table()).equals(base)) {
-        throw UserException.environment(
-            "Another run has loaded "
-                + loads.name()
-                + " meanwhile, or it was rolled back. This run committed nothing to it.",
-            "Run again to load what is still missing.");
-      }
-      return 0;
-    }
-
-    @Override
-    public void apply(Transaction change, Loads loads, TableCommitter.Load load) {
-      AppendFiles append = change.newAppend();
-      load.files().forEach(append::appendFile);
-      load.summary().forEach(append::set);
-      append.set(ListPointer.LIST, list).commit();
-      ListPointer.set(change, list);
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.logsieve.pipeline.output.table;
 
 import dev.logsieve.pipeline.output.record.RerunRule;
-import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;
@@ -35,8 +35,8 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
   static final String CREATED = "logsieve.created";
 
   /** Throws if no table can hold the result. */
-  static TableLayout of(TableName name, Result result) {
-    return of(name, result.rows().schema(), result.partitionColumns());
+  static TableLayout of(TableName name, ResultLayout result) {
+    return of(name, result.schema(), result.partitionColumns());
   }
 
   static TableLayout of(TableName name, StructType result, List<String> partitions) {

@@ -84,10 +84,10 @@ public record TableName(String catalog, List<String> path, Map<String, String> o
     return settings;
   }
 
-  /** One date of the table. */
-  public Output output(Storage storage, LocalDate date) throws IOException {
+  /** The table as the output of a run that loads this date. */
+  public Output output(Storage storage, LocalDate date, boolean isIncremental) throws IOException {
     checkIcebergIsThere();
-    return TableOutput.open(this, storage, date);
+    return TableOutput.open(this, storage, date, isIncremental);
   }
 
   /** The _run.json of each run that was committed to it, by its location. */

@@ -1,18 +1,15 @@
 package dev.logsieve.pipeline.output.table;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.error.Cleanup;
+import dev.logsieve.pipeline.output.IncrementalLoad;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
 import dev.logsieve.pipeline.output.folder.OutputFileSystem;
 import dev.logsieve.pipeline.output.record.FailureReport;
-import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
-import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
 import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
@@ -28,7 +25,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.fs.Path;
-import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
@@ -65,8 +61,8 @@ final class TableOutput implements Output {
   /** For a new table, if the catalog's usual location is taken. */
   private @Nullable String chosenLocation;
 
-  /** The list that an incremental load began with. It is null in a load by date. */
-  private @Nullable String baseList;
+  /** Empty in a load by date. */
+  private final Optional<IncrementalMode> incremental;
 
   /** What the run has changed of the table's columns. An abort reads it from another thread. */
   private final List<String> changes = new CopyOnWriteArrayList<>();
@@ -74,12 +70,14 @@ final class TableOutput implements Output {
   /** The location's real path, if it is on HDFS or the local disk. */
   private final Optional<Path> onDisk;
 
-  private TableOutput(TableName name, Storage storage, LocalDate date, TableCatalog catalog)
+  private TableOutput(
+      TableName name, Storage storage, LocalDate date, boolean isIncremental, TableCatalog catalog)
       throws IOException {
     this.name = name;
     this.storage = storage;
     this.date = date;
     this.catalog = catalog;
+    this.incremental = isIncremental ? Optional.of(new IncrementalMode(this)) : Optional.empty();
     this.location = LocationUtil.stripTrailingSlash(catalog.refusing(this::locate));
     this.onDisk =
         FolderOutput.isOnDisk(location)
@@ -88,10 +86,11 @@ final class TableOutput implements Output {
             : Optional.empty();
   }
 
-  static Output open(TableName name, Storage storage, LocalDate date) throws IOException {
+  static Output open(TableName name, Storage storage, LocalDate date, boolean isIncremental)
+      throws IOException {
     TableCatalog catalog = new TableCatalog(name, storage);
     try {
-      return new TableOutput(name, storage, date, catalog);
+      return new TableOutput(name, storage, date, isIncremental, catalog);
     } catch (IOException | RuntimeException failure) {
       catalog.close();
       throw failure;
@@ -214,51 +213,23 @@ final class TableOutput implements Output {
     if (loads.isEmpty()) {
       return Optional.empty();
     }
-    return PreviousLoad.of(loads.get(), baseList != null).map(RunFile::rows);
+    return PreviousLoad.of(loads.get(), incremental.isPresent()).map(RunFile::rows);
   }
 
   LoadMode mode(RerunRule rule) {
-    return baseList == null ? new LoadMode.ByDate(rule) : LoadMode.Incremental.after(baseList);
+    return incremental.isPresent() ? incremental.get() : new LoadMode.ByDate(rule);
   }
 
   @Override
-  public List<LoadedFile> beginIncrementalLoad() {
-    Optional<Table> table = load();
-    table.map(this::loads).ifPresent(LoadMode.Incremental::checkNotByDate);
-    String list = table.map(found -> ListPointer.current(name, found)).orElse("");
-    baseList = list;
-    return table.map(found -> new FileLists(name, found).read(list)).orElse(List.of());
-  }
-
-  /**
-   * Only properties change, so there is no snapshot. If another run comes first, a later one finds
-   * the same files again.
-   */
-  @Override
-  public void noteFiles(List<LoadedFile> entries) throws IOException {
-    String base = requireNonNull(baseList);
-    Table table = base.isEmpty() ? null : load().orElse(null);
-    if (table == null
-        || !ListPointer.current(name, table).equals(base)
-        || (entries.isEmpty() && ListPointer.isSet(table, base))) {
-      return;
-    }
-    BaseTransaction change = (BaseTransaction) table.newTransaction();
-    String list = entries.isEmpty() ? base : FileLists.after(base);
-    if (!entries.isEmpty()) {
-      new FileLists(name, table).write(list, base, entries);
-    }
-    ListPointer.set(change, list);
-    Cleanup.attempt(
-        "note the skipped files in " + name,
-        () -> change.underlyingOps().commit(change.startMetadata(), change.currentMetadata()));
+  public Optional<IncrementalLoad> incrementalLoad() {
+    return incremental.map(IncrementalLoad.class::cast);
   }
 
   /**
    * The table, created or changed to hold a result. That is committed now, so that racing runs
    * agree on field ids.
    */
-  Table fittedTo(Result result, RerunRule rule) throws IOException {
+  Table fittedTo(ResultLayout result, RerunRule rule) throws IOException {
     TableLayout layout = TableLayout.of(name, result);
     Map<String, String> properties =
         Map.of(
@@ -266,7 +237,7 @@ final class TableOutput implements Output {
             "true",
             // Iceberg would choose zstd, which takes much longer.
             TableProperties.PARQUET_COMPRESSION,
-            QuickParquet.codec(result.rows().sparkSession()),
+            QuickParquet.codec(result.spark()),
             // Each metadata file lists every snapshot, so all of them together would grow
             // quadratically.
             TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,

@@ -9,12 +9,12 @@ import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.folder.OutputFileSystem;
 import dev.logsieve.pipeline.output.record.Json;
-import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.write.FileTarget;
 import dev.logsieve.pipeline.output.write.FileWrite;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.Written;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
 import dev.logsieve.pipeline.spark.HiddenRows;
@@ -33,7 +33,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.iceberg.DataFile;
@@ -48,8 +47,9 @@ import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run's load of a date. All its files are in folders of its own, which nothing names until the
- * commit. It needs no lock, since the commit checks once more what it replaces.
+ * One run's load of a table, by date or incremental. All its files are in folders of its own, which
+ * nothing names until the commit. It needs no lock, since the commit checks once more what it
+ * replaces.
  */
 final class TableStaging implements Staging {
   private static final DateTimeFormatter SEALED =
@@ -95,9 +95,8 @@ final class TableStaging implements Staging {
   }
 
   @Override
-  public Optional<String> checkColumns(Supplier<Result> plan) {
-    Result planned = plan.get();
-    Set<String> unknown = QuickParquet.unknownOptions(planned.rows().sparkSession());
+  public Optional<String> checkColumns(ResultLayout result) {
+    Set<String> unknown = QuickParquet.unknownOptions(result.spark());
     if (!unknown.isEmpty()) {
       throw UserException.usage(
           "A table's files come from logsieve's own writer, which cannot honour "
@@ -105,7 +104,7 @@ final class TableStaging implements Staging {
               + ".",
           "Leave that out, or write to a folder with --output.");
     }
-    TableLayout layout = TableLayout.of(output.table(), planned);
+    TableLayout layout = TableLayout.of(output.table(), result);
     Optional<Table> table = output.load();
     if (table.isEmpty()) {
       return Optional.of("The table is new, at " + Secrets.mask(output.location()));
@@ -140,11 +139,11 @@ final class TableStaging implements Staging {
 
   @Override
   public Written write(Engine session, Result result) throws IOException {
-    return FileWrite.run(result, openTarget(result, session.heapPerTask()));
+    return FileWrite.run(result, openTarget(result.layout(), session.heapPerTask()));
   }
 
   @Override
-  public FileTarget openTarget(Result result, long heap) throws IOException {
+  public FileTarget openTarget(ResultLayout result, long heap) throws IOException {
     fitted = output.fittedTo(result, rule);
     DataFolder target = DataFolder.of(output.loads(fitted), id, result, heap);
     committer.deleteUnlessCommitted(fitted, target.folder());
@@ -152,9 +151,9 @@ final class TableStaging implements Staging {
   }
 
   @Override
-  public Dataset<Row> read(Engine session, Result result, Written written) {
+  public Dataset<Row> read(Engine session, ResultLayout result, Written written) {
     return StagedRows.of(
-        session, requireNonNull(fitted), result.rows().columns(), dataFiles(written));
+        session, requireNonNull(fitted), result.schema().fieldNames(), dataFiles(written));
   }
 
   private static List<DataFile> dataFiles(Written written) {
@@ -162,20 +161,10 @@ final class TableStaging implements Staging {
   }
 
   @Override
-  public void addLoadedFiles(List<LoadedFile> entries) throws IOException {
-    LoadMode.Incremental load = (LoadMode.Incremental) mode;
-    FileLists lists = new FileLists(output.table(), requireNonNull(fitted));
-    committer.unlessCommitted(() -> lists.delete(load.list()));
-    lists.write(load.list(), load.base(), entries);
-    lists
-        .rivalsOf(load.list())
-        .forEach(rival -> committer.onceCommitted(() -> lists.delete(rival)));
-  }
-
-  @Override
   public void seal(Written written, List<Path> rejects, ObjectNode details) throws IOException {
     Table table = requireNonNull(fitted);
     Loads loads = output.loads(table);
+    mode.stage(table, committer);
     recordFolder = loads.folder() + "/" + SEALED.format(Instant.now()) + "-" + id;
     committer.deleteUnlessCommitted(table, recordFolder);
     List<DataFile> files = dataFiles(written);

@@ -35,11 +35,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileWrite(FileTarget target, StructType schema, int[] partitions, long mostRows)
     implements Serializable {
-  public static FileWrite of(Result result, FileTarget target) {
-    StructType schema = result.rows().schema();
-    long mostRows =
-        Long.parseLong(
-            result.rows().sparkSession().conf().get("spark.sql.files.maxRecordsPerFile"));
+  public static FileWrite of(ResultLayout result, FileTarget target) {
+    StructType schema = result.schema();
+    long mostRows = Long.parseLong(result.spark().conf().get("spark.sql.files.maxRecordsPerFile"));
     return new FileWrite(
         target,
         schema,
@@ -48,7 +46,7 @@ public record FileWrite(FileTarget target, StructType schema, int[] partitions, 
   }
 
   public static Written run(Result result, FileTarget target) throws IOException {
-    return target.finish(of(result, target).run(result));
+    return target.finish(of(result.layout(), target).run(result));
   }
 
   /**

@@ -30,9 +30,9 @@ public record FolderTarget(FileFormat format, Path folder, List<StructField> par
    * Whether logsieve's writer can write this result. Otherwise Spark's writer does, and reports
    * invalid partition columns.
    */
-  public static boolean canWrite(Result result) {
-    StructType schema = result.rows().schema();
-    SparkSession spark = result.rows().sparkSession();
+  public static boolean canWrite(ResultLayout result) {
+    StructType schema = result.schema();
+    SparkSession spark = result.spark();
     boolean knowsFormat =
         syntax(result)
             .map(
@@ -47,16 +47,16 @@ public record FolderTarget(FileFormat format, Path folder, List<StructField> par
             .noneMatch(name -> Schemas.isNested(schema.apply(name).dataType()));
   }
 
-  private static Optional<TextFormat.Syntax> syntax(Result result) {
+  private static Optional<TextFormat.Syntax> syntax(ResultLayout result) {
     return result.format() == OutputFormat.PARQUET
         ? Optional.empty()
         : Optional.of(TextFormat.Syntax.valueOf(result.format().name()));
   }
 
   /** {@code heap} is the bytes of heap that one task may use. */
-  public static FolderTarget of(Result result, Path folder, long heap) throws IOException {
-    StructType schema = result.rows().schema();
-    SparkSession spark = result.rows().sparkSession();
+  public static FolderTarget of(ResultLayout result, Path folder, long heap) throws IOException {
+    StructType schema = result.schema();
+    SparkSession spark = result.spark();
 
     Optional<TextFormat.Syntax> syntax = syntax(result);
     FileFormat format =

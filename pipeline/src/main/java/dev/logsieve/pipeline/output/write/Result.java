@@ -11,6 +11,10 @@ import org.apache.spark.sql.Row;
  */
 public record Result(Dataset<Row> rows, OutputFormat format, List<String> partitionColumns) {
 
+  public ResultLayout layout() {
+    return new ResultLayout(rows.sparkSession(), rows.schema(), format, partitionColumns);
+  }
+
   /** Lets Spark's adaptive execution pack rows into sensibly sized files, keeping keys together. */
   public static Dataset<Row> rebalance(Dataset<Row> rows, List<String> keys) {
     // The hint of the Dataset API takes no column names on Spark 3.5.

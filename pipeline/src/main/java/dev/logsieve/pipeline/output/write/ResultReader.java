@@ -26,8 +26,8 @@ public final class ResultReader {
 
   private ResultReader() {}
 
-  public static Dataset<Row> read(Engine engine, Result result, Path folder) {
-    StructType schema = result.rows().schema();
+  public static Dataset<Row> read(Engine engine, ResultLayout result, Path folder) {
+    StructType schema = result.schema();
     DataFrameReader reader = engine.reader().option("timestampFormat", ResultWriter.TIME_FORMAT);
     String path = folder.toString();
     Dataset<Row> stored =

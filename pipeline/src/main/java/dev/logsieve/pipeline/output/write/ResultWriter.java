@@ -43,8 +43,8 @@ public final class ResultWriter {
 
   /** Uses logsieve's own writers where it can, and otherwise Spark's. */
   public static Written write(Engine engine, Result result, Path folder) throws IOException {
-    if (FolderTarget.canWrite(result)) {
-      return FileWrite.run(result, FolderTarget.of(result, folder, engine.heapPerTask()));
+    if (FolderTarget.canWrite(result.layout())) {
+      return FileWrite.run(result, FolderTarget.of(result.layout(), folder, engine.heapPerTask()));
     }
     // These count in the last stage, where Spark takes each partition's updates exactly once.
     LongAccumulator rows = new LongAccumulator();

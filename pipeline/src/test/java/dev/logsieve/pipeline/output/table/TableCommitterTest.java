@@ -56,7 +56,7 @@ class TableCommitterTest extends LocalSpark {
             CATALOG + ".warehouse",
             folder + "/lake");
     return TableName.parse("lake.web." + name, settings)
-        .output(ENGINE.storage(), LocalDate.of(2026, 12, day));
+        .output(ENGINE.storage(), LocalDate.of(2026, 12, day), false);
   }
 
   /** As one run, which writes the same rows to each output. */

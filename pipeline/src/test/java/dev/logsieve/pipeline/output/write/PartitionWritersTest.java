@@ -14,6 +14,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -26,7 +27,8 @@ class PartitionWritersTest extends LocalSpark {
   /** Returns how many files were made. */
   private int write(PartitionWriters.Limits limits, int[] keys) throws IOException {
     SparkSession spark = ENGINE.session(Map.of()).spark();
-    Result columns = new Result(spark.sql("SELECT 0 AS n, 0 AS k"), OutputFormat.CSV, List.of("k"));
+    ResultLayout columns =
+        new ResultLayout(spark, StructType.fromDDL("n INT, k INT"), OutputFormat.CSV, List.of("k"));
     FileWrite write =
         FileWrite.of(columns, FolderTarget.of(columns, Storage.of(folder.resolve("out")), 0));
     List<String> handedBack =

@@ -1,7 +1,9 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.execution.report;
 
-import dev.logsieve.pipeline.job.Job;
-import dev.logsieve.pipeline.job.JobPlan;
+import dev.logsieve.pipeline.plan.PlannedJob;
+import dev.logsieve.pipeline.plan.Request;
+import dev.logsieve.pipeline.plan.Route;
+import dev.logsieve.pipeline.plan.RunPlan;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.pipeline.spark.Plans;
@@ -32,38 +34,31 @@ public final class DryRun {
     request.settings().shown().entrySet().stream()
         .filter(entry -> sections.contains(StringUtils.substringBefore(entry.getKey(), ".")))
         .forEach(entry -> out.println("  " + entry.getKey() + " = " + entry.getValue()));
-    files(RunPlan.scan(plan.jobs().get(0), plan.tasks()), out);
-    for (JobPlan each : plan.jobs()) {
-      Job job = each.job();
-      each.otherScans().forEach(other -> files(other, out));
-      out.println("\nPlan of " + job.name() + ", to " + each.context().staging().output());
-      plan.columnNote(each).ifPresent(note -> out.println("  " + note));
+    files(plan.jobs().get(0).newScan(plan.tasks()), out);
+    for (PlannedJob job : plan.jobs()) {
+      job.plan().otherScans().forEach(other -> files(other, out));
+      out.println("\nPlan of " + job.name() + ", to " + job.staging().output());
+      job.columnNote().ifPresent(note -> out.println("  " + note));
       if (plan.jobs().size() > 1) {
-        out.println("  " + describe(plan.route(each)));
+        out.println("  " + describe(job.route()));
       }
-      if (plan.isPartlyWritten(each)) {
+      if (job.route() instanceof Route.Files files && files.rest().isPresent()) {
         out.println(
-            "  Rows that need no shuffle are written while the input is read. This plan is for the"
-                + " rest.");
+            "  Rows that need no shuffle are written while the input is read. This plan is for the rest.");
       }
-      Rows rows = RunPlan.scan(each, each.context().tasks()).rowsForPlanning();
-      out.print(
-          job.censor(
-                  request.step(
-                      each.context().engine(),
-                      job,
-                      "show the plan",
-                      () -> Plans.of(each.result(rows).rows())))
-              .indent(2));
+      Rows rows = job.newScan(job.context().tasks()).rowsForPlanning();
+      String text = plan.step(job, "show the plan", () -> Plans.of(job.plan().result(rows).rows()));
+      out.print(job.job().censor(text).indent(2));
     }
   }
 
-  private static String describe(RunPlan.Route route) {
-    return switch (route) {
-      case DIRECT -> "The input is read once, by this job's scan.";
-      case WRITTEN -> "Its files are written while the input is read.";
-      case SPOOLED -> "Its rows are spooled while the input is read, and its scan reads the spool.";
-    };
+  private static String describe(Route route) {
+    if (route.isDirect()) {
+      return "The input is read once, by this job's scan.";
+    }
+    return route.toQuery().isEmpty()
+        ? "Its files are written while the input is read."
+        : "Its rows are spooled while the input is read, and its scan reads the spool.";
   }
 
   private static void files(Scan scan, PrintStream out) {

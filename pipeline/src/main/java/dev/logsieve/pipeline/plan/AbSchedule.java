@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.plan;
 
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Strategy;

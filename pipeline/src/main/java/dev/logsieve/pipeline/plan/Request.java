@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.plan;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.engine.YarnDriver;
@@ -66,7 +66,7 @@ public record Request(Settings settings, InputSettings input, List<Entry> jobs, 
   }
 
   /** Runs one step of a job under its name, and throws a failure as the job explains it. */
-  <T> T step(Engine engine, Job job, String name, IOSupplier<T> work) throws IOException {
+  public <T> T step(Engine engine, Job job, String name, IOSupplier<T> work) throws IOException {
     try {
       return engine.describing(job.name() + ": " + name, () -> job.explaining(work));
     } catch (UserException problem) {
@@ -75,7 +75,7 @@ public record Request(Settings settings, InputSettings input, List<Entry> jobs, 
   }
 
   /** Among several jobs, a message starts with the name of the one that failed. */
-  UserException named(Job job, UserException problem) {
+  public UserException named(Job job, UserException problem) {
     return jobs.size() == 1 ? problem : problem.edited(text -> job.name() + ": " + text);
   }
 

@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.execution.share;
 
 import dev.logsieve.pipeline.job.FinishedRows;
 import dev.logsieve.pipeline.output.write.FileWrite;
@@ -17,9 +17,14 @@ import org.apache.commons.io.IOUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Takes one job's rows in the tasks of the shared scan. It travels to the executors. */
-sealed interface Feed extends Serializable permits Feed.ToSpark, Feed.ToFiles, Spool {
+public sealed interface Feed extends Serializable permits Feed.ToSpark, Feed.ToFiles, Spool {
   /** Starts one attempt at a task. */
   Writer openTask();
+
+  /** The feed of the rows that the job's Spark query gets. */
+  default Feed toQuery() {
+    return this instanceof ToFiles files ? files.rest : this;
+  }
 
   /** One task's part of a feed. */
   interface Writer extends Closeable {

@@ -1,14 +1,14 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.execution.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.incremental.IncrementReport;
-import dev.logsieve.pipeline.job.Job;
-import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.write.Result;
+import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.Written;
+import dev.logsieve.pipeline.plan.PlannedJob;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.FileListing;
@@ -25,12 +25,13 @@ import org.apache.spark.sql.Row;
 /**
  * What one job of a run produced. It is not published yet.
  *
+ * @param result empty if the scan wrote every row, so that no Spark query was built
  * @param input the scan of the JSON
  * @param notes lines for the summary
  */
 public record Outcome(
-    JobPlan plan,
-    Result result,
+    PlannedJob job,
+    Optional<Result> result,
     Written written,
     List<Row> preview,
     Scan input,
@@ -39,26 +40,26 @@ public record Outcome(
     Optional<IncrementReport> incremental) {
 
   /** Has the job judge its result, and so throws if that must not be published. */
-  static Outcome of(
-      JobPlan plan,
-      Result result,
+  public static Outcome of(
+      PlannedJob job,
+      Optional<Result> result,
       Written written,
       List<Row> preview,
       Scan input,
       FieldCheck fields,
       Optional<String> columnNote) {
     Counts counts = input.ledger().total();
-    JobStatistics statistics = plan.validateAndSummarize(counts, fields, written.rows());
+    JobStatistics statistics = job.plan().validateAndSummarize(counts, fields, written.rows());
     List<String> notes = new ArrayList<>(statistics.notes());
     if (counts.accepted() > 0) {
       fields.missingNote().ifPresent(notes::add);
     }
     textNote(counts).ifPresent(notes::add);
     nullNote(written, fields.missing()).ifPresent(notes::add);
-    ListUtils.union(List.of(input), plan.otherScans())
+    ListUtils.union(List.of(input), job.plan().otherScans())
         .forEach(scan -> FileListing.skippedNote(scan.skipped()).ifPresent(notes::add));
     columnNote.ifPresent(notes::add);
-    return new Outcome(plan, result, written, preview, input, statistics, notes, Optional.empty());
+    return new Outcome(job, result, written, preview, input, statistics, notes, Optional.empty());
   }
 
   private static Optional<String> textNote(Counts counts) {
@@ -86,29 +87,29 @@ public record Outcome(
         : Optional.of("Null in every row: " + Messages.some(columns, 30));
   }
 
-  Outcome withNote(String note) {
+  public Outcome withNote(String note) {
     return copy(ListUtils.union(notes, List.of(note)), incremental);
   }
 
-  Outcome with(IncrementReport report) {
+  public Outcome with(IncrementReport report) {
     return copy(ListUtils.union(report.notes(false), notes), Optional.of(report));
   }
 
   private Outcome copy(List<String> allNotes, Optional<IncrementReport> report) {
-    return new Outcome(plan, result, written, preview, input, statistics, allNotes, report);
+    return new Outcome(job, result, written, preview, input, statistics, allNotes, report);
   }
 
-  public Job job() {
-    return plan.job();
+  public ResultLayout layout() {
+    return result.map(Result::layout).or(job.plan()::layout).orElseThrow();
   }
 
-  Staging staging() {
-    return plan.context().staging();
+  public Staging staging() {
+    return job.staging();
   }
 
   /** Every scan whose rejects are published with the result. */
   public List<Scan> scans() {
-    return ListUtils.union(List.of(input), plan.otherScans());
+    return ListUtils.union(List.of(input), job.plan().otherScans());
   }
 
   public Counts counts() {

@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.execution.share;
 
 import dev.logsieve.pipeline.output.write.WrittenFile;
 import dev.logsieve.reader.files.ScanTask;
@@ -40,7 +40,7 @@ import org.apache.spark.util.SerializableConfiguration;
  * @param splits for each of the job's own splits, in order: its file, its start, and the first
  *     split of its task
  */
-record Spool(
+public record Spool(
     StructType schema,
     Path folder,
     Broadcast<long[][]> splits,
@@ -54,10 +54,10 @@ record Spool(
   private static final int TASK = 2;
 
   /** {@code task} is the index of the first split of the job's own task. */
-  record File(String name, long rows, int task) implements WrittenFile {}
+  public record File(String name, long rows, int task) implements WrittenFile {}
 
   /** What {@link #splits} holds for these tasks. */
-  static long[][] splitTable(List<ScanTask> tasks) {
+  public static long[][] splitTable(List<ScanTask> tasks) {
     return tasks.stream()
         .flatMap(
             task ->

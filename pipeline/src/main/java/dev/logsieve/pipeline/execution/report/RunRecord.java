@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.execution.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.check.CheckResult;
@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.plan.Request;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;
@@ -19,7 +20,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The content of a run's _run.json files, and of its report if it fails. */
-final class RunRecord {
+public final class RunRecord {
   private final Request request;
   private final String id = UUID.randomUUID().toString();
   private final Instant started = Instant.now().truncatedTo(ChronoUnit.MILLIS);
@@ -28,25 +29,25 @@ final class RunRecord {
   private final Map<String, Scan> scans = new ConcurrentHashMap<>();
   private final Map<String, List<CheckResult>> checks = new ConcurrentHashMap<>();
 
-  RunRecord(Request request) {
+  public RunRecord(Request request) {
     this.request = request;
   }
 
   /** The day on which the run began, in UTC. */
-  LocalDate day() {
+  public LocalDate day() {
     return LocalDate.ofInstant(started, ZoneOffset.UTC);
   }
 
-  void scanning(String job, Scan scan) {
+  public void scanning(String job, Scan scan) {
     scans.put(job, scan);
   }
 
-  void checked(String job, List<CheckResult> results) {
+  public void checked(String job, List<CheckResult> results) {
     checks.put(job, results);
   }
 
   /** What is known of a job so far. This is all that a failure's report has. */
-  ObjectNode soFar(String job) {
+  public ObjectNode soFar(String job) {
     ObjectNode json = Json.object();
     json.put("strategy", Messages.label(request.strategy()));
     json.put("date", request.settings().get(JobType.DATE).map(LocalDate::toString).orElse(null));
@@ -69,17 +70,18 @@ final class RunRecord {
   }
 
   /** The measurements are those of the whole run, which its jobs share. */
-  ObjectNode of(Engine engine, Outcome outcome, Measurements measurements) {
+  public ObjectNode of(Engine engine, Outcome outcome, Measurements measurements) {
     ObjectNode json = soFar(outcome.job().name());
     json.set(
         "skipped_files",
         Json.tree(outcome.scans().stream().flatMap(each -> each.skipped().stream()).toList()));
+    json.put("scan_work", outcome.job().scanWork().orElse(null));
     outcome.incremental().ifPresent(report -> json.set("incremental", report.toJson()));
     json.setAll((ObjectNode) Json.tree(outcome.statistics()));
     json.putObject("output")
         .put("rows", outcome.written().rows())
         .put("writer", outcome.written().writer())
-        .put("schema", outcome.result().rows().schema().toDDL());
+        .put("schema", outcome.layout().schema().toDDL());
     json.set("metrics", measurements.toJson().put("json_bytes_read", outcome.counts().bytes()));
     json.set("notes", Json.tree(outcome.notes()));
     json.set("versions", Json.tree(Versions.of(engine)));

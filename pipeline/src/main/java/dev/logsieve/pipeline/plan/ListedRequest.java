@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.plan;
 
 import dev.logsieve.pipeline.job.Inputs;
 import dev.logsieve.pipeline.job.Job;
@@ -34,7 +34,7 @@ public record ListedRequest(Request request, List<Job> jobs, Inputs inputs, List
   }
 
   /** The outputs are by job name. */
-  static ListedRequest of(
+  public static ListedRequest of(
       Storage storage, Request request, FileListing json, Map<String, Output> outputs)
       throws IOException {
     SchemaProposal proposal = SchemaProposal.NONE;
@@ -69,7 +69,7 @@ public record ListedRequest(Request request, List<Job> jobs, Inputs inputs, List
   }
 
   /** Which earlier result a job may replace. */
-  RerunRule rerunRule(Job job) {
+  public RerunRule rerunRule(Job job) {
     Map<String, String> identity =
         job.settings().identity(Request.declarations(List.of(job.type())));
     identity.put(InputSettings.PATH.key(), inputs.json().roots());

@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.execution.share;
 
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.output.write.WrittenFile;
@@ -27,7 +27,7 @@ import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one of a job's own tasks its rows back from a {@link Spool}. */
-final class SpoolReader implements PartitionReader<InternalRow> {
+public final class SpoolReader implements PartitionReader<InternalRow> {
   private final Spool spool;
   private final List<Split> splits;
   private final Iterator<String> files;
@@ -61,7 +61,7 @@ final class SpoolReader implements PartitionReader<InternalRow> {
    * The rows of a spool that the scan has filled. To Spark they look like those of the job's own
    * scan.
    */
-  static Rows rows(Spool spool, Scan scan, JobContext job) {
+  public static Rows rows(Spool spool, Scan scan, JobContext job) {
     Map<Integer, List<String>> files = new HashMap<>();
     for (WrittenFile file : scan.ledger().files()) {
       if (file instanceof Spool.File own) {

@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.execution.share;
 
 import dev.logsieve.pipeline.ledger.LedgerAccount;
 import dev.logsieve.reader.files.Split;
@@ -31,11 +31,11 @@ import org.apache.spark.util.SerializableConfiguration;
  *
  * @param jobs only the first may give its rows to Spark. Its accounts are the scan's own.
  */
-record SharedFormat(
+public record SharedFormat(
     List<Part> jobs, RecordFormat format, Broadcast<SerializableConfiguration> hadoop)
     implements SplitFormat {
   /** One job's share in the reading. */
-  record Part(Projection projection, LedgerAccount.Opener accounts, Feed feed)
+  public record Part(Projection projection, LedgerAccount.Opener accounts, Feed feed)
       implements Serializable {}
 
   @Override

@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.plan;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,9 +27,9 @@ import org.apache.commons.collections4.ListUtils;
  *
  * @param increments by job name; empty unless the load is incremental
  */
-record Selection(Request request, FileListing listing, Map<String, Increment> increments) {
+public record Selection(Request request, FileListing listing, Map<String, Increment> increments) {
   /** The outputs are by job name. */
-  static Selection of(Storage storage, Request request, Map<String, Output> outputs)
+  public static Selection of(Storage storage, Request request, Map<String, Output> outputs)
       throws IOException {
     Settings settings = request.settings();
     if (!settings.get(InputSettings.INCREMENTAL)) {
@@ -38,7 +38,12 @@ record Selection(Request request, FileListing listing, Map<String, Increment> in
     // The lists come first. A file that another run loads meanwhile is then noticed at the commit.
     List<List<LoadedFile>> lists =
         request.jobs().stream()
-            .map(job -> requireNonNull(outputs.get(job.name())).beginIncrementalLoad())
+            .map(
+                job ->
+                    requireNonNull(outputs.get(job.name()))
+                        .incrementalLoad()
+                        .orElseThrow()
+                        .loadedFiles())
             .toList();
     FileListing listing =
         FileListing.ofLanding(
@@ -60,33 +65,20 @@ record Selection(Request request, FileListing listing, Map<String, Increment> in
     return new Selection(request, listing, increments);
   }
 
-  Optional<Increment> increment(String job) {
+  public Optional<Increment> increment(String job) {
     return Optional.ofNullable(increments.get(job));
   }
 
   /** The jobs of an incremental load that have no new record. */
-  List<Request.Entry> idleJobs() {
+  public List<Request.Entry> idleJobs() {
     return request.jobs().stream()
         .filter(job -> increment(job.name()).filter(own -> own.files().isEmpty()).isPresent())
         .toList();
   }
 
-  /**
-   * In an incremental load, adds what the scan read to a job's staged result and to its outcome.
-   */
-  Outcome withLoadedFiles(Outcome outcome) throws IOException {
-    Increment increment = increments.get(outcome.job().name());
-    if (increment == null) {
-      return outcome;
-    }
-    increment.scanned(outcome.input().ledger().reached());
-    List<LoadedFile> entries = increment.entries();
-    outcome.staging().addLoadedFiles(entries);
-    return outcome.with(increment.report(entries));
-  }
-
   /** One for each scan of the JSON that the other jobs need. */
-  List<ListedRequest> scans(Storage storage, Map<String, Output> outputs) throws IOException {
+  public List<ListedRequest> scans(Storage storage, Map<String, Output> outputs)
+      throws IOException {
     Map<List<InputFile>, List<Request.Entry>> jobsByFiles = new LinkedHashMap<>();
     for (Request.Entry job : ListUtils.subtract(request.jobs(), idleJobs())) {
       jobsByFiles

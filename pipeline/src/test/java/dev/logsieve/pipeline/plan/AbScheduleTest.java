@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

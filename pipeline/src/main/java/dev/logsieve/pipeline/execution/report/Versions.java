@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.execution.report;
 
 import dev.logsieve.pipeline.engine.Engine;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.logsieve.pipeline.execution;
+package dev.logsieve.pipeline.execution.report;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,36 +11,39 @@ import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.plan.Request;
+import dev.logsieve.pipeline.plan.RunSettings;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.scan.Counts;
 import java.io.PrintStream;
 import java.time.LocalDate;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.Row;
 
 /** What a finished run prints. */
-final class Summary {
+public final class Summary {
   private final Request request;
   private final Console console;
 
   /** Each output's counts, for a scheduler to pass on. */
   private final ObjectNode countsByJob = Json.object();
 
-  Summary(Request request, Console console) {
+  public Summary(Request request, Console console) {
     this.request = request;
     this.console = console;
   }
 
   /** For a job of an incremental load that found no new record. */
-  void printIdle(String job, Output output, IncrementReport report) {
+  public void printIdle(String job, Output output, IncrementReport report) {
     console.out().println(job + ": nothing new for " + output.name());
     report.notes(false).forEach(note -> console.out().println("  " + note));
     addCounts(job, output, 0, Counts.NONE);
   }
 
   /** For the jobs that shared a scan. */
-  void print(List<Outcome> outcomes, Measurements measured) {
+  public void print(List<Outcome> outcomes, Measurements measured) {
     if (outcomes.get(0).staging().output().isStdout()) {
       printNotes(outcomes.get(0), console.err());
       return;
@@ -75,6 +78,11 @@ final class Summary {
       if (!sameCounts) {
         out.println("  Its lines: " + lineCounts(outcome.counts()));
       }
+      outcome
+          .job()
+          .scanWork()
+          .filter(work -> outcome.job().job().type().hasStrategies())
+          .ifPresent(work -> out.println("  " + StringUtils.capitalize(work) + "."));
       outcome.scans().forEach(scan -> rejects(scan, outcome.staging(), out));
       outcome.notes().forEach(note -> out.println("  " + note));
       preview(outcome, out);
@@ -87,7 +95,7 @@ final class Summary {
   }
 
   /** The last line, if it is asked for. */
-  void printCounts() {
+  public void printCounts() {
     if (request.settings().get(RunSettings.PRINT_COUNTS) && !countsByJob.isEmpty()) {
       console.out().println(countsByJob);
     }
@@ -156,7 +164,7 @@ final class Summary {
     if (rows.isEmpty()) {
       return;
     }
-    out.println(TextTable.of(outcome.result().rows().columns(), rows, TextTable.USUAL_WIDTH));
+    out.println(TextTable.of(outcome.layout().schema().fieldNames(), rows, TextTable.USUAL_WIDTH));
     if (outcome.written().rows() > rows.size()) {
       out.println("  and " + Messages.number(outcome.written().rows() - rows.size()) + " more");
     }

@@ -1,0 +1,2 @@
+/** Several jobs from one read of the JSON. */
+package dev.logsieve.pipeline.execution.share;
