@@ -16,21 +16,22 @@ import org.apache.commons.lang3.ArrayUtils;
 
 /**
  * Recognises a list whose ranges of IP addresses lie in two columns. Read from one of them, it
- * would match only one address of each range. A header decides, however few the ranges are. With
- * none, most rows must look like ranges.
+ * would match only one address of each range. A known header decides, however few the ranges are.
+ * Under another header most rows must be exact networks, and with none they must look like ranges.
  */
 final class SplitRanges {
   /** The words of a header that say nothing of its column's role. */
   private static final Pattern FILLER = Pattern.compile("address|addr|range|ip(v[46])?|[^a-z]");
 
   private static final Pattern START_HEADER =
-      Pattern.compile("start|first|from|begin|low|min|net(work)?|prefix");
+      Pattern.compile("start(ing)?|first|from|begin(ning)?|low(er|est)?|min|net(work)?|prefix");
   private static final Pattern END_HEADER =
       Pattern.compile(
-          "end|last|stop|to|high|max|broadcast|wildcard(mask)?|(prefix|mask|cidr|subnet|net)?(len|length|bits|mask)|prefix|cidr|subnet");
+          "end(ing)?|last|stop|to|upper|high(est)?|max|"
+              + "broadcast|wildcard(mask)?|(prefix|mask|cidr|subnet|net)?(len|length|bits|mask)|prefix|cidr|subnet");
   private static final Pattern SIZE_HEADER =
       Pattern.compile("count|size|num(ber)?(of)?(s|es)?|hosts");
-  private static final Pattern NUMBER = Pattern.compile("/?(\\d{1,10})(?:\\.0)?");
+  private static final Pattern NUMBER = Pattern.compile("/?(\\d{1,8})(?:\\.0)?");
   private static final int SHORTEST_USUAL_LENGTH = 16;
 
   private SplitRanges() {}
@@ -53,25 +54,26 @@ final class SplitRanges {
         rows.stream().filter(row -> address(row.cell(column)).length > 0).toList();
     return IntStream.range(0, bare.isEmpty() ? 0 : width)
         .filter(other -> other != column)
-        .filter(
-            other -> {
-              List<SampleRow> filled =
-                  bare.stream().filter(row -> !row.cell(other).isEmpty()).toList();
-              return header.isPresent()
-                  ? areRangeHeaders(header.get().cell(column), header.get().cell(other))
-                      && (filled.isEmpty()
-                          || isMost(
-                              filled,
-                              row ->
-                                  address(row.cell(other)).length > 0
-                                      || NUMBER.matcher(row.cell(other)).matches()))
-                  : isMost(
-                      filled,
-                      row ->
-                          looksLikeRange(
-                              address(row.cell(column)), row.cell(other), column < other));
-            })
+        .filter(other -> isRangeColumn(bare, header, column, other))
         .findFirst();
+  }
+
+  private static boolean isRangeColumn(
+      List<SampleRow> rows, Optional<SampleRow> header, int column, int other) {
+    List<SampleRow> filled = rows.stream().filter(row -> !row.cell(other).isEmpty()).toList();
+    if (isMost(filled, row -> isNetwork(address(row.cell(column)), row.cell(other)))) {
+      return true;
+    }
+    if (header.isEmpty()) {
+      return isMost(
+          filled,
+          row -> looksLikeRange(address(row.cell(column)), row.cell(other), column < other));
+    }
+    return areRangeHeaders(header.get().cell(column), header.get().cell(other))
+        && (filled.isEmpty()
+            || isMost(
+                filled,
+                row -> address(row.cell(other)).length > 0 || number(row.cell(other)) >= 0));
   }
 
   private static boolean isMost(List<SampleRow> rows, Predicate<SampleRow> test) {
@@ -84,25 +86,39 @@ final class SplitRanges {
         || (namesEnd(own) && START_HEADER.matcher(role(other)).matches());
   }
 
-  /**
-   * The cell is a later address nearby, a mask, a usual length, or a length or a size that fits the
-   * network.
-   */
+  /** The cell is a mask, or a length, a size or a last address that fits the network exactly. */
+  private static boolean isNetwork(byte[] address, String cell) {
+    int bits = Byte.SIZE * address.length;
+    int zeros = new BigInteger(1, address).setBit(bits).getLowestSetBit();
+    byte[] other = address(cell);
+    if (other.length == address.length) {
+      BigInteger hosts = new BigInteger(1, other).xor(new BigInteger(1, address));
+      boolean isBlock = hosts.bitCount() == hosts.bitLength() && hosts.signum() > 0;
+      return other[0] == -1
+          || (isBlock && zeros > 0)
+          || (other[other.length - 1] == -1 && zeros >= Byte.SIZE);
+    }
+    long value = number(cell);
+    return value > bits
+        ? value % 256 == 0 && zeros >= Byte.SIZE
+        : value >= 0 && (value >= bits - zeros || cell.startsWith("/"));
+  }
+
+  /** The cell is a later address nearby, a wildcard mask, or a usual length. */
   private static boolean looksLikeRange(byte[] address, String cell, boolean comesFirst) {
     byte[] other = address(cell);
     if (other.length == address.length) {
       return other[0] == 0
-          || other[0] == -1
           || (address[0] == other[0]
               && Arrays.compareUnsigned(address, other) * (comesFirst ? 1 : -1) <= 0);
     }
+    return number(cell) >= SHORTEST_USUAL_LENGTH && number(cell) <= Byte.SIZE * address.length;
+  }
+
+  /** Returns -1 unless the cell is a number that can be a length or a size. */
+  private static long number(String cell) {
     Matcher number = NUMBER.matcher(cell);
-    long value = number.matches() ? Long.parseLong(number.group(1)) : -1;
-    int bits = Byte.SIZE * address.length;
-    int zeros = new BigInteger(1, address).setBit(bits).getLowestSetBit();
-    return value > bits
-        ? value % 256 == 0 && zeros >= Byte.SIZE
-        : value >= Math.min(SHORTEST_USUAL_LENGTH, bits - zeros);
+    return number.matches() ? Long.parseLong(number.group(1)) : -1;
   }
 
   /** Empty unless the cell is one address. */
