@@ -124,7 +124,7 @@ class PushdownTest extends Sandbox {
       for (String isOn : List.of("true", "false")) {
         Answer answer =
             alone(
-                "SELECT k FROM logs WHERE int(s) > 1 AND " + simple,
+                "SELECT k FROM logs WHERE int(s) BETWEEN 2 AND 9 AND " + simple,
                 "--set=input.push-down=" + isOn,
                 "--set=spark.sql.codegen.wholeStage=" + generatesCode);
         assertThat(answer.rows)

@@ -13,6 +13,8 @@ public final class SparkSettings {
       Map.ofEntries(
           Map.entry("spark.sql.ansi.enabled", "true"),
           Map.entry("spark.sql.caseSensitive", "true"),
+          // Or Spark would work out a repeated cast ahead of the condition that guards it.
+          Map.entry("spark.sql.subexpressionElimination.skipForShortcutExpr", "true"),
           Map.entry("spark.sql.session.timeZone", "UTC"),
           Map.entry("spark.sql.datetime.java8API.enabled", "true"),
           Map.entry("spark.sql.files.ignoreCorruptFiles", "false"),
