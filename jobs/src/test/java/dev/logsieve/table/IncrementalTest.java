@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -294,5 +295,19 @@ class IncrementalTest extends IncrementalSandbox {
     append("a", json("{'n':3}]}"));
     load("--schema=auto", "--records=.R[]").succeeded();
     assertThat(lake.rows("n, _envelope.host")).containsExactly("1,web", "2,web", "3,web");
+  }
+
+  @Test
+  void aCherryPickedLoadIsNotRepeated() throws Exception {
+    List<Long> snapshots = new ArrayList<>();
+    for (int number = 1; number <= 3; number++) {
+      append("f" + number, records(number, number));
+      load().succeeded();
+      snapshots.add(lake.table().currentSnapshot().snapshotId());
+    }
+    lake.table().manageSnapshots().rollbackTo(snapshots.get(0)).commit();
+    lake.table().manageSnapshots().cherrypick(snapshots.get(2)).commit();
+    load().failed(3, "cherry-picked");
+    assertThat(numbers()).containsExactly(1, 3);
   }
 }

@@ -115,6 +115,17 @@ class TableChecksTest extends IncrementalSandbox {
     rollBackOneLoad();
     lake.expireSnapshots();
     loadDay(4, 1).failed(3, ":previous_rows is 30");
+    loadDay(3, 30).succeeded();
+  }
+
+  @Test
+  void anEmptyLoadThatWasRolledBackIsNotThePreviousOne() throws Exception {
+    loadDay(1, 40).succeeded();
+    write("empty", "");
+    load(2, "n INT", "--input=~/empty", "--set=input.allow-empty=true").succeeded();
+    rollBackOneLoad();
+    forgetHistory();
+    loadDay(3, 1).failed(3, ":previous_rows is 40");
   }
 
   @ParameterizedTest

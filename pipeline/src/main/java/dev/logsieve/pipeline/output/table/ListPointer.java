@@ -77,6 +77,13 @@ final class ListPointer {
       if (!listOf(snapshot).isEmpty()) {
         return listOf(snapshot);
       }
+      if (!listOf(snapshots.original(snapshot)).isEmpty()) {
+        throw UserException.data(
+            "A load of "
+                + name
+                + " was cherry-picked, so its list of files no longer fits its rows. Nothing was loaded.",
+            "Roll the table back to the snapshot before the cherry-pick. The next run then loads the rest.");
+      }
       id = snapshot.parentId();
     }
     return "";

@@ -3,7 +3,6 @@ package dev.logsieve.pipeline.output.table;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
-import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
@@ -40,10 +39,7 @@ sealed interface LoadMode permits LoadMode.ByDate, IncrementalMode {
       load.files().forEach(overwrite::addFile);
       load.summary().forEach(overwrite::set);
       overwrite.commit();
-      change
-          .updateProperties()
-          .set(loads.lastLoadKey(), new Path(load.record()).getParent().getName())
-          .commit();
+      change.updateProperties().set(loads.lastLoadKey(), Loads.runOf(load.record())).commit();
     }
   }
 }

@@ -143,6 +143,14 @@ record Loads(TableName name, Table table, LocalDate date) {
                 committed(TableFiles.of(table), folder()).stream().max(Comparator.naturalOrder()));
   }
 
+  /**
+   * The name of a run's folder, which begins with its time. The rest of a location has several
+   * spellings.
+   */
+  static String runOf(String record) {
+    return new Path(record).getParent().getName();
+  }
+
   static String recordOf(Snapshot load) {
     return property(load, RECORD);
   }

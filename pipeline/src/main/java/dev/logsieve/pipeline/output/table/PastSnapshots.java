@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.output.table;
 
+import dev.logsieve.pipeline.output.record.RunFile;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -7,10 +8,11 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apache.commons.collections4.MapUtils;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -36,8 +38,21 @@ final class PastSnapshots {
     return find(() -> Optional.ofNullable(known.get(id)));
   }
 
-  Optional<Snapshot> first(Predicate<Snapshot> test) {
-    return find(() -> known.values().stream().filter(test).findFirst());
+  /** The snapshot that a cherry-pick has copied, or else the snapshot itself. */
+  Snapshot original(Snapshot snapshot) {
+    return Optional.ofNullable(
+            MapUtils.getLong(snapshot.summary(), SnapshotSummary.SOURCE_SNAPSHOT_ID_PROP))
+        .flatMap(this::byId)
+        .map(this::original)
+        .orElse(snapshot);
+  }
+
+  /** Whether the table still has the load with this record. It is empty if no snapshot can tell. */
+  Optional<Boolean> stands(String record) {
+    String run = Loads.runOf(record) + "/" + RunFile.NAME;
+    return find(() ->
+            known.values().stream().filter(load -> Loads.recordOf(load).endsWith(run)).findFirst())
+        .flatMap(this::isAncestor);
   }
 
   /** Reads no more files than it must, the newest first. */
@@ -57,7 +72,7 @@ final class PastSnapshots {
    * Whether the current snapshot descends from this one. It is empty if a snapshot between them is
    * gone.
    */
-  Optional<Boolean> isAncestor(Snapshot snapshot) {
+  private Optional<Boolean> isAncestor(Snapshot snapshot) {
     Set<Long> earlier = new HashSet<>();
     for (Long id = snapshot.parentId();
         id != null;

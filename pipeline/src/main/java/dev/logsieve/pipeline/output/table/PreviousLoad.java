@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.util.SnapshotUtil;
 
@@ -25,7 +24,7 @@ import org.apache.iceberg.util.SnapshotUtil;
  * since it outlives a rollback, and a run may be killed before it writes the mark.
  */
 final class PreviousLoad {
-  private static final Comparator<String> BY_TIME = Comparator.comparing(PreviousLoad::runOf);
+  private static final Comparator<String> BY_TIME = Comparator.comparing(Loads::runOf);
 
   private final Loads loads;
   private final boolean isIncremental;
@@ -48,8 +47,10 @@ final class PreviousLoad {
     // Of equal dates, the first is the newest.
     Comparator<String> byDate =
         Comparator.comparing(record -> isIncremental ? loads.date() : Loads.dateOf(record));
+    PastSnapshots snapshots = new PastSnapshots(loads.table());
     Optional<Snapshot> known =
         history.stream()
+            .map(snapshots::original)
             .filter(snapshot -> Loads.isAnyLoad(snapshot) && isEarlier(Loads.recordOf(snapshot)))
             .max(Comparator.comparing(Loads::recordOf, byDate));
     if (history.isEmpty() || (known.isPresent() && isIncremental)) {
@@ -62,28 +63,16 @@ final class PreviousLoad {
             .filter(file -> file.endsWith("/" + RunFile.NAME) && isEarlier(file))
             .sorted(byDate.thenComparing(BY_TIME).reversed())
             .toList();
-    PastSnapshots snapshots = new PastSnapshots(loads.table());
     for (String record : records) {
       if (known.isPresent() && byDate.compare(record, Loads.recordOf(known.get())) <= 0) {
         break;
       }
-      Optional<Boolean> stands =
-          snapshots
-              .first(load -> Loads.recordOf(load).endsWith(runOf(record) + "/" + RunFile.NAME))
-              .flatMap(snapshots::isAncestor);
+      Optional<Boolean> stands = snapshots.stands(record);
       if (stands.isPresent() ? stands.get() : hasItsRows(record, records, files)) {
         return loads.read(record);
       }
     }
     return record(known);
-  }
-
-  /**
-   * The name of a run's folder, which begins with its time. The rest of a location has several
-   * spellings.
-   */
-  private static String runOf(String record) {
-    return new Path(record).getParent().getName();
   }
 
   private boolean isEarlier(String record) {
@@ -115,9 +104,8 @@ final class PreviousLoad {
         earlierCounts.add(rows);
       }
     }
-    boolean isAsItLeftIt = now.rows() == after(rows, run);
-    boolean isAsBefore = earlierCounts.contains(now.rows());
-    return isMarked(record, files) ? isAsItLeftIt || !isAsBefore : isAsItLeftIt && !isAsBefore;
+    return !earlierCounts.contains(now.rows())
+        && (isMarked(record, files) || now.rows() == after(rows, run));
   }
 
   /** The number of a date's rows after a load. */

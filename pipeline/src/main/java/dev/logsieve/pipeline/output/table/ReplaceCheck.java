@@ -11,7 +11,6 @@ import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
@@ -30,7 +29,7 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
     List<Snapshot> history = IterableUtils.toList(SnapshotUtil.currentAncestors(loads.table()));
     int load = ListUtils.indexOf(history, loads::isLoad);
     if (load < 0) {
-      checkWithNoSnapshot(now, history);
+      checkWithNoSnapshot(now);
     } else if (rule.replace() != RerunRule.Replace.ANY) {
       if (!now.equals(DateState.of(loads, history.get(load)))
           && wasEdited(history.subList(0, load + 1))) {
@@ -66,11 +65,11 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
   }
 
   /** The date was never loaded, or its load was rolled back, or that snapshot has expired. */
-  private void checkWithNoSnapshot(DateState now, List<Snapshot> history) throws IOException {
+  private void checkWithNoSnapshot(DateState now) throws IOException {
     Optional<String> last = loads.lastRecord();
     if (now.files().isEmpty()) {
       if (last.isEmpty()
-          || wasRolledBack(history)
+          || wasRolledBack(last.get())
           || loads.read(last.get()).filter(run -> run.rows() == 0).isPresent()) {
         return;
       }
@@ -98,16 +97,9 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
     }
   }
 
-  /** Whether a load of the date is on a line of snapshots that the table has left. */
-  private boolean wasRolledBack(List<Snapshot> history) {
-    Table table = loads.table();
-    return IterableUtils.matchesAny(
-        table.snapshots(),
-        snapshot ->
-            loads.isLoad(snapshot)
-                && IterableUtils.matchesAny(
-                    SnapshotUtil.ancestorsOf(snapshot.snapshotId(), table::snapshot),
-                    history::contains));
+  /** Whether the load with this record is on a line of snapshots that the table has left. */
+  private boolean wasRolledBack(String record) {
+    return new PastSnapshots(loads.table()).stands(record).equals(Optional.of(false));
   }
 
   private static UserException needsOverwrite(String problem, DateState now) {
