@@ -148,9 +148,9 @@ record PartialTotals(
 
   private static Formula test(Query query, Check check) {
     Formula column = column(query, check.column());
-    return Formula.Call.of(
-        Formula.Operator.valueOf(check.condition().operator().name()),
+    return new Formula.Compare(
         column,
+        check.condition().operator(),
         new Formula.Constant(SparkInternals.toInternal(check.condition().value()), column.type()));
   }
 

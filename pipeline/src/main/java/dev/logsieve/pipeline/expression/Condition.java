@@ -1,59 +1,25 @@
 package dev.logsieve.pipeline.expression;
 
+import dev.logsieve.reader.pushdown.Comparison;
 import java.io.Serializable;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
 /**
  * {@code term OP value}. The value has the Java type that Spark gives the term, but Long for INT.
  */
-public record Condition(Term term, Operator operator, Object value) implements Serializable {
-  /** The comparisons. Two-character ones come first, as the parser tries them in this order. */
-  public enum Operator {
-    NOT_EQUAL("!="),
-    AT_MOST("<="),
-    AT_LEAST(">="),
-    EQUAL("="),
-    LESS("<"),
-    GREATER(">");
-
-    private final String symbol;
-
-    Operator(String symbol) {
-      this.symbol = symbol;
-    }
-
-    public String symbol() {
-      return symbol;
-    }
-  }
-
+public record Condition(Term term, Comparison operator, Object value) implements Serializable {
   /** As in SQL, no condition holds for null. */
   public boolean holdsFor(@Nullable Object actual) {
-    if (actual == null) {
-      return false;
-    }
-    int order = compare(actual, value);
-    return switch (operator) {
-      case EQUAL -> order == 0;
-      case NOT_EQUAL -> order != 0;
-      case LESS -> order < 0;
-      case AT_MOST -> order <= 0;
-      case GREATER -> order > 0;
-      case AT_LEAST -> order >= 0;
-    };
+    return actual != null && operator.holds(compare(actual, value));
   }
 
   /** The same test as a Spark expression, given the term's column. */
   public Column on(Column column) {
-    return switch (operator) {
-      case EQUAL -> column.equalTo(value);
-      case NOT_EQUAL -> column.notEqual(value);
-      case LESS -> column.lt(value);
-      case AT_MOST -> column.leq(value);
-      case GREATER -> column.gt(value);
-      case AT_LEAST -> column.geq(value);
-    };
+    return operator == Comparison.NOT_EQUAL
+        ? column.notEqual(value)
+        : functions.call_function(operator.symbol(), column, functions.lit(value));
   }
 
   /** Spark SQL's order for two values of one column. */
@@ -80,6 +46,6 @@ public record Condition(Term term, Operator operator, Object value) implements S
 
   @Override
   public String toString() {
-    return term + " " + operator.symbol + " '" + value.toString().replace("'", "''") + "'";
+    return term + " " + operator.symbol() + " '" + value.toString().replace("'", "''") + "'";
   }
 }

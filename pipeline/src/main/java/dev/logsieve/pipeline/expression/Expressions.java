@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.expression;
 
 import dev.logsieve.reader.error.Values;
+import dev.logsieve.reader.pushdown.Comparison;
 import dev.logsieve.reader.rows.FieldPath;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -149,7 +150,7 @@ public final class Expressions {
 
   private Condition condition(Cursor cursor) {
     Term term = term(cursor).scalar();
-    Condition.Operator operator = operator(cursor);
+    Comparison operator = operator(cursor);
     String value;
     if (cursor.sees("'")) {
       value = cursor.quoted('\'');
@@ -161,14 +162,14 @@ public final class Expressions {
     return new Condition(term, operator, Literals.parse(value, term, operator, zone));
   }
 
-  private static Condition.Operator operator(Cursor cursor) {
+  private static Comparison operator(Cursor cursor) {
     if (cursor.take("<>")) {
-      return Condition.Operator.NOT_EQUAL;
+      return Comparison.NOT_EQUAL;
     }
     if (cursor.take("==")) {
-      return Condition.Operator.EQUAL;
+      return Comparison.EQUAL;
     }
-    for (Condition.Operator operator : Condition.Operator.values()) {
+    for (Comparison operator : Comparison.values()) {
       if (cursor.take(operator.symbol())) {
         return operator;
       }

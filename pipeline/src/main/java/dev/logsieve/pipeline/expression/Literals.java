@@ -6,6 +6,7 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.json.Timestamps;
+import dev.logsieve.reader.pushdown.Comparison;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -20,7 +21,7 @@ import org.apache.spark.sql.types.DecimalType;
 final class Literals {
   private Literals() {}
 
-  static Object parse(String text, Term term, Condition.Operator operator, ZoneId zone) {
+  static Object parse(String text, Term term, Comparison operator, ZoneId zone) {
     DataType type = term.type();
     if (type.equals(DataTypes.StringType)) {
       return text;
@@ -47,8 +48,7 @@ final class Literals {
   }
 
   /** Among whole numbers, "> 20.5" is "> 20" and ">= 20.5" is ">= 21". */
-  private static Slice rounded(Slice value, int scale, Condition.Operator operator)
-      throws Rejection {
+  private static Slice rounded(Slice value, int scale, Comparison operator) throws Rejection {
     BigDecimal number = Numbers.parseExact(value);
     if (number.scale() <= scale || number.scale() > 100) {
       return value;

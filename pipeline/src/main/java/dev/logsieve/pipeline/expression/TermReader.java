@@ -10,6 +10,10 @@ import dev.logsieve.reader.rows.ContainerReader;
 import dev.logsieve.reader.rows.ValueFormat;
 import dev.logsieve.reader.rows.ValueReader;
 import dev.logsieve.reader.scan.Cell;
+import dev.logsieve.reader.spark.MinuteCache;
+import dev.logsieve.reader.spark.TimeFunction;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -18,20 +22,19 @@ import org.jspecify.annotations.Nullable;
 /** Works out one term from the current line. */
 final class TermReader extends ColumnReader {
   private final Term.Kind kind;
-  private final boolean fromDate;
 
   /** The objects on the way to a nested field, which must be objects or null. */
   private final ContainerReader[] parents;
 
   private final ValueReader value;
   private final Cell time;
-  private final TimeBuckets buckets;
+  private final @Nullable MinuteCache buckets;
   private final UrlParts url = new UrlParts();
 
   TermReader(Term term, LineScanner scanner, ValueFormat format) {
     List<String> keys = term.field().keys();
     kind = term.kind();
-    fromDate = term.fieldType().equals(DataTypes.DateType);
+    boolean fromDate = term.fieldType().equals(DataTypes.DateType);
     parents = new ContainerReader[keys.size() - 1];
     for (int index = 0; index < parents.length; index++) {
       Field parent = scanner.root().descendant(keys.subList(0, index + 1));
@@ -39,7 +42,17 @@ final class TermReader extends ColumnReader {
     }
     value = ValueReader.of(scanner.root().descendant(keys), term.fieldType(), scanner, format);
     time = new Cell(term.fieldType());
-    buckets = new TimeBuckets(kind, format.times().zone());
+    ZoneId zone = format.times().zone();
+    buckets =
+        switch (kind) {
+          case MINUTE, HOUR ->
+              new MinuteCache(new TimeFunction(TimeFunction.Kind.DATE_TRUNC, kind.name(), zone));
+          case DAY, MONTH ->
+              fromDate
+                  ? null
+                  : new MinuteCache(new TimeFunction(TimeFunction.Kind.TO_DATE, "", zone));
+          default -> null;
+        };
   }
 
   @Override
@@ -84,7 +97,11 @@ final class TermReader extends ColumnReader {
     if (time.isNull()) {
       target.setNull();
     } else {
-      target.setBits(fromDate ? buckets.ofDays((int) time.bits()) : buckets.ofMicros(time.bits()));
+      long bucket = buckets == null ? time.bits() : buckets.apply(time.bits());
+      target.setBits(
+          kind == Term.Kind.MONTH
+              ? LocalDate.ofEpochDay(bucket).withDayOfMonth(1).toEpochDay()
+              : bucket);
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.DecodedRow;
 import dev.logsieve.reader.scan.TextViews;
 import dev.logsieve.reader.spark.MinuteCache;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * Works out formulas for the record that was just decoded. Each formula gets a cell, and {@link
@@ -71,6 +73,18 @@ final class Evaluator {
         }
       };
     }
+    if (formula instanceof Formula.Compare compare) {
+      Cell left = cellOf(compare.left());
+      Cell right = cellOf(compare.right());
+      Comparison comparison = compare.comparison();
+      return () -> {
+        if (left.isNull() || right.isNull()) {
+          result.setNull();
+        } else {
+          result.setBoolean(comparison.holds(left.compare(right)));
+        }
+      };
+    }
     return call((Formula.Call) formula, result);
   }
 
@@ -96,7 +110,7 @@ final class Evaluator {
     Cell first = operands[0];
     Cell last = operands[operands.length - 1];
     return switch (call.operator()) {
-      case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST, STARTS_WITH, ENDS_WITH, CONTAINS -> {
+      case STARTS_WITH, ENDS_WITH, CONTAINS -> {
         Operator operator = call.operator();
         yield () -> {
           if (first.isNull() || last.isNull()) {
@@ -124,6 +138,12 @@ final class Evaluator {
               setTruth(result, first.isTrue() || last.isTrue(), first.isFalse() && last.isFalse());
       case CASE_WHEN -> () -> choose(operands, result);
       case TO_LONG -> () -> result.copy(first);
+      case TO_TEXT ->
+          () ->
+              result.set(
+                  first.isNull()
+                      ? null
+                      : UTF8String.fromString(LocalDate.ofEpochDay(first.bits()).toString()));
       case TO_DOUBLE ->
           () -> {
             if (first.isNull()) {
@@ -146,12 +166,6 @@ final class Evaluator {
 
   private static boolean holds(Operator operator, Cell left, Cell right) {
     return switch (operator) {
-      case EQUAL -> left.compare(right) == 0;
-      case NOT_EQUAL -> left.compare(right) != 0;
-      case LESS -> left.compare(right) < 0;
-      case AT_MOST -> left.compare(right) <= 0;
-      case GREATER -> left.compare(right) > 0;
-      case AT_LEAST -> left.compare(right) >= 0;
       case STARTS_WITH -> TextViews.of(left.text()).startsWith(TextViews.of(right.text()));
       case ENDS_WITH -> TextViews.of(left.text()).endsWith(TextViews.of(right.text()));
       default -> TextViews.of(left.text()).contains(TextViews.of(right.text()));

@@ -49,6 +49,19 @@ public sealed interface Formula extends Serializable {
     }
   }
 
+  /** Both sides have one type. */
+  record Compare(Formula left, Comparison comparison, Formula right) implements Formula {
+    @Override
+    public DataType type() {
+      return DataTypes.BooleanType;
+    }
+
+    @Override
+    public Stream<FieldPath> fields() {
+      return Stream.concat(left.fields(), right.fields());
+    }
+  }
+
   /** An operator on some operands. */
   record Call(Operator operator, List<Formula> operands) implements Formula {
     public static Call of(Operator operator, Formula... operands) {
@@ -61,6 +74,7 @@ public sealed interface Formula extends Serializable {
         case CASE_WHEN -> operands.get(1).type();
         case TO_DOUBLE -> DataTypes.DoubleType;
         case TO_LONG -> DataTypes.LongType;
+        case TO_TEXT -> DataTypes.StringType;
         default -> DataTypes.BooleanType;
       };
     }
@@ -86,12 +100,6 @@ public sealed interface Formula extends Serializable {
 
   /** What a {@link Call} does. The operands are in the order of Spark's data source API. */
   enum Operator {
-    EQUAL,
-    NOT_EQUAL,
-    LESS,
-    AT_MOST,
-    GREATER,
-    AT_LEAST,
     NULL_SAFE_EQUAL,
     /** Every operand but the first is a constant. */
     IN,
@@ -108,6 +116,8 @@ public sealed interface Formula extends Serializable {
     /** Of a whole number. */
     TO_DOUBLE,
     /** Of an INT. */
-    TO_LONG
+    TO_LONG,
+    /** Of a DATE, which Spark compares as text with a list of texts. */
+    TO_TEXT
   }
 }

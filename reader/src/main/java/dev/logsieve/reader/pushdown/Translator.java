@@ -5,7 +5,6 @@ import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.TimeFunction;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -32,22 +31,7 @@ import org.apache.spark.sql.types.StructType;
  * cannot work out exactly as Spark would.
  */
 record Translator(StructType columns) {
-  private static final Map<String, Operator> COMPARISONS =
-      Map.of(
-          "=",
-          Operator.EQUAL,
-          "<>",
-          Operator.NOT_EQUAL,
-          "<",
-          Operator.LESS,
-          "<=",
-          Operator.AT_MOST,
-          ">",
-          Operator.GREATER,
-          ">=",
-          Operator.AT_LEAST,
-          "<=>",
-          Operator.NULL_SAFE_EQUAL);
+
   private static final Set<String> SAME_NAME =
       Set.of(
           "IN",
@@ -130,23 +114,35 @@ record Translator(StructType columns) {
   private Optional<Formula> column(FieldPath path) {
     try {
       return Optional.of(new Formula.Column(path, path.typeIn(columns)));
-    } catch (IllegalArgumentException inAnotherLetterCase) {
+    } catch (IllegalArgumentException unknownOrInAnotherLetterCase) {
       return Optional.empty();
     }
   }
 
   private Optional<Formula> cast(Cast cast) {
-    Operator operator =
-        cast.dataType().equals(DataTypes.DoubleType) ? Operator.TO_DOUBLE : Operator.TO_LONG;
     return formula(cast.expression())
-        .filter(value -> Schemas.isWhole(value.type()))
-        .<Formula>map(value -> Formula.Call.of(operator, value))
-        .filter(call -> call.type().equals(cast.dataType()));
+        .flatMap(
+            value ->
+                (Schemas.isWhole(value.type())
+                        ? Stream.of(Operator.TO_DOUBLE, Operator.TO_LONG)
+                        : Stream.of(Operator.TO_TEXT)
+                            .filter(text -> value.type().equals(DataTypes.DateType)))
+                    .<Formula>map(operator -> Formula.Call.of(operator, value))
+                    .filter(call -> call.type().equals(cast.dataType()))
+                    .findFirst());
   }
 
   private Optional<Formula> call(String name, Expression[] operands) {
-
-    Operator operator = SAME_NAME.contains(name) ? Operator.valueOf(name) : COMPARISONS.get(name);
+    Optional<Comparison> comparison = Comparison.of(name);
+    if (comparison.isPresent()) {
+      return all(operands, this::formula)
+          .filter(sides -> sides.get(0).type().equals(sides.get(1).type()))
+          .map(sides -> new Formula.Compare(sides.get(0), comparison.get(), sides.get(1)));
+    }
+    Operator operator =
+        SAME_NAME.contains(name)
+            ? Operator.valueOf(name)
+            : name.equals("<=>") ? Operator.NULL_SAFE_EQUAL : null;
     return operator == null
         ? Optional.empty()
         : all(operands, this::formula)

@@ -3,6 +3,7 @@ package dev.logsieve.reader.source;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.TaskPlanner;
+import dev.logsieve.reader.pushdown.FolderFilter;
 import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.pushdown.PushdownBuilder;
 import dev.logsieve.reader.rows.ColumnProjection;
