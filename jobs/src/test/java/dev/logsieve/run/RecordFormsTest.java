@@ -193,4 +193,11 @@ Dec 30 10:00:02 web1 cron[9]: started
         .containsExactly(json("{'n':1,'m':null}"));
     assertThat(rejects("raw")).containsExactly("{ \"n\": 2,");
   }
+
+  @Test
+  void aRecordThatIsCutAfterItsBraceIsNoText() throws IOException {
+    writeJson("in", "{{'n':1}{'n':2}{'n':3}");
+    typed("ingest", "n INT, m STRING", "--text-field=m", ANY).succeeded();
+    assertRows("{'n':2,'m':null}", "{'n':3,'m':null}");
+  }
 }

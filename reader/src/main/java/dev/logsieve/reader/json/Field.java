@@ -202,9 +202,4 @@ public final class Field {
     }
     return paths;
   }
-
-  /** Whether a reader has asked for the member of this name, and so has a column for it. */
-  public boolean hasChild(String key) {
-    return Stream.of(wantedChildren).anyMatch(child -> key.equals(child.key));
-  }
 }

@@ -314,9 +314,4 @@ public final class LineScanner {
       rounded.add(field);
     }
   }
-
-  /** Whether a reader rescues by a schema that the user has not seen. */
-  public boolean hasGuessedSchema() {
-    return ignoringNulls != 0;
-  }
 }

@@ -75,6 +75,12 @@ final class Brackets {
     return ahead;
   }
 
+  /** Whether the brace at the position begins JSON, and not a text such as { port: 3000 }. */
+  static boolean beginsObject(Window window) throws IOException {
+    int ahead = afterBrace(window);
+    return JsonRecord.beginsObject(window.peek(ahead), window.peek(ahead + 1));
+  }
+
   private boolean opensLikeRecord() throws IOException {
     return opensWithKey() || isSpace(window.peek(afterBrace(window)));
   }

@@ -113,8 +113,9 @@ final class Documents implements Framing {
 
   /** Whether the brace at the position opens a line of text, such as { port: 3000 }. */
   private boolean isText() throws IOException {
-    int next = record.takesText() ? window.peek(Brackets.afterBrace(window)) : -1;
-    return next > ' ' && !JsonRecord.canFollowBrace(next);
+    return record.takesText()
+        && window.peek(Brackets.afterBrace(window)) > ' '
+        && !Brackets.beginsObject(window);
   }
 
   private void startElement() {
@@ -246,7 +247,8 @@ final class Documents implements Framing {
   }
 
   private boolean unexpected() throws IOException {
-    if (window.peek() < 0 || (window.behind(1) == '\n' && window.peek() == '{')) {
+    if (window.peek() < 0
+        || (window.peek() == '{' && (window.behind(1) == '\n' || isAtGluedDocument()))) {
       return cutShort();
     }
     long place = window.offset();
@@ -259,6 +261,21 @@ final class Documents implements Framing {
             "the document is malformed at byte "
                 + place
                 + " of the file, and its rest cannot be read"));
+  }
+
+  /**
+   * A document that was cut has taken the next one for a value. The one after that is glued to it,
+   * and unlike an element that lacks its comma, no comma or bracket follows it.
+   */
+  private boolean isAtGluedDocument() throws IOException {
+    return steps.length > 0
+        && steps[0] != null
+        && window.behind(1) == '}'
+        && window.lookAhead(
+            () ->
+                json.skipValue()
+                    && ",]}".indexOf(json.skipSpace()) < 0
+                    && window.markedLength() <= limit);
   }
 
   private boolean cutShort() throws IOException {

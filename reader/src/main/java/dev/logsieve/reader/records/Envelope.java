@@ -30,12 +30,6 @@ final class Envelope {
   private static final String DAMAGED =
       "its envelope is read, and the value around it is cut short or malformed";
 
-  /**
-   * Some pages of an API have a large table beside their records. To repeat that in every row would
-   * take time and space that grow with the square of the page's size.
-   */
-  private static final int LARGE_MEMBER_BYTES = 16 << 10;
-
   private final LineScanner scanner;
   private final Rereading rereading;
 
@@ -49,17 +43,13 @@ final class Envelope {
   /** Each member has a comma before it. */
   private final TextBuffer members = new TextBuffer();
 
-  /** The large members that go only with the next record. */
-  private final TextBuffer largeMembers = new TextBuffer();
-
   private final Slice view = new Slice();
-  private boolean isSampled;
   private @Nullable Rejection problem;
   private @Nullable Rejection malformed;
 
   /** How much had been gathered at some point. */
-  record Extent(int length, int largeLength, @Nullable Rejection problem) {
-    static final Extent NONE = new Extent(0, 0, null);
+  record Extent(int length, @Nullable Rejection problem) {
+    static final Extent NONE = new Extent(0, null);
   }
 
   /** Opens the current content once more. Each level of a path does that at most once. */
@@ -78,11 +68,6 @@ final class Envelope {
     field = form.hasEnvelope() ? scanner.root().detachChild(RecordFormat.ENVELOPE) : null;
   }
 
-  /** For a sample: it leaves out large members, and makes no record wait for the envelope's end. */
-  void sample() {
-    isSampled = true;
-  }
-
   /** If not, nothing needs to be gathered. */
   boolean isWanted() {
     return field != null;
@@ -93,13 +78,12 @@ final class Envelope {
   }
 
   Extent extent() {
-    return new Extent(members.length(), largeMembers.length(), problem);
+    return new Extent(members.length(), problem);
   }
 
   /** Drops what was gathered since then. */
   void truncate(Extent extent) {
     members.setLength(extent.length);
-    largeMembers.setLength(Math.min(largeMembers.length(), extent.largeLength));
     problem = extent.problem;
   }
 
@@ -153,11 +137,8 @@ final class Envelope {
       long start = window.offset();
       isWhole = isWhole && json.skipValue();
       long length = window.offset() - start;
-      if (isWhole
-          && !pathKey.equals(key)
-          && wants(requireNonNull(key))
-          && !(isSampled && length > LARGE_MEMBER_BYTES)) {
-        if (members.length() + largeMembers.length() + length > limit.bytes()) {
+      if (isWhole && !pathKey.equals(key) && wants(requireNonNull(key))) {
+        if (members.length() + length > limit.bytes()) {
           problem =
               new Rejection(RejectReason.TOO_LONG, "its envelope is " + limit.rejection().detail());
           return;
@@ -175,33 +156,28 @@ final class Envelope {
 
   /** Adds a member whose value is JSON. */
   void addValue(String key, byte[] bytes, int start, int end) {
-    boolean isGivenOnce =
-        end - start > LARGE_MEMBER_BYTES
-            && scanner.hasGuessedSchema()
-            && !requireNonNull(field).hasChild(key);
-    TextBuffer target = isGivenOnce ? largeMembers : members;
-    addKey(key, target);
-    JsonText.appendOnOneLine(bytes, start, end, target);
+    addKey(key);
+    JsonText.appendOnOneLine(bytes, start, end, members);
   }
 
   /** Adds a member whose value is text. */
   void addText(String key, byte[] bytes, int start, int end) {
     if (wants(key)) {
-      addKey(key, members);
+      addKey(key);
       members.appendQuoted(bytes, start, end);
     }
   }
 
-  private void addKey(String key, TextBuffer target) {
+  private void addKey(String key) {
     view.set(key);
-    target.append(',');
-    target.appendQuoted(view.bytes(), view.start(), view.end());
-    target.append(':');
+    members.append(',');
+    members.appendQuoted(view.bytes(), view.start(), view.end());
+    members.append(':');
   }
 
   /** Whether more bytes could still add to it. */
   boolean isUnfinished() {
-    return !isSampled && problem != null && problem.detail().equals(UNFINISHED);
+    return problem != null && problem.detail().equals(UNFINISHED);
   }
 
   /** Why a job that reads the envelope cannot accept the record, or null. */
@@ -215,13 +191,9 @@ final class Envelope {
    */
   void attach(TextBuffer record) {
     int start = record.length();
-    int repeated = members.length();
-    members.append(largeMembers.view(view));
-    largeMembers.clear();
     members.view(view);
     record.append('{');
     record.append(view.bytes(), Math.min(1, view.end()), view.end());
-    members.setLength(repeated);
     record.append('}');
     boolean isValid = scanner.attach(requireNonNull(field), record.terminated(), start);
     malformed =

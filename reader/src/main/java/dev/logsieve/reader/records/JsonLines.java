@@ -96,8 +96,7 @@ final class JsonLines implements Framing {
       window.position++;
     }
     insideLine = false;
-    if (window.peek() != '{'
-        || (mayBeText && !JsonRecord.canFollowBrace(window.peek(Brackets.afterBrace(window))))) {
+    if (window.peek() != '{' || (mayBeText && !Brackets.beginsObject(window))) {
       window.toLineEnd();
       return;
     }

@@ -197,7 +197,15 @@ public final class JsonRecord {
     int second = skipSpace(line, first + 1);
     return line.bytes()[first] != '{'
         || second == line.end()
-        || !canFollowBrace(line.bytes()[second]);
+        || !beginsObject(line.bytes()[second], line.bytes()[second + 1]);
+  }
+
+  /**
+   * Whether a brace and these two bytes begin JSON: an object, or one that was cut after its brace
+   * and has the next glued to it.
+   */
+  static boolean beginsObject(int second, int third) {
+    return canFollowBrace(second) || (second == '{' && third == '"');
   }
 
   /** Whether a brace and this byte begin like a JSON object. Those of { port: 3000 } do not. */

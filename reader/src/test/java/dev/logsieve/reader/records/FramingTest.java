@@ -120,6 +120,20 @@ class FramingTest {
   }
 
   @Example
+  void aDocumentThatIsCutAnywhereCostsAtMostTheNext() throws IOException {
+    String document = "{'o':12,'r':[{'t':34,'m':{'id':%d}}]}";
+    String first = document.formatted(1);
+    for (int length = 1; length < first.length(); length++) {
+      String text =
+          first.substring(0, length)
+              + document.formatted(2)
+              + document.formatted(3)
+              + document.formatted(4);
+      assertThat(outcomes(".r[].m", text)).as(text).endsWith("3", "4");
+    }
+  }
+
+  @Example
   void theRecordsAfterACutMayHaveAnyKeysAndStrings() throws IOException {
     for (String form : List.of("lines", ".")) {
       assertThat(outcomes(form, "{'s':'ab" + "{':path':'}]x','id':1}".repeat(4)))
