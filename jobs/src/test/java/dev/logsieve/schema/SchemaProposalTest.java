@@ -103,10 +103,11 @@ class SchemaProposalTest extends Sandbox {
   void takesNoDurationOrIdForATime() throws IOException {
     writeJson(
         "in",
-        "{'OriginResponseTime':1500000000,'db_time_ns':1987654321,'candidate':1767225600,'time_ms':1767225600000}");
+        "{'OriginResponseTime':1500000000,'db_time_ns':1987654321,'candidate':1767225600,'time_ms':1767225600000,'created_by':1200000001}");
     assertThat(proposal())
         .isEqualTo(
-            "OriginResponseTime BIGINT, db_time_ns BIGINT, candidate BIGINT, time_ms TIMESTAMP");
+            "OriginResponseTime BIGINT, db_time_ns BIGINT, candidate BIGINT, time_ms TIMESTAMP,"
+                + " created_by BIGINT");
   }
 
   @Test
@@ -141,8 +142,10 @@ class SchemaProposalTest extends Sandbox {
 
   @Test
   void aNumberThatADoubleWouldChangeIsADecimal() throws IOException {
-    writeJson("in", "{'amount':99999999999999.99,'kept':0.1234567890123456,'tiny':1e-400}");
-    assertThat(proposal()).isEqualTo("amount DECIMAL(38,2), kept DOUBLE, tiny STRING");
+    writeJson(
+        "in",
+        "{'amount':99999999999999.99,'kept':0.1234567890123456,'tiny':1e-400,'fine':1.2345678901234567e-19}");
+    assertThat(proposal()).isEqualTo("amount DECIMAL(38,2), kept DOUBLE, tiny STRING, fine DOUBLE");
   }
 
   @Test
@@ -166,6 +169,7 @@ class SchemaProposalTest extends Sandbox {
             "{'ts':1,'records':%s}",
             "{'level':1,'events':%s}",
             "{'user':1,'events':%s}",
+            "{'rows':1,'records':%s}",
             "{'meta':{'time':1},'records':%s}",
             "{'post':1,'comments':[{'created_at':1,'a':%s}]}")) {
       writeJson("in", record.formatted(array), record.formatted(array));
@@ -173,8 +177,7 @@ class SchemaProposalTest extends Sandbox {
     }
     for (String wrapper :
         List.of(
-            "{'items':%s}",
-            "{'owner':1,'logEvents':[{'timestamp':1,'a':%s}]}", "{'id':1,'records':%s}")) {
+            "{'items':%s}", "{'owner':1,'logEvents':[{'timestamp':1,'a':%s}]}", "{'records':%s}")) {
       writeJson("in", wrapper.formatted(array), wrapper.formatted(array));
       assertThat(run("schema", "--input=~/in").err()).as(wrapper).contains("--records");
     }
@@ -195,7 +198,12 @@ class SchemaProposalTest extends Sandbox {
             "time_to_decode",
             "kids",
             "releases",
-            "num_ids");
+            "num_ids",
+            "time_to_first_token",
+            "ms_per_token",
+            "android",
+            "geocode",
+            "raid_temp");
     List<String> codes =
         List.of(
             "app_version_full",
@@ -206,7 +214,10 @@ class SchemaProposalTest extends Sandbox {
             "api_key",
             "status_code",
             "minVersion",
-            "max_id");
+            "max_id",
+            "userIDs",
+            "userid",
+            "pid");
     writeJson(
         "in",
         Stream.concat(quantities.stream(), codes.stream())

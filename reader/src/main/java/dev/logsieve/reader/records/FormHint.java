@@ -40,8 +40,8 @@ public final class FormHint {
   private static final Pattern TIME_KEY =
       Pattern.compile("(?i).*(time|stamp).*|date|created|ts?|.*_at");
 
-  /** The cloud services whose wrappers have other fields use these keys. */
-  private static final Pattern WRAPPED_KEY = Pattern.compile("(?i)records|logEvents");
+  /** Of the usual wrappers, only CloudWatch's has other fields beside its records. */
+  private static final String CLOUDWATCH_KEY = "logEvents";
 
   private static final Pattern LOG_KEY = Pattern.compile("(?i)@.*|level|severity|msg|message");
   private static final Set<List<String>> DOCKER =
@@ -233,7 +233,7 @@ public final class FormHint {
     if (sizes.keySet().stream().filter(path -> path.size() == 1).count() == 1) {
       return true;
     }
-    return (values <= 1 || WRAPPED_KEY.matcher(String.valueOf(array.get(0))).matches())
+    return (values <= 1 || CLOUDWATCH_KEY.equals(array.get(0)))
         && sizes.keySet().stream()
             .filter(path -> !path.isEmpty() && !Objects.equals(path.get(0), array.get(0)))
             .noneMatch(

@@ -14,7 +14,8 @@ record FieldName(String words, boolean isAmongCodes) {
   static final FieldName ROOT = new FieldName("", false);
 
   private static final Pattern WORD_BREAK =
-      Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})");
+      Pattern.compile(
+          "[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})(?!\\p{Lu}s\\b)");
 
   private static final Pattern TIME =
       Pattern.compile(
@@ -24,17 +25,19 @@ record FieldName(String words, boolean isAmongCodes) {
   private static final Pattern NO_TIME =
       Pattern.compile(
           "(.* )?((up|down|life|run|cpu|response|processing|execution|wait|query|lock|gc|idle)"
-              + " ?time|duration|elapsed|latency|taken|spent|total|cpu|id|count|size|bytes)( .*)?");
+              + " ?time|duration|elapsed|latency|taken|spent|total|cpu|id|count|size|bytes|rows|tokens|time to|user time)( .*)?"
+              + "|.* (by|in)");
 
-  /** The ending of a word such as userid or zipcode, but not of an ordinary word such as paid. */
-  private static final String CODE_ENDING =
-      "\\b(?!\\w*(paid|valid|grid|conversion)|(bid|mid|kid|liquid|fluid|solid|decode|encode)s?\\b)"
-          + "\\w*(id|code|version|phone)";
+  /** Words that are often written together with the one before them, as in userid or zipcode. */
+  private static final String CODE_WORD =
+      "\\b((user|session|request|req|trace|span|client|device|account|order|customer|event|parent|object|process|thread"
+          + "|tenant|message|msg|item|product|transaction|txn?|job|task|host|node|app|uu|gu|pp|[ceau]u|[cgprstux])?id"
+          + "|(?!geo|de|en|uni)\\w*code|(?!con)\\w*version|\\w*phone)";
 
   /** A word that says that a field's digits are an identifier, a code or a version. */
   private static final Pattern CODE =
       Pattern.compile(
-          CODE_ENDING
+          CODE_WORD
               + "s?\\b|\\b(\\w*number(?! of)|(sem|app|os)?ver|identifier|zip|postal|sku|isbn|ean"
               + "|iban|serial|string|str|kid)\\b"
               // These often stand before another noun, as in account balance.
@@ -42,14 +45,17 @@ record FieldName(String words, boolean isAmongCodes) {
               + "|commit|ref|name|tag|label|text|message|msg)$");
 
   /** The greatest of some codes is still a code, as in max id. */
-  private static final Pattern ONE_CODE = Pattern.compile(CODE_ENDING + "$");
+  private static final Pattern ONE_CODE = Pattern.compile(CODE_WORD + "$");
 
-  private static final Pattern HOLDS_CODES = Pattern.compile(CODE_ENDING + "s?$");
+  private static final Pattern HOLDS_CODES = Pattern.compile(CODE_WORD + "s?$");
 
   /** A name with such a word is that of a quantity, even if it counts codes. */
   private static final Pattern QUANTITY =
       Pattern.compile(
-          "^(num|n|total|max|min|avg|sum) |\\b(count|total|size|length|bytes|ms|seconds)$");
+          "^(num|n|total|max|min|avg|sum) |\\b(count|total|size|length|bytes|ms|seconds)$|\\bper |^(time to|number) ");
+
+  private static final Pattern MEASURE =
+      Pattern.compile("\\b(status|port|duration|latency|ratio|rate|rtt|sent|received)$");
 
   private static final Map<Pattern, Integer> EPOCH_DIGITS =
       Map.of(
@@ -81,6 +87,14 @@ record FieldName(String words, boolean isAmongCodes) {
         .mapToInt(Map.Entry::getValue)
         .max()
         .orElse(0);
+  }
+
+  /** Whether its values will probably be numbers or times. */
+  boolean suggestsNoText() {
+    return !suggestsCode()
+        && (QUANTITY.matcher(words).find()
+            || MEASURE.matcher(words).find()
+            || TIME.matcher(words).matches());
   }
 
   boolean suggestsCode() {

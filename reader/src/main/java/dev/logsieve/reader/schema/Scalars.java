@@ -61,6 +61,7 @@ final class Scalars {
 
   private final long latestEpoch;
   private final boolean hasCodeName;
+  private final boolean hasNameOfText;
   private boolean hasEpoch;
   private boolean hasQuotedNumber;
   private boolean hasPlaceholder;
@@ -77,6 +78,7 @@ final class Scalars {
   Scalars(FieldName name, TimeFormat format, long latestEpoch) {
     this.mayBeEpochs = name.suggestsTime();
     this.leastDigits = name.leastEpochDigits();
+    this.hasNameOfText = !name.suggestsNoText();
     this.hasCodeName = name.suggestsCode();
     this.latestEpoch = format.pattern() == null ? latestEpoch : Long.MAX_VALUE;
     this.format = format;
@@ -215,9 +217,9 @@ final class Scalars {
     return kinds.isEmpty();
   }
 
-  /** Whether anything but null was seen. */
+  /** Whether anything says what its type is. A "-" does not, if the name is that of a number. */
   boolean hasValue() {
-    return hasPlaceholder || !isEmpty();
+    return (hasPlaceholder && hasNameOfText) || !isEmpty();
   }
 
   /** STRING does not take Infinity. */
@@ -258,7 +260,10 @@ final class Scalars {
             Kind.INFINITY,
             Kind.QUOTED_NAN,
             Kind.QUOTED_INFINITY);
-    if (!(areDoubles && fitsDouble)
+    // So fine a DECIMAL would leave no room for a sum or a product.
+    boolean isDouble =
+        areDoubles && (fitsDouble || (nearlyFitsDouble && fractionDigits > DOUBLE_DIGITS));
+    if (!isDouble
         && only(Kind.WHOLE, Kind.QUOTED_ZERO, Kind.HUGE_WHOLE, Kind.FRACTION, Kind.QUOTED_NAN)
         && wholeDigits + fractionDigits <= DECIMAL_DIGITS) {
       return DataTypes.createDecimalType(DECIMAL_DIGITS, (int) fractionDigits);
