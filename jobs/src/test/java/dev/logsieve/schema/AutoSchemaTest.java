@@ -209,20 +209,26 @@ class AutoSchemaTest extends EveryStrategy {
   }
 
   @Test
-  void aLargeFieldOfTheEnvelopeIsRescuedOnce() throws Exception {
-    String large = "'users':'" + "x".repeat(20_000) + "'";
-    String page = "{'data':[{'n':1},{'n':2},{'n':3}]," + large + ",'page':%d}";
-    ingest(
-        1,
-        page.formatted(1) + "{'data':[]," + large + "}{'data':[{'n':4}],'page':2}",
-        "--records=.data[]");
-    assertThat(columns(1)).contains("_envelope STRUCT<page: BIGINT>");
-    assertThat(
-            duckDb(
-                "SELECT concat_ws(' ', n, _envelope.page, _rescued) FROM '"
-                    + folder
-                    + "/t/d=1/part-*.parquet'"))
-        .containsExactly(json("1 1 {'_envelope':{" + large + "}}"), "2 1", "3 1", "4 2");
+  void aLargeFieldOfTheEnvelopeIsRepeatedOnlyIfItIsDeclared() throws Exception {
+    writeJson("in", "{'data':[{'n':1},{'n':2}],'users':'" + "x".repeat(300_000) + "','page':7}");
+    typed("ingest", "auto", "--records=.data[]").failed(3, "would repeat in every row");
+    typed("aggregate", "auto", "--records=.data[]", "--metrics=sum(n) AS s").succeeded();
+    assertRows("{'s':3}");
+    typed(
+            "aggregate",
+            "_envelope STRUCT<users: STRING>",
+            "--records=.data[]",
+            "--metrics=count(_envelope.users) AS s")
+        .succeeded();
+    assertRows("{'s':2}");
+  }
+
+  @Test
+  void aQuantityThatHasOnlyBeenAPlaceholderGetsNoTypeYet() throws Exception {
+    ingest(1, "{'user':'-','upstream_time':'-'}");
+    assertThat(rescued(1)).containsExactly(json("{'upstream_time':'-'}"));
+    ingest(2, "{'user':'-','upstream_time':'9.5'}");
+    assertThat(columns(2)).isEqualTo("user STRING,upstream_time DOUBLE,_rescued STRING");
   }
 
   @Test

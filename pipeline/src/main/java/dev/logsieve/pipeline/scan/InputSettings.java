@@ -108,6 +108,8 @@ public record InputSettings(
         settings.get(RECORDS),
         settings.get(TEXT_FIELD).orElse(null),
         settings.get(MAX_LINE),
+        settings.texts(TypeSettings.SCHEMA).stream()
+            .anyMatch(text -> text.strip().equalsIgnoreCase(TypeSettings.AUTO)),
         "--records",
         "--text-field");
   }

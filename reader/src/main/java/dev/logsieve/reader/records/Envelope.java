@@ -2,6 +2,7 @@ package dev.logsieve.reader.records;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Content;
 import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.files.Split;
@@ -24,11 +25,27 @@ import org.jspecify.annotations.Nullable;
  * reads are kept.
  */
 final class Envelope {
-  private static final String UNFINISHED =
-      "its envelope is read, and the file ends inside the value around it";
+  private static final Rejection UNFINISHED =
+      new Rejection(
+          RejectReason.MALFORMED,
+          "its envelope is read, and the file ends inside the value around it");
+  private static final Rejection DAMAGED =
+      new Rejection(
+          RejectReason.MALFORMED,
+          "its envelope is read, and the value around it is cut short or malformed");
 
-  private static final String DAMAGED =
-      "its envelope is read, and the value around it is cut short or malformed";
+  /**
+   * Some pages of an API have a large table beside their records. To repeat that in every row takes
+   * time and space that grow with the square of the page's size, so the user must ask for it.
+   */
+  private static final int MOST_SAMPLED_BYTES = 256 << 10;
+
+  private static final Rejection TOO_LARGE =
+      new Rejection(
+          RejectReason.TOO_LONG,
+          "its envelope has a field of over "
+              + Messages.size(MOST_SAMPLED_BYTES)
+              + ", which --schema auto would repeat in every row; give a schema with only the fields of _envelope that you need");
 
   private final LineScanner scanner;
   private final Rereading rereading;
@@ -39,6 +56,8 @@ final class Envelope {
   private final Map<Integer, Window> secondWindows = new HashMap<>();
 
   private @Nullable Field field;
+  private boolean isSampled;
+  private boolean waitsForEnd = true;
 
   /** Each member has a comma before it. */
   private final TextBuffer members = new TextBuffer();
@@ -63,9 +82,15 @@ final class Envelope {
   }
 
   /** Starts on a content. By then the jobs have asked the scanner for their fields. */
-  void open(RecordForm form) {
+  void open(RecordForm form, boolean hasSampledSchema) {
+    isSampled = hasSampledSchema;
     secondWindows.clear();
     field = form.hasEnvelope() ? scanner.root().detachChild(RecordFormat.ENVELOPE) : null;
+  }
+
+  /** For a sample, which takes as much of an envelope as is there. */
+  void neverWait() {
+    waitsForEnd = false;
   }
 
   /** If not, nothing needs to be gathered. */
@@ -109,7 +134,7 @@ final class Envelope {
       if (second.offset() == window.offset()) {
         addOtherMembers(second, pathKey, limit, second::mark);
       } else {
-        problem = new Rejection(RejectReason.MALFORMED, DAMAGED);
+        problem = DAMAGED;
       }
     }
   }
@@ -137,7 +162,9 @@ final class Envelope {
       long start = window.offset();
       isWhole = isWhole && json.skipValue();
       long length = window.offset() - start;
-      if (isWhole && !pathKey.equals(key) && wants(requireNonNull(key))) {
+      if (isWhole && !pathKey.equals(key) && isSampled && length > MOST_SAMPLED_BYTES) {
+        problem = TOO_LARGE;
+      } else if (isWhole && !pathKey.equals(key) && wants(requireNonNull(key))) {
         if (members.length() + length > limit.bytes()) {
           problem =
               new Rejection(RejectReason.TOO_LONG, "its envelope is " + limit.rejection().detail());
@@ -150,7 +177,7 @@ final class Envelope {
       }
     }
     if (!isWhole || !json.skip('}')) {
-      problem = new Rejection(RejectReason.MALFORMED, window.peek() < 0 ? UNFINISHED : DAMAGED);
+      problem = window.peek() < 0 ? UNFINISHED : DAMAGED;
     }
   }
 
@@ -177,7 +204,7 @@ final class Envelope {
 
   /** Whether more bytes could still add to it. */
   boolean isUnfinished() {
-    return problem != null && problem.detail().equals(UNFINISHED);
+    return waitsForEnd && UNFINISHED.equals(problem);
   }
 
   /** Why a job that reads the envelope cannot accept the record, or null. */

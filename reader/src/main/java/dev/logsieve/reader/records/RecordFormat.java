@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * All that the user says about how bytes become records.
  *
  * @param textField the field that takes a line of plain text, or null if such a line is a reject
+ * @param isSampled whether the schema is a sample's, which has all of the envelope
  * @param formOption the name by which the user sets the form
  * @param textOption the same for the text field
  */
@@ -17,11 +18,22 @@ public record RecordFormat(
     RecordForm form,
     @Nullable String textField,
     LineLimit maxLine,
+    boolean isSampled,
     String formOption,
     String textOption)
     implements Serializable {
   /** The field that has what lies around a record. */
   public static final String ENVELOPE = "_envelope";
+
+  /** For a schema that the user declared. */
+  public RecordFormat(
+      RecordForm form,
+      @Nullable String textField,
+      LineLimit maxLine,
+      String formOption,
+      String textOption) {
+    this(form, textField, maxLine, false, formOption, textOption);
+  }
 
   public static String checkTextField(String name) {
     if (name.isBlank() || name.equals(ENVELOPE)) {
@@ -30,8 +42,12 @@ public record RecordFormat(
     return name;
   }
 
+  public RecordFormat sampled() {
+    return new RecordFormat(form, textField, maxLine, true, formOption, textOption);
+  }
+
   Framing frame(Content content, JsonRecord record) {
-    record.envelope().open(form);
+    record.envelope().open(form, isSampled);
     if (form instanceof RecordForm.JsonPath path) {
       return new Documents(content, path, record);
     }

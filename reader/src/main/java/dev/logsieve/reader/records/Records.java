@@ -45,10 +45,10 @@ public final class Records {
     this.record = new JsonRecord(scanner, format, contents::reread);
   }
 
-  /** For a sample, which takes as much of an envelope as is there, apart from its large members. */
+  /** For a sample, which makes no record wait for the end of its envelope. */
   public static Records sampled(Unpacker contents, RecordFormat format, LineScanner scanner) {
-    Records records = new Records(contents, format, scanner);
-    records.record.envelope().sample();
+    Records records = new Records(contents, format.sampled(), scanner);
+    records.record.envelope().neverWait();
     return records;
   }
 
