@@ -159,6 +159,7 @@ final class ListDecoder implements SplitFormat.Decoder {
     if (cells.count() <= columns.url() || cells.filled() > columns.width()) {
       throw new Rejection(
           RejectReason.MALFORMED,
+          Rejection.Fault.CELLS,
           "the row has "
               + Messages.count(cells.filled(), "cell")
               + ", and the file "
@@ -255,7 +256,7 @@ final class ListDecoder implements SplitFormat.Decoder {
       return "Save the list as UTF-8, or name its encoding, as in --set intersect.list.encoding=GBK"
           + " (or windows-1252, Shift_JIS, UTF-16).";
     }
-    if (!rejection.detail().contains("cell")) {
+    if (rejection.fault() != Rejection.Fault.CELLS) {
       return "";
     }
     return columns.separator().isCsv()

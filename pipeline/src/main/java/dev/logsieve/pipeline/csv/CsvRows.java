@@ -51,6 +51,7 @@ public final class CsvRows {
     if (outcome != Cells.Outcome.WHOLE) {
       throw new Rejection(
           RejectReason.MALFORMED,
+          Rejection.Fault.CELLS,
           outcome == Cells.Outcome.OPEN_QUOTE
               ? "a cell's quote never closes"
               : "text follows a cell's closing quote");

@@ -45,7 +45,10 @@ public final class ValueErrors {
             && isFromAnExpression(cause));
   }
 
-  /** Whether an expression threw it, itself or through a library such as the JDK or Jackson. */
+  /**
+   * Whether an expression threw it, itself or through a library such as the JDK or Jackson. Spark
+   * passes those exceptions on as they are, so only their origin tells them from a storage's.
+   */
   private static boolean isFromAnExpression(Throwable cause) {
     return Stream.of(cause.getStackTrace())
         .map(StackTraceElement::getClassName)

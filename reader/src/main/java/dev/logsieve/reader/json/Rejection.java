@@ -6,17 +6,34 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 public final class Rejection extends Exception {
   private static final long serialVersionUID = 1;
 
+  /** What has gone wrong, for the code that gives advice or proposes a type. */
+  public enum Fault {
+    OTHER,
+    /** A time has an abbreviation that is not one of the input's zone. */
+    UNKNOWN_ZONE,
+    /** The value around the records is damaged, not a record itself. */
+    DOCUMENT,
+    /** The quotes or the number of a row's cells are wrong. */
+    CELLS
+  }
+
+  private final Fault fault;
   private final RejectReason reason;
   private final String detail;
   private final String field;
 
   public Rejection(RejectReason reason, String detail) {
-    this(reason, detail, "");
+    this(reason, Fault.OTHER, detail);
   }
 
-  private Rejection(RejectReason reason, String detail, String field) {
+  public Rejection(RejectReason reason, Fault fault, String detail) {
+    this(reason, fault, detail, "");
+  }
+
+  private Rejection(RejectReason reason, Fault fault, String detail, String field) {
     super(detail, null, false, false);
     this.reason = reason;
+    this.fault = fault;
     this.detail = detail;
     this.field = field;
   }
@@ -29,19 +46,26 @@ public final class Rejection extends Exception {
     return reason;
   }
 
+  public Fault fault() {
+    return fault;
+  }
+
   public String detail() {
     return detail;
   }
 
-  /** The same rejection, naming the field and the value that caused it. */
+  /** Returns a copy that names the field and the value that caused it. */
   public Rejection in(String field, byte[] bytes, int start, int end) {
     String value = new String(bytes, start, Math.min(end - start, 80), UTF_8);
     return new Rejection(
-        reason, field + ": " + value + (end - start > 80 ? "... " : " ") + detail, field);
+        reason, fault, field + ": " + value + (end - start > 80 ? "... " : " ") + detail, field);
   }
 
-  /** The same with nothing that came from the line: its detail is the declared field, or empty. */
+  /**
+   * Returns a copy with nothing that came from the line. Its detail is the declared field, or
+   * empty.
+   */
   public Rejection withoutText() {
-    return new Rejection(reason, field, field);
+    return new Rejection(reason, fault, field, field);
   }
 }

@@ -83,7 +83,9 @@ final class ZoneNames {
 
   private Rejection unknown(String abbreviation) {
     String own = zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
-    return Rejection.wrongType(
+    return new Rejection(
+        RejectReason.WRONG_TYPE,
+        Rejection.Fault.UNKNOWN_ZONE,
         "is in "
             + abbreviation
             + ", which is not a name of "

@@ -258,6 +258,7 @@ final class Documents implements Framing {
     return reject(
         new Rejection(
             RejectReason.MALFORMED,
+            Rejection.Fault.DOCUMENT,
             "the document is malformed at byte "
                 + place
                 + " of the file, and its rest cannot be read"));
@@ -281,7 +282,9 @@ final class Documents implements Framing {
   private boolean cutShort() throws IOException {
     ranOut = window.peek() < 0;
     level = 0;
-    return reject(new Rejection(RejectReason.MALFORMED, "the document is cut short"));
+    return reject(
+        new Rejection(
+            RejectReason.MALFORMED, Rejection.Fault.DOCUMENT, "the document is cut short"));
   }
 
   /** Rejects all the bytes since the last record, or since the current element began. */

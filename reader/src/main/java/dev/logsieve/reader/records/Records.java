@@ -157,7 +157,7 @@ public final class Records {
         rejection.reason() == RejectReason.MALFORMED
             && format.textField() == null
             && JsonRecord.isPlainText(record.raw())
-            && !rejection.detail().contains("document");
+            && rejection.fault() != Rejection.Fault.DOCUMENT;
     return cause.isEmpty() && isText
         ? "To keep lines of plain text as records, use " + format.textOption() + " message."
         : cause;

@@ -122,7 +122,7 @@ final class Scalars {
         }
       }
     } catch (Rejection noTime) {
-      boolean isForeign = noTime.detail().contains(format.zoneOption());
+      boolean isForeign = noTime.fault() == Rejection.Fault.UNKNOWN_ZONE;
       foreignTimes += isForeign ? 1 : 0;
       kinds.add(isForeign ? Kind.FOREIGN_TIME : Kind.TEXT);
     }
