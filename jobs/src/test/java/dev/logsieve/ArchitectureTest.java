@@ -123,7 +123,9 @@ class ArchitectureTest {
         .containsExactlyInAnyOrder("LogsieveSource", "LogsieveExtension", "ReadException");
   }
 
-  /** The rows of Catalyst are not among them, as the data source API is made of those. */
+  /**
+   * Of Catalyst, only the four interfaces of which the public data source API is made may be used.
+   */
   @Test
   void privateClassesOfSparkAndParquetAreUsedOnlyInThePackagesForThat() {
     noClasses()
@@ -133,8 +135,16 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "org.apache.parquet..*|org.apache.spark.(internal|storage|sql.internal|sql.execution|sql.catalyst.catalog|sql.catalyst.plans)[.].*"
-                + "|org.apache.spark.*[.](XXH64|Platform|CatalystTypeConverters|InputFileBlockHolder|LiveListenerBus)")
+            "org.apache.parquet..*|org.apache.spark.(internal|storage|sql.internal|sql.execution)[.].*"
+                + "|org.apache.spark.*[.](Platform|InputFileBlockHolder|LiveListenerBus)")
+        .check(CODE);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.logsieve.*.spark")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "org.apache.spark.sql.catalyst[.](?!(.*[.])?(InternalRow|SpecializedGetters|ArrayData|MapData)$).*")
         .check(CODE);
   }
 

@@ -25,7 +25,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -161,7 +160,7 @@ record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements 
     private Row finished(Object[] row) throws Exception {
       Arrays.setAll(
           row, column -> row[column] instanceof ValueCounts counts ? counts.bytes() : row[column]);
-      return toRow.call(new GenericInternalRow(row));
+      return toRow.call(SparkInternals.row(row));
     }
   }
 }

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.logsieve.intersect.keys.Match;
 import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -116,6 +116,6 @@ final class CandidateRows {
 
   private static InternalRow row(
       @Nullable Long id, UTF8String joinKey, @Nullable UTF8String key, byte @Nullable [] line) {
-    return new GenericInternalRow(new Object[] {id, joinKey, key, line});
+    return SparkInternals.row(id, joinKey, key, line);
   }
 }

@@ -2,8 +2,8 @@ package dev.logsieve.intersect;
 
 import dev.logsieve.pipeline.output.write.format.BytesRow;
 import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.spark.ViewRow;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -11,13 +11,12 @@ import org.jspecify.annotations.Nullable;
  * The row of {@link CandidateProjection} for a line that the filter ruled out. Such lines usually
  * go straight to a file, so the row's values are made only if the join asks for them.
  */
-final class UnlistedLine extends GenericInternalRow {
+final class UnlistedLine extends ViewRow {
   private static final long serialVersionUID = 1;
   private final long id;
   private final transient Slice line;
 
   UnlistedLine(long id, Slice line) {
-    super((Object[]) null);
     this.id = id;
     this.line = line;
   }

@@ -19,12 +19,12 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.records.Lines;
 import dev.logsieve.reader.scan.SplitFormat;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -171,7 +171,7 @@ record CsvView(List<String> header, Separator separator, LineLimit maxLine) impl
         Slice cell = cells.get(column);
         values[column] = cell.isEmpty() ? null : UTF8String.fromBytes(cell.copy());
       }
-      return new GenericInternalRow(values);
+      return SparkInternals.row(values);
     }
 
     UserException failure(String problem, String remedy) {

@@ -1,13 +1,13 @@
 package dev.logsieve.query;
 
 import dev.logsieve.reader.scan.BatchScan;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
@@ -66,7 +66,7 @@ record PaddedRows(PartitionReaderFactory readers, StructType read, StructType wa
                         ? padding(struct, (StructType) wanted.apply(field.name()).dataType())
                         : UnaryOperator.<InternalRow>identity())
             .toList();
-    InternalRow padded = new GenericInternalRow(wanted.size());
+    InternalRow padded = SparkInternals.row(new Object[wanted.size()]);
     return row -> {
       for (int index = 0; index < fields.length; index++) {
         Object value = row.isNullAt(index) ? null : row.get(index, fields[index].dataType());

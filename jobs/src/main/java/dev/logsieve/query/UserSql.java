@@ -13,7 +13,6 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -41,7 +40,7 @@ record UserSql(String text) implements UserCode {
             "Give one SELECT over logs. logsieve writes its rows to --output, and takes Spark's"
                 + " settings by --set.");
       }
-    } catch (ParseException invalid) {
+    } catch (AnalysisException invalid) {
       throw QueryErrors.wrong(invalid, this);
     }
     Dataset<Row> rows = analyze(spark, parameters);

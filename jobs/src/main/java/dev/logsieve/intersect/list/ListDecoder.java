@@ -18,6 +18,7 @@ import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.SplitAccount;
 import dev.logsieve.reader.scan.SplitFormat;
 import dev.logsieve.reader.scan.TextViews;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -245,7 +245,7 @@ final class ListDecoder implements SplitFormat.Decoder {
     keyBytes += joinKey.length();
     shapes.set(joinKeys.shape(joinKey));
     out.accept(
-        new GenericInternalRow(
+        SparkInternals.row(
             format.withEntries()
                 ? new Object[] {TextViews.of(joinKey), TextViews.of(written), list}
                 : new Object[] {TextViews.of(joinKey)}));

@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.spark;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
@@ -19,7 +20,7 @@ public final class Statements {
   private Statements() {}
 
   /** Throws if the text is no statement at all. */
-  public static boolean isQuery(SparkSession spark, String sql) throws ParseException {
+  public static boolean isQuery(SparkSession spark, String sql) throws AnalysisException {
     ParserInterface parser = spark.sessionState().sqlParser();
     parser.parsePlan(sql);
     try {
@@ -34,7 +35,8 @@ public final class Statements {
    * Each call of an aggregate function in an expression, as it is written there. Those of
    * subqueries are left out. It throws unless the text is one whole expression.
    */
-  public static List<String> aggregateCalls(SparkSession spark, String sql) throws ParseException {
+  public static List<String> aggregateCalls(SparkSession spark, String sql)
+      throws AnalysisException {
     // The parser counts in code points.
     int[] text = sql.codePoints().toArray();
     Set<String> calls = new LinkedHashSet<>();

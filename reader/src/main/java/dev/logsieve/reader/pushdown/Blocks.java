@@ -2,6 +2,7 @@ package dev.logsieve.reader.pushdown;
 
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -11,7 +12,6 @@ import org.apache.commons.collections4.iterators.PeekingIterator;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -77,9 +77,7 @@ public record Blocks(Pushdown work, int reducers) implements Serializable {
       }
       for (int bucket = 0, start = 0; bucket < buckets; start = positions[bucket++]) {
         if (positions[bucket] > start) {
-          rows.accept(
-              new GenericInternalRow(
-                  new Object[] {bucket, sorted.toBlock(start, positions[bucket])}));
+          rows.accept(SparkInternals.row(bucket, sorted.toBlock(start, positions[bucket])));
         }
       }
     }

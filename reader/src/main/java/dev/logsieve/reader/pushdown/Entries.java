@@ -1,6 +1,6 @@
 package dev.logsieve.reader.pushdown;
 
-import dev.logsieve.reader.spark.SparkInternals;
+import dev.logsieve.reader.spark.CompactRows;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -71,7 +71,7 @@ final class Entries {
   /** Each row holds until the entries change. */
   void forEachRow(int columns, Consumer<InternalRow> rows) {
     for (int entry = 0; entry < size; entry += length(entry)) {
-      rows.accept(SparkInternals.compactRow(columns, words, entry + FLAGS, length(entry) - FLAGS));
+      rows.accept(CompactRows.view(columns, words, entry + FLAGS, length(entry) - FLAGS));
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.logsieve.reader.pushdown;
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.scan.Cell;
+import dev.logsieve.reader.spark.CompactRows;
 import java.util.stream.IntStream;
 
 /** Writes the current record as the partial aggregate of a group with only that record. */
@@ -44,8 +45,7 @@ final class EntryWriter {
         nulls |= 1L << column;
       } else if (key.kind == Cell.Kind.TEXT) {
         Slice text = key.text();
-        word =
-            (((long) Long.BYTES * (end - entry - Entries.FLAGS)) << Integer.SIZE) | text.length();
+        word = CompactRows.textWord(end - entry - Entries.FLAGS, text.length());
         hash = writeText(text, entries, end, hash);
         end += (text.length() + Long.BYTES - 1) / Long.BYTES;
       } else {

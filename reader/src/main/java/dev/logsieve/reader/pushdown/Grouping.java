@@ -1,13 +1,13 @@
 package dev.logsieve.reader.pushdown;
 
 import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -69,7 +69,7 @@ public record Grouping(List<Formula> keys, List<Total> totals) implements Serial
 
   /** The one row of a grouping with no keys, if there is no record. */
   InternalRow totalsOfNothing() {
-    return new GenericInternalRow(
+    return SparkInternals.row(
         totals.stream().map(total -> total.function == Function.COUNT ? 0L : null).toArray());
   }
 }

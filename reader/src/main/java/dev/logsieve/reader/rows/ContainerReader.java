@@ -7,14 +7,15 @@ import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.DecodedRow;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -84,15 +85,15 @@ public final class ContainerReader extends ValueReader {
     }
   }
 
-  private GenericArrayData array(byte[] bytes) throws Rejection {
+  private ArrayData array(byte[] bytes) throws Rejection {
     List<@Nullable Object> elements = new ArrayList<>();
     for (Children children = new Children(bytes, field.start()); children.next(); ) {
       elements.add(element(bytes, children.start(), children.end()));
     }
-    return new GenericArrayData(elements.toArray());
+    return SparkInternals.array(elements.toArray());
   }
 
-  private ArrayBasedMapData map(byte[] bytes) throws Rejection {
+  private MapData map(byte[] bytes) throws Rejection {
     // The last duplicate wins, so no value is judged until all keys are known.
     Map<UTF8String, int[]> spans = new LinkedHashMap<>();
     try {
@@ -107,8 +108,7 @@ public final class ContainerReader extends ValueReader {
     for (int[] span : spans.values()) {
       elements.add(element(bytes, span[0], span[1]));
     }
-    return new ArrayBasedMapData(
-        new GenericArrayData(spans.keySet().toArray()), new GenericArrayData(elements.toArray()));
+    return SparkInternals.map(spans.keySet().toArray(), elements.toArray());
   }
 
   /** A copy, since the next element reuses the reader's buffers. */

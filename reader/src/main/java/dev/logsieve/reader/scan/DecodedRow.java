@@ -1,7 +1,7 @@
 package dev.logsieve.reader.scan;
 
+import dev.logsieve.reader.spark.ViewRow;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -10,13 +10,12 @@ import org.jspecify.annotations.Nullable;
  * The row into which a record is decoded. Spark reads it like any other; logsieve's own steps read
  * its cells.
  */
-public final class DecodedRow extends GenericInternalRow {
+public final class DecodedRow extends ViewRow {
   private static final long serialVersionUID = 1;
 
   private final transient Cell[] cells;
 
   public DecodedRow(StructType schema) {
-    super(0);
     cells =
         Stream.of(schema.fields()).map(field -> new Cell(field.dataType())).toArray(Cell[]::new);
   }

@@ -9,10 +9,10 @@ import dev.logsieve.reader.scan.Accounting;
 import dev.logsieve.reader.scan.DecodedRow;
 import dev.logsieve.reader.scan.Reject;
 import dev.logsieve.reader.scan.SplitAccount;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -66,13 +66,11 @@ record RejectRows(ColumnProjection projection, boolean keep) implements Accounti
 
   /** Going through a String puts U+FFFD for bytes that are not UTF-8. */
   private static InternalRow describe(Reject reject) {
-    return new GenericInternalRow(
-        new Object[] {
-          UTF8String.fromString(reject.file()),
-          reject.offset(),
-          UTF8String.fromString(reject.rejection().reason().label()),
-          UTF8String.fromString(reject.rejection().detail()),
-          UTF8String.fromString(reject.raw().toString())
-        });
+    return SparkInternals.row(
+        UTF8String.fromString(reject.file()),
+        reject.offset(),
+        UTF8String.fromString(reject.rejection().reason().label()),
+        UTF8String.fromString(reject.rejection().detail()),
+        UTF8String.fromString(reject.raw().toString()));
   }
 }

@@ -3,6 +3,7 @@ package dev.logsieve.reader.spark;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.InputFileBlockHolder;
@@ -11,14 +12,20 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.storage.StorageUtils;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every call that the reader makes into classes which Spark does not promise to keep. Spark's own
@@ -112,10 +119,21 @@ public final class SparkInternals {
     return CatalystTypeConverters.convertToCatalyst(value);
   }
 
-  /** A view of one of Spark's compact rows, which lies in some of an array's words. */
-  public static InternalRow compactRow(int columns, long[] words, int start, int length) {
-    UnsafeRow row = new UnsafeRow(columns);
-    row.pointTo(words, Platform.LONG_ARRAY_OFFSET + (long) Long.BYTES * start, Long.BYTES * length);
-    return row;
+  /** This method and the next three take values in Spark's internal form, and keep the arrays. */
+  public static InternalRow row(@Nullable Object... values) {
+    return new GenericInternalRow(values);
+  }
+
+  public static ArrayData array(Object[] elements) {
+    return new GenericArrayData(elements);
+  }
+
+  public static MapData map(Object[] keys, Object[] values) {
+    return new ArrayBasedMapData(array(keys), array(values));
+  }
+
+  /** Adds a last column to each row. A result holds until the next call. */
+  public static UnaryOperator<InternalRow> appending(Object value) {
+    return new JoinedRow().withRight(row(value))::withLeft;
   }
 }

@@ -5,6 +5,7 @@ import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.spark.CompactRows;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,8 +20,6 @@ import net.jpountz.lz4.LZ4BlockOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 
@@ -75,8 +74,7 @@ public record Spool(
 
   private final class TaskWriter implements Writer {
     private final long[][] own = splits.value();
-    private final UnsafeProjection compact = UnsafeProjection.create(schema);
-    private final byte[] copyBuffer = new byte[4096];
+    private final CompactRows compact = new CompactRows(schema);
     private final List<WrittenFile> files = new ArrayList<>();
     private DataOutputStream stream = new DataOutputStream(OutputStream.nullOutputStream());
     private String name = "";
@@ -96,9 +94,7 @@ public record Spool(
           if (record.splitOffset() >= end) {
             moveTo(read.file(), record.splitOffset());
           }
-          UnsafeRow bytes = compact.apply(row);
-          stream.writeInt(bytes.getSizeInBytes());
-          bytes.writeToStream(stream, copyBuffer);
+          compact.write(row, stream);
           rows++;
         } catch (IOException failure) {
           throw new UncheckedIOException(failure);

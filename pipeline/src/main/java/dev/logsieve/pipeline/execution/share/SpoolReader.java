@@ -8,6 +8,7 @@ import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.scan.BatchScan;
+import dev.logsieve.reader.spark.CompactRows;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -20,7 +21,6 @@ import net.jpountz.lz4.LZ4BlockInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
@@ -31,7 +31,7 @@ public final class SpoolReader implements PartitionReader<InternalRow> {
   private final Spool spool;
   private final List<Split> splits;
   private final Iterator<String> files;
-  private final UnsafeRow row;
+  private InternalRow row = InternalRow.empty();
   private byte[] bytes = new byte[0];
   private @Nullable DataInputStream stream;
 
@@ -54,7 +54,6 @@ public final class SpoolReader implements PartitionReader<InternalRow> {
     this.spool = spool;
     this.splits = splits;
     this.files = files.iterator();
-    this.row = new UnsafeRow(spool.schema().size());
   }
 
   /**
@@ -89,7 +88,7 @@ public final class SpoolReader implements PartitionReader<InternalRow> {
       if (length >= 0) {
         bytes = length > bytes.length ? new byte[length + length / 4] : bytes;
         stream.readFully(bytes, 0, length);
-        row.pointTo(bytes, length);
+        row = CompactRows.view(spool.schema().size(), bytes, length);
         return true;
       }
       if (length == Spool.END) {

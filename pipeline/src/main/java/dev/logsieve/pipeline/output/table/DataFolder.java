@@ -8,6 +8,7 @@ import dev.logsieve.pipeline.output.write.WrittenFile;
 import dev.logsieve.pipeline.output.write.parquet.FileColumns;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
 import dev.logsieve.pipeline.output.write.parquet.RowGroupWriter;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.MapUtils;
@@ -40,8 +42,6 @@ import org.apache.iceberg.shaded.org.apache.parquet.format.converter.ParquetMeta
 import org.apache.iceberg.util.LocationUtil;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
@@ -127,11 +127,10 @@ record DataFolder(
   public NewFile create(String name, InternalRow partition) throws IOException {
     String file = folder + "/" + name + parquet.extension();
     RowGroupWriter writer = parquet.writeTo(files.create(file));
-    JoinedRow dated =
-        new JoinedRow().withRight(new GenericInternalRow(new Object[] {(int) date.toEpochDay()}));
+    UnaryOperator<InternalRow> dated = SparkInternals.appending((int) date.toEpochDay());
     return new NewFile(
         writer,
-        row -> writer.write(dated.withLeft(row)),
+        row -> writer.write(dated.apply(row)),
         () ->
             new File(
                 DataFiles.builder(spec)

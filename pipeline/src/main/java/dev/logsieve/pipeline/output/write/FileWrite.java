@@ -4,6 +4,7 @@ import dev.logsieve.pipeline.output.write.format.RowWriter;
 import dev.logsieve.pipeline.spark.InternalRows;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
@@ -20,7 +21,6 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CollectionAccumulator;
@@ -129,7 +129,7 @@ public record FileWrite(FileTarget target, StructType schema, int[] partitions, 
     private FileTarget.NewFile nextFile(InternalRow row) throws IOException {
       finish();
       partition =
-          new GenericInternalRow(
+          SparkInternals.row(
                   IntStream.of(partitions).mapToObj(column -> value(row, column)).toArray())
               .copy();
       file =

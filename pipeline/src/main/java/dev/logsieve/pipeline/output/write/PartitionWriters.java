@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.reader.spark.CompactRows;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
@@ -16,8 +17,6 @@ import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +47,7 @@ public final class PartitionWriters implements Closeable {
   /** Reused for every lookup, and copied only for a new partition. */
   private final List<Object> key;
 
-  private @Nullable UnsafeProjection compact;
+  private @Nullable CompactRows compact;
   private long rows;
   private long heldBytes;
   private long writerBytes;
@@ -76,7 +75,7 @@ public final class PartitionWriters implements Closeable {
   }
 
   private static final class Partition {
-    private List<UnsafeRow> held = new ArrayList<>();
+    private List<InternalRow> held = new ArrayList<>();
     private FileWrite.@Nullable TaskWriter writer;
     private long heldBytes;
     private boolean hadFile;
@@ -142,11 +141,11 @@ public final class PartitionWriters implements Closeable {
   }
 
   private void hold(Partition partition, InternalRow row) throws IOException {
-    compact = compact == null ? UnsafeProjection.create(write.schema()) : compact;
-    UnsafeRow copy = compact.apply(row).copy();
+    compact = compact == null ? new CompactRows(write.schema()) : compact;
+    InternalRow copy = compact.copy(row);
     partition.held.add(copy);
-    partition.heldBytes += copy.getSizeInBytes() + OVERHEAD_BYTES;
-    heldBytes += copy.getSizeInBytes() + OVERHEAD_BYTES;
+    partition.heldBytes += CompactRows.bytesOf(copy) + OVERHEAD_BYTES;
+    heldBytes += CompactRows.bytesOf(copy) + OVERHEAD_BYTES;
     if (partition.heldBytes >= (partition.hadFile ? limits.laterFile : limits.firstFile)) {
       startFile(partition);
     } else if (heldBytes + (long) OVERHEAD_BYTES * partitions.size() > limits.memory / 2) {

@@ -1,15 +1,14 @@
 package dev.logsieve.pipeline.output.write.format;
 
 import dev.logsieve.reader.json.Slice;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import dev.logsieve.reader.spark.ViewRow;
 
 /** A row of one BINARY column that is a view of some bytes. A text file takes them with no copy. */
-public final class BytesRow extends GenericInternalRow {
+public final class BytesRow extends ViewRow {
   private static final long serialVersionUID = 1;
   final transient Slice bytes;
 
   public BytesRow(Slice bytes) {
-    super((Object[]) null);
     this.bytes = bytes;
   }
 
