@@ -19,6 +19,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.logsieve</groupId>
+      <artifactId>logsieve-examples</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.logsieve</groupId>
       <artifactId>logsieve</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -3,6 +3,9 @@ package dev.logsieve.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.cli.Cli;
+import dev.logsieve.examples.parse.ParseDataFrame;
+import dev.logsieve.examples.parse.ParseDataset;
+import dev.logsieve.examples.parse.ParseRdd;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Abort;
@@ -13,9 +16,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,7 +62,6 @@ class ExamplesTest {
       delimiter = '|',
       textBlock =
           """
-          parse     | Parse     | access | ingest    | --partition-by=day(time) AS dt | --format=parquet
           intersect | Intersect | crawl  | intersect | --list=LIST                    | --format=parquet
           aggregate | Aggregate | access | aggregate | --group-by=host                | --metrics=count(*) AS requests, sum(bytes) AS bytes
           """)
@@ -96,5 +103,38 @@ class ExamplesTest {
                 .get("arms")
                 .findValuesAsText("result"))
         .containsExactly("equal", "equal", "equal", "equal");
+  }
+
+  @Test
+  void allFourParsersGiveTheSameRowsAndKeepABadLine() throws IOException {
+    SparkSession spark = ENGINE.spark();
+    List<String> bad =
+        List.of(
+            "{\"url\":\"cut",
+            "plain text",
+            "{\"status\":\"OK\"}",
+            "{\"bytes\":1.5}",
+            "{\"time\":\"soon\"}");
+    Dataset<String> lines =
+        spark.createDataset(
+            ListUtils.union(
+                List.of(
+                    "{\"time\":\"2026-12-30T10:00:00.250+01:00\",\"url\":\"/a\",\"status\":200,\"bytes\":9,\"more\":[]}",
+                    "{\"url\":null}"),
+                bad),
+            Encoders.STRING());
+    lines.createOrReplaceTempView("lines");
+    for (Dataset<Row> parsed :
+        List.of(
+            ParseRdd.parse(spark, lines.javaRDD()),
+            ParseDataFrame.parse(lines),
+            ParseDataset.parse(lines).select("time", "url", "status", "bytes", "badLine"),
+            spark.sql(Files.readString(Path.of("examples/parse.sql"))))) {
+      assertThat(parsed.collectAsList().stream().map(row -> row.mkString(" ")))
+          .containsExactlyElementsOf(
+              ListUtils.union(
+                  List.of("2026-12-30T09:00:00.250Z /a 200 9 null", "null null null null null"),
+                  bad.stream().map(line -> "null null null null " + line).toList()));
+    }
   }
 }

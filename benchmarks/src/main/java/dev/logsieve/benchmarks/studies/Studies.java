@@ -40,7 +40,8 @@ public final class Studies implements Callable<Integer> {
           new CodegenStudy(),
           new AdaptiveStudy(),
           new TpcDsStudy(),
-          new IntersectionStudy());
+          new IntersectionStudy(),
+          new ParsingStudy());
 
   /** The RDD API reads local files in blocks of 32 MiB. This is the size of HDFS's. */
   private static final Map<String, String> SPARK =

@@ -1,49 +1,68 @@
 package dev.logsieve.examples.parse;
 
-import static org.apache.spark.sql.functions.lit;
-
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.util.function.Function;
-import org.apache.spark.api.java.function.MapFunction;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import java.sql.Timestamp;
+import java.util.Iterator;
+import java.util.Objects;
+import org.apache.commons.collections4.IteratorUtils;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.Encoders;
-import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Adds each request's day with the Dataset API. Each row becomes a typed object, and back. */
-public final class ParseDataset implements Function<Dataset<Row>, Dataset<Row>> {
-  @Override
-  public Dataset<Row> apply(Dataset<Row> logs) {
-    Encoder<Request> encoder = Encoders.bean(Request.class);
-    return logs.withColumn("dt", lit(null).cast("date"))
-        .as(encoder)
-        .map((MapFunction<Request, Request>) ParseDataset::withDay, encoder)
-        // A bean's columns come out in alphabetical order.
-        .select("time", "url", "status", "bytes", "dt");
+/**
+ * Parses JSON from text with the Dataset API. The class {@link Request} is the schema, for Jackson
+ * and for Spark, so there is no inference pass. A bad line becomes a request with only {@code
+ * badLine}.
+ */
+public final class ParseDataset {
+  private ParseDataset() {}
+
+  /** The columns of a bean are in alphabetical order. */
+  public static Dataset<Request> parse(Dataset<String> lines) {
+    return lines.mapPartitions(
+        (MapPartitionsFunction<String, Request>) ParseDataset::parsePartition,
+        Encoders.bean(Request.class));
   }
 
-  private static Request withDay(Request request) {
-    Instant time = request.getTime();
-    request.setDt(time == null ? null : LocalDate.ofInstant(time, ZoneOffset.UTC));
-    return request;
+  private static Iterator<Request> parsePartition(Iterator<String> lines) {
+    ObjectReader parser =
+        new ObjectMapper()
+            .readerFor(Request.class)
+            .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .withoutFeatures(
+                DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                DeserializationFeature.ACCEPT_FLOAT_AS_INT);
+    return IteratorUtils.transformedIterator(lines, line -> parseLine(parser, line));
+  }
+
+  private static Request parseLine(ObjectReader parser, String line) {
+    try {
+      return Objects.requireNonNullElseGet(parser.readValue(line), Request::new);
+    } catch (JsonProcessingException bad) {
+      Request request = new Request();
+      request.setBadLine(line);
+      return request;
+    }
   }
 
   /** Spark needs getters and setters, and boxed numbers where a field may be missing. */
   public static final class Request {
-    private @Nullable Instant time;
+    // Jackson keeps the milliseconds of this type. Its module for java.time would keep more.
+    private @Nullable Timestamp time;
     private @Nullable String url;
     private @Nullable Integer status;
     private @Nullable Long bytes;
-    private @Nullable LocalDate dt;
+    private @Nullable String badLine;
 
-    public @Nullable Instant getTime() {
+    public @Nullable Timestamp getTime() {
       return time;
     }
 
-    public void setTime(@Nullable Instant time) {
+    public void setTime(@Nullable Timestamp time) {
       this.time = time;
     }
 
@@ -71,12 +90,12 @@ public final class ParseDataset implements Function<Dataset<Row>, Dataset<Row>> 
       this.bytes = bytes;
     }
 
-    public @Nullable LocalDate getDt() {
-      return dt;
+    public @Nullable String getBadLine() {
+      return badLine;
     }
 
-    public void setDt(@Nullable LocalDate dt) {
-      this.dt = dt;
+    public void setBadLine(@Nullable String badLine) {
+      this.badLine = badLine;
     }
   }
 }
