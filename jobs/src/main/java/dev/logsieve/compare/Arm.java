@@ -15,6 +15,14 @@ public interface Arm {
     return false;
   }
 
+  /**
+   * What sets the arm apart, other than its plan. Two arms with equal variants and equal plans have
+   * run the same code.
+   */
+  default Object variant() {
+    return name();
+  }
+
   /** Runs once, from nothing, keeping all its files in a new folder. */
   ArmRun run(Path folder) throws IOException;
 }

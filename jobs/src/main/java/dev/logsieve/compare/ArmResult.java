@@ -8,14 +8,20 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** All that is known of one arm, as the rounds go by. */
 public final class ArmResult {
+  /** The numbers by which Spark tells columns and steps apart, which differ in every run. */
+  private static final Pattern IDS = Pattern.compile("#\\d+|plan_id=\\d+");
+
   final String name;
   final String description;
   final boolean baseline;
+  private final Object variant;
 
   /** Of each timed run, in order. */
   final List<Measurements> runs = new ArrayList<>();
@@ -25,13 +31,15 @@ public final class ArmResult {
 
   long rows;
   String plan = "";
+  Optional<String> scanWork = Optional.empty();
   @Nullable Difference difference;
   @Nullable Throwable failure;
 
-  ArmResult(String name, String description, boolean baseline) {
-    this.name = name;
-    this.description = description;
-    this.baseline = baseline;
+  ArmResult(Arm arm) {
+    this.name = arm.name();
+    this.description = arm.description();
+    this.baseline = arm.isBaseline();
+    this.variant = arm.variant();
   }
 
   public String name() {
@@ -41,6 +49,18 @@ public final class ArmResult {
   /** Whether it finished every round with the reference's rows. */
   public boolean agrees() {
     return failure == null && difference == null;
+  }
+
+  /** The arms that ran the same code as this one, which is among them. */
+  List<ArmResult> twins(List<ArmResult> all) {
+    return all.stream()
+        .filter(
+            other -> equals(other) || (agrees() && other.agrees() && code().equals(other.code())))
+        .toList();
+  }
+
+  private List<Object> code() {
+    return List.of(variant, IDS.matcher(plan).replaceAll(""));
   }
 
   List<Double> series(ToDoubleFunction<Measurements> measure) {

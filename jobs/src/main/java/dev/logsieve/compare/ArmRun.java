@@ -10,6 +10,7 @@ import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.pipeline.spark.PlanRecorder;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.Path;
@@ -19,6 +20,7 @@ import org.apache.spark.sql.Row;
 /**
  * One run of an arm. Its rows and its plan are fetched only when asked for, outside the timing.
  *
+ * @param scanWork what the scan did of the job's work
  * @param advice what the measurements suggest
  */
 public record ArmRun(
@@ -26,6 +28,7 @@ public record ArmRun(
     long rowCount,
     Supplier<Dataset<Row>> rows,
     Supplier<String> plan,
+    Optional<String> scanWork,
     List<Advice> advice) {
 
   /** Times the making and writing of a result. */
@@ -40,6 +43,7 @@ public record ArmRun(
           rows,
           () -> ResultReader.read(engine, result.layout(), folder),
           () -> plans.text(result.rows()),
+          Optional.empty(),
           Advisor.advise(measured));
     }
   }

@@ -175,7 +175,9 @@ record ArmSettings(
     }
     Map<String, String> spark = new TreeMap<>(request.settings().spark());
     spark.keySet().retainAll(overrides.keySet());
-    return new JobArm(name, description(), engine, listed, spark);
+    Map<String, List<String>> variant = new TreeMap<>(overrides);
+    variant.remove(RunSettings.STRATEGY.key());
+    return new JobArm(name, description(), engine, listed, variant, spark);
   }
 
   String description() {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.math3.stat.StatUtils;
 
 /** Turns a comparison's outcome into its report. */
@@ -46,7 +47,12 @@ public final class ComparisonReport {
             .map(fact -> new Report.Item(fact.getKey(), fact.getValue()))
             .toList();
     return new Report(
-        comparison.title(), METHOD, List.of(report.section()), items, failures, report.json(facts));
+        comparison.title(),
+        METHOD,
+        List.of(report.section()),
+        items,
+        ListUtils.union(comparison.notes(), failures),
+        report.json(facts));
   }
 
   private Report.Section section() {
@@ -157,7 +163,14 @@ public final class ComparisonReport {
       entry.set("difference", arm.difference == null ? null : Json.tree(arm.difference));
       entry.set("advice", Json.tree(arm.advice.values()));
       entry.set("metrics", Json.tree(arm.runs.stream().map(Measurements::toJson).toList()));
-      entry.put("plan", arm.plan);
+      entry.put("plan", arm.plan).put("scan_work", arm.scanWork.orElse(null));
+      entry.set(
+          "same_plan",
+          Json.tree(
+              arm.twins(comparison.results()).stream()
+                  .map(ArmResult::name)
+                  .filter(other -> !other.equals(arm.name))
+                  .toList()));
     }
     return json;
   }

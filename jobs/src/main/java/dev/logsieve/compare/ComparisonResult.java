@@ -4,6 +4,7 @@ import dev.logsieve.compare.report.Ranking;
 import dev.logsieve.compare.report.Verdict;
 import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.metrics.Measurements;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /**
  * The outcome of a comparison.
@@ -45,13 +47,45 @@ public record ComparisonResult(
     Set<String> eligible = new HashSet<>();
     for (ArmResult result : results) {
       if (result.failure == null) {
-        times.put(result.name, result.series(measure));
+        times.put(result.name, pooled(result.twins(results), measure));
       }
       if (!differ(results) && result.agrees()) {
         eligible.add(result.name);
       }
     }
     return Ranking.of(times, eligible, Ranking.Design.PAIRED);
+  }
+
+  /** Arms that ran the same code differ only by noise, so each gets their mean in every round. */
+  private static List<Double> pooled(
+      List<ArmResult> twins, ToDoubleFunction<Measurements> measure) {
+    return IntStream.range(0, twins.get(0).runs.size())
+        .mapToObj(
+            round ->
+                Ranking.mean(twins.stream().map(arm -> arm.series(measure).get(round)).toList()))
+        .toList();
+  }
+
+  /** Says what the scan did for which arms, and which of them ran the same code. */
+  List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    Map<String, List<String>> byWork = new LinkedHashMap<>();
+    results.forEach(
+        arm ->
+            arm.scanWork.ifPresent(
+                work -> byWork.computeIfAbsent(work, first -> new ArrayList<>()).add(arm.name)));
+    byWork.forEach((work, arms) -> notes.add("For " + String.join(", ", arms) + ": " + work + "."));
+    results.stream()
+        .map(arm -> arm.twins(results).stream().map(ArmResult::name).toList())
+        .filter(names -> names.size() > 1)
+        .distinct()
+        .forEach(
+            names ->
+                notes.add(
+                    "These arms ran the same plan, so they share one rank: "
+                        + String.join(", ", names)
+                        + "."));
+    return notes;
   }
 
   private static boolean differ(List<ArmResult> results) {

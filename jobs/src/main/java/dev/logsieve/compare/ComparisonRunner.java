@@ -52,8 +52,7 @@ public final class ComparisonRunner {
     this.workFolder = workFolder;
     this.approximate = approximate;
     this.progress = progress;
-    arms.forEach(
-        arm -> results.put(arm, new ArmResult(arm.name(), arm.description(), arm.isBaseline())));
+    arms.forEach(arm -> results.put(arm, new ArmResult(arm)));
   }
 
   /** If no arm of logsieve's own can run, this throws what stopped the first. */
@@ -123,6 +122,7 @@ public final class ComparisonRunner {
   private void checkRows(ArmResult result, ArmRun run) {
     result.rows = run.rowCount();
     result.plan = run.plan().get();
+    result.scanWork = run.scanWork();
     if (check == null) {
       check = new RowCheck(run.rows().get(), approximate);
       reference = result.name;

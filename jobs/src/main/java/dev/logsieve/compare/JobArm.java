@@ -21,10 +21,16 @@ import org.apache.hadoop.fs.Path;
 /**
  * One of logsieve's own arms: a job under some settings, in a fresh Spark session each time.
  *
+ * @param variant the settings in which it differs from the other arms, but for its strategy
  * @param spark the Spark settings in which it differs from the other arms
  */
 public record JobArm(
-    String name, String description, Engine engine, ListedRequest listed, Map<String, String> spark)
+    String name,
+    String description,
+    Engine engine,
+    ListedRequest listed,
+    Object variant,
+    Map<String, String> spark)
     implements Arm {
 
   @Override
@@ -50,6 +56,7 @@ public record JobArm(
           outcome.written().rows(),
           () -> ResultReader.read(engine, outcome.layout(), written),
           () -> outcome.job().job().censor(plans.text(outcome.result().orElseThrow().rows())),
+          outcome.job().scanWork(),
           Advisor.advise(measured, outcome));
     }
   }

@@ -12,6 +12,7 @@ import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.pipeline.spark.PlanRecorder;
 import java.io.IOException;
+import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -53,6 +54,12 @@ record StockArm(String name, Engine engine, Job job, Inputs inputs, StockJson.Sc
       plan = job.censor(plans.text(result.rows()));
     }
     Dataset<Row> stored = ResultReader.read(engine, result.layout(), folder);
-    return new ArmRun(measured, stored.count(), () -> stored, () -> plan, Advisor.advise(measured));
+    return new ArmRun(
+        measured,
+        stored.count(),
+        () -> stored,
+        () -> plan,
+        Optional.empty(),
+        Advisor.advise(measured));
   }
 }

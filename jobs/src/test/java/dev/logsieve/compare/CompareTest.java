@@ -201,4 +201,19 @@ class CompareTest extends Sandbox {
             "--arms=logsieve,a")
         .failed(2, "The arm a", "ulr");
   }
+
+  @Test
+  void armsThatRanTheSameCodeShareOneRank() throws IOException {
+    String out =
+        compare("intersect", "--emit=unmatched-records", "--arms=dataframe,sql,rdd", "--runs=2")
+            .succeeded()
+            .out();
+    assertThat(out)
+        .contains("For dataframe, sql: matched inside the scan", "share one rank: dataframe, sql.");
+    JsonNode arms = read("report/compare.json").get("arms");
+    assertThat(arms.get(0).get("ratio")).isEqualTo(arms.get(1).get("ratio"));
+    assertThat(arms.findValues("same_plan"))
+        .map(JsonNode::toString)
+        .containsExactly("[\"sql\"]", "[\"dataframe\"]", "[]");
+  }
 }

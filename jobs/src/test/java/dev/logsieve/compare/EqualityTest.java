@@ -49,7 +49,12 @@ class EqualityTest extends Sandbox {
               .spark()
               .createDataFrame(tamper.apply(new ArrayList<>(rows.collectAsList())), rows.schema());
       return new ArmRun(
-          run.measurements(), run.rowCount(), () -> changed, run.plan(), run.advice());
+          run.measurements(),
+          run.rowCount(),
+          () -> changed,
+          run.plan(),
+          run.scanWork(),
+          run.advice());
     }
   }
 

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Paths;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
@@ -51,6 +52,7 @@ record OwnApplication(String name, Class<?> serializer, Class<?> main, String in
         outcome.rows,
         () -> lab.engine().reader().parquet(Storage.child(folder, ROWS).toString()),
         outcome::plan,
+        Optional.empty(),
         List.of());
   }
 

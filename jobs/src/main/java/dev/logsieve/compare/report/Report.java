@@ -11,7 +11,7 @@ import java.util.List;
  * All that a report shows, as text and numbers ready for the template, and the JSON beside it.
  *
  * @param method how the figures were got
- * @param problems what went wrong or was left out
+ * @param problems what went wrong or was left out, and what else a reader must know
  */
 public record Report(
     String title,
