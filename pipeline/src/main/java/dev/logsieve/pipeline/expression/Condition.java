@@ -3,7 +3,6 @@ package dev.logsieve.pipeline.expression;
 import dev.logsieve.reader.pushdown.Comparison;
 import java.io.Serializable;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +16,14 @@ public record Condition(Term term, Comparison operator, Object value) implements
 
   /** The same test as a Spark expression, given the term's column. */
   public Column on(Column column) {
-    return operator == Comparison.NOT_EQUAL
-        ? column.notEqual(value)
-        : functions.call_function(operator.symbol(), column, functions.lit(value));
+    return switch (operator) {
+      case EQUAL -> column.equalTo(value);
+      case NOT_EQUAL -> column.notEqual(value);
+      case LESS -> column.lt(value);
+      case AT_MOST -> column.leq(value);
+      case GREATER -> column.gt(value);
+      case AT_LEAST -> column.geq(value);
+    };
   }
 
   /** Spark SQL's order for two values of one column. */
