@@ -13,11 +13,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Recognises a list whose ranges of IP addresses lie in two columns. Read from one of them, it
- * would match only one address of each range. A known header decides, however few the ranges are.
- * Under another header most rows must be exact networks, and with none they must look like ranges.
+ * would match only one address of each range. A known header decides, however few the ranges are. X
  */
 final class SplitRanges {
   /** The words of a header that say nothing of its column's role. */
@@ -32,7 +32,14 @@ final class SplitRanges {
   private static final Pattern SIZE_HEADER =
       Pattern.compile("count|size|num(ber)?(of)?(s|es)?|hosts");
   private static final Pattern NUMBER = Pattern.compile("/?(\\d{1,8})(?:\\.0)?");
+
+  /** The two ends of a connection are often near each other, and are no range. */
+  private static final Pattern PEER_HEADER =
+      Pattern.compile(
+          "(?i)src|dst|source|dest|client|server|local|remote|peer|gateway|hop|router|dns");
+
   private static final int SHORTEST_USUAL_LENGTH = 16;
+  private static final int LARGEST_SIZE = 1 << 24;
 
   private SplitRanges() {}
 
@@ -60,20 +67,27 @@ final class SplitRanges {
 
   private static boolean isRangeColumn(
       List<SampleRow> rows, Optional<SampleRow> header, int column, int other) {
-    List<SampleRow> filled = rows.stream().filter(row -> !row.cell(other).isEmpty()).toList();
+    // A placeholder or the length of a single address is no evidence either way.
+    List<SampleRow> filled =
+        rows.stream()
+            .filter(row -> StringUtils.containsAny(row.cell(other), "0123456789"))
+            .filter(row -> number(row.cell(other)) != Byte.SIZE * address(row.cell(column)).length)
+            .toList();
     if (isMost(filled, row -> isNetwork(address(row.cell(column)), row.cell(other)))) {
       return true;
     }
+    Predicate<SampleRow> looksLikeRange =
+        row -> looksLikeRange(address(row.cell(column)), row.cell(other), column < other);
     if (header.isEmpty()) {
-      return isMost(
-          filled,
-          row -> looksLikeRange(address(row.cell(column)), row.cell(other), column < other));
+      return isMost(filled, looksLikeRange);
     }
-    return areRangeHeaders(header.get().cell(column), header.get().cell(other))
-        && (filled.isEmpty()
-            || isMost(
-                filled,
-                row -> address(row.cell(other)).length > 0 || number(row.cell(other)) >= 0));
+    if (areRangeHeaders(header.get().cell(column), header.get().cell(other))) {
+      return filled.isEmpty()
+          || filled.stream()
+              .anyMatch(row -> address(row.cell(other)).length > 0 || number(row.cell(other)) >= 0);
+    }
+    return !PEER_HEADER.matcher(header.get().cell(column) + " " + header.get().cell(other)).find()
+        && isMost(filled, looksLikeRange.and(row -> number(row.cell(other)) < 0));
   }
 
   private static boolean isMost(List<SampleRow> rows, Predicate<SampleRow> test) {
@@ -100,7 +114,8 @@ final class SplitRanges {
     }
     long value = number(cell);
     return value > bits
-        ? value % 256 == 0 && zeros >= Byte.SIZE
+        ? (value % 256 == 0 || Long.bitCount(value) == 1)
+            && zeros >= Math.min(Byte.SIZE, Long.numberOfTrailingZeros(value))
         : value >= 0 && (value >= bits - zeros || cell.startsWith("/"));
   }
 
@@ -118,7 +133,8 @@ final class SplitRanges {
   /** Returns -1 unless the cell is a number that can be a length or a size. */
   private static long number(String cell) {
     Matcher number = NUMBER.matcher(cell);
-    return number.matches() ? Long.parseLong(number.group(1)) : -1;
+    long value = number.matches() ? Long.parseLong(number.group(1)) : -1;
+    return value <= LARGEST_SIZE ? value : -1;
   }
 
   /** Empty unless the cell is one address. */
