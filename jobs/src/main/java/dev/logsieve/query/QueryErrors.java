@@ -80,10 +80,9 @@ final class QueryErrors {
         kind = known.getErrorClass();
         if (code instanceof UserSql sql && known.getQueryContext().length > 0) {
           QueryContext context = known.getQueryContext()[0];
-          fragment =
-              " in "
-                  + StringUtils.substring(
-                      sql.text(), context.startIndex(), context.stopIndex() + 1);
+          String text =
+              StringUtils.substring(sql.text(), context.startIndex(), context.stopIndex() + 1);
+          fragment = text.isEmpty() ? "" : " in " + text;
         }
       }
     }
