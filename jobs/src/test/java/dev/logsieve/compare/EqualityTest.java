@@ -96,7 +96,8 @@ class EqualityTest extends Sandbox {
             Map.of());
     Request request = Request.of(settings, type);
     Arm honest =
-        new JobArm("honest", "", SMALL, ListedRequest.of(ENGINE.storage(), request), Map.of());
+        new JobArm(
+            "honest", "", SMALL, ListedRequest.of(ENGINE.storage(), request), "honest", Map.of());
     List<Arm> arms =
         List.of(
             honest,

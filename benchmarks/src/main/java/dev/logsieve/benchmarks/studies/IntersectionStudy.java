@@ -75,6 +75,7 @@ final class IntersectionStudy implements Study {
         "intersect.filter = " + filter,
         engine,
         ListedRequest.of(engine.storage(), Request.of(settings, IntersectJob.TYPE)),
+        name,
         Map.of());
   }
 
