@@ -30,7 +30,21 @@ final class TarArchive implements Archive {
 
   TarArchive(String name, InputStream bytes) {
     this.name = name;
-    this.source = new BufferedInputStream(bytes, 1 << 16);
+    InputStream buffered = new BufferedInputStream(bytes, 1 << 16);
+    // In a sparse member, the library takes a short read for the end of an extent.
+    this.source =
+        new BlockStream() {
+          @Override
+          public int read(byte[] target, int offset, int length) throws IOException {
+            int count = buffered.readNBytes(target, offset, length);
+            return count == 0 && length > 0 ? -1 : count;
+          }
+
+          @Override
+          public void close() throws IOException {
+            buffered.close();
+          }
+        };
     this.entries =
         new TarArchiveInputStream(source, RECORD_BYTES, RECORD_BYTES, ISO_8859_1.name(), true) {
           // The library also takes the end of the stream, given as null, for the archive's end.

@@ -10,6 +10,7 @@ import dev.logsieve.reader.error.UserException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -398,5 +399,23 @@ class UnpackerTest {
     assertThatThrownBy(() -> read(file))
         .isInstanceOf(UserException.class)
         .hasMessageContaining("cut short");
+  }
+
+  @Test
+  void readsASparseMemberWithSeveralHoles(@TempDir Path folder) throws Exception {
+    Path log = folder.resolve("log");
+    try (RandomAccessFile file = new RandomAccessFile(log.toFile(), "rw")) {
+      for (int part = 0; part < 3; part++) {
+        file.seek(part * 1_000_000L);
+        file.writeBytes("line\n".repeat(70_000));
+      }
+    }
+    assertThat(
+            new ProcessBuilder("tar", "-cSf", "a.tar", "log")
+                .directory(folder.toFile())
+                .start()
+                .waitFor())
+        .isZero();
+    assertThat(read(folder.resolve("a.tar")).endsWith(Files.readString(log))).isTrue();
   }
 }
