@@ -200,4 +200,22 @@ Dec 30 10:00:02 web1 cron[9]: started
     typed("ingest", "n INT, m STRING", "--text-field=m", ANY).succeeded();
     assertRows("{'n':2,'m':null}", "{'n':3,'m':null}");
   }
+
+  @Test
+  void aDocumentThatIsCutInANumberOrAStringIsAReject() throws IOException {
+    String whole = "{'r':[{'m':'whole'}],'count':12}";
+    writeJson("in", "{'count':1" + whole, "{'r':[{'m':'charged 12" + whole + whole);
+    typed("ingest", "m STRING", "--records=.r[].m", "--text-field=m", ANY).succeeded();
+    assertRows("{'m':'whole'}");
+    assertThat(String.join("", rejects("raw")))
+        .contains("charged 12")
+        .containsPattern("(?s)(whole.*){2}");
+  }
+
+  @Test
+  void underAPathALineOfTextIsKeptWhole() throws IOException {
+    write("in", "[INFO] starting\n{\"m\":\"json\"}\n\tat Main\n");
+    typed("ingest", "m STRING", "--records=.", "--text-field=m").succeeded();
+    assertRows("{'m':'[INFO] starting'}", "{'m':'json'}", "{'m':'\\tat Main'}");
+  }
 }

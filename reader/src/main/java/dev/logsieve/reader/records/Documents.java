@@ -97,13 +97,16 @@ final class Documents implements Framing {
 
     record.envelope().truncate(Envelope.Extent.NONE);
     startElement();
-    if (window.peek() == '[' || (window.peek() == '{' && !isText())) {
+    if ((window.peek() == '[' || window.peek() == '{') && !isText()) {
       return enterValue();
     }
     // Brackets in a string can seem to end a damaged value. This is then the rest of that value.
-    if (record.problem() != null && record.offset() + record.length() == window.offset()) {
+    if ((record.problem() != null && record.offset() + record.length() == window.offset())
+        || (!JsonStream.canStartValue(window.peek()) && indent() < 0)) {
       return unexpected();
     }
+    window.position -= Math.max(0, indent());
+    window.mark();
     window.toLineEnd();
     ranOut = window.position == window.filled;
     long length = window.markedLength() - (window.behind(1) == '\r' ? 1 : 0);
@@ -111,11 +114,24 @@ final class Documents implements Framing {
     return true;
   }
 
-  /** Whether the brace at the position opens a line of text, such as { port: 3000 }. */
+  /**
+   * How many spaces and tabs lie between the line's start and the position, or -1 if anything else
+   * does.
+   */
+  private int indent() {
+    int count = 0;
+    while (count < Window.BEHIND - 1
+        && (window.behind(count + 1) == ' ' || window.behind(count + 1) == '\t')) {
+      count++;
+    }
+    return window.behind(count + 1) == '\n' || window.offset() == count ? count : -1;
+  }
+
+  /** Whether the bracket at the position opens a line of text, such as { port: 3000 } or [INFO]. */
   private boolean isText() throws IOException {
-    return record.takesText()
-        && window.peek(Brackets.afterBrace(window)) > ' '
-        && !Brackets.beginsObject(window);
+    int next = record.takesText() ? window.peek(Brackets.afterBrace(window)) : -1;
+    return next > ' '
+        && (window.peek() == '{' ? !Brackets.beginsObject(window) : "{\"[]".indexOf(next) < 0);
   }
 
   private void startElement() {
@@ -221,6 +237,13 @@ final class Documents implements Framing {
     if (first == '{' && isNextDocument()) {
       window.position = window.mark;
       return cutShort();
+    }
+    // The next document's first quote can seem to close a string that was cut short.
+    if (first == '"'
+        && window.behind(2) == '{'
+        && window.peek() >= 0
+        && ",]} \t\r\n".indexOf(window.peek()) < 0) {
+      return unexpected();
     }
     long length = window.markedLength();
     Slice value = beginRecord(length);

@@ -70,7 +70,10 @@ final class JsonStream {
    */
   boolean skipValue() throws IOException {
     if ("{[\"".indexOf(window.peek()) < 0) {
-      while (canStartValue(window.peek()) && !Brackets.isSpace(window.peek())) {
+      // The next document may be glued to a number that was cut short.
+      while (canStartValue(window.peek())
+          && !Brackets.isSpace(window.peek())
+          && window.peek() != '{') {
         window.position++;
       }
       return true;
