@@ -17,7 +17,8 @@ import org.apache.commons.lang3.StringUtils;
 
 /**
  * Recognises a list whose ranges of IP addresses lie in two columns. Read from one of them, it
- * would match only one address of each range. A known header decides, however few the ranges are. X
+ * would match only one address of each range. A known header decides, however few the ranges are.
+ * Otherwise most rows must look like ranges.
  */
 final class SplitRanges {
   /** The words of a header that say nothing of its column's role. */
