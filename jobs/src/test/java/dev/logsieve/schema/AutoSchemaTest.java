@@ -246,4 +246,24 @@ class AutoSchemaTest extends EveryStrategy {
         .contains("1")
         .doesNotContain("2");
   }
+
+  @Test
+  void theEnvelopeFollowsTheRulesForNullsAndForKeysThatAreData() throws Exception {
+    ingest(1, "{'r':[{'n':1}],'next':null}", "--records=.r[]");
+    String users =
+        IntStream.range(0, 60).mapToObj(n -> "'u" + n + "':1").collect(joining(",", "{", "}"));
+    ingest(2, "{'r':[{'n':1},{'n':2}],'next':900,'users':" + users + "}", "--records=.r[]");
+    assertThat(columns(2)).contains("_envelope STRUCT<next: BIGINT, users: MAP<STRING, STRING>>");
+  }
+
+  @Test
+  void aContainersTimeDoesNotFollowTheApplicationsPattern() throws Exception {
+    ingest(
+        1,
+        "2026-12-30T10:00:00.5Z stdout F {'ts':'29.12.2026 10:00'}",
+        "--records=cri",
+        "--set=input.timestamp-format=dd.MM.uuuu HH:mm",
+        "--partition-by=day(_envelope.time) AS dt, day(ts) AS own");
+    assertThat(folder.resolve("t/d=1/dt=2026-12-30/own=2026-12-29")).exists();
+  }
 }

@@ -33,6 +33,9 @@ public final class AutoSchema {
    */
   private final Set<String> takenPaths = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
+  /** How many nested leaves an envelope may add when the records have used up theirs. */
+  private static final int ROOM_FOR_ENVELOPE = 100;
+
   private final Predicate<String> isReserved;
   private StructType columns = new StructType();
 
@@ -67,7 +70,7 @@ public final class AutoSchema {
     for (StructField field : more.fields()) {
       String path = parent + field.name();
       StructField same = fields.get(field.name());
-      long room = path.equals(RecordFormat.ENVELOPE) ? Long.MAX_VALUE : most;
+      long room = path.equals(RecordFormat.ENVELOPE) ? most + ROOM_FOR_ENVELOPE : most;
       boolean hasRoom = (parent.isEmpty() ? fields.size() : nestedLeaves) < room;
       if (same != null || (!field.name().isEmpty() && hasRoom && take(path))) {
         Optional<DataType> merged =

@@ -40,6 +40,10 @@ public record TimeFormat(
     return new TimeFormat(zone, true, pattern, zoneOption, patternOption);
   }
 
+  public TimeFormat withoutPattern() {
+    return new TimeFormat(zone, requiresZone, null, zoneOption, patternOption);
+  }
+
   /** Is called for each time that names no zone. */
   void checkZoneIsOptional() {
     if (requiresZone) {

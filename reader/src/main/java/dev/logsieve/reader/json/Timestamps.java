@@ -71,6 +71,11 @@ public final class Timestamps {
     return isoDay(text.bytes(), text.start());
   }
 
+  /** Whether the text begins as a container runtime writes a time: 2026-12-31T. */
+  public static boolean isIso(Slice text) {
+    return startsWithIsoDate(text) && text.hasAt(text.start() + 10, "t");
+  }
+
   /** Microseconds since 1970. Finer digits are dropped. */
   public long parseMicros(Slice text) throws Rejection {
     if (pattern != null) {

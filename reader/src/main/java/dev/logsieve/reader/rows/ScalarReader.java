@@ -10,6 +10,7 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.json.Timestamps;
+import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.scan.Cell;
 import java.math.BigDecimal;
 import java.util.Locale;
@@ -18,6 +19,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.NumericType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads numbers, booleans, dates and times, quoted or not, in all their forms. It parses a value
@@ -36,6 +38,9 @@ final class ScalarReader extends ValueReader {
   }
 
   final Timestamps times;
+
+  /** For the time that Docker or CRI writes, which does not follow the application's pattern. */
+  private final @Nullable Timestamps runtimeTimes;
 
   private final Kind kind;
   private final DecimalType decimal;
@@ -59,6 +64,10 @@ final class ScalarReader extends ValueReader {
             ? Kind.DECIMAL
             : Kind.valueOf(type.typeName().toUpperCase(Locale.ROOT));
     this.times = format.times().parser();
+    this.runtimeTimes =
+        format.times().pattern() != null && field.path().equals(RecordFormat.ENVELOPE + ".time")
+            ? format.times().withoutPattern().parser()
+            : null;
     this.takesOnlyPlainNumbers = format.isGuessed() && type instanceof NumericType;
     this.isInMongoDate = MongoDates.isInsideOne(field);
   }
@@ -77,6 +86,8 @@ final class ScalarReader extends ValueReader {
       Slice value = isNull(bytes) ? null : text.scalar(bytes, field);
       if (value == null || JsonText.isPlaceholder(value) || isOtherNull(value)) {
         parsed.setNull();
+      } else if (kind == Kind.TIMESTAMP && runtimeTimes != null && Timestamps.isIso(value)) {
+        parsed.setBits(runtimeTimes.parseMicros(value));
       } else if (kind == Kind.TIMESTAMP && isInMongoDate) {
         parsed.setBits(mongo.parseInner(bytes, field.start(), field.end()));
       } else if (kind == Kind.TIMESTAMP && bytes[field.start()] == '{') {

@@ -47,6 +47,7 @@ final class InferredType {
   private final Map<String, InferredType> members = new LinkedHashMap<>();
   private @Nullable InferredType element;
   private @Nullable InferredType attached;
+  private boolean keepsAttached;
   private long occurrences;
   private boolean isObject;
   private boolean isArray;
@@ -99,13 +100,18 @@ final class InferredType {
   }
 
   /** Returns a field for the values that lie outside the records. It is not yet a member. */
-  InferredType outsideField(String key) {
-    return new InferredType(
-        new Tree(tree.times, tree.latestEpoch), key, meaning.member(key), level + 1);
+  InferredType outsideField(String key, TimeFormat times) {
+    return new InferredType(new Tree(times, tree.latestEpoch), key, meaning.member(key), level + 1);
   }
 
-  /** Adds such a field as the last member, in place of the records' own of that name. */
-  void attach(InferredType outside) {
+  /**
+   * Adds such a field as the last member, in place of the records' own of that name.
+   *
+   * @param mayHaveMore whether the input may have values that were not seen. The field then needs a
+   *     column even if it was only null, since nothing else would read it.
+   */
+  void attach(InferredType outside, boolean mayHaveMore) {
+    keepsAttached = mayHaveMore;
     members.keySet().removeIf(outside.name::equalsIgnoreCase);
     members.put(outside.name, outside);
     attached = outside;
@@ -316,7 +322,9 @@ final class InferredType {
               .filter(
                   member ->
                       member.canBeAField()
-                          && (withNulls || member.hasValue() || member == attached))
+                          && (withNulls
+                              || member.hasValue()
+                              || (member == attached && keepsAttached)))
               .map(
                   member ->
                       DataTypes.createStructField(member.name, typeOf(member, withNulls), true))

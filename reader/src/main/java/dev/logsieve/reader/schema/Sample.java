@@ -2,6 +2,7 @@ package dev.logsieve.reader.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.reader.files.Fingerprint;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Parallel;
 import dev.logsieve.reader.files.Split;
@@ -15,6 +16,7 @@ import dev.logsieve.reader.json.RejectReason;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.records.RecordForm;
 import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.records.Records;
 import java.io.IOException;
@@ -40,6 +42,7 @@ final class Sample {
   final InferredType fields;
   private final InferredType envelope;
   private final Field scannedEnvelope;
+  private long lastEnvelope;
   long bytes;
   long records;
   long badRecords;
@@ -67,7 +70,10 @@ final class Sample {
     this.format = format;
 
     this.fields = InferredType.root(times, latestEpoch);
-    this.envelope = fields.outsideField(RecordFormat.ENVELOPE);
+    this.envelope =
+        fields.outsideField(
+            RecordFormat.ENVELOPE,
+            format.form() instanceof RecordForm.Named ? times.withoutPattern() : times);
     this.scannedEnvelope = scanner.root().child(RecordFormat.ENVELOPE);
   }
 
@@ -101,10 +107,10 @@ final class Sample {
         }
       }
     }
-    if (format.form().hasEnvelope() && whole.records > 0) {
-      whole.fields.attach(whole.envelope);
-    }
     whole.isWhole = !cannotFit && whole.unfinished.isEmpty();
+    if (format.form().hasEnvelope() && whole.records > 0) {
+      whole.fields.attach(whole.envelope, !whole.isWhole);
+    }
     return whole;
   }
 
@@ -178,7 +184,7 @@ final class Sample {
     if (problem == null && !record.isBlank()) {
       fields.observe(record.bytes(), JsonSyntax.skipSpace(record.bytes(), record.start()));
       if (format.form().hasEnvelope() && scannedEnvelope.isPresent()) {
-        envelope.observe(record.bytes(), scannedEnvelope.start());
+        observeEnvelope(record);
       }
       if (Bytes.isUtf8(record.bytes(), record.start(), record.end())) {
         records++;
@@ -192,6 +198,20 @@ final class Sample {
             (source.name() + ": " + problem.detail() + ". " + source.cause(problem))
                 .stripTrailing();
       }
+    }
+  }
+
+  /** Takes an envelope once for all its records, so that a key which is data occurs only once. */
+  private void observeEnvelope(JsonRecord record) {
+    long hash =
+        Fingerprint.hash(
+                record.bytes(),
+                scannedEnvelope.start(),
+                scannedEnvelope.end() - scannedEnvelope.start())
+            + record.splitOffset();
+    if (hash != lastEnvelope) {
+      lastEnvelope = hash;
+      envelope.observe(record.bytes(), scannedEnvelope.start());
     }
   }
 
