@@ -44,7 +44,8 @@ class ArchitectureTest {
     "pipeline.output.write, reader pipeline.engine pipeline.spark",
     "pipeline.output.record, reader pipeline.error",
     "pipeline.output, reader pipeline.console pipeline.engine pipeline.error pipeline.spark",
-    "pipeline.scan, reader pipeline.engine pipeline.expression pipeline.ledger pipeline.settings",
+    "pipeline.scan, reader pipeline.engine pipeline.expression pipeline.ledger pipeline.settings"
+        + " pipeline.spark",
     "ingest, reader pipeline",
     "aggregate, reader pipeline",
     "intersect, reader pipeline",

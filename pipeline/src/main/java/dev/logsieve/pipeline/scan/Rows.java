@@ -1,8 +1,8 @@
 package dev.logsieve.pipeline.scan;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.spark.InternalRows;
 import dev.logsieve.reader.scan.BatchScan;
-import dev.logsieve.reader.scan.ScanRdd;
 import dev.logsieve.reader.scan.ScanTable;
 import dev.logsieve.reader.spark.SparkInternals;
 import org.apache.spark.api.java.JavaRDD;
@@ -32,7 +32,6 @@ public record Rows(Engine engine, BatchScan scan) {
 
   /** The rows with no conversion. Each is valid only until {@code mapper} returns. */
   public <T> JavaRDD<T> rdd(Function<InternalRow, T> mapper) {
-    return ScanRdd.of(engine.context(), scan.tasks(), scan.readers(), mapper)
-        .setName("scan " + scan.name());
+    return InternalRows.rdd(dataFrame()).map(mapper).setName("scan " + scan.name());
   }
 }

@@ -15,7 +15,6 @@ import dev.logsieve.reader.scan.Accounting;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.ReaderFactory;
-import dev.logsieve.reader.scan.ScanRdd;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.util.List;
@@ -102,7 +101,12 @@ public final class Scan {
     check.checkSoFar();
     List<ScanTask> unread = unread();
     if (!unread.isEmpty()) {
-      ScanRdd.of(engine.context(), unread, rows.scan().readers(), row -> true).count();
+      BatchScan all = rows.scan();
+      new Rows(
+              engine,
+              new BatchScan(all.name(), all.readSchema(), unread, all.readers(), all.sizeInBytes()))
+          .rdd(row -> true)
+          .count();
       check.checkSoFar();
     }
     if (!unread().isEmpty()) {

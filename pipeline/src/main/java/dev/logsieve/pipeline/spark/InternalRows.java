@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.VoidFunction;
 import org.apache.spark.executor.OutputMetrics;
 import org.apache.spark.sql.Dataset;
@@ -38,13 +39,21 @@ public final class InternalRows {
         execution,
         Option.apply("save"),
         () -> {
-          renamedScan(execution.executedPlan())
-              .map(SparkPlan::execute)
-              .orElseGet(execution::toRdd)
-              .toJavaRDD()
-              .foreachPartition(task);
+          rdd(execution).foreachPartition(task);
           return true;
         });
+  }
+
+  /** The partitions keep the hosts that the scan prefers. A row holds until the next. */
+  public static JavaRDD<InternalRow> rdd(Dataset<Row> rows) {
+    return rdd(rows.queryExecution());
+  }
+
+  private static JavaRDD<InternalRow> rdd(QueryExecution execution) {
+    return renamedScan(execution.executedPlan())
+        .map(SparkPlan::execute)
+        .orElseGet(execution::toRdd)
+        .toJavaRDD();
   }
 
   /**

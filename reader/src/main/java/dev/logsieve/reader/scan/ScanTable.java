@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.logsieve.reader.spark.PushdownRule;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -26,12 +28,18 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  */
 public record ScanTable(String name, StructType schema, Function<Boolean, ScanBuilder> scans)
     implements SupportsRead {
-  private static final Handover<ScanTable> TABLES = new Handover<>();
+  /** The tables that are being loaded just now, by a random id. */
+  private static final Map<String, ScanTable> TABLES = new ConcurrentHashMap<>();
 
   /** Spark's public API takes a table only by its provider's name, so this lends it to one. */
   public Dataset<Row> load(SparkSession spark) {
-    return TABLES.lend(
-        this, id -> spark.read().format(Provider.class.getName()).option("id", id).load());
+    String id = UUID.randomUUID().toString();
+    TABLES.put(id, this);
+    try {
+      return spark.read().format(Provider.class.getName()).option("id", id).load();
+    } finally {
+      TABLES.remove(id);
+    }
   }
 
   @Override
@@ -48,13 +56,13 @@ public record ScanTable(String name, StructType schema, Function<Boolean, ScanBu
   public static final class Provider implements TableProvider {
     @Override
     public StructType inferSchema(CaseInsensitiveStringMap options) {
-      return TABLES.get(requireNonNull(options.get("id"))).schema();
+      return requireNonNull(TABLES.get(options.get("id"))).schema();
     }
 
     @Override
     public Table getTable(
         StructType schema, Transform[] partitioning, Map<String, String> options) {
-      return TABLES.get(requireNonNull(options.get("id")));
+      return requireNonNull(TABLES.get(options.get("id")));
     }
   }
 }

@@ -5,7 +5,6 @@ import java.time.ZoneId;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -37,11 +36,6 @@ public final class SparkInternals {
   /** Makes input_file_name() and its two siblings work. A V2 source has no public way. */
   public static void setInputFile(String uri, long start, long length) {
     InputFileBlockHolder.set(uri, start, length);
-  }
-
-  /** An RDD that opens files itself must report its own input bytes. */
-  public static void addBytesRead(TaskContext task, long bytes) {
-    task.taskMetrics().inputMetrics().incBytesRead(bytes);
   }
 
   /** A copy of Hadoop's settings with the session's own, where users often put credentials. */
