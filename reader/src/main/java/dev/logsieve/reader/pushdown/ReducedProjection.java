@@ -63,11 +63,6 @@ record ReducedProjection(
   }
 
   @Override
-  public boolean suitsBatches() {
-    return columns.suitsBatches() && work.groupings().isEmpty();
-  }
-
-  @Override
   public Optional<String> describeWork() {
     return Optional.of(work.describe());
   }

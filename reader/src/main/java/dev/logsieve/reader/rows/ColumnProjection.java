@@ -31,8 +31,7 @@ public record ColumnProjection(
     List<? extends Source> sources,
     StructType declared,
     FolderColumns folders,
-    ValueFormat format,
-    boolean suitsBatches)
+    ValueFormat format)
     implements Projection {
 
   /**
@@ -76,7 +75,7 @@ public record ColumnProjection(
       StructType declared,
       FolderColumns folders,
       ValueFormat format) {
-    return new ColumnProjection(columns(sources), sources, declared, folders, format, false);
+    return new ColumnProjection(columns(sources), sources, declared, folders, format);
   }
 
   private static StructType columns(List<? extends Source> sources) {

@@ -21,11 +21,6 @@ public record JsonFormat(Projection projection, RecordFormat format) implements 
   }
 
   @Override
-  public boolean suitsBatches() {
-    return projection.suitsBatches();
-  }
-
-  @Override
   public Decoders openTask() {
     return this::open;
   }

@@ -5,7 +5,6 @@ import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.scan.SplitAccount;
-import dev.logsieve.reader.scan.SplitFormat;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -22,11 +21,6 @@ public interface Projection extends Serializable {
 
   /** Whether it reads {@link Rescue#COLUMN}, so that no field is lost whatever the schema says. */
   default boolean rescues() {
-    return false;
-  }
-
-  /** As {@link SplitFormat#suitsBatches}. */
-  default boolean suitsBatches() {
     return false;
   }
 

@@ -2,13 +2,10 @@ package dev.logsieve.reader.scan;
 
 import dev.logsieve.reader.files.ScanTask;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.SerializableConfiguration;
 
 /** All that a task needs to read its splits. */
@@ -22,19 +19,6 @@ public record ReaderFactory(
 
   @Override
   public PartitionReader<InternalRow> createReader(InputPartition task) {
-    return new TaskReader<>(this, (ScanTask) task, new RowBuffer.Rows());
-  }
-
-  @Override
-  public boolean supportColumnarReads(InputPartition task) {
-    return format.suitsBatches()
-        && Stream.of(format.schema().fields())
-            .map(StructField::dataType)
-            .allMatch(FlatVector::holds);
-  }
-
-  @Override
-  public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition task) {
-    return new TaskReader<>(this, (ScanTask) task, new BatchBuffer(format.schema()));
+    return new TaskReader(this, (ScanTask) task);
   }
 }

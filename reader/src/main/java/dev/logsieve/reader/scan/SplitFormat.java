@@ -29,14 +29,6 @@ public interface SplitFormat extends Serializable {
     return Optional.empty();
   }
 
-  /**
-   * Whether a line gives at most one row, which is a {@link DecodedRow}, and rows are worth copying
-   * into columns.
-   */
-  default boolean suitsBatches() {
-    return false;
-  }
-
   /** Starts one attempt at a task. */
   Decoders openTask();
 

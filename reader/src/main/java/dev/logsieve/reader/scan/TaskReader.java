@@ -9,10 +9,13 @@ import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.Unpacker;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.Iterator;
+import java.util.Queue;
 import org.apache.commons.io.IOUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskKilledException;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the splits of one task, line by line, and has each account report when its split is done.
  */
-final class TaskReader<T> implements PartitionReader<T> {
+final class TaskReader implements PartitionReader<InternalRow> {
   /** How far to read on once the scan must fail, so that the message can show several bad lines. */
   private static final int LINES_AFTER_FAILURE = 10_000;
 
@@ -31,17 +34,19 @@ final class TaskReader<T> implements PartitionReader<T> {
   private final SplitFormat.Decoders decoders;
   private final Iterator<Split> splits;
   private final long rejectCeiling;
-  private final RowBuffer<T> rows;
+
+  /** They may point into the current line, so Spark must take them before the next is read. */
+  private final Queue<InternalRow> rows = new ArrayDeque<>();
+
   private @Nullable OpenSplit open;
-  private @Nullable T current;
+  private @Nullable InternalRow current;
   private long linesBefore;
   private long rejectedBefore;
   private int linesLeft = LINES_AFTER_FAILURE;
 
   private record OpenSplit(Unpacker contents, SplitFormat.Decoder decoder, SplitAccount account) {}
 
-  TaskReader(ReaderFactory factory, ScanTask task, RowBuffer<T> rows) {
-    this.rows = rows;
+  TaskReader(ReaderFactory factory, ScanTask task) {
     this.factory = factory;
     this.storage = new Storage(factory.hadoop().value().value());
     this.decoders = factory.format().openTask();
@@ -51,9 +56,7 @@ final class TaskReader<T> implements PartitionReader<T> {
 
   @Override
   public boolean next() throws IOException {
-    rows.release();
-    // No batch has rows of two splits, so that input_file_name() is right for each.
-    while (open == null ? rows.isEmpty() && linesLeft > 0 && splits.hasNext() : !rows.isReady()) {
+    while (rows.isEmpty() && (open != null || (linesLeft > 0 && splits.hasNext()))) {
       if (open == null) {
         open = open(splits.next());
       } else if (!advance(open)) {
@@ -66,18 +69,18 @@ final class TaskReader<T> implements PartitionReader<T> {
         }
       }
     }
-    current = rows.take();
+    current = rows.poll();
     return current != null;
   }
 
-  /** Reads lines until there are enough rows. Says false at the end of the split. */
+  /** Reads lines until there is a row. Returns false at the end of the split. */
   private boolean advance(OpenSplit split) throws IOException {
     try {
       while (linesLeft > 0 && split.decoder.decodeNext()) {
         if (rejectedBefore + split.account.rejected() > rejectCeiling) {
           linesLeft--;
         }
-        if (rows.isReady()) {
+        if (!rows.isEmpty()) {
           return true;
         }
         // Spark looks for this only between rows, and a scan may give it none for a long time.
@@ -94,7 +97,7 @@ final class TaskReader<T> implements PartitionReader<T> {
   }
 
   private @Nullable OpenSplit open(Split split) throws IOException {
-    SplitAccount account = factory.accounting().open(split, storage, rows);
+    SplitAccount account = factory.accounting().open(split, storage, rows::add);
     Unpacker contents;
     try {
       contents = new Unpacker(storage, split);
@@ -104,7 +107,7 @@ final class TaskReader<T> implements PartitionReader<T> {
       return null;
     }
     SparkInternals.setInputFile(split.uri(), split.start(), split.bytes());
-    return new OpenSplit(contents, decoders.open(split, contents, account, rows), account);
+    return new OpenSplit(contents, decoders.open(split, contents, account, rows::add), account);
   }
 
   private void abandon(SplitAccount account, UserException fatal) {
@@ -113,7 +116,7 @@ final class TaskReader<T> implements PartitionReader<T> {
   }
 
   @Override
-  public T get() {
+  public InternalRow get() {
     return requireNonNull(current);
   }
 

@@ -84,8 +84,7 @@ final class ScanPlanner {
         DataTypes.createStructType(
             Stream.of(table.allColumns().fields()).filter(this::isDeclared).toList()),
         options.folders(),
-        new ValueFormat(options.times(), options.inferSchema()),
-        true);
+        new ValueFormat(options.times(), options.inferSchema()));
   }
 
   private boolean isDeclared(StructField field) {

@@ -132,7 +132,6 @@ class LogsieveSourceTest {
     }
     String schema = "b BOOLEAN, i INT, l BIGINT, f FLOAT, x DOUBLE, d DATE, t TIMESTAMP, s STRING";
     Dataset<Row> ours = read(schema).selectExpr("*", "input_file_name()");
-    assertThat(ours.queryExecution().executedPlan().toString()).contains("ColumnarToRow");
     assertThat(rows(ours))
         .isEqualTo(
             rows(
@@ -389,11 +388,10 @@ class LogsieveSourceTest {
   }
 
   @Test
-  void aLineThatIsRejectedHalfwayLeavesNothingInItsBatch() throws IOException {
+  void aLineThatIsRejectedHalfwayLeavesNothingInTheNextRow() throws IOException {
     write("dt=7/1", "{'s':'a','i':1,'x':0.5}", "{'s':'b','i':2,'x':'bad'}", "{'i':3}");
     Dataset<Row> ours =
         read("s STRING, i INT, x DOUBLE", "rejects=keep", "folderColumns=dt INT").drop("_reject");
-    assertThat(ours.queryExecution().executedPlan().toString()).contains("ColumnarToRow");
     assertThat(rows(ours)).containsExactly("a|1|0.5|7", "null|3|null|7", "null|null|null|7");
   }
 
