@@ -49,7 +49,7 @@ final class CandidateRows {
     this.emit = matching.emit();
     this.withKeys = emit == Emit.MATCHES || (emit == Emit.KEYS && matching.match() != Match.EXACT);
     this.severalKeys = !matching.key().arrays().isEmpty() || matching.match() == Match.ADDRESS;
-    this.dropsMatches = isExact && emit == Emit.UNMATCHED_RECORDS;
+    this.dropsMatches = isExact;
     this.firstId = (long) split << 40;
     this.out = out;
   }

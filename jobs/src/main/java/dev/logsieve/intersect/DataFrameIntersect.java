@@ -12,6 +12,10 @@ import org.apache.spark.sql.functions;
  * an inner join, a semi or an anti join repeats no row when the other side has its key twice.
  */
 record DataFrameIntersect(Dataset<Row> candidates, Dataset<Row> list) implements Intersection {
+  static Dataset<Row> lines(Dataset<Row> candidates) {
+    return candidates.select("line");
+  }
+
   @Override
   public Dataset<Row> keys() {
     return candidates.join(list, "join_key", "left_semi").select("key").distinct();

@@ -13,6 +13,7 @@ import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.pipeline.job.RowDemand;
+import dev.logsieve.pipeline.job.Strategy;
 import dev.logsieve.pipeline.metrics.ScanMonitor;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.Result;
@@ -105,14 +106,9 @@ final class IntersectPlan implements JobPlan {
             context.staging().workFolder());
   }
 
-  /**
-   * The other emit modes need the join: for the list's entries, or so that its shuffle gathers a
-   * few matching lines into a few files.
-   */
+  /** The other emit modes need the list's entries or a shuffle, so they would gain little. */
   private boolean mayMatchInScan() {
-    return (emit == Emit.KEYS || emit == Emit.UNMATCHED_RECORDS)
-        && job.filtered()
-        && context.mayPushDown();
+    return emit == Emit.UNMATCHED_RECORDS && job.filtered() && context.mayPushDown();
   }
 
   @Override
@@ -183,10 +179,13 @@ final class IntersectPlan implements JobPlan {
         List.of());
   }
 
-  private Dataset<Row> withoutJoin(Dataset<Row> matched) {
-    return emit == Emit.KEYS
-        ? matched.select(job.matching().match() == Match.EXACT ? "join_key" : "key").distinct()
-        : matched.select("line");
+  /**
+   * The scan has dropped the listed records, so the strategy only takes the lines of the others.
+   */
+  private Dataset<Row> withoutJoin(Dataset<Row> unlisted) {
+    return context.strategy() == Strategy.SQL
+        ? SqlIntersect.lines(unlisted)
+        : DataFrameIntersect.lines(unlisted);
   }
 
   private Dataset<Row> joined(Rows candidates) {

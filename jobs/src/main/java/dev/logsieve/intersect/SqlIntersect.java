@@ -17,6 +17,13 @@ final class SqlIntersect implements Intersection {
     list.createOrReplaceTempView("listed");
   }
 
+  static Dataset<Row> lines(Dataset<Row> candidates) {
+    candidates.createOrReplaceTempView("candidates");
+    return candidates
+        .sparkSession()
+        .sql(SqlText.load(SqlIntersect.class, "intersect.sql", "lines"));
+  }
+
   @Override
   public Dataset<Row> keys() {
     return query("keys", Map.of());

@@ -41,3 +41,7 @@ FROM candidates JOIN (SELECT DISTINCT * FROM listed) USING (join_key)
 -- Counting first leaves one row of a popular key to join.
 SELECT DISTINCT list, entry, records
 FROM listed JOIN (SELECT join_key, count(*) AS records FROM candidates GROUP BY join_key) USING (join_key)
+
+-- name: lines
+-- For a small block list, which the scan has already matched exactly.
+SELECT line FROM candidates

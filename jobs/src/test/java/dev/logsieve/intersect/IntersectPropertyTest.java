@@ -55,9 +55,9 @@ class IntersectPropertyTest extends EveryStrategy {
     for (Emit emit : Emit.values()) {
       List<String> expected = expected(match, Messages.label(emit));
       assertThat(expected).isNotEmpty();
-      // By default these two may be matched inside the scan, so the join needs runs of its own.
+      // By default a block list may be matched inside the scan, so the join needs runs of its own.
       List<String> ways =
-          strategy.isDeclarative() && (emit == Emit.KEYS || emit == Emit.UNMATCHED_RECORDS)
+          strategy.isDeclarative() && emit == Emit.UNMATCHED_RECORDS
               ? List.of("input.push-down=true", "input.push-down=false", "intersect.filter=off")
               : List.of("intersect.filter=" + (random.nextInt(4) > 0));
       for (String way : ways) {

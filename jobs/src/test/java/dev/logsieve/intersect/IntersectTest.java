@@ -222,12 +222,17 @@ class IntersectTest extends EveryStrategy {
         .isLessThan(records.size() / 10);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"--emit=keys", "--emit=unmatched-records"})
-  void aSmallListIsMatchedInsideTheScan(String emit) throws IOException {
+  @Test
+  void theSummarySaysIfASmallBlockListIsMatchedInsideTheScan() throws IOException {
+    String emit = "--emit=unmatched-records";
     write("in", pages(1, 2));
     write("list", listOf(1));
     String inside = "matched inside the scan";
+    assertThat(intersect(emit).succeeded().out().contains("Matched inside the scan"))
+        .isEqualTo(strategy.isDeclarative());
+    assertThat(read("out/_run.json").get("scan_work").asText()).contains("written inside the scan");
+    assertThat(intersect("--emit=keys", "--dry-run", "--overwrite").succeeded().out())
+        .doesNotContain(inside);
     String plan = intersect(emit, "--dry-run").succeeded().out();
     assertThat(plan.contains(inside)).isEqualTo(strategy.isDeclarative());
     for (String off : List.of("--set=input.push-down=false", "--set=intersect.filter=off")) {

@@ -109,7 +109,7 @@ class LogsieveSourceTest {
   }
 
   @Test
-  void flatColumnsInBatchesAreThoseOfSparksReader() throws IOException {
+  void flatColumnsAreThoseOfSparksReader() throws IOException {
     Random random = new Random(1);
     for (String name : List.of("1", "2")) {
       write(
