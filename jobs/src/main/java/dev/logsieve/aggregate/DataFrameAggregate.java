@@ -36,7 +36,7 @@ final class DataFrameAggregate {
         query.totals().stream().map(DataFrameAggregate::total).toList());
   }
 
-  /** The same from rows that the scan has filtered and pre-aggregated. */
+  /** Merges the partial totals of a scan that has filtered and pre-aggregated. */
   static Dataset<Row> merged(Dataset<Row> rows, PartialTotals partials) {
     return grouped(
         partials.rows(rows),

@@ -33,7 +33,7 @@ final class SqlAggregate {
     return rows.sparkSession().sql(text, builder.parameters);
   }
 
-  /** The same from rows that the scan has filtered and pre-aggregated. */
+  /** Merges the partial totals of a scan that has filtered and pre-aggregated. */
   static Dataset<Row> merged(Dataset<Row> rows, PartialTotals partials) {
     partials.rows(rows).createOrReplaceTempView("records");
     for (Total total : partials.totals()) {

@@ -23,7 +23,7 @@ public final class ArmResult {
   final boolean baseline;
   private final Object variant;
 
-  /** Of each timed run, in order. */
+  /** The measurements of each timed run, in order. */
   final List<Measurements> runs = new ArrayList<>();
 
   /** By finding, so that each is told once. */

@@ -27,7 +27,9 @@ interface Intersection {
   /** Each line whose one join key is, or is not, in the list. */
   Dataset<Row> records(Emit emit);
 
-  /** The same where a line has several join keys, and must come out once however many match. */
+  /**
+   * As {@link #records}, where a line has several join keys. It comes out once however many match.
+   */
   Dataset<Row> recordsByAnyKey(Emit emit);
 
   /** Key, list, entry and line, for each candidate and each distinct entry with its join key. */

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 final class KeyFilter implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** It is tested first even where the keys are known, since far more of it fits in the cache. */
+  /**
+   * The Bloom filter is tested first even where the keys are known, since far more of it fits in
+   * the cache.
+   */
   final BloomFilter bloom;
 
   private final @Nullable KeySet keys;

@@ -102,7 +102,7 @@ record RddIntersect(SparkSession spark, JavaRDD<Row> candidates, JavaRDD<Row> li
         "list STRING, entry STRING, records BIGINT");
   }
 
-  /** Its list, and its text. */
+  /** Returns the name of an entry's list, and the entry's text. */
   private static Tuple2<String, String> entry(Row row) {
     return new Tuple2<>(row.getString(2), row.getString(1));
   }

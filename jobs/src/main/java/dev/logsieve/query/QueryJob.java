@@ -175,7 +175,7 @@ public record QueryJob(
     return new Result(rows, format, partitions);
   }
 
-  /** If not, there is no view logs. */
+  /** Without an input, there is no view logs. */
   boolean hasInput() {
     return !settings.get(InputSettings.PATH).isEmpty();
   }

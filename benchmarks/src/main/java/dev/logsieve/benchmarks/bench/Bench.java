@@ -76,7 +76,7 @@ public final class Bench {
     return command;
   }
 
-  /** The same at another size. */
+  /** Returns generated data of this size. */
   public Path data(String kind, String itsSize) throws IOException {
     Path data =
         kept(

@@ -12,7 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The same lesson as {@link ParserStudy}, where what is built is a database connection. */
+/** Repeats the lesson of {@link ParserStudy} with a database connection. */
 final class ConnectionStudy implements Study {
   private static final int MOST_RECORDS = 1000;
   private static final int BYTES_PER_RECORD = 100_000;

@@ -71,7 +71,10 @@ final class Lab {
     return generated("access", share).resolve("logs").toString();
   }
 
-  /** The same as Parquet, for a study in which parsing JSON would drown the difference. */
+  /**
+   * Returns the access log as Parquet, for a study in which parsing JSON would drown the
+   * difference.
+   */
   String accessTable(double share) throws IOException {
     Path data = generated("access", share);
     notes.fact("stored as", "Parquet");

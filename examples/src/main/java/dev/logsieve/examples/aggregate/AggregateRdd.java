@@ -29,7 +29,7 @@ public final class AggregateRdd implements Function<Dataset<Row>, Dataset<Row>> 
         .createDataFrame(totals, StructType.fromDDL("host STRING, requests BIGINT, bytes BIGINT"));
   }
 
-  /** It takes the lines one by one. Collecting them in a list first would hold the partition. */
+  /** Takes the lines one by one. Collecting them in a list first would hold the partition. */
   private static Iterator<Tuple2<String, Total>> addUp(Iterator<Row> requests) {
     Map<String, Total> totals = new HashMap<>();
     requests.forEachRemaining(

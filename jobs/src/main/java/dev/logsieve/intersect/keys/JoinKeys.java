@@ -168,7 +168,7 @@ public final class JoinKeys {
     return host.bytes()[position] == '.';
   }
 
-  /** It starts at 0 in its array, and has no final dot. */
+  /** Returns the host with no final dot, at the start of its own array. */
   private @Nullable Slice host(Slice url) {
     Slice host =
         parts.locate(url) ? hosts.canonical(url.bytes(), parts.hostStart(), parts.hostEnd()) : null;

@@ -31,7 +31,7 @@ public final class Keys {
     return count;
   }
 
-  /** It holds until the next call. */
+  /** The returned slice is valid until the next call. */
   public Slice get(int index) {
     return view.set(text.view(view).bytes(), index == 0 ? 0 : ends[index - 1], ends[index]);
   }

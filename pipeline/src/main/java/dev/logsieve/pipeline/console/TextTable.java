@@ -22,7 +22,7 @@ public final class TextTable {
     return of(rows, USUAL_WIDTH);
   }
 
-  /** The same for a result's rows. A cell that is longer than {@code width} is cut. */
+  /** Formats a result's rows as a table. A cell that is longer than {@code width} is cut. */
   public static String of(String[] columns, List<Row> rows, int width) {
     List<List<String>> table = new ArrayList<>();
     table.add(List.of(columns));

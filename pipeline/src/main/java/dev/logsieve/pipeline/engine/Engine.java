@@ -128,7 +128,7 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  /** The same for all that this thread runs until it closes the result. */
+  /** Names all the Spark jobs that this thread runs until it closes the result. */
   public JobDescription describe(String name) {
     return new JobDescription(context, name);
   }

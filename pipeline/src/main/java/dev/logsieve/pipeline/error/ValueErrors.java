@@ -16,7 +16,7 @@ public final class ValueErrors {
    */
   private static final String[] EVALUATION = {"org.apache.spark.sql.catalyst.", "java.util.regex."};
 
-  /** These only build an exception or work on a value, for any caller. */
+  /** The packages that only build an exception or work on a value, for any caller. */
   private static final String[] HELPERS = {
     "org.apache.spark.sql.errors.", "org.apache.spark.unsafe.", "org.apache.spark.SparkException"
   };

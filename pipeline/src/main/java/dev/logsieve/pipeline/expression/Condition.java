@@ -14,7 +14,7 @@ public record Condition(Term term, Comparison operator, Object value) implements
     return actual != null && operator.holds(compare(actual, value));
   }
 
-  /** The same test as a Spark expression, given the term's column. */
+  /** Returns the condition as a Spark expression, given the term's column. */
   public Column on(Column column) {
     return switch (operator) {
       case EQUAL -> column.equalTo(value);

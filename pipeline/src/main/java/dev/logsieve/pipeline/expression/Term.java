@@ -54,7 +54,7 @@ public record Term(Kind kind, FieldPath field, DataType fieldType) implements Se
     return kind == Kind.DAY || kind == Kind.MONTH ? DataTypes.DateType : fieldType;
   }
 
-  /** The same for grouping and comparing, where equal values must have equal bits. */
+  /** Returns the term to group and compare by, whose equal values have equal bits. */
   public Term normalized() {
     return Schemas.isFloating(type()) ? new Term(Kind.NORMALIZED, field, fieldType) : this;
   }

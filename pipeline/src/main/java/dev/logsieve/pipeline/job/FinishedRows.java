@@ -5,8 +5,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Those of a job's scanned rows that are already rows of its result, so that the scan's tasks can
- * write them.
+ * The scanned rows that are already rows of a job's result, so that the scan's tasks can write
+ * them.
  *
  * @param areAll whether they are the whole result, so that nothing is left for the job's query
  * @param fileBytes how many bytes of rows, not compressed, should make one of a partition's files

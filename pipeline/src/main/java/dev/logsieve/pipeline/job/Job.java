@@ -21,7 +21,7 @@ public interface Job {
   /** The run's settings. A named query has its own keys there under {@code query}. */
   Settings settings();
 
-  /** Its name in messages and records, which no other job of the run has. */
+  /** The job's name in messages and records, which no other job of the run has. */
   default String name() {
     return type().name();
   }

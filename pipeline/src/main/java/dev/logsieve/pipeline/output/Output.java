@@ -51,7 +51,7 @@ public interface Output extends AutoCloseable {
     return Optional.empty();
   }
 
-  /** If so, the summary goes to stderr. */
+  /** Whether the result is printed. The summary then goes to stderr. */
   default boolean isStdout() {
     return false;
   }

@@ -39,7 +39,10 @@ public final class AutoSchema {
   private final Predicate<String> isReserved;
   private StructType columns = new StructType();
 
-  /** Those inside structs. Top-level fields have room of their own, which these cannot use up. */
+  /**
+   * The number of leaves inside structs. Top-level fields have room of their own, which these
+   * cannot use up.
+   */
   private long nestedLeaves;
 
   /** No column may have a name that {@code isReserved} accepts. */

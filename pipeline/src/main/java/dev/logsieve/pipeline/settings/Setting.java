@@ -83,7 +83,7 @@ public final class Setting<T> {
     return parser.parse(texts, others);
   }
 
-  /** Its value as a rerun must repeat it; empty if it does not shape the result. */
+  /** The value that a rerun must repeat; empty if the setting does not shape the result. */
   Optional<String> identity(Settings settings) {
     return Optional.ofNullable(identity).map(text -> text.apply(settings.get(this)));
   }
@@ -120,13 +120,13 @@ public final class Setting<T> {
       return this;
     }
 
-    /** Its text is code, in which ${date} is not replaced. */
+    /** Marks the setting's text as code, in which ${date} is not replaced. */
     public Declaration<T> verbatim() {
       verbatim = true;
       return this;
     }
 
-    /** Its values are shown by name alone. */
+    /** Has the setting's values shown by name alone. */
     public Declaration<T> secret() {
       secret = true;
       return this;

@@ -28,7 +28,7 @@ public final class SettingGroup {
     return Stream.of(groups).flatMap(group -> group.settings.stream()).toList();
   }
 
-  /** One that takes any number of texts, or depends on other settings. */
+  /** Declares a setting that takes any number of texts, or depends on other settings. */
   public <T> Declaration<T> custom(String key, Setting.Parser<T> parser) {
     return new Declaration<>(settings::add, key, parser);
   }

@@ -82,7 +82,9 @@ public final class Settings {
     return onDay.apply(day);
   }
 
-  /** Its value. A wrong one throws, so outside a parser {@link #check} comes first. */
+  /**
+   * Returns a setting's value. A wrong one throws, so outside a parser {@link #check} comes first.
+   */
   @SuppressWarnings("unchecked") // Each is stored under its own setting.
   public <T> T get(Setting<T> setting) {
     Supplier<?> value = fixed.getOrDefault(setting, parsed.get(setting));
@@ -156,7 +158,7 @@ public final class Settings {
     }
   }
 
-  /** Those of some settings that shape the result, by key. */
+  /** Returns the values of the settings that shape the result, by key. */
   public SortedMap<String, String> identity(List<Setting<?>> settings) {
     SortedMap<String, String> identity = new TreeMap<>();
     settings.forEach(

@@ -41,7 +41,8 @@ public final class PlanRecorder implements QueryExecutionListener, AutoCloseable
   public void onFailure(String action, QueryExecution execution, Exception failure) {}
 
   /**
-   * Those that Spark's listeners have heard of so far, and the lineage of any RDD behind a result.
+   * Returns the plans that Spark's listeners have heard of so far, and the lineage of any RDD
+   * behind a result.
    */
   public String text(Dataset<Row> result) {
     String plans =

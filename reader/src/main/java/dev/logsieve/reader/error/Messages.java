@@ -63,7 +63,7 @@ public final class Messages {
     return plain(Secrets.mask(StringUtils.left(text, 4000)));
   }
 
-  /** The same for a result's own values, which are shown as they are stored. */
+  /** Makes a result's value short and safe for a terminal, and masks nothing in it. */
   public static String plain(String text) {
     return StringUtils.abbreviate(text, 200)
         .replaceAll("[\\p{Cc}\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}]", "?");
@@ -88,7 +88,7 @@ public final class Messages {
         .orElse("");
   }
 
-  /** The same to end a sentence, with a full stop if there is no suggestion. */
+  /** Ends a sentence with a suggestion, or with a full stop if there is none. */
   public static String suggestionOrStop(String typed, Collection<String> choices) {
     return StringUtils.defaultIfEmpty(suggestion(typed, choices), ".");
   }

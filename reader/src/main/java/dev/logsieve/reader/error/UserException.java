@@ -49,7 +49,7 @@ public final class UserException extends RuntimeException {
     return behind(failure).map(problem -> problem.kind).orElse(Kind.ENVIRONMENT);
   }
 
-  /** The same problem with its message changed, as to hide something in it. */
+  /** Returns a copy with its message changed, for example to hide something in it. */
   public UserException edited(UnaryOperator<String> edit) {
     String[] parts = edit.apply(String.valueOf(getMessage())).split("\n", 2);
     return new UserException(kind, parts[0], parts[parts.length - 1]);

@@ -8,8 +8,8 @@ import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The unpacked bytes of a file, or of one member of an archive, and the range of them that is to be
- * read.
+ * The uncompressed bytes of a file, or of one member of an archive, and the range of them that is
+ * to be read.
  *
  * @param name as messages show it. A member's is {@code ARCHIVE!/MEMBER}.
  * @param bytes stands at {@link #openingOffset} of {@code start}
@@ -40,7 +40,7 @@ public record Content(
     return reopen != null;
   }
 
-  /** The same range of other bytes, such as these in another encoding. */
+  /** Returns this range of other bytes, such as these in another encoding. */
   public Content with(InputStream converted) {
     return new Content(name, converted, start, end, reopen);
   }

@@ -34,8 +34,8 @@ public record FileListing(
   }
 
   /**
-   * The same, passing over each folder that is not {@code wanted} without looking into it. Several
-   * threads ask that at once.
+   * Lists the paths, and passes over each folder that is not {@code wanted} without looking into
+   * it. Several threads ask that at once.
    */
   public static FileListing of(
       Storage storage, List<String> typedPaths, String flag, Predicate<Path> wanted)
@@ -44,7 +44,7 @@ public record FileListing(
   }
 
   /**
-   * The same where files may still be arriving, so that one that is open or has just gone is no
+   * Lists paths where files may still be arriving. A file that is open or has just gone is no
    * error.
    */
   public static FileListing ofLanding(Storage storage, List<String> typedPaths, String flag)
@@ -52,7 +52,7 @@ public record FileListing(
     return Lister.list(storage, typedPaths, flag, folder -> true, true);
   }
 
-  /** The same paths, of which only these files are read. */
+  /** Returns a listing of the same paths that has only these files. */
   public FileListing only(List<InputFile> chosen) {
     return new FileListing(chosen, skipped, unfinished, roots, places, globs);
   }

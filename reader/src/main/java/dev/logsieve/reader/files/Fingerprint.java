@@ -5,7 +5,7 @@ import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
 
 /**
- * Stands for the first {@code length} unpacked bytes of a file, by the XXH64 hashes of how they
+ * Stands for the first {@code length} uncompressed bytes of a file, by the XXH64 hashes of how they
  * end. Tables store these, so their meaning must never change.
  *
  * @param end of the last {@link Tail#END_BYTES}, which rules out most candidates cheaply

@@ -30,7 +30,7 @@ public record InputFile(
     this(argument, path, length, modified, blocks, List.of());
   }
 
-  /** The same file in an incremental load. A packed one must resume at 0. */
+  /** Returns the file as an incremental load reads it. A compressed one must resume at 0. */
   public InputFile with(List<Progress> loaded) {
     return new InputFile(argument, path, length, modified, blocks, loaded);
   }
@@ -45,7 +45,7 @@ public record InputFile(
     return length - start();
   }
 
-  /** A guess from the file's ending. Only its first bytes can tell for certain. */
+  /** A guess from the file's extension. Only its first bytes can tell for certain. */
   public boolean looksCompressed() {
     return start() == 0
         && Wrapping.named(path.getName()).filter(wrapping -> wrapping != Wrapping.TAR).isPresent();

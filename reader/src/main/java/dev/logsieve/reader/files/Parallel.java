@@ -44,7 +44,7 @@ public final class Parallel implements AutoCloseable {
     }
   }
 
-  /** The same for calls that give nothing. */
+  /** As {@link #map}, for calls that return nothing. */
   public static <T> void forEach(Collection<T> items, IOConsumer<T> call) throws IOException {
     map(
         items,

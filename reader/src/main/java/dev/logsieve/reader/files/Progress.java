@@ -4,7 +4,7 @@ import java.io.Serializable;
 
 /**
  * How much of one file, or of one member of an archive, earlier runs have loaded. Both are offsets
- * in unpacked bytes.
+ * in uncompressed bytes.
  *
  * @param resume the start of a line or a document, from which reading finds every record that is
  *     still to be loaded

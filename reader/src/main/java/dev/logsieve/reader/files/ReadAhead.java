@@ -64,7 +64,7 @@ final class ReadAhead extends BlockStream {
     return count;
   }
 
-  /** It waits for the other thread, since a decoder must not be closed while it works. */
+  /** Waits for the other thread, since a decoder must not be closed while it works. */
   @Override
   public void close() throws IOException {
     thread.shutdown();

@@ -11,7 +11,7 @@ import org.apache.hadoop.fs.Path;
  * @param index its place among the splits of the scan
  * @param file its file's place in the listing
  * @param fileLength the stored length of the whole file, as it was listed
- * @param end {@link #TO_THE_END} for a file that is read whole. A packed file is read whole
+ * @param end {@link #TO_THE_END} for a file that is read whole. A compressed file is read whole
  *     whatever this says.
  * @param bytes the stored bytes that it covers
  * @param progress as {@link InputFile#progress}
@@ -47,8 +47,8 @@ public record Split(
   }
 
   /**
-   * If so, the file is read only up to its listed length, and may end in the middle of a record or
-   * of a compressed block.
+   * In an incremental load, the file is read only up to its listed length, and may end in the
+   * middle of a record or of a compressed block.
    */
   public boolean isIncremental() {
     return !progress.isEmpty();

@@ -78,7 +78,7 @@ final class TarArchive implements Archive {
     return null;
   }
 
-  /** That is how GNU tar stores a file that it was given twice. */
+  /** GNU tar stores a file that it was given twice as a link to itself. */
   private static boolean isLinkToItself(TarArchiveEntry entry) {
     return entry.isLink()
         && Objects.equals(

@@ -43,7 +43,7 @@ public final class Unpacker implements Closeable {
   private final Deque<OpenArchive> archives = new ArrayDeque<>();
   private final List<String> skipped = new ArrayList<>();
 
-  /** Those that {@link #reread} has opened, by their reader's number. */
+  /** The unpackers that {@link #reread} has opened, by their reader's number. */
   private final Map<Integer, Unpacker> twins = new HashMap<>();
 
   private @Nullable InputStream current;
@@ -59,7 +59,7 @@ public final class Unpacker implements Closeable {
    */
   private record OpenArchive(Layer layer, Archive members, int layers, Set<Long> names) {}
 
-  /** The packed bytes below one wrapping. It explains what goes wrong in unpacking them. */
+  /** The compressed bytes below one wrapping. It explains what goes wrong in unpacking them. */
   private final class Layer extends BlockStream {
     private final String name;
     private final Wrapping wrapping;
@@ -289,7 +289,8 @@ public final class Unpacker implements Closeable {
   }
 
   /**
-   * Whether the packed bytes have ended too early. That is an error unless the load is incremental.
+   * Whether the compressed bytes have ended too early. That is an error unless the load is
+   * incremental.
    */
   public boolean wasCut() {
     return wasCut;

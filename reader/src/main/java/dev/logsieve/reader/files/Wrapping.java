@@ -66,7 +66,7 @@ enum Wrapping {
     this.ending = Pattern.compile("(?i)\\.(" + String.join("|", endings) + ")$");
   }
 
-  /** The wrapping that a file's ending names. */
+  /** The wrapping that a file's extension names. */
   static Optional<Wrapping> named(String name) {
     return Stream.of(values()).filter(each -> each.ending.matcher(name).find()).findFirst();
   }

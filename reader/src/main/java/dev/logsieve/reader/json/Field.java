@@ -167,7 +167,9 @@ public final class Field {
     }
   }
 
-  /** The same after a malformed line, which may have ended inside any of them. */
+  /**
+   * Forgets where all members lay, after a malformed line that may have ended inside any of them.
+   */
   void clearAll() {
     for (Field child : wantedChildren) {
       child.start = -1;

@@ -101,8 +101,8 @@ public final class JsonSyntax {
   }
 
   /**
-   * The same for any character in place of the backslash, and before any masking. It holds only for
-   * the high bits of ASCII bytes.
+   * Finds the quotes, control characters and {@code other} in a word. The result is not masked yet.
+   * It holds only for the high bits of ASCII bytes.
    */
   static long endsOfPlainText(long word, char other) {
     // Flipping bit 1 moves the quote to 0x20, next to the control characters, so that one

@@ -38,7 +38,7 @@ public final class LineScanner {
   /** Fields that are new in this line. They count as seen only if it proves well-formed. */
   private final Set<Field> newcomers = new HashSet<>();
 
-  /** Those that the last line was the first to have. */
+  /** The fields that first appeared in the last line. */
   private final List<Field> admitted = new ArrayList<>();
 
   private final Map<Object, Object> shared = new HashMap<>();

@@ -28,7 +28,7 @@ public final class MongoDates {
     return parseOnlyMember(DATE, bytes, brace);
   }
 
-  /** The same for a D. */
+  /** Parses the value of a {@code $date} member. */
   public long parseInner(byte[] bytes, int start, int end) throws Rejection {
     if (bytes[start] == '{') {
       return parseOnlyMember(LONG, bytes, start);

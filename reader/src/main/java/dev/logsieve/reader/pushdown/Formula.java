@@ -113,11 +113,11 @@ public sealed interface Formula extends Serializable {
     NOT,
     /** A condition and a value, any number of times, and then perhaps a value for all else. */
     CASE_WHEN,
-    /** Of a whole number. */
+    /** Converts a whole number. */
     TO_DOUBLE,
-    /** Of an INT. */
+    /** Widens an INT. */
     TO_LONG,
-    /** Of a DATE, which Spark compares as text with a list of texts. */
+    /** Formats a DATE, which Spark compares as text with a list of texts. */
     TO_TEXT
   }
 }

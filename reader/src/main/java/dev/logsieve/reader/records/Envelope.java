@@ -93,7 +93,7 @@ final class Envelope {
     waitsForEnd = false;
   }
 
-  /** If not, nothing needs to be gathered. */
+  /** Whether any job reads the envelope. Otherwise nothing needs to be gathered. */
   boolean isWanted() {
     return field != null;
   }

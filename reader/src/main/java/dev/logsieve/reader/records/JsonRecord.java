@@ -167,7 +167,7 @@ public final class JsonRecord {
     }
   }
 
-  /** The same for a line, which is a record of the text field if it is plain text. */
+  /** As {@link #take}, but a line of plain text becomes a record of the text field. */
   void takeLine(Slice line, long wholeLength) {
     if (textField == null || wholeLength > limit.bytes() || !isPlainText(line)) {
       take(line, wholeLength);
@@ -248,7 +248,7 @@ public final class JsonRecord {
     return false;
   }
 
-  /** These bytes are no record. The reason stands even if they are too long to keep. */
+  /** Rejects some bytes that are no record. The reason stands even if they are too long to keep. */
   void reject(Rejection reason, Slice text, long wholeLength) {
     setRaw(text, wholeLength);
     problem = reason;

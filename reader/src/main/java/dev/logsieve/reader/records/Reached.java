@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param end the offset after the last record that was taken, or 0
  * @param lastStart the start of that record's line or document, or 0
  * @param waitingFrom the same for the first record that is not whole yet, or {@link #NOTHING_WAITS}
- * @param length of all its bytes, if they are packed; otherwise 0
- * @param fingerprint of all that is now loaded of packed bytes, if reading them could tell. It
+ * @param length of all its bytes, if they are compressed; otherwise 0
+ * @param fingerprint of all that is now loaded of compressed bytes, if reading them could tell. It
  *     saves unpacking them again.
  */
 public record Reached(

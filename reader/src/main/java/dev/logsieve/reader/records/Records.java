@@ -123,7 +123,7 @@ public final class Records {
     return 0;
   }
 
-  /** It is the same object for every record. */
+  /** Returns the same object for every record. */
   public JsonRecord record() {
     return record;
   }

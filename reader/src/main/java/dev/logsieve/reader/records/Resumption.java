@@ -43,7 +43,7 @@ final class Resumption {
     return true;
   }
 
-  /** {@code wasCut} says that packed bytes ended too early, perhaps between two records. */
+  /** {@code wasCut} says that compressed bytes ended too early, perhaps between two records. */
   Reached finish(boolean wasCut) {
     long waiting = wasCut ? 0 : waitingFrom;
     if (tail == null) {

@@ -51,7 +51,10 @@ final class Window {
   private boolean atEnd;
   private boolean lookingAhead;
 
-  /** It starts at the content's opening offset, and can hold {@code limit} marked bytes. */
+  /**
+   * Makes a window that starts at the content's opening offset, and can hold {@code limit} marked
+   * bytes.
+   */
   Window(Content content, int limit) {
     this.stream = content.bytes();
     this.most = limit + SLACK;

@@ -79,7 +79,7 @@ public final class FieldCheck {
     }
   }
 
-  /** The same, once all is read: also throws if nothing that is read appeared. */
+  /** The final check, once all is read. It also throws if no field that is read appeared. */
   public void check() {
     checkNames();
     List<String> read = projection.fields().stream().map(FieldPath::toString).toList();

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  */
 public record Reject(
     String file, long offset, long number, Rejection rejection, Slice raw, Supplier<String> cause) {
-  /** Its place and its reason, as messages show them. */
+  /** The reject's place and reason, as messages show them. */
   public String describe() {
     return file
         + (number > 0 ? ":" + number : " at byte " + offset)
@@ -23,7 +23,7 @@ public record Reject(
         + (rejection.detail().isEmpty() ? "" : ": " + Messages.printable(rejection.detail()));
   }
 
-  /** The same with only its place and its reason. */
+  /** Returns a copy with only the place and the reason. */
   public Reject withoutText() {
     return new Reject(file, offset, number, rejection.withoutText(), new Slice(), cause);
   }

@@ -35,7 +35,7 @@ final class TaskReader implements PartitionReader<InternalRow> {
   private final Iterator<Split> splits;
   private final long rejectCeiling;
 
-  /** They may point into the current line, so Spark must take them before the next is read. */
+  /** The rows may point into the current line, so Spark must take them before the next is read. */
   private final Queue<InternalRow> rows = new ArrayDeque<>();
 
   private @Nullable OpenSplit open;

@@ -20,7 +20,7 @@ public final class TextViews {
     return new Slice().set(bytes.array(), start, start + bytes.remaining());
   }
 
-  /** The same for a value that is not null. */
+  /** Returns the bytes of a text value that is not null. */
   public static Slice slice(SpecializedGetters parent, int index) {
     return parent instanceof DecodedRow row
         ? row.cell(index).text()

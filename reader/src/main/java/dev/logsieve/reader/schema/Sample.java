@@ -28,8 +28,8 @@ import java.util.concurrent.TimeUnit;
 import org.apache.commons.collections4.ListUtils;
 
 /**
- * Reads all of an input that fits a budget of unpacked bytes. Of a larger one it reads that much,
- * spread over the files and over each large plain file. The result does not depend on timing.
+ * Reads all of an input that fits a budget of uncompressed bytes. Of a larger one it reads that
+ * much, spread over the files and over each large plain file. The result does not depend on timing.
  */
 final class Sample {
   /** Of an input that cannot fit, no more files than this are opened. */
@@ -61,7 +61,7 @@ final class Sample {
 
   /**
    * A part of a file. It has the records that start in a range of its bytes to read, up to so many
-   * unpacked bytes.
+   * uncompressed bytes.
    */
   private record Piece(InputFile file, long start, long end, long bytes) {}
 
@@ -153,7 +153,7 @@ final class Sample {
     return pieces;
   }
 
-  /** Its first {@code known} bytes were read before. */
+  /** Reads a piece, whose first {@code known} bytes were read before. */
   private void read(Piece piece, long known) throws IOException {
     InputFile file = piece.file;
 

@@ -35,7 +35,7 @@ final class Scalars {
     HUGE_WHOLE,
     FRACTION,
     INFINITY,
-    /** These two are as Spark writes them. */
+    /** "NaN" and "Infinity" in quotes, as Spark writes them. */
     QUOTED_NAN,
     QUOTED_INFINITY,
     /** "0", which is a number or stands for no time. */

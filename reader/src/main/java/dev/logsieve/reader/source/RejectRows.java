@@ -52,7 +52,7 @@ record RejectRows(ColumnProjection projection, boolean keep) implements Accounti
         throw new ReadException(problem);
       }
 
-      /** Of a file in several splits, a task cannot know that no line was accepted. */
+      /** If a file has several splits, a task cannot know that no line of it was accepted. */
       @Override
       protected void report() {
         if (split.bytes() == split.fileLength()

@@ -122,8 +122,8 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
   }
 
   /**
-   * It looks in the earlier sibling partitions, then in the same path with an earlier date, and
-   * then in the folder itself.
+   * Looks in the earlier sibling partitions, then in the same path with an earlier date, and then
+   * in the folder itself.
    */
   @Override
   public Optional<Long> previousRows(Optional<LocalDate> date) throws IOException {

@@ -109,7 +109,7 @@ final class SiblingPartitions {
     return found;
   }
 
-  /** Those that come before the output, nearest first. */
+  /** The siblings that come before the output, nearest first. */
   Stream<Path> earlier() {
     return folders.stream().filter(folder -> BY_NAME.compare(folder, output) < 0);
   }

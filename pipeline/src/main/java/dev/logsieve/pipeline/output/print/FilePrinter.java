@@ -22,7 +22,7 @@ import org.apache.hadoop.io.compress.CompressionCodecFactory;
 record FilePrinter(Console console, OutputFormat format) {
   private static final int BLOCK_BYTES = 1 << 16;
 
-  /** It stops early if stdout fails. */
+  /** Stops early if stdout fails. */
   void print(Configuration hadoop, Path folder) throws IOException {
     Storage storage = new Storage(hadoop);
     List<InputFile> parts =

@@ -42,7 +42,7 @@ public record LoadedFile(
   public record Beginning(String folderColumns, long firstRecord, long head) {
     public static final int HEAD_BYTES = 4096;
 
-    /** The same for a file that is shorter than a head. */
+    /** Returns the beginning of a copy that is shorter than a head. */
     public Beginning withoutHead() {
       return new Beginning(folderColumns, firstRecord, 0);
     }

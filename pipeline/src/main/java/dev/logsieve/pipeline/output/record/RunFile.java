@@ -105,7 +105,7 @@ public record RunFile(JsonNode json) {
     return json.path("identity").path(job() + ".format").asText().equals("parquet");
   }
 
-  /** Its columns, as DDL. */
+  /** The result's columns, as DDL. */
   public String schema() {
     return json.path("output").path("schema").asText();
   }

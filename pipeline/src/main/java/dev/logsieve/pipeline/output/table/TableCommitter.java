@@ -112,7 +112,7 @@ final class TableCommitter implements Committer {
   }
 
   /**
-   * It is loaded anew, since the metadata file that an older object knows may have been deleted.
+   * Loads the table anew, since the metadata file that an older object knows may have been deleted.
    */
   private Loads current() {
     return output.loads(

@@ -80,7 +80,7 @@ public final class PartitionWriters implements Closeable {
     private long heldBytes;
     private boolean hadFile;
 
-    /** It has had enough rows, but there was no room for another writer. */
+    /** Whether the partition has had enough rows when there was no room for another writer. */
     private boolean isRefused;
 
     private long rows;

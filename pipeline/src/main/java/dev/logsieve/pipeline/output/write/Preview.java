@@ -40,7 +40,7 @@ public final class Preview {
     this.size = size;
   }
 
-  /** The same result, which fills this preview as it is written. */
+  /** Returns an equal result that fills this preview as it is written. */
   public Result watch(Result result) {
     if (size == 0) {
       return result;

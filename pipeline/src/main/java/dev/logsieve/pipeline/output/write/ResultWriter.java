@@ -69,7 +69,7 @@ public final class ResultWriter {
     return Written.bySpark(rows.sum());
   }
 
-  /** The same files from Spark's own writers alone, with nothing counted or checked. */
+  /** Writes a result with Spark's own writers alone, and counts and checks nothing. */
   public static void writePlainly(Result result, Path folder) {
     new ResultWriter(result).save(result.rows(), folder);
   }
