@@ -255,6 +255,7 @@ class SchemaProposalTest extends Sandbox {
         "{'versions':{'python':'3.10','count':'1'},'releases':['1.10'],'message':{'status':'200'}}");
     assertThat(proposal())
         .isEqualTo(
-            "versions STRUCT<python: STRING, count: BIGINT>, releases ARRAY<STRING>, message STRUCT<status: BIGINT>");
+            "versions STRUCT<python: STRING, count: BIGINT>, releases ARRAY<STRING>, message"
+                + " STRUCT<status: BIGINT>");
   }
 }

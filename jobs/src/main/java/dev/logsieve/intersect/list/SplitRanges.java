@@ -72,7 +72,9 @@ final class SplitRanges {
     List<SampleRow> filled =
         rows.stream()
             .filter(row -> StringUtils.containsAny(row.cell(other), "0123456789"))
-            .filter(row -> number(row.cell(other)) != Byte.SIZE * address(row.cell(column)).length)
+            .filter(
+                row ->
+                    number(row.cell(other)) != (long) Byte.SIZE * address(row.cell(column)).length)
             .toList();
     if (isMost(filled, row -> isNetwork(address(row.cell(column)), row.cell(other)))) {
       return true;
@@ -128,7 +130,8 @@ final class SplitRanges {
           || (address[0] == other[0]
               && Arrays.compareUnsigned(address, other) * (comesFirst ? 1 : -1) <= 0);
     }
-    return number(cell) >= SHORTEST_USUAL_LENGTH && number(cell) <= Byte.SIZE * address.length;
+    return number(cell) >= SHORTEST_USUAL_LENGTH
+        && number(cell) <= (long) Byte.SIZE * address.length;
   }
 
   /** Returns -1 unless the cell is a number that can be a length or a size. */

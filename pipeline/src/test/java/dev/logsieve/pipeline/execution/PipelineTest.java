@@ -46,14 +46,12 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Runs jobs that copy one field, by every route. */
 class PipelineTest extends LocalSpark {
   private static final StructType COLUMNS = StructType.fromDDL("n INT");
   private static final RowDemand WHOLE = RowDemand.of(RowDemand.Volume.WHOLE_LINES);
 
-  @TempDir private Path folder;
   private final List<String> built = new ArrayList<>();
   private final Map<String, JobType> types = new LinkedHashMap<>();
 

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * replaces an earlier one of the same name, so the innermost wins. Only the members that some job
  * reads are kept.
  */
+@SuppressWarnings("StaticAssignmentOfThrowable") // A rejection has no stack trace.
 final class Envelope {
   private static final Rejection UNFINISHED =
       new Rejection(
@@ -45,7 +46,8 @@ final class Envelope {
           RejectReason.TOO_LONG,
           "its envelope has a field of over "
               + Messages.size(MOST_SAMPLED_BYTES)
-              + ", which --schema auto would repeat in every row; give a schema with only the fields of _envelope that you need");
+              + ", which --schema auto would repeat in every row; give a schema with only the"
+              + " fields of _envelope that you need");
 
   private final LineScanner scanner;
   private final Rereading rereading;

@@ -25,8 +25,8 @@ record FieldName(String words, boolean isAmongCodes) {
   private static final Pattern NO_TIME =
       Pattern.compile(
           "(.* )?((up|down|life|run|cpu|response|processing|execution|wait|query|lock|gc|idle)"
-              + " ?time|duration|elapsed|latency|taken|spent|total|cpu|id|count|size|bytes|rows|tokens|time to|user time)( .*)?"
-              + "|.* (by|in)");
+              + " ?time|duration|elapsed|latency|taken|spent|total|cpu|id|count|size|bytes|rows|tokens|time"
+              + " to|user time)( .*)?|.* (by|in)");
 
   /** Words that are often written together with the one before them, as in userid or zipcode. */
   private static final String CODE_WORD =
@@ -52,7 +52,8 @@ record FieldName(String words, boolean isAmongCodes) {
   /** A name with such a word is that of a quantity, even if it counts codes. */
   private static final Pattern QUANTITY =
       Pattern.compile(
-          "^(num|n|total|max|min|avg|sum) |\\b(count|total|size|length|bytes|ms|seconds)$|\\bper |^(time to|number) ");
+          "^(num|n|total|max|min|avg|sum) |\\b(count|total|size|length|bytes|ms|seconds)$|\\bper"
+              + " |^(time to|number) ");
 
   private static final Pattern MEASURE =
       Pattern.compile("\\b(status|port|duration|latency|ratio|rate|rtt|sent|received)$");

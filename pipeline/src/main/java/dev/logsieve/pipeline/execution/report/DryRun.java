@@ -44,7 +44,8 @@ public final class DryRun {
       }
       if (job.route() instanceof Route.Files files && files.rest().isPresent()) {
         out.println(
-            "  Rows that need no shuffle are written while the input is read. This plan is for the rest.");
+            "  Rows that need no shuffle are written while the input is read. This plan is for the"
+                + " rest.");
       }
       Rows rows = job.newScan(job.context().tasks()).rowsForPlanning();
       String text = plan.step(job, "show the plan", () -> Plans.of(job.plan().result(rows).rows()));

@@ -81,8 +81,10 @@ final class ListPointer {
         throw UserException.data(
             "A load of "
                 + name
-                + " was cherry-picked, so its list of files no longer fits its rows. Nothing was loaded.",
-            "Roll the table back to the snapshot before the cherry-pick. The next run then loads the rest.");
+                + " was cherry-picked, so its list of files no longer fits its rows. Nothing was"
+                + " loaded.",
+            "Roll the table back to the snapshot before the cherry-pick. The next run then loads"
+                + " the rest.");
       }
       id = snapshot.parentId();
     }
