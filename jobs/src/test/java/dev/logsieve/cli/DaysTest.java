@@ -35,7 +35,8 @@ class DaysTest extends EveryStrategy {
     Ran ran = runAll();
     ran.failed(
         3,
-        "2026-12-31: queries.days: Too many lines",
+        "2026-12-31: ",
+        "Too many lines",
         "2027-01-01: ",
         "did not write",
         "2 of 4 days failed: 2026-12-31, 2027-01-01.");

@@ -231,8 +231,7 @@ class IntersectTest extends EveryStrategy {
     assertThat(intersect(emit).succeeded().out().contains("Matched inside the scan"))
         .isEqualTo(strategy.isDeclarative());
     assertThat(read("out/_run.json").get("scan_work").asText()).contains("written inside the scan");
-    assertThat(intersect("--emit=keys", "--dry-run", "--overwrite").succeeded().out())
-        .doesNotContain(inside);
+    assertThat(intersect("--emit=keys", "--dry-run").succeeded().out()).doesNotContain(inside);
     String plan = intersect(emit, "--dry-run").succeeded().out();
     assertThat(plan.contains(inside)).isEqualTo(strategy.isDeclarative());
     for (String off : List.of("--set=input.push-down=false", "--set=intersect.filter=off")) {

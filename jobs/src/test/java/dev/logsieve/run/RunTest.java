@@ -113,7 +113,7 @@ class RunTest extends EveryStrategy {
   }
 
   @Test
-  void aSpoolThatIsTheWholeResultIsPublishedAsItIs() throws Exception {
+  void theScanWritesAnIngestUnlessItsStrategyHasLambdas() throws Exception {
     writeJson(
         "in",
         "{'url':'a.test','a b':{'t':['1500-01-02T03:04:05Z',null]}}",
@@ -127,7 +127,10 @@ class RunTest extends EveryStrategy {
       "--set=spark.sql.parquet.compression.codec=zstd"
     };
     assertThat(runAll(ArrayUtils.add(more, "--dry-run")).succeeded().out())
-        .containsPattern("Plan of ingest.*\n  Its files are written while the input is read");
+        .matches(
+            plan ->
+                plan.contains("Its files are written while the input is read")
+                    == strategy.isDeclarative());
     runAll(more).succeeded();
     job(
             "ingest",
