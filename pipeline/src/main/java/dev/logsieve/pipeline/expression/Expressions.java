@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.expression;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.pushdown.Comparison;
 import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.SourceColumn;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -96,6 +97,12 @@ public final class Expressions {
     FieldPath field = cursor.field();
     if (function.isPresent()) {
       cursor.expect(")");
+    }
+    if (function.isPresent()
+        && field.keys().get(0).equals(SourceColumn.NAME)
+        && SourceColumn.isIn(schema)) {
+      throw new IllegalArgumentException(
+          function.get() + " takes a field of the record, not " + field);
     }
     return new Term(kind, field, field.typeIn(schema));
   }

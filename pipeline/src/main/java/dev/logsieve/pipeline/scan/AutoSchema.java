@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.scan;
 import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.rows.SourceColumn;
 import dev.logsieve.reader.schema.SchemaProposal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,7 +60,10 @@ public final class AutoSchema {
 
   /** Adds the new fields of a sample. Their number is limited, since keys may be data. */
   public AutoSchema add(StructType proposal) {
-    columns = merge(columns, Schemas.without(proposal, isReserved), "", SchemaProposal.MOST_LEAVES);
+    // A record's own _source must not add fields to the column that says where it came from.
+    Predicate<String> isTaken =
+        isReserved.or(name -> name.equals(SourceColumn.NAME) && SourceColumn.isIn(columns));
+    columns = merge(columns, Schemas.without(proposal, isTaken), "", SchemaProposal.MOST_LEAVES);
     return this;
   }
 

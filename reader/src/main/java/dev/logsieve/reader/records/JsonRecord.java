@@ -24,6 +24,7 @@ public final class JsonRecord {
   private final Slice raw = new Slice();
   private final TextBuffer copy = new TextBuffer();
   private @Nullable Rejection problem;
+  private String file = "";
   private boolean blank;
   private boolean plainText;
   private long count;
@@ -74,6 +75,15 @@ public final class JsonRecord {
   /** The length in bytes of the whole record. */
   public long length() {
     return length;
+  }
+
+  /** The file or the member of an archive that has the record, as messages show it. */
+  public String file() {
+    return file;
+  }
+
+  void enter(String name) {
+    file = name;
   }
 
   /** Where the record starts in its uncompressed file. */

@@ -32,7 +32,7 @@ public final class Records {
   private @Nullable Resumption resumption;
   private int contentCount;
   private @Nullable Head head;
-  private String name = "";
+
   private boolean hasRecords;
   private long bytesBefore;
 
@@ -89,7 +89,7 @@ public final class Records {
       resumption = new Resumption(index, progress.get(index), content);
       content = resumption.content();
     }
-    name = content.name();
+    record.enter(content.name());
     hasRecords = false;
     head = content.start() == 0 ? new Head(content.bytes()) : null;
     framing = format.frame(head == null ? content : content.with(head), record);
@@ -126,11 +126,6 @@ public final class Records {
   /** Returns the same object for every record. */
   public JsonRecord record() {
     return record;
-  }
-
-  /** The file or the member that has the current record. */
-  public String name() {
-    return name;
   }
 
   /**

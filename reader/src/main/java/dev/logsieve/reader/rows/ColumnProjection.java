@@ -104,12 +104,19 @@ public record ColumnProjection(
 
   /** The sources that are fields of the record. */
   List<? extends Source> decoded() {
-    return sources.stream().filter(source -> !isFromFolder(source) && !isRescued(source)).toList();
+    return sources.stream()
+        .filter(
+            source ->
+                !isFromFolder(source)
+                    && !isRescued(source)
+                    && !isOrigin(source.field().keys().get(0)))
+        .toList();
   }
 
   /** The declared columns that are fields of the record. */
   public StructType expected() {
-    return Schemas.without(declared, name -> folders.has(name) || name.equals(Rescue.COLUMN));
+    return Schemas.without(
+        declared, name -> folders.has(name) || name.equals(Rescue.COLUMN) || isOrigin(name));
   }
 
   /** What is rescued must not depend on which columns a query uses, so the others are read too. */
@@ -125,6 +132,11 @@ public record ColumnProjection(
             .filter(column -> !read.contains(column))
             .toList()
         : List.of();
+  }
+
+  /** Whether the column of this name is the {@link SourceColumn}. */
+  boolean isOrigin(String column) {
+    return column.equals(SourceColumn.NAME) && SourceColumn.isIn(declared);
   }
 
   private boolean isFromFolder(Source source) {

@@ -54,8 +54,8 @@ public final class JsonDecoder implements SplitFormat.Decoder {
     if (!records.next()) {
       return false;
     }
-    if (!file.equals(records.name())) {
-      file = records.name();
+    if (!file.equals(record.file())) {
+      file = record.file();
       for (Target target : targets) {
         target.account.enter(file);
       }

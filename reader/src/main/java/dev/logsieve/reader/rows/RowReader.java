@@ -21,6 +21,7 @@ final class RowReader implements Projection.Reader {
   private final Value[] values;
   private final @Nullable Rescue rescue;
   private final int[] rescuedColumns;
+  private final SourceColumn[] origins;
 
   /** One value to read, and where it goes. {@code key} is the field of the record that holds it. */
   private record Value(ColumnReader reader, Cell target, String key) {}
@@ -55,6 +56,19 @@ final class RowReader implements Projection.Reader {
               source.reader(scanner, projection.format()), new Cell(source.type()), source.name()));
     }
     this.values = decoded.toArray(Value[]::new);
+    this.origins =
+        projection.sources().stream()
+            .filter(
+                source ->
+                    projection.isOrigin(source.field().keys().get(0))
+                        && names.contains(source.name()))
+            .map(
+                source ->
+                    new SourceColumn(
+                        source.field().lastKey(),
+                        source.type(),
+                        row.cell(names.indexOf(source.name()))))
+            .toArray(SourceColumn[]::new);
     this.rescuedColumns =
         projection.sources().stream()
             .filter(ColumnProjection::isRescued)
@@ -65,6 +79,9 @@ final class RowReader implements Projection.Reader {
 
   @Override
   public void read(JsonRecord record) throws Rejection {
+    for (SourceColumn origin : origins) {
+      origin.read(record);
+    }
     byte[] bytes = record.bytes();
     if (rescue != null) {
       readAndRescue(bytes, rescue);

@@ -195,7 +195,7 @@ final class Sample {
     if (problem != null) {
       if (badRecords++ == 0) {
         firstProblem =
-            (source.name() + ": " + problem.detail() + ". " + source.cause(problem))
+            (record.file() + ": " + problem.detail() + ". " + source.cause(problem))
                 .stripTrailing();
       }
     }

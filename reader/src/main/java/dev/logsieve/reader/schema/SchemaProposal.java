@@ -12,6 +12,7 @@ import dev.logsieve.reader.records.RecordForm;
 import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.rows.SourceColumn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,10 +93,17 @@ public record SchemaProposal(
     return new SchemaProposal(schema, columns(fields.type(false)), extent, notes);
   }
 
-  /** A record's own field _rescued gets no column, and is rescued like any other. */
+  /**
+   * A record's own field gets no column, and is rescued, if it would be taken for _rescued or
+   * _source.
+   */
   private static StructType columns(DataType record) {
     return record instanceof StructType fields
-        ? Schemas.without(fields, Rescue.COLUMN::equals)
+        ? Schemas.without(
+            fields,
+            name ->
+                name.equals(Rescue.COLUMN)
+                    || (name.equals(SourceColumn.NAME) && SourceColumn.isIn(fields)))
         : new StructType();
   }
 

@@ -423,4 +423,13 @@ class LogsieveSourceTest {
     write("in", "{'n':9223372036854775807}", "{'n':9223372036854775807}");
     assertThat(read("n BIGINT").agg(functions.avg("n")).first().getDouble(0)).isEqualTo(0x1p63);
   }
+
+  @Test
+  void aRowKnowsItsSourceWhateverIsReadOfIt() throws IOException {
+    write("a", "{'n':1}", "{'n':2}");
+    Dataset<Row> logs = read("n INT, _source STRUCT<file: STRING, offset: BIGINT>");
+    assertThat(rows(logs.where("_source.offset > 0").select("n", "_source.file")))
+        .containsExactly("2|" + folder + "/a");
+    assertThat(rows(logs.select("_source.offset"))).containsExactly("0", "8");
+  }
 }
