@@ -12,6 +12,7 @@ import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.write.OutputFormat;
+import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
@@ -23,6 +24,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -58,6 +60,7 @@ public record AggregateJob(
           .check(
               (metrics, others) ->
                   Expressions.distinctNames(columnNames(others.get(GROUP_BY), metrics)))
+          .check(AggregateJob::checkCanBeAddedUp)
           .flag(
               "--metrics",
               "METRICS",
@@ -155,5 +158,21 @@ public record AggregateJob(
   @Override
   public JobType type() {
     return TYPE;
+  }
+
+  /** Each incremental load appends its own result, which readers must be able to combine. */
+  private static void checkCanBeAddedUp(List<Metric> metrics, Settings others) {
+    for (Metric metric :
+        others.find(InputSettings.INCREMENTAL).orElse(false) ? metrics : List.<Metric>of()) {
+      if (Set.of(Metric.Kind.AVG, Metric.Kind.COUNT_DISTINCT, Metric.Kind.PERCENTILE)
+          .contains(metric.kind())) {
+        throw new IllegalArgumentException(
+            metric.kind().label()
+                + " cannot be added up over incremental loads; "
+                + (metric.kind() == Metric.Kind.AVG
+                    ? "store sum and count, and divide when you read them"
+                    : "group by that field, or ingest the records and query the table"));
+      }
+    }
   }
 }
