@@ -102,12 +102,14 @@ final class Lister {
       return true;
     }
     boolean matched = false;
+
     for (Glob glob : root.globs()) {
       Lookahead.Visit base = new Lookahead.Visit(glob.base(), glob.patterns());
       globs.put(glob, ahead.folder(base).place());
       matched |= enter(base);
     }
-    return matched;
+    // In a landing folder, the files that a glob waits for may not have come yet.
+    return matched || (allowsUnfinished && !root.globs().isEmpty());
   }
 
   /** Says whether anything in the folder matched. */
