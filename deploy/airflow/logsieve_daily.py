@@ -25,7 +25,7 @@ RETRIES: int = int(os.environ.get("LOGSIEVE_RETRIES", "2"))
 DAY: str = "{{ ds | default(macros.ds_add(dag_run.run_after | ds, -1)) }}"
 
 # Wrong settings and bad data would only fail in the same way again.
-FINAL_STATUSES: tuple[int, ...] = (2, 3)
+FINAL_STATUSES: tuple[int, ...] = (2, 3, 5)
 
 
 class LogsieveOperator(BashOperator):  # type: ignore[misc]

@@ -94,7 +94,8 @@ class NoFileVanishesTest extends Sandbox {
     byte[] noise = new byte[5000];
     new Random(1).nextBytes(noise);
     write("in/packed.log", noise);
-    intersect(ANY, "--set=input.split-size=" + splitSize).failed(3, "Not text", "packed.log");
+    intersect(ANY, "--set=input.split-size=" + splitSize)
+        .failed(3, "looks like a binary file", "packed.log");
 
     write("in/packed.log", ArrayUtils.addAll(noise, ("\n" + pages(2)).getBytes(UTF_8)));
     write("in/notes.txt", "PAR1 r\u00e9sum\u00e9 \033[0m\n".getBytes(ISO_8859_1));

@@ -42,7 +42,7 @@ class WrappedInputTest extends EveryStrategy {
   void aMemberThatIsNotTextFailsTheRun() throws IOException {
     write("in", zip("a.log", pages(1), "b.png", "\1\2\3\4"));
     write("list", listOf(1));
-    intersect(ANY).failed(3, "Not text", "in!/b.png");
+    intersect(ANY).failed(3, "looks like a binary file", "in!/b.png");
   }
 
   @Test

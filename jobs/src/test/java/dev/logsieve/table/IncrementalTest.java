@@ -67,13 +67,13 @@ class IncrementalTest extends IncrementalSandbox {
   }
 
   @Test
-  void aFileThatWasEditedInPlaceFailsTheRun() throws Exception {
+  void aFileThatWasEditedInPlaceIsHeldBack() throws Exception {
     append("a", records(1, 3));
     load().succeeded();
     write("landing/a", records(1, 1) + records(7, 9));
     append("b", records(4, 4));
-    load().failed(3, "landing/a", "edited in place");
-    assertLoaded(3);
+    load().failed(5, "landing/a", "edited in place");
+    assertLoaded(4);
   }
 
   @Test
@@ -285,7 +285,7 @@ class IncrementalTest extends IncrementalSandbox {
   @Test
   void zeroBytesAfterATruncationAreExplained() throws Exception {
     append("log", "\0".repeat(100) + records(1, 2));
-    load().failed(3, "copytruncate");
+    load().failed(5, "copytruncate");
   }
 
   @Test
@@ -309,5 +309,38 @@ class IncrementalTest extends IncrementalSandbox {
     lake.table().manageSnapshots().cherrypick(snapshots.get(2)).commit();
     load().failed(3, "cherry-picked");
     assertThat(numbers()).containsExactly(1, 3);
+  }
+
+  @Test
+  void aGlobThatMatchesNothingIsNothingNewAndSkippedFilesAreStillNamed() throws Exception {
+    append("_hidden.log", records(1, 1));
+    assertThat(load("--input=~/landing/*.log").succeeded().out())
+        .contains("nothing new", "_hidden.log");
+
+    load("--input=~/landing/misspelt").failed(3, "misspelt");
+  }
+
+  @Test
+  void withNothingNewTheChecksRunOnNoRows() throws Exception {
+    String[] checks = {"--check=some=count(*) > 0", "--check=small=max(n) < 9"};
+    append("a", "");
+    load(checks).failed(3, "some");
+    append("a", records(1, 1));
+    load(checks).succeeded();
+    load(checks).failed(3, "some");
+    load("--warn=some=count(n) > 0", checks[1]).failed(0, "warning", "some");
+    assertThat(lake.table().snapshots()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"avg(n)", "count_distinct(n)", "percentile(n, 0.5)"})
+  void aMetricThatCannotBeAddedUpIsRefused(String metric) throws Exception {
+    append("a", records(1, 1));
+    job(
+            "aggregate",
+            List.of(
+                "--input=~/landing", "--schema=n INT", "--table=" + Lake.TABLE, "--incremental"),
+            lake.with("--metrics=" + metric))
+        .failed(2, "cannot be added up");
   }
 }

@@ -6,7 +6,8 @@ public enum ExitStatus {
   UNEXPECTED(1),
   USAGE(2),
   DATA(3),
-  DIFFERENT_RESULTS(4);
+  DIFFERENT_RESULTS(4),
+  HELD_BACK(5);
 
   private final int code;
 

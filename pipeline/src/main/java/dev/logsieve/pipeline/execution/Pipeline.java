@@ -29,20 +29,29 @@ import dev.logsieve.pipeline.plan.Request;
 import dev.logsieve.pipeline.plan.RunPlan;
 import dev.logsieve.pipeline.plan.RunSettings;
 import dev.logsieve.pipeline.plan.Selection;
+import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One run from end to end: list the files, plan, execute, commit, and print the summary. */
 public final class Pipeline {
+  private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+
   private final Request request;
   private final Console console;
   private final Abort abort;
@@ -53,6 +62,15 @@ public final class Pipeline {
   private final Map<String, Output> outputs = new ConcurrentHashMap<>();
 
   private final Set<Output> opened = ConcurrentHashMap.newKeySet();
+
+  /** The jobs of an incremental load that were found to have nothing new. */
+  private final Set<String> idle = new HashSet<>();
+
+  /** By job name, the scans of the last reading of the JSON. */
+  private final Map<String, Scan> lastScans = new HashMap<>();
+
+  /** Spark starts only when it is first needed. */
+  private @Nullable Engine engine;
 
   private Pipeline(Request request, Console console, Abort abort) {
     this.request = request;
@@ -72,7 +90,19 @@ public final class Pipeline {
         pipeline.publish();
       }
     } finally {
-      pipeline.outputs.values().forEach(Output::close);
+      pipeline.close();
+    }
+  }
+
+  private Engine engine() {
+    engine = engine != null ? engine : request.startEngine(abort);
+    return engine;
+  }
+
+  private void close() {
+    Engine started = engine;
+    try (started) {
+      outputs.values().forEach(Output::close);
     }
   }
 
@@ -105,18 +135,15 @@ public final class Pipeline {
             .forEach(note -> console.out().println("  " + note));
       }
     }
-    if (!scans.isEmpty()) {
-      try (Engine engine = request.startEngine(abort)) {
-        for (ListedRequest listed : scans) {
-          RunPlan plan = Planner.plan(engine, listed, outputs, console);
-          ResultChecks.resolve(plan);
-          DryRun.print(plan, console.out());
-        }
-      }
+    for (ListedRequest listed : scans) {
+      RunPlan plan = Planner.plan(engine(), listed, outputs, console);
+      ResultChecks.resolve(plan);
+      DryRun.print(plan, console.out());
     }
   }
 
   private void publish() throws IOException {
+    Selection selection;
     try (Abort.Registration reporting = abort.then(this::report)) {
       // Folders come first, so that they are recovered even if a catalog cannot be reached.
       Comparator<Request.Entry> foldersFirst =
@@ -124,35 +151,65 @@ public final class Pipeline {
       for (Request.Entry job : request.jobs().stream().sorted(foldersFirst).toList()) {
         locate(job).recoverIfKilled();
       }
-      Selection selection = select();
-      List<ListedRequest> scans = checked(selection.scans(storage, outputs));
+      selection = select();
       Summary summary = new Summary(request, console);
-      for (Request.Entry job : selection.idleJobs()) {
-        Increment increment = selection.increment(job.name()).orElseThrow();
-        List<LoadedFile> entries = increment.entries();
-        output(job.name()).incrementalLoad().orElseThrow().commitWithoutRows(entries);
-        summary.printIdle(job.name(), output(job.name()), increment.report(entries));
-      }
-      if (scans.isEmpty()) {
-        summary.printCounts();
-        return;
-      }
-      try (Engine engine = request.startEngine(abort);
-          Commit commit = new Commit(abort)) {
-        List<Staged> staged = new ArrayList<>();
-        for (ListedRequest listed : scans) {
-          staged.add(stage(engine, listed, selection, commit));
-        }
-        commit.publish(
-            () -> {
-              reporting.close();
-              staged.forEach(each -> summary.print(each.outcomes, each.measurements));
-              summary.printCounts();
-            });
+      while (!attempt(selection, summary, reporting)) {
+        LOG.info("Reading the input again, without the files that are held back");
       }
     } catch (Throwable thrown) {
       abort.unlessAborted(() -> report(Failure.of(thrown)));
       throw thrown;
+    }
+    Optional<UserException> heldBack = selection.heldBack();
+    if (heldBack.isPresent()) {
+      throw heldBack.get();
+    }
+  }
+
+  /**
+   * Stages and commits all jobs. It returns false if an incremental load has found files to hold
+   * back. All that was staged is then discarded, since it has their rows.
+   */
+  private boolean attempt(Selection selection, Summary summary, Abort.Registration reporting)
+      throws IOException {
+    try (Commit commit = new Commit(abort)) {
+      List<Staged> staged = new ArrayList<>();
+      try {
+        List<ListedRequest> scans = checked(selection.scans(storage, outputs));
+        endIdleJobs(selection, summary);
+        for (ListedRequest listed : scans) {
+          staged.add(stage(engine(), listed, selection, commit));
+        }
+      } catch (UserException failure) {
+        if (selection.holdBackBadFiles(lastScans)) {
+          return false;
+        }
+        throw failure;
+      }
+      commit.publish(
+          () -> {
+            reporting.close();
+            staged.forEach(each -> summary.print(each.outcomes, each.measurements));
+            summary.printCounts();
+          });
+      return true;
+    }
+  }
+
+  /** A job with no new record makes no snapshot, but still has its summary and its checks. */
+  private void endIdleJobs(Selection selection, Summary summary) throws IOException {
+    for (Request.Entry job : selection.idleJobs()) {
+      if (!idle.contains(job.name())) {
+        Output output = output(job.name());
+        Increment increment = selection.increment(job.name()).orElseThrow();
+        List<LoadedFile> entries = increment.entries();
+        summary.printIdle(job.name(), output, increment.report(entries), selection.listing());
+        if (!ResultChecks.of(job).isEmpty()) {
+          ResultChecks.runOnNoRows(engine(), job, output, record, console.err());
+        }
+        output.incrementalLoad().orElseThrow().commitWithoutRows(entries);
+        idle.add(job.name());
+      }
     }
   }
 
@@ -213,8 +270,11 @@ public final class Pipeline {
       }
 
       List<Outcome> outcomes = new ArrayList<>();
+      lastScans.clear();
+      BiConsumer<String, Scan> onScan = lastScans::put;
       for (Outcome outcome :
-          checks.run(Execution.run(plan, record::scanning), record, console.err())) {
+          checks.run(
+              Execution.run(plan, onScan.andThen(record::scanning)), record, console.err())) {
         outcomes.add(
             selection.increment(outcome.job().name()).isPresent()
                 ? withLoadedFiles(outcome, selection)

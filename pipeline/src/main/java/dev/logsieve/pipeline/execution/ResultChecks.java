@@ -8,8 +8,11 @@ import dev.logsieve.pipeline.execution.report.Outcome;
 import dev.logsieve.pipeline.execution.report.RunRecord;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.plan.PlannedJob;
+import dev.logsieve.pipeline.plan.Request;
 import dev.logsieve.pipeline.plan.RunPlan;
+import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -19,6 +22,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * The checks of a plan's jobs. They are resolved before any data is read, and run on the staged
@@ -57,15 +63,52 @@ final class ResultChecks {
           checks.get(0).key() + " needs every row, and a printed table has only the first.",
           "Add --format csv or jsonl, or give --output.");
     }
-    Optional<LocalDate> date = job.settings().get(JobType.DATE);
-    Optional<Long> previousRows =
-        checks.stream().anyMatch(check -> check.condition().contains(CheckQuery.PREVIOUS_ROWS))
-            ? each.context().staging().output().previousRows(date)
-            : Optional.empty();
     Engine session = plan.engine().session(Map.of());
-    CheckQuery query = new CheckQuery(session.spark(), checks, date, previousRows);
+    CheckQuery query = query(session, checks, job.settings(), each.staging().output());
     each.plan().layout().ifPresent(layout -> query.resolve(layout.schema()));
     return new Prepared(session, query);
+  }
+
+  private static CheckQuery query(
+      Engine session, List<Check> checks, Settings settings, Output output) throws IOException {
+    Optional<LocalDate> date = settings.get(JobType.DATE);
+    boolean needsPrevious =
+        checks.stream().anyMatch(check -> check.condition().contains(CheckQuery.PREVIOUS_ROWS));
+    return new CheckQuery(
+        session.spark(),
+        checks,
+        date,
+        needsPrevious ? output.previousRows(date) : Optional.empty());
+  }
+
+  static List<Check> of(Request.Entry job) {
+    return job.type().output().checks().read(job.name(), job.settings());
+  }
+
+  /**
+   * For an incremental load with nothing new. The columns are the table's. While there is no table,
+   * a check that names a column is left out.
+   */
+  static void runOnNoRows(
+      Engine engine, Request.Entry job, Output output, RunRecord record, PrintStream err)
+      throws IOException {
+    Engine session = engine.session(Map.of());
+    Optional<StructType> columns = output.storedColumns(job.type().name()).findFirst();
+    Dataset<Row> none =
+        session.spark().createDataFrame(List.<Row>of(), columns.orElse(new StructType()));
+    List<CheckResult> results = new ArrayList<>();
+    for (Check check : of(job)) {
+      CheckQuery query = query(session, List.of(check), job.settings(), output);
+      try {
+        results.addAll(query.run(none));
+      } catch (UserException wrong) {
+        if (columns.isPresent() || wrong.kind() != UserException.Kind.USAGE) {
+          throw wrong;
+        }
+      }
+    }
+    record.checked(job.name(), results);
+    judge(results, err);
   }
 
   /** Notes every result in the record and prints the warnings. It throws if any check is false. */
@@ -78,6 +121,11 @@ final class ResultChecks {
       all.addAll(results);
       noted.add(results.isEmpty() ? outcome : outcome.withNote(CheckResult.summary(results)));
     }
+    judge(all, err);
+    return noted;
+  }
+
+  private static void judge(List<CheckResult> all, PrintStream err) {
     all.stream()
         .filter(result -> !result.passed() && !result.blocks())
         .forEach(result -> err.println("logsieve: warning: " + result.message()));
@@ -88,7 +136,6 @@ final class ResultChecks {
           String.join("\n", failures),
           "Nothing was published. Correct the input or the check, and run again.");
     }
-    return noted;
   }
 
   private List<CheckResult> run(Outcome outcome) throws IOException {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.LoadedFile.Beginning;
-import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Fingerprint;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Parallel;
@@ -69,6 +68,9 @@ final class Comparison {
 
   /** It is cut short, and may yet become a copy of a longer file that the table has. */
   record Wait() implements Verdict {}
+
+  /** The file has its old name and first record, but does not continue what was loaded. */
+  record Edited() implements Verdict {}
 
   /** Another file begins with all of it, and that one is loaded. */
   record PartOf(Probe other, Fingerprint whole) implements Verdict {}
@@ -221,8 +223,9 @@ final class Comparison {
           && matches.getOrDefault(probe, Matches.NONE).endsAtLast
           && earlier.loaded().equals(own.get(own.size() - 1))) {
         verdicts.put(probe, new Repeat(earlier));
+      } else if (isEdited(probe, earlier, holders)) {
+        verdicts.put(probe, new Edited());
       } else {
-        checkNotEdited(probe, earlier, holders);
         verdicts.put(
             probe,
             holder.equals(probe) ? new Load(earlier) : new PartOf(holder, requireNonNull(whole)));
@@ -244,23 +247,16 @@ final class Comparison {
    * A name with the same first record as before is no edit if it continues any other file, or if
    * its old content has moved on.
    */
-  private void checkNotEdited(
+  private boolean isEdited(
       Probe probe,
       @Nullable LoadedFile continued,
       Map<Fingerprint, Map<Beginning, Probe>> holders) {
     LoadedFile before = byName.get(probe.name());
-    if (before != null
+    return before != null
         && before.loaded().length() > 0
         && before.beginning().withoutHead().equals(probe.beginning().withoutHead())
         && !holders.containsKey(before.loaded())
-        && (continued == null || continued.name().equals(probe.name()))) {
-      throw UserException.data(
-          probe.name()
-              + " was edited in place: it has the same first record as when it was loaded, but does"
-              + " not continue what was loaded. Its old rows cannot be told from its new ones, so"
-              + " nothing was loaded.",
-          "Restore it, or move it out of the input. To load all of it once more, rename it.");
-    }
+        && (continued == null || continued.name().equals(probe.name()));
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.LoadedFile.Status;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Fingerprint;
 import dev.logsieve.reader.files.InputFile;
@@ -16,12 +17,17 @@ import dev.logsieve.reader.rows.FolderColumns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.hadoop.fs.Path;
 
 /**
  * One table's incremental load: which files it reads and from where, and afterwards the entries for
@@ -41,6 +47,12 @@ public final class Increment {
    * in half a record.
    */
   private final List<String> waiting = new ArrayList<>();
+
+  /** Why each file is held back, by its path. */
+  private final SortedMap<String, UserException> heldBack = new TreeMap<>();
+
+  /** The files that are new or changed, and are neither held back nor left for the next run. */
+  private final Map<InputFile, List<Probe>> candidates = new LinkedHashMap<>();
 
   private long unchangedCount;
 
@@ -73,6 +85,7 @@ public final class Increment {
     this.verdicts =
         Comparison.of(prober, probes.stream().flatMap(List::stream).toList(), entries, unchanged);
     for (int index = 0; index < changed.size(); index++) {
+      candidates.put(changed.get(index), probes.get(index));
       List<Progress> progress = probes.get(index).stream().map(this::progress).toList();
       if (progress.isEmpty() || verdicts.remove(probes.get(index).get(0), new Comparison.Wait())) {
         waiting.add(Storage.display(changed.get(index).path()));
@@ -80,6 +93,91 @@ public final class Increment {
         toRead.put(changed.get(index).with(progress), probes.get(index));
       }
     }
+    Map<Path, UserException> edited = new HashMap<>();
+    verdicts.forEach(
+        (probe, verdict) ->
+            edited.putAll(
+                verdict instanceof Comparison.Edited
+                    ? Map.of(probe.file().path(), edited(probe))
+                    : Map.of()));
+    // A file that could not be read whole may only seem to be edited.
+    setAsideUnreadable();
+    holdBack(edited);
+  }
+
+  private static UserException edited(Probe probe) {
+    return UserException.data(
+        probe.name()
+            + " was edited in place: it has the same first record as when it was loaded, but does"
+            + " not continue what was loaded. Its old rows cannot be told from its new ones.",
+        "Restore it, or move it out of the input. To load all of it once more, rename it.");
+  }
+
+  /**
+   * Takes files that could not be read out of the load. One that has changed since the listing is
+   * left for the next run, and any other is held back. Returns whether any was still in the load.
+   */
+  public boolean setAside(Map<Path, UserException> unreadable) throws IOException {
+    boolean any = false;
+
+    for (InputFile file : among(unreadable.keySet())) {
+      if (prober.hasChanged(file)) {
+        remove(Set.of(file.path()));
+        waiting.add(Storage.display(file.path()));
+        any = true;
+      }
+    }
+    return holdBack(unreadable) || any;
+  }
+
+  /**
+   * Takes files out of the load, so that the next run tries them again. Returns whether any was
+   * still in it.
+   */
+  public boolean holdBack(Map<Path, UserException> causes) {
+    List<InputFile> files = among(causes.keySet());
+    remove(causes.keySet());
+    files.forEach(
+        file ->
+            heldBack.put(Storage.display(file.path()), requireNonNull(causes.get(file.path()))));
+    return !files.isEmpty();
+  }
+
+  /**
+   * Sets aside the files that the driver has failed to read. Returns whether there was a new one.
+   */
+  public boolean setAsideUnreadable() throws IOException {
+    return setAside(prober.failures);
+  }
+
+  private List<InputFile> among(Set<Path> paths) {
+    return candidates.keySet().stream().filter(file -> paths.contains(file.path())).toList();
+  }
+
+  /** A file that was to be loaded as a part of one of these has to wait. */
+  private void remove(Set<Path> paths) {
+    if (paths.isEmpty()) {
+      return;
+    }
+    candidates.keySet().removeIf(file -> paths.contains(file.path()));
+    toRead.keySet().removeIf(file -> paths.contains(file.path()));
+    verdicts.keySet().removeIf(probe -> paths.contains(probe.file().path()));
+    reached.keySet().removeIf(probe -> paths.contains(probe.file().path()));
+    waiting.removeAll(paths.stream().map(Storage::display).collect(Collectors.toSet()));
+    Set<Path> parts = new HashSet<>();
+    verdicts.forEach(
+        (probe, verdict) -> {
+          if (verdict instanceof Comparison.PartOf part
+              && paths.contains(part.other().file().path())) {
+            parts.add(probe.file().path());
+          }
+        });
+    remove(parts);
+    parts.forEach(path -> waiting.add(Storage.display(path)));
+  }
+
+  public SortedMap<String, UserException> heldBack() {
+    return heldBack;
   }
 
   /** One for each list of entries, in order. */
@@ -119,10 +217,12 @@ public final class Increment {
         if (results.get(index).isPresent()) {
           take(requireNonNull(toRead.remove(some.get(index))), results.get(index).get());
         } else if (!all) {
+          setAsideUnreadable();
           return;
         }
       }
     }
+    setAsideUnreadable();
   }
 
   private void take(List<Probe> probes, List<Reached> splits) {
@@ -151,6 +251,11 @@ public final class Increment {
             .toList();
     Map<Probe, Fingerprint> read =
         prober.read(unknown, (probe, prefixes) -> prefixes.upTo(loadedLength(probe)));
+    for (Probe probe : unknown) {
+      if (!read.containsKey(probe)) {
+        throw requireNonNull(prober.failures.get(probe.file().path()));
+      }
+    }
     return verdicts.keySet().stream().map(probe -> entry(probe, read)).toList();
   }
 
@@ -195,6 +300,6 @@ public final class Increment {
   }
 
   public IncrementReport report(List<LoadedFile> entries) {
-    return new IncrementReport(entries, waiting, unchangedCount);
+    return new IncrementReport(entries, waiting, unchangedCount, List.copyOf(heldBack.keySet()));
   }
 }

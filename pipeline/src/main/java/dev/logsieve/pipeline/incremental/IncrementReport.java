@@ -17,7 +17,8 @@ import java.util.stream.Stream;
  *
  * @param unopened waiting files that have no entry
  */
-public record IncrementReport(List<LoadedFile> entries, List<String> unopened, long unchanged) {
+public record IncrementReport(
+    List<LoadedFile> entries, List<String> unopened, long unchanged, List<String> heldBack) {
   private static final int NAMES_SHOWN = 50;
 
   private List<String> names(Status status) {
@@ -57,6 +58,9 @@ public record IncrementReport(List<LoadedFile> entries, List<String> unopened, l
       if (!heading.isEmpty() && !names(status).isEmpty()) {
         notes.add(heading + ": " + Messages.some(names(status), NAMES_SHOWN));
       }
+    }
+    if (!heldBack.isEmpty()) {
+      notes.add("Held back: " + Messages.some(heldBack, NAMES_SHOWN));
     }
     return notes;
   }

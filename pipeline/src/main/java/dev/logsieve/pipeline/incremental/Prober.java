@@ -23,12 +23,14 @@ import java.io.IOException;
 import java.io.PushbackInputStream;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,9 @@ final class Prober {
 
   /** The jobs of a run mostly ask for the same files. */
   private final Map<Path, List<Probe>> probed = new ConcurrentHashMap<>();
+
+  /** The files that could not be read. The results for such a file are missing or empty. */
+  final Map<Path, UserException> failures = new ConcurrentHashMap<>();
 
   Prober(Storage storage, RecordFormat format, FolderColumns folders) {
     this.storage = storage;
@@ -66,7 +71,25 @@ final class Prober {
         file ->
             probed.containsKey(file.path())
                 ? requireNonNull(probed.get(file.path()))
-                : probe(file));
+                : noting(file, List.<Probe>of(), () -> probe(file)));
+  }
+
+  /** Notes a file's own fault, and then gives {@code instead}. */
+  private <T> T noting(InputFile file, T instead, IOSupplier<T> work) throws IOException {
+    try {
+      return work.get();
+    } catch (UserException problem) {
+      failures.putIfAbsent(file.path(), problem);
+      return instead;
+    }
+  }
+
+  /** Whether a file has been removed, replaced or written to since it was listed. */
+  boolean hasChanged(InputFile file) throws IOException {
+    return storage
+        .entry(file.path())
+        .filter(now -> now.length() == file.length() && now.modified() == file.modified())
+        .isEmpty();
   }
 
   private List<Probe> probe(InputFile file) throws IOException {
@@ -108,23 +131,28 @@ final class Prober {
     Map<Probe, T> results = new ConcurrentHashMap<>();
     Parallel.forEach(
         probes.stream().collect(Collectors.groupingBy(probe -> probe.file().path())).values(),
-        ofOneFile -> {
-          Map<Integer, Probe> wanted =
-              ofOneFile.stream().collect(Collectors.toMap(Probe::index, probe -> probe));
-          InputFile file = ofOneFile.get(0).file();
-          try (Unpacker contents = open(file)) {
-            for (int index = 0; !wanted.isEmpty(); index++) {
-              Content content = contents.next();
-              Probe probe = wanted.remove(index);
-              if (content == null) {
-                throw replaced(ofOneFile.get(0));
-              }
-              if (probe != null) {
-                results.put(probe, read(content, probe, reading));
-              }
-            }
-          }
-        });
+        ofOneFile ->
+            results.putAll(
+                noting(ofOneFile.get(0).file(), Map.of(), () -> readOneFile(ofOneFile, reading))));
+    return results;
+  }
+
+  private <T> Map<Probe, T> readOneFile(List<Probe> probes, Reading<T> reading) throws IOException {
+    Map<Probe, T> results = new HashMap<>();
+    Map<Integer, Probe> wanted =
+        probes.stream().collect(Collectors.toMap(Probe::index, probe -> probe));
+    try (Unpacker contents = open(probes.get(0).file())) {
+      for (int index = 0; !wanted.isEmpty(); index++) {
+        Content content = contents.next();
+        Probe probe = wanted.remove(index);
+        if (content == null) {
+          throw replaced(probes.get(0));
+        }
+        if (probe != null) {
+          results.put(probe, read(content, probe, reading));
+        }
+      }
+    }
     return results;
   }
 
@@ -145,8 +173,7 @@ final class Prober {
   }
 
   private static UserException replaced(Probe probe) {
-    return UserException.environment(
-        probe.name() + " was replaced during the run. Nothing was loaded.", "Run again.");
+    return UserException.environment(probe.name() + " was replaced during the run.", "Run again.");
   }
 
   /**
@@ -154,6 +181,10 @@ final class Prober {
    * bytes.
    */
   boolean isCutBefore(InputFile file, long length) throws IOException {
+    return noting(file, false, () -> endsInACut(file, length));
+  }
+
+  private boolean endsInACut(InputFile file, long length) throws IOException {
     try (Unpacker contents = open(file)) {
       Records records = new Records(contents, format, new LineScanner());
       while (records.next()) {
@@ -170,6 +201,10 @@ final class Prober {
    * is such a record.
    */
   Optional<List<Reached>> readUnlessNewRecord(InputFile file) throws IOException {
+    return noting(file, Optional.of(List.of()), () -> readToNewRecord(file));
+  }
+
+  private Optional<List<Reached>> readToNewRecord(InputFile file) throws IOException {
     try (Unpacker contents = new Unpacker(storage, Split.of(file, file.start(), file.length()))) {
       Records records = new Records(contents, format, new LineScanner());
       while (records.next()) {

@@ -1,20 +1,24 @@
 package dev.logsieve.pipeline.ledger;
 
 import dev.logsieve.pipeline.output.write.WrittenFile;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.ByteSample;
 import dev.logsieve.reader.records.Reached;
 import dev.logsieve.reader.scan.Counts;
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import org.apache.commons.collections4.ListUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.util.AccumulatorV2;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +41,9 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
       Counts counts,
       ByteSample rejectedBytes,
       @Nullable Path rejectFile,
-      List<Reached> reached)
+      List<Reached> reached,
+      @Nullable BadLine firstReject,
+      @Nullable UserException failure)
       implements Serializable {}
 
   // A heartbeat may serialize a task's copy while the task adds to it. So the maps are concurrent,
@@ -57,7 +63,9 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
             account.counts(),
             account.rejectedBytes(),
             account.rejectFile(),
-            account.reached()));
+            account.reached(),
+            account.observations().badLines().stream().findFirst().orElse(null),
+            account.failure()));
     observe(account.observations());
   }
 
@@ -131,12 +139,34 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
     return changedFile < 0 ? OptionalInt.empty() : OptionalInt.of(changedFile);
   }
 
-  /** The places in the listing of the files that have no accepted line, and are not text. */
-  public List<Integer> binaryFiles() {
-    Map<Integer, ByteSample> rejected = new TreeMap<>();
+  /** Why each file could not be read, by its place in the listing. */
+  public SortedMap<Integer, UserException> failures() {
+    return byFile(Entry::failure, (first, later) -> first);
+  }
+
+  public SortedMap<Integer, Counts> countsByFile() {
+    return byFile(Entry::counts, Counts::plus);
+  }
+
+  public SortedMap<Integer, BadLine> firstRejects() {
+    return byFile(Entry::firstReject, (first, later) -> first);
+  }
+
+  private <T> SortedMap<Integer, T> byFile(
+      Function<Entry, @Nullable T> value, BinaryOperator<T> merge) {
+    SortedMap<Integer, T> merged = new TreeMap<>();
     entries
         .values()
-        .forEach(entry -> rejected.merge(entry.file, entry.rejectedBytes, ByteSample::plus));
+        .forEach(
+            entry ->
+                Optional.ofNullable(value.apply(entry))
+                    .ifPresent(own -> merged.merge(entry.file, own, merge)));
+    return merged;
+  }
+
+  /** The places in the listing of the files that have no accepted line, and are not text. */
+  public List<Integer> binaryFiles() {
+    Map<Integer, ByteSample> rejected = byFile(Entry::rejectedBytes, ByteSample::plus);
     entries.values().stream()
         .filter(entry -> entry.counts.accepted() > 0)
         .forEach(entry -> rejected.remove(entry.file));
@@ -148,15 +178,7 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
    * How far an incremental load got in each split, by the place of the split's file in the listing.
    */
   public Map<Integer, List<Reached>> reached() {
-    Map<Integer, List<Reached>> byFile = new HashMap<>();
-    entries
-        .values()
-        .forEach(
-            entry ->
-                byFile
-                    .computeIfAbsent(entry.file, first -> new ArrayList<>())
-                    .addAll(entry.reached));
-    return byFile;
+    return byFile(Entry::reached, ListUtils::union);
   }
 
   public Observations observations() {

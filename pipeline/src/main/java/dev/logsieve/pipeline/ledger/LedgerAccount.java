@@ -33,6 +33,7 @@ public final class LedgerAccount extends SplitAccount {
   private final Storage storage;
   private final Observations observations = new Observations();
   private List<Reached> reached = List.of();
+  private @Nullable UserException failure;
   private @Nullable Path rejectFile;
 
   private @Nullable JsonGenerator rejects;
@@ -133,7 +134,12 @@ public final class LedgerAccount extends SplitAccount {
 
   @Override
   protected void fail(UserException problem) {
-    observations.fatal(problem);
+    failure = problem;
+  }
+
+  /** Why the file is unusable whatever the reject limit, as when it is truncated. */
+  @Nullable UserException failure() {
+    return failure;
   }
 
   @Override

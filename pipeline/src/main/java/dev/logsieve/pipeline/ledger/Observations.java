@@ -2,7 +2,6 @@ package dev.logsieve.pipeline.ledger;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.files.Unpacker;
 import java.io.IOException;
@@ -12,11 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a scan noticed besides counts. All of it is bounded, and none of it changes when a split
@@ -33,7 +30,6 @@ public final class Observations implements Serializable {
   private final Map<String, Integer> fieldLogs = new HashMap<>();
 
   private final NavigableSet<String> skipped = new TreeSet<>();
-  private @Nullable UserException fatal;
 
   boolean wantsBadLines(int split) {
     return badLines.size() < (split < SPLITS_QUOTED_IN_FULL ? MOST_BAD_LINES : 1);
@@ -64,23 +60,10 @@ public final class Observations implements Serializable {
     newest.forEach((log, file) -> fieldLogs.merge(log, file, Math::max));
   }
 
-  /** Something that fails the run whatever the reject limit, such as a truncated file. */
-  public void fatal(UserException problem) {
-    if (fatal == null) {
-      fatal = problem;
-    }
-  }
-
-  public Optional<UserException> fatal() {
-    return Optional.ofNullable(fatal);
-  }
-
   void absorb(Observations other) {
     other.badLines.forEach(this::badLine);
     fieldLogs(other.fieldLogs);
     other.skipped.forEach(this::skipped);
-
-    other.fatal().ifPresent(this::fatal);
   }
 
   public List<BadLine> badLines() {

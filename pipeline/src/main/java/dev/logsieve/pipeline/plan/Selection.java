@@ -6,8 +6,11 @@ import dev.logsieve.pipeline.incremental.Increment;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Storage;
@@ -19,7 +22,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.hadoop.fs.Path;
 
 /**
  * Which files each job of a run reads. Usually all read all. In an incremental load each table has
@@ -28,6 +33,8 @@ import org.apache.commons.collections4.ListUtils;
  * @param increments by job name; empty unless the load is incremental
  */
 public record Selection(Request request, FileListing listing, Map<String, Increment> increments) {
+  private static final int CAUSES_SHOWN = 100;
+
   /** The outputs are by job name. */
   public static Selection of(Storage storage, Request request, Map<String, Output> outputs)
       throws IOException {
@@ -74,6 +81,72 @@ public record Selection(Request request, FileListing listing, Map<String, Increm
     return request.jobs().stream()
         .filter(job -> increment(job.name()).filter(own -> own.files().isEmpty()).isPresent())
         .toList();
+  }
+
+  /**
+   * After an incremental load has failed, takes the files that caused that out of it. Returns
+   * whether there were any, so that it is worth another attempt.
+   *
+   * @param scans by job name, for the jobs that shared the last reading
+   */
+  public boolean holdBackBadFiles(Map<String, Scan> scans) throws IOException {
+    if (increments.isEmpty()) {
+      return false;
+    }
+    // Only one of the scans hears of a file that none of them could read.
+    Map<Integer, UserException> failures = new HashMap<>();
+    scans.values().forEach(scan -> failures.putAll(scan.ledger().failures()));
+    boolean any = false;
+    for (Map.Entry<String, Scan> job : scans.entrySet()) {
+      Scan scan = job.getValue();
+      Increment increment = increment(job.getKey()).orElseThrow();
+      Map<Integer, UserException> unreadable = new HashMap<>(scan.unreadableFiles());
+      unreadable.putAll(failures);
+      any |= increment.setAside(byPath(scan, unreadable));
+      any |= increment.holdBack(byPath(scan, scan.filesOverLimit(unreadable.keySet())));
+    }
+    for (Increment increment : increments.values()) {
+      any |= increment.setAsideUnreadable();
+      increment.dropFilesWithNoRecord(false);
+    }
+    return any;
+  }
+
+  private static Map<Path, UserException> byPath(Scan scan, Map<Integer, UserException> byPlace) {
+    List<InputFile> files = scan.source().listing().files();
+    return byPlace.entrySet().stream()
+        .collect(Collectors.toMap(file -> files.get(file.getKey()).path(), Map.Entry::getValue));
+  }
+
+  /** Names each file that is held back, with its cause and the way on. */
+  public Optional<UserException> heldBack() {
+    List<String> causes = new ArrayList<>();
+    for (Request.Entry job : request.jobs()) {
+      String prefix = request.jobs().size() > 1 ? job.name() + ": " : "";
+      increment(job.name())
+          .ifPresent(
+              own ->
+                  own.heldBack()
+                      .values()
+                      .forEach(cause -> causes.add(prefix + cause.getMessage())));
+    }
+    return causes.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new UserException(
+                UserException.Kind.HELD_BACK,
+                "Held back "
+                    + Messages.count(causes.size(), "file")
+                    + ", and loaded all others."
+                    + causes.stream()
+                        .limit(CAUSES_SHOWN)
+                        .map(cause -> "\n\n" + cause)
+                        .collect(Collectors.joining())
+                    + (causes.size() > CAUSES_SHOWN
+                        ? "\n\nThe others are in held_files of the run's record."
+                        : "")
+                    + "\n",
+                "Every later run tries a file that is held back again."));
   }
 
   /** One for each scan of the JSON that the other jobs need. */

@@ -18,8 +18,10 @@ import dev.logsieve.reader.scan.ReaderFactory;
 import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.Path;
@@ -124,12 +126,22 @@ public final class Scan {
         .toList();
   }
 
-  /** Whether what has been read so far already fails the run. */
+  /** Why each file cannot be read or is not text, by its place in the listing. */
+  public Map<Integer, UserException> unreadableFiles() {
+    return unread().isEmpty() ? check.unreadableFiles() : ledger.failures();
+  }
+
+  /** As {@link ScanCheck#filesOverLimit}. It is empty until every file is read. */
+  public Map<Integer, UserException> filesOverLimit(Set<Integer> gone) {
+    return unread().isEmpty() ? check.filesOverLimit(gone) : Map.of();
+  }
+
+  /** Whether what has been read so far already fails the run, so that Spark can be stopped. */
   public boolean mustFail() {
     return check.mustFail();
   }
 
-  /** The reason, if it does. */
+  /** Why the run will fail, going by what has been read so far. */
   public Optional<UserException> failure() {
     return check.failure();
   }

@@ -1,5 +1,8 @@
 package dev.logsieve.pipeline.scan;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.logsieve.pipeline.ledger.BadLine;
 import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
@@ -7,16 +10,29 @@ import dev.logsieve.reader.files.ByteSample;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.scan.Counts;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.apache.commons.collections4.ListUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether what a scan found allows the run to be published. */
 final class ScanCheck {
+  /** A run reads on after a bad file, to name all of them at once, until it knows this many. */
+  private static final int MOST_BAD_FILES = 20;
+
   private final Scan.Source source;
   private final InputSettings settings;
   private final Ledger ledger;
   private final long rejectCeiling;
+
+  /** An incremental load reads all its files, to learn which of them to hold back. */
+  private final boolean readsAll;
 
   ScanCheck(Scan.Source source, InputSettings settings, Ledger ledger) {
     this.source = source;
@@ -30,7 +46,8 @@ final class ScanCheck {
             .allMatch(split -> split.bytes() < split.fileLength());
     long mostLines =
         isPlain ? source.listing().bytes() / 2 + source.listing().files().size() : Long.MAX_VALUE;
-    this.rejectCeiling = source.rejectLimit().allowedAmong(mostLines);
+    this.readsAll = source.listing().files().stream().anyMatch(file -> !file.progress().isEmpty());
+    this.rejectCeiling = readsAll ? Long.MAX_VALUE : source.rejectLimit().allowedAmong(mostLines);
   }
 
   /** A number of rejects above which the run fails, however good the rest is. */
@@ -38,28 +55,106 @@ final class ScanCheck {
     return rejectCeiling;
   }
 
+  /** Whether there is no point in reading on. */
   boolean mustFail() {
-    return ledger.observations().fatal().isPresent()
-        || ledger.sum(Counts::rejected) > rejectCeiling;
+    return !readsAll
+        && (ledger.sum(Counts::rejected) > rejectCeiling
+            || ledger.failures().size() >= MOST_BAD_FILES);
   }
 
+  /** Why the run will fail, going by what has been read so far. */
   Optional<UserException> failure() {
-    return mustFail()
-        ? ledger.observations().fatal().or(() -> Optional.of(tooManyRejects(ledger.total())))
-        : Optional.empty();
+    return together(ledger.failures().isEmpty() ? List.of() : unreadableFiles().values())
+        .or(() -> mustFail() ? Optional.of(tooManyRejects(ledger.total())) : Optional.empty());
   }
 
   void checkSoFar() {
-    Optional<UserException> failure = failure();
-    if (failure.isPresent()) {
-      throw failure.get();
+    if (mustFail()) {
+      throw failure().orElseThrow();
     }
+  }
+
+  private static Optional<UserException> together(Collection<UserException> problems) {
+    List<UserException> shown = problems.stream().limit(MOST_BAD_FILES).toList();
+    return shown.size() < 2
+        ? shown.stream().findFirst()
+        : Optional.of(
+            UserException.data(
+                shown.stream().map(UserException::problem).collect(joining("\n")),
+                shown.stream().map(UserException::remedy).distinct().collect(joining("\n"))));
+  }
+
+  /** Why each file cannot be read or is not text, by its place in the listing. */
+  SortedMap<Integer, UserException> unreadableFiles() {
+    SortedMap<Integer, UserException> files = ledger.failures();
+    Map<Integer, BadLine> rejects = ledger.firstRejects();
+    ledger
+        .binaryFiles()
+        .forEach(
+            file ->
+                files.putIfAbsent(
+                    file, ByteSample.notText(name(file), describe(rejects.get(file)))));
+    return files;
+  }
+
+  private static String describe(@Nullable BadLine line) {
+    return line == null ? "" : ("\n  " + line.text() + "\n" + line.cause()).stripTrailing();
+  }
+
+  /**
+   * The files without which the rejects would be within their limit, those with the most first.
+   * {@code gone} are left out in any case.
+   */
+  SortedMap<Integer, UserException> filesOverLimit(Set<Integer> gone) {
+    SortedMap<Integer, Counts> counts = ledger.countsByFile();
+    counts.keySet().removeAll(gone);
+    Map<Integer, BadLine> rejects = ledger.firstRejects();
+    SortedMap<Integer, UserException> files = new TreeMap<>();
+    Counts kept = Counts.NONE;
+    // Going up from the fewest rejects, each file is held back unless all up to it are within the
+    // limit.
+    for (Map.Entry<Integer, Counts> file :
+        counts.entrySet().stream()
+            .sorted(Comparator.comparingLong(each -> each.getValue().rejected()))
+            .toList()) {
+      kept = kept.plus(file.getValue());
+      if (hasTooManyRejects(kept) || hasTooManyRejectedBytes(kept)) {
+        files.put(
+            file.getKey(), overLimit(file.getKey(), file.getValue(), rejects.get(file.getKey())));
+      } else {
+        files.clear();
+      }
+    }
+    return files;
+  }
+
+  private UserException overLimit(int file, Counts counts, @Nullable BadLine first) {
+    return UserException.data(
+        name(file)
+            + " has "
+            + Messages.count(counts.rejected(), "rejected line")
+            + " among "
+            + Messages.number(counts.lines() - counts.blank())
+            + " new ones, and the limit for a run is "
+            + source.rejectLimit()
+            + "."
+            + describe(first),
+        "Fix the lines or the settings, or run once with a higher " + source.limitOption() + ".");
+  }
+
+  private boolean hasTooManyRejects(Counts counts) {
+    return counts.rejected() > source.rejectLimit().allowedAmong(counts.lines() - counts.blank());
+  }
+
+  private boolean hasTooManyRejectedBytes(Counts counts) {
+    return counts.tally(Counts.REJECTED_BYTES)
+        > source.rejectLimit().allowedBytesAmong(counts.tally(Counts.TEXT_BYTES));
   }
 
   /** Judges a scan of which every split has reported. */
   void check(Counts counts) {
     checkFiles();
-    if (counts.rejected() > source.rejectLimit().allowedAmong(counts.lines() - counts.blank())) {
+    if (hasTooManyRejects(counts)) {
       throw tooManyRejects(counts);
     }
     checkRejectedBytes(counts);
@@ -93,7 +188,7 @@ final class ScanCheck {
   private void checkRejectedBytes(Counts counts) {
     long rejected = counts.tally(Counts.REJECTED_BYTES);
     long all = counts.tally(Counts.TEXT_BYTES);
-    if (rejected > source.rejectLimit().allowedBytesAmong(all)) {
+    if (hasTooManyRejectedBytes(counts)) {
       throw UserException.data(
           "Too many bytes of the "
               + source.name()
@@ -114,14 +209,14 @@ final class ScanCheck {
   }
 
   private void checkFiles() {
+    Optional<UserException> unreadable = together(unreadableFiles().values());
+    if (unreadable.isPresent()) {
+      throw unreadable.get();
+    }
     if (ledger.changedFile().isPresent()) {
       throw UserException.data(
           name(ledger.changedFile().getAsInt()) + " changed between two readings of it.",
           "Run the job when nothing is rewriting the " + source.name() + ".");
-    }
-    List<String> binary = ledger.binaryFiles().stream().map(this::name).toList();
-    if (!binary.isEmpty()) {
-      throw ByteSample.notText(Messages.some(binary, 5), ledger.observations().describeBadLines());
     }
   }
 

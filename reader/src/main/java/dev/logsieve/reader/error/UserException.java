@@ -2,6 +2,7 @@ package dev.logsieve.reader.error;
 
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** A problem that the user can put right. Its message is shown as it is, with no stack trace. */
@@ -16,7 +17,9 @@ public final class UserException extends RuntimeException {
     DATA,
     ENVIRONMENT,
     /** The arms of a comparison gave different rows. */
-    DIFFERENT_RESULTS
+    DIFFERENT_RESULTS,
+    /** An incremental load has committed all but some files. */
+    HELD_BACK
   }
 
   public UserException(Kind kind, String problem, String remedy) {
@@ -53,6 +56,16 @@ public final class UserException extends RuntimeException {
   public UserException edited(UnaryOperator<String> edit) {
     String[] parts = edit.apply(String.valueOf(getMessage())).split("\n", 2);
     return new UserException(kind, parts[0], parts[parts.length - 1]);
+  }
+
+  /** The message without its last line. */
+  public String problem() {
+    return StringUtils.substringBeforeLast(getMessage(), "\n");
+  }
+
+  /** The message's last line, which says what to do. */
+  public String remedy() {
+    return StringUtils.substringAfterLast(getMessage(), "\n");
   }
 
   public Kind kind() {

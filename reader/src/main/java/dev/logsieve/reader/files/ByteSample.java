@@ -34,10 +34,10 @@ public record ByteSample(long bytes, long controls) implements Serializable {
   }
 
   /** The failure for some files that have no accepted line, and are not text. */
-  public static UserException notText(String files, String badLines) {
+  public static UserException notText(String file, String badLines) {
     return UserException.data(
-        "Not text, and with no record: " + files + "." + badLines,
+        file + " looks like a binary file, and has no record." + badLines,
         "Move it out of the input. If it is compressed in one of Hadoop's formats, give it its"
-            + " ending: .snappy, .lz4 or .deflate.");
+            + " extension: .snappy, .lz4 or .deflate.");
   }
 }

@@ -64,6 +64,10 @@ public final class Unpacker implements Closeable {
     private final String name;
     private final Wrapping wrapping;
     private final InputStream packed;
+
+    /** A member of an archive can still be on its way only if the archive itself is cut short. */
+    private final boolean isInArchive = !archives.isEmpty();
+
     private boolean ranOut;
     private boolean isCut;
 
@@ -95,7 +99,8 @@ public final class Unpacker implements Closeable {
                   return step.get();
                 } catch (IOException damage) {
                   if (!(ranOut || damage instanceof ZipDirectory.Unfinished)
-                      || !split.isIncremental()) {
+                      || !split.isIncremental()
+                      || (isInArchive && !wasCut)) {
                     throw damage;
                   }
                   isCut = true;

@@ -141,7 +141,8 @@ public abstract class SplitAccount implements Closeable {
   protected abstract void setAside(Reject reject) throws IOException;
 
   /**
-   * The file is unusable, whatever is allowed of single lines. It throws, or the task ends early.
+   * The file is unusable, whatever is allowed of single lines. It throws, or the task goes on to
+   * its next split.
    */
   protected abstract void fail(UserException problem);
 

@@ -64,9 +64,9 @@ final class TaskReader implements PartitionReader<InternalRow> {
         done.decoder.finish();
         closeSplit();
         done.account.report();
-        if (!splits.hasNext()) {
-          decoders.finish();
-        }
+      }
+      if (open == null && !splits.hasNext()) {
+        decoders.finish();
       }
     }
     current = rows.poll();
@@ -91,7 +91,7 @@ final class TaskReader implements PartitionReader<InternalRow> {
       }
       split.account.leaveMember();
     } catch (UserException fatal) {
-      abandon(split.account, fatal);
+      split.account.abandon(fatal);
     }
     return false;
   }
@@ -102,17 +102,12 @@ final class TaskReader implements PartitionReader<InternalRow> {
     try {
       contents = new Unpacker(storage, split);
     } catch (UserException fatal) {
-      abandon(account, fatal);
+      account.abandon(fatal);
       account.report();
       return null;
     }
     SparkInternals.setInputFile(split.uri(), split.start(), split.bytes());
     return new OpenSplit(contents, decoders.open(split, contents, account, rows::add), account);
-  }
-
-  private void abandon(SplitAccount account, UserException fatal) {
-    linesLeft = 0;
-    account.abandon(fatal);
   }
 
   @Override

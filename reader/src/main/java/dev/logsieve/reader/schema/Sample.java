@@ -2,6 +2,7 @@ package dev.logsieve.reader.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Fingerprint;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Parallel;
@@ -174,6 +175,11 @@ final class Sample {
       bytes += Math.max(0, passed - known);
       if (more) {
         unfinished.putIfAbsent(file, piece.start == 0 ? passed : 0);
+      }
+    } catch (UserException unreadable) {
+      // The scan of an incremental load finds that again, and holds the file back.
+      if (file.progress().isEmpty()) {
+        throw unreadable;
       }
     }
   }

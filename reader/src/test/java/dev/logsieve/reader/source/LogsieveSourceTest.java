@@ -187,7 +187,7 @@ class LogsieveSourceTest {
   void aFileThatCannotBeReadFailsEvenWhereRejectsAreKept() throws IOException {
     write("good", "{'n':1}");
     Files.write(folder.resolve("zeros"), new byte[100]);
-    assertFails(() -> read("n INT", "rejects=keep").count(), "Not text", "zeros");
+    assertFails(() -> read("n INT", "rejects=keep").count(), "looks like a binary file", "zeros");
     Files.move(folder.resolve("zeros"), folder.resolve("zeros.gz"));
     assertFails(() -> read("n INT", "rejects=keep").count(), "zeros.gz is cut short or corrupt");
   }

@@ -76,7 +76,12 @@ public final class RunRecord {
         "skipped_files",
         Json.tree(outcome.scans().stream().flatMap(each -> each.skipped().stream()).toList()));
     json.put("scan_work", outcome.job().scanWork().orElse(null));
-    outcome.incremental().ifPresent(report -> json.set("incremental", report.toJson()));
+    outcome
+        .incremental()
+        .ifPresent(
+            report ->
+                json.<ObjectNode>set("incremental", report.toJson())
+                    .set("held_files", Json.tree(report.heldBack())));
     json.setAll((ObjectNode) Json.tree(outcome.statistics()));
     json.putObject("output")
         .put("rows", outcome.written().rows())

@@ -15,6 +15,7 @@ import dev.logsieve.pipeline.plan.Request;
 import dev.logsieve.pipeline.plan.RunSettings;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.scan.Counts;
 import java.io.PrintStream;
 import java.time.LocalDate;
@@ -36,9 +37,10 @@ public final class Summary {
   }
 
   /** For a job of an incremental load that found no new record. */
-  public void printIdle(String job, Output output, IncrementReport report) {
+  public void printIdle(String job, Output output, IncrementReport report, FileListing listing) {
     console.out().println(job + ": nothing new for " + output.name());
     report.notes(false).forEach(note -> console.out().println("  " + note));
+    listing.skippedNote().ifPresent(note -> console.out().println("  " + note));
     addCounts(job, output, 0, Counts.NONE);
   }
 
