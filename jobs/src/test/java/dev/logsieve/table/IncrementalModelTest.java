@@ -10,6 +10,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -210,6 +211,7 @@ class IncrementalModelTest extends IncrementalSandbox {
             "fail",
             "lose the reply",
             "race",
+            "damage",
             "compact",
             "expire",
             "roll back");
@@ -229,6 +231,7 @@ class IncrementalModelTest extends IncrementalSandbox {
             .anyMatch(ran -> ran.status() == 0);
         compare(true);
       }
+      case "damage" -> loadWithABadFile();
       case "compact" -> lake.compact();
       case "expire" -> {
         lake.expireSnapshots();
@@ -242,6 +245,30 @@ class IncrementalModelTest extends IncrementalSandbox {
         }
       }
     }
+  }
+
+  /** A bad copy of a file, with records of its own, costs no unrelated file anything. */
+  private void loadWithABadFile() throws Exception {
+    String bad = newName();
+    List<String> whole = live.keySet().stream().filter(name -> live.get(name).isEmpty()).toList();
+    String original = whole.isEmpty() ? null : whole.get(random.nextInt(whole.size()));
+    String text = (original == null ? "" : Files.readString(landed(original))) + records(-9, -1);
+    byte[] corrupt = gzip(text);
+    corrupt[corrupt.length - 6] ^= 1;
+    write("landing/" + bad, random.nextBoolean() ? corrupt : (text + "oops\n").getBytes(UTF_8));
+    load().failed(5, bad);
+    List<Integer> shared = original == null ? List.of() : files.get(original);
+    assertThat(numbers())
+        .as("after %s", steps)
+        .doesNotHaveDuplicates()
+        .allMatch(number -> number >= 0)
+        .containsAll(
+            files.values().stream()
+                .filter(own -> Collections.disjoint(own, shared))
+                .flatMap(List::stream)
+                .toList());
+    Files.delete(landed(bad));
+    loadAndCompare();
   }
 
   private Ran loadThroughFailingCatalog() {
