@@ -68,7 +68,7 @@ class FaultsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"spark3, aggregate, sql", "spark4, run, rdd"})
+  @CsvSource({"spark3, aggregate, rdd", "spark4, run, sql"})
   void anExecutorIsKilledAndAMapStageRecomputed(String line, String job, String strategy)
       throws Exception {
     List<String> events = runWith(line, "kill", job, strategy, "");
