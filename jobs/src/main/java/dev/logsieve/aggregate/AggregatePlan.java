@@ -29,10 +29,10 @@ import org.apache.spark.sql.Row;
  * @param partials present if the scan filters and pre-aggregates, so that the strategy only merges
  */
 record AggregatePlan(
-    AggregateJob job, Query query, Optional<PartialTotals> partials, JobContext context)
+    AggregateJob job, Aggregation query, Optional<PartialTotals> partials, JobContext context)
     implements JobPlan {
   static AggregatePlan of(AggregateJob job, JobContext context) {
-    Query query = Query.of(job);
+    Aggregation query = Aggregation.of(job);
     return new AggregatePlan(
         job,
         query,

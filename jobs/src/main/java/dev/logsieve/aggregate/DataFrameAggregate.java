@@ -28,7 +28,7 @@ final class DataFrameAggregate {
 
   private DataFrameAggregate() {}
 
-  static Dataset<Row> totals(Dataset<Row> rows, Query query) {
+  static Dataset<Row> totals(Dataset<Row> rows, Aggregation query) {
     return grouped(
         rows.where(
             query.filters().stream().map(DataFrameAggregate::test).reduce(lit(true), Column::and)),
@@ -89,7 +89,7 @@ final class DataFrameAggregate {
         .plus(sum(value.bitwiseAND(LIMB_MASK)));
   }
 
-  private static Column test(Check check) {
+  private static Column test(ColumnCondition check) {
     return check.condition().on(column(check.column()));
   }
 

@@ -24,11 +24,11 @@ import scala.Tuple2;
  * to merge. Keys travel as rows, which Spark sorts in its own binary form, and partials by Kryo.
  */
 final class DatasetAggregate {
-  private final Query query;
+  private final Aggregation query;
   private final Encoder<Row> keys;
   private final Encoder<Tuple2<Row, Partial>> entries;
 
-  private DatasetAggregate(Query query) {
+  private DatasetAggregate(Aggregation query) {
     List<DataType> keyTypes = new ArrayList<>(query.groupTypes());
     query.distincts().forEach(total -> keyTypes.add(query.totals().get(total).input()));
     this.query = query;
@@ -37,13 +37,13 @@ final class DatasetAggregate {
     this.entries = Encoders.tuple(keys, Encoders.kryo(Partial.class));
   }
 
-  static Dataset<Row> totals(Dataset<Row> rows, Query query) {
+  static Dataset<Row> totals(Dataset<Row> rows, Aggregation query) {
     return new DatasetAggregate(query).totals(rows);
   }
 
   private Dataset<Row> totals(Dataset<Row> rows) {
     // The lambdas must capture the query alone, and not this object.
-    Query shipped = query;
+    Aggregation shipped = query;
     MapPartitionsFunction<Row, Tuple2<Row, Partial>> preAggregate =
         partition ->
             IteratorUtils.transformedIterator(

@@ -29,7 +29,7 @@ final class Finisher {
 
   private Finisher() {}
 
-  static Dataset<Row> finish(Dataset<Row> totals, AggregateJob job, Query query) {
+  static Dataset<Row> finish(Dataset<Row> totals, AggregateJob job, Aggregation query) {
     int groups = job.groups().size();
     List<Column> columns =
         new ArrayList<>(IntStream.range(0, groups).mapToObj(Finisher::column).toList());

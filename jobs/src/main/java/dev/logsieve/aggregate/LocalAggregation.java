@@ -29,7 +29,7 @@ final class LocalAggregation extends Batches<Tuple2<List<Object>, Partial>> {
   private static final int TOTAL_BYTES = 40;
 
   private final Iterator<Row> rows;
-  private final Query query;
+  private final Aggregation query;
   private final int[] groups;
   private final Total[] totals;
 
@@ -39,7 +39,7 @@ final class LocalAggregation extends Batches<Tuple2<List<Object>, Partial>> {
   private Map<List<Object>, Partial> entries = new HashMap<>();
   private long bytes;
 
-  LocalAggregation(Iterator<Row> rows, Query query) {
+  LocalAggregation(Iterator<Row> rows, Aggregation query) {
     this.rows = rows;
     this.query = query;
     this.groups = query.groups().stream().mapToInt(Integer::intValue).toArray();
@@ -100,7 +100,7 @@ final class LocalAggregation extends Batches<Tuple2<List<Object>, Partial>> {
 
   /** Once the repeats are gone, turns a distinct value's entry into a count of 1 for its group. */
   static Tuple2<List<Object>, Partial> countDistinct(
-      List<Object> key, Partial partial, Query query) {
+      List<Object> key, Partial partial, Aggregation query) {
     for (int slot = query.groups().size(); slot < key.size(); slot++) {
       if (key.get(slot) != null) {
         Partial one = new Partial(query.totals());

@@ -44,7 +44,7 @@ public final class Partial implements Serializable {
     return this;
   }
 
-  Row toRow(List<?> key, Query query) {
+  Row toRow(List<?> key, Aggregation query) {
     List<@Nullable Object> values = new ArrayList<>(key.subList(0, query.groups().size()));
     for (int index = 0; index < buffers.length; index++) {
       values.add(buffers[index].result(query.totals().get(index).fraction()));

@@ -38,7 +38,7 @@ record PartialTotals(
   private static final Grouping.Total RECORDS = count(Formula.Constant.TRUE);
 
   /** Empty if the scan cannot do the work. */
-  static Optional<PartialTotals> of(Query query, int reducers) {
+  static Optional<PartialTotals> of(Aggregation query, int reducers) {
     if (!query.terms().stream().map(Term::type).allMatch(Formula::takes)
         || query.groups().size() + query.totals().size() >= Grouping.MOST_COLUMNS) {
       return Optional.empty();
@@ -116,7 +116,7 @@ record PartialTotals(
     };
   }
 
-  private static Grouping.Total partial(Query query, Total total) {
+  private static Grouping.Total partial(Aggregation query, Total total) {
     return switch (total.kind()) {
       case ROWS -> RECORDS;
       case COUNT -> count(column(query, total.column()));
@@ -141,12 +141,12 @@ record PartialTotals(
     return new Formula.Constant(null, value.type());
   }
 
-  private static Formula column(Query query, int column) {
+  private static Formula column(Aggregation query, int column) {
     return new Formula.Column(
         new FieldPath(List.of(NumberedColumns.name(column))), query.terms().get(column).type());
   }
 
-  private static Formula test(Query query, Check check) {
+  private static Formula test(Aggregation query, ColumnCondition check) {
     Formula column = column(query, check.column());
     return new Formula.Compare(
         column,

@@ -12,7 +12,7 @@ import org.apache.spark.sql.Row;
 final class RddAggregate {
   private RddAggregate() {}
 
-  static Dataset<Row> totals(Engine engine, JavaRDD<Row> rows, Query query) {
+  static Dataset<Row> totals(Engine engine, JavaRDD<Row> rows, Aggregation query) {
     // The function runs once a partition, and sets up its state there. It gets an iterator and
     // returns one, so the partition is never in memory. Whatever it throws fails the task: catching
     // that and returning nothing would lose the partition without a trace.

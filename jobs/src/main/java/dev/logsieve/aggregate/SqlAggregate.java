@@ -21,7 +21,7 @@ final class SqlAggregate {
 
   private SqlAggregate() {}
 
-  static Dataset<Row> totals(Dataset<Row> rows, Query query) {
+  static Dataset<Row> totals(Dataset<Row> rows, Aggregation query) {
     rows.createOrReplaceTempView("records");
     rows.sparkSession().udf().register("wide_sum", WideSum.function());
     SqlAggregate builder = new SqlAggregate();
@@ -94,7 +94,7 @@ final class SqlAggregate {
             total.fraction() + "D"));
   }
 
-  private String test(Check check) {
+  private String test(ColumnCondition check) {
     String parameter = "value" + parameters.size();
     parameters.put(parameter, check.condition().value());
     return NumberedColumns.name(check.column())

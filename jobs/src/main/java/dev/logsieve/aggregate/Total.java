@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param column the scan's column, or -1 for {@code count(*)}
  * @param input that column's type
  */
-record Total(Kind kind, int column, DataType input, @Nullable Check check, double fraction)
+record Total(
+    Kind kind, int column, DataType input, @Nullable ColumnCondition check, double fraction)
     implements Serializable {
 
   /**

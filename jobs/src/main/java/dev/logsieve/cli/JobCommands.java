@@ -31,7 +31,7 @@ import java.util.function.Function;
  * request for each date.
  */
 final class JobCommands {
-  /** In the order in which {@code run} runs them. */
+  /** In the order of a run's plan and summary. */
   static final List<JobType> TYPES =
       List.of(IngestJob.TYPE, IntersectJob.TYPE, AggregateJob.TYPE, QueryJob.TYPE);
 
@@ -50,7 +50,9 @@ final class JobCommands {
     publish(complete, day -> request(day, List.of(type), Map.of()), console, abort);
   }
 
-  /** A question needs no output and no schema, and SQL that does not name logs needs no input. */
+  /**
+   * A printed result needs no output and no schema, and SQL that does not name logs needs no input.
+   */
   private static Settings withDefaults(JobType type, Settings given) {
     Settings settings = given;
     if (type.output().canPrint() && !type.output().isGiven(settings)) {

@@ -89,7 +89,7 @@ final class CrawlGenerator implements Generator {
 
   @Override
   public void finish(FolderStaging staging, long logBytes) throws IOException {
-    Path file = staging.staged("list.tsv");
+    Path file = staging.sealedFile("list.tsv");
     SplittableRandom random = new SplittableRandom(seed);
     try (Writer list =
         new BufferedWriter(

@@ -105,6 +105,6 @@ final class EventGenerator implements Generator {
     staging
         .output()
         .storage()
-        .write(staging.staged("schema.ddl"), (EventShape.ddl() + "\n").getBytes(UTF_8));
+        .write(staging.sealedFile("schema.ddl"), (EventShape.ddl() + "\n").getBytes(UTF_8));
   }
 }

@@ -168,7 +168,7 @@ public final class Generate {
   }
 
   private long writeFile(Generator generator, int number) throws IOException {
-    Path file = staging.staged(String.format(Locale.ROOT, "logs/part-%05d.jsonl", number));
+    Path file = staging.sealedFile(String.format(Locale.ROOT, "logs/part-%05d.jsonl", number));
     Generator.Lines source =
         generator.file(number, new SplittableRandom(seed * 1_000_003 + number).split());
     double share = (double) size / files;

@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.IteratorUtils;
@@ -183,10 +184,10 @@ public record IngestJob(
     return partitions.stream().map(NamedTerm::name).toList();
   }
 
-  /** With no partitions nothing is shuffled, and each task writes one file. */
+  /** Sizes the tasks so that each writes about one file. */
   @Override
-  public long largestTask(long usual) {
-    return jsonPerFile();
+  public OptionalLong taskBytes() {
+    return OptionalLong.of(jsonPerFile());
   }
 
   long jsonPerFile() {

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LogsView {
   private final StructType declared;
-  private final List<PushdownBuilder.Request> requests = new ArrayList<>();
+  private final List<PushdownBuilder.Agreed> requests = new ArrayList<>();
   private boolean takesWork;
   private Pushdown work = Pushdown.NONE;
   private @Nullable BatchScan rows;
@@ -49,7 +49,7 @@ final class LogsView {
 
   /** The columns, and the fields of structs, that any of those scans asked for. */
   StructType needed() {
-    return union(declared, requests.stream().map(PushdownBuilder.Request::columns).toList());
+    return union(declared, requests.stream().map(PushdownBuilder.Agreed::columns).toList());
   }
 
   /**
@@ -73,7 +73,7 @@ final class LogsView {
   }
 
   /** Before there are rows, this only notes what Spark asks for. */
-  private Scan scan(PushdownBuilder.Request request) {
+  private Scan scan(PushdownBuilder.Agreed request) {
     List<Grouping> groupings = request.work().groupings();
     if (rows == null) {
       requests.add(request);
@@ -127,8 +127,11 @@ final class LogsView {
 
   private ScanBuilder newScanBuilder(boolean isApproved) {
     if (takesWork) {
+      // logsieve's own sessions are always in ANSI mode.
       return PushdownBuilder.of(
-          new PushdownBuilder.Terms(declared, true, isApproved), true, this::scan);
+          new PushdownBuilder.Capabilities(declared, /* takesWork= */ true, isApproved),
+          /* isAnsi= */ true,
+          this::scan);
     }
     // A builder that is offered filters would change their order, even if it took none.
     return new SupportsPushDownRequiredColumns() {
@@ -141,7 +144,7 @@ final class LogsView {
 
       @Override
       public Scan build() {
-        return scan(new PushdownBuilder.Request(requested, List.of(), Pushdown.NONE));
+        return scan(new PushdownBuilder.Agreed(requested, List.of(), Pushdown.NONE));
       }
     };
   }

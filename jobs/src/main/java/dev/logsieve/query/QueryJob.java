@@ -171,7 +171,7 @@ public record QueryJob(
                     () -> Views.load(engine, view, inputs.other(Views.input(view, path)), maxLine))
                 .createOrReplaceTempView(Schemas.quote(view)));
     Dataset<Row> rows = code.apply(logs, parameters);
-    Layout.checkColumns(rows.schema(), this);
+    QueryOutput.checkColumns(rows.schema(), this);
     return new Result(rows, format, partitions);
   }
 

@@ -32,7 +32,8 @@ import org.apache.spark.sql.types.StructType;
  */
 final class QueryPlan implements JobPlan {
   /**
-   * The clock moves on before the query runs, so a branch that it rules out now may be needed then.
+   * Turns constant folding off in pass 1. A branch that now() rules out then may be needed when the
+   * query runs.
    */
   private static final Map<String, String> KEEP_BRANCHES =
       Map.of(
@@ -63,19 +64,25 @@ final class QueryPlan implements JobPlan {
       return;
     }
     Dataset<Row> rows = analyzed.get().rows();
-    // This optimizes a copy, and so has the view collect the columns that each scan needs.
-    boolean isSorted =
-        context
-            .engine()
-            .withSettings(
-                Plans.usesCurrentValues(rows) ? KEEP_BRANCHES : Map.of(),
-                () -> Plans.hasGlobalSort(rows.as("copy")));
+    boolean hasGlobalSort = collectNeededFields(rows);
     this.fields = terms(logs.needed());
-    this.readsOnce = logs.scanCount() <= 1 && !isSorted;
-    // Several scans share their rows, so they can do no work of their own.
+    this.readsOnce = logs.scanCount() <= 1 && !hasGlobalSort;
+    // Pass 2. Several scans share their rows, so they can do no work of their own.
     boolean mayPushDown =
         context.input().pushDown() && logs.scanCount() == 1 && Plans.isRepeatable(rows);
     this.work = mayPushDown ? logs.takeOverWork(rows) : Pushdown.NONE;
+  }
+
+  /**
+   * Pass 1 optimizes a copy, so that the view learns which fields each scan needs. Returns whether
+   * the optimized plan has a global sort, for which Spark reads its input twice.
+   */
+  private boolean collectNeededFields(Dataset<Row> rows) throws IOException {
+    return context
+        .engine()
+        .withSettings(
+            Plans.usesCurrentValues(rows) ? KEEP_BRANCHES : Map.of(),
+            () -> Plans.hasGlobalSort(rows.as("copy")));
   }
 
   private Result build() {
@@ -104,14 +111,18 @@ final class QueryPlan implements JobPlan {
 
   @Override
   public Result result(Rows rows) {
+    // Pass 3 runs when the result is written.
     logs.read(rows.scan());
     return new Result(
-        Layout.partitioned(analyzed.orElseGet(this::build).rows(), job),
+        QueryOutput.partitioned(analyzed.orElseGet(this::build).rows(), job),
         job.format(),
         job.partitions());
   }
 
-  /** A seeded sample, among much else, depends on which rows share a task. */
+  /**
+   * A query reads a shared scan directly only with the tasks that it would have alone, since a
+   * seeded sample depends on them.
+   */
   @Override
   public RowDemand demand() {
     return new RowDemand(

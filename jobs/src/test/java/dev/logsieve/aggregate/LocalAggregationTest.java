@@ -20,10 +20,10 @@ import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 
 class LocalAggregationTest {
-  private static Query query(long memory) {
+  private static Aggregation query(long memory) {
     StructType schema = Schemas.parse("n BIGINT");
     Expressions parser = new Expressions(schema, ZoneOffset.UTC);
-    return Query.of(
+    return Aggregation.of(
         new AggregateJob(
             null,
             new TypeSettings(schema, FolderColumns.NONE, TimeFormat.UTC, false),

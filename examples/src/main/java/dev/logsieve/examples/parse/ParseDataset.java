@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class ParseDataset {
   private ParseDataset() {}
 
-  /** The columns of a bean are in alphabetical order. */
+  /** Spark orders a bean's columns alphabetically. Select them for another order. */
   public static Dataset<Request> parse(Dataset<String> lines) {
     return lines.mapPartitions(
         (MapPartitionsFunction<String, Request>) ParseDataset::parsePartition,
@@ -41,6 +41,7 @@ public final class ParseDataset {
 
   private static Request parseLine(ObjectReader parser, String line) {
     try {
+      // A line may be just null.
       return Objects.requireNonNullElseGet(parser.readValue(line), Request::new);
     } catch (JsonProcessingException bad) {
       Request request = new Request();

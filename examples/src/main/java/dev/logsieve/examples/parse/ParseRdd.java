@@ -52,8 +52,8 @@ public final class ParseRdd {
   private static Row parseLine(ObjectMapper parser, String line) {
     try {
       JsonNode request = parser.readValue(line, ObjectNode.class);
-      // A row must have the Java types of the schema's columns. That of a TIMESTAMP depends
-      // on the session's settings, so the time travels as a number.
+      // A row must have the Java types of the schema's columns. A TIMESTAMP's Java type depends
+      // on the session's settings, so the time is passed as microseconds.
       return RowFactory.create(
           field(
               request,
@@ -68,7 +68,10 @@ public final class ParseRdd {
     }
   }
 
-  /** Any field may be missing. Jackson's own asInt would give 0 for that, and for any text. */
+  /**
+   * Any field may be missing, and a line may be just null. Jackson's own asInt would give 0 for
+   * that, and for any text.
+   */
   private static @Nullable Object field(
       @Nullable JsonNode request, String name, Function<String, Object> type) {
     return request != null && request.hasNonNull(name)

@@ -40,9 +40,9 @@ public final class ReportFolder {
   public static void publish(FolderStaging folder, Commit commit, Report report, PrintStream out)
       throws IOException {
     Storage storage = folder.output().storage();
-    storage.write(folder.staged("compare.json"), Json.bytes(report.json()));
+    storage.write(folder.sealedFile("compare.json"), Json.bytes(report.json()));
     storage.write(
-        folder.staged("report.html"), render(ReportFolder.class, "report.mustache", report));
+        folder.sealedFile("report.html"), render(ReportFolder.class, "report.mustache", report));
     folder.seal(Json.object());
     commit.publish(
         () -> out.println(report.text() + "\nReport: " + folder.output() + "/report.html"));

@@ -28,7 +28,6 @@ import dev.logsieve.reader.rows.FieldCheck;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,9 +38,10 @@ import org.apache.spark.broadcast.Broadcast;
 /** Carries out a plan up to the jobs' written results. It publishes nothing. */
 public final class Execution {
   private final RunPlan plan;
-  private final IdentityHashMap<List<ScanTask>, Broadcast<long[][]>> splitTables =
-      new IdentityHashMap<>();
+  private final Map<List<ScanTask>, Broadcast<long[][]>> splitTables = new HashMap<>();
+  // By job name.
   private final Map<String, Outcome> outcomes = new HashMap<>();
+  private final Map<String, FieldCheck> fields = new HashMap<>();
 
   /** A job while it runs: its counts and rejects, and what takes its rows in the scan's tasks. */
   private record Running(PlannedJob job, Scan scan, Feed feed) {}
@@ -99,7 +99,8 @@ public final class Execution {
           FileWrite.of(layout, job.staging().openTarget(layout, memory)),
           files.rows().selector(),
           PartitionWriters.Limits.of(plan.tasks().size(), files.rows().fileBytes(), memory),
-          feed(job, files.rest().orElseGet(Route.Direct::new)));
+          // If no rows are left, none reaches this feed.
+          files.rest().isPresent() ? feed(job, files.rest().get()) : new Feed.ToSpark());
     }
     return route instanceof Route.Spooled ? spool(job) : new Feed.ToSpark();
   }
@@ -142,8 +143,8 @@ public final class Execution {
           outcomes.put(
               job.name(), plan.step(job, "read the input, and write", () -> write(running, rows)));
         } else {
-          // If no job reads directly, the first of these checks runs the scan.
-          plan.step(job, "read the input", () -> running.scan.check(rows, job.plan().projection()));
+          // If no job reads directly, the first of these runs the scan.
+          plan.step(job, "read the input", () -> finishScan(running, rows));
         }
       }
     } catch (Exception failure) {
@@ -174,9 +175,17 @@ public final class Execution {
                 running.feed instanceof Feed.ToFiles files
                     ? finishFiles(running, files.write().run(result))
                     : job.staging().write(engine, preview.watch(result)));
-    FieldCheck fields = running.scan.check(rows, job.plan().projection());
-    return Outcome.of(
-        job, Optional.of(result), written, preview.rows(), running.scan, fields, note);
+    FieldCheck seen = finishScan(running, rows);
+    return Outcome.of(job, Optional.of(result), written, preview.rows(), running.scan, seen, note);
+  }
+
+  /** Reads what Spark has left unread, once for each job. */
+  private FieldCheck finishScan(Running running, Rows rows) throws IOException {
+    String name = running.job.name();
+    if (!fields.containsKey(name)) {
+      fields.put(name, running.scan.finishAndValidate(rows, running.job.plan().projection()));
+    }
+    return requireNonNull(fields.get(name));
   }
 
   /** The planner has checked the columns, unless they come from a user's class. */
@@ -193,12 +202,12 @@ public final class Execution {
   }
 
   /** For a job all of whose rows the scan has written. */
-  private static Outcome collect(Running running) throws IOException {
+  private Outcome collect(Running running) throws IOException {
     PlannedJob job = running.job;
     Written written = finishFiles(running, List.of());
-    FieldCheck fields = running.scan.check(running.scan.rows(), job.plan().projection());
+    FieldCheck seen = requireNonNull(fields.get(job.name()));
     return Outcome.of(
-        job, Optional.empty(), written, List.of(), running.scan, fields, job.columnNote());
+        job, Optional.empty(), written, List.of(), running.scan, seen, job.columnNote());
   }
 
   /** Keeps the files that the scan's tasks wrote, and those that were written afterwards. */

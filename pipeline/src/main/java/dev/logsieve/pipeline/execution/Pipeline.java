@@ -121,7 +121,7 @@ public final class Pipeline {
       locate(job);
     }
     Selection selection = select();
-    List<ListedRequest> scans = checked(selection.scans(storage, outputs));
+    List<ListedRequest> scans = validateOutputs(selection.requestsByFiles(storage, outputs));
 
     for (Request.Entry job : request.jobs()) {
       Increment increment = selection.increments().get(job.name());
@@ -175,7 +175,7 @@ public final class Pipeline {
     try (Commit commit = new Commit(abort)) {
       List<Staged> staged = new ArrayList<>();
       try {
-        List<ListedRequest> scans = checked(selection.scans(storage, outputs));
+        List<ListedRequest> scans = validateOutputs(selection.requestsByFiles(storage, outputs));
         endIdleJobs(selection, summary);
         for (ListedRequest listed : scans) {
           staged.add(stage(engine(), listed, selection, commit));
@@ -204,7 +204,7 @@ public final class Pipeline {
         Increment increment = selection.increment(job.name()).orElseThrow();
         List<LoadedFile> entries = increment.entries();
         summary.printIdle(job.name(), output, increment.report(entries), selection.listing());
-        if (!ResultChecks.of(job).isEmpty()) {
+        if (!ResultChecks.checksOf(job).isEmpty()) {
           ResultChecks.runOnNoRows(engine(), job, output, record, console.err());
         }
         output.incrementalLoad().orElseThrow().commitWithoutRows(entries);
@@ -213,7 +213,7 @@ public final class Pipeline {
     }
   }
 
-  /** Lists the input. Like the checks, this needs no Spark. */
+  /** Refuses outputs that overlap, and lists the input. This needs no Spark. */
   private Selection select() throws IOException {
     List<Request.Entry> jobs = request.jobs();
     for (int index = 0; index < jobs.size(); index++) {
@@ -225,7 +225,7 @@ public final class Pipeline {
   }
 
   /** Refuses any output where publishing would do harm. */
-  private List<ListedRequest> checked(List<ListedRequest> scans) throws IOException {
+  private List<ListedRequest> validateOutputs(List<ListedRequest> scans) throws IOException {
     for (ListedRequest listed : scans) {
       listed.notes().forEach(console.err()::println);
       for (Job job : listed.jobs()) {
@@ -271,10 +271,12 @@ public final class Pipeline {
 
       List<Outcome> outcomes = new ArrayList<>();
       lastScans.clear();
-      BiConsumer<String, Scan> onScan = lastScans::put;
-      for (Outcome outcome :
-          checks.run(
-              Execution.run(plan, onScan.andThen(record::scanning)), record, console.err())) {
+      BiConsumer<String, Scan> onScan =
+          (job, scan) -> {
+            lastScans.put(job, scan);
+            record.scanning(job, scan);
+          };
+      for (Outcome outcome : checks.run(Execution.run(plan, onScan), record, console.err())) {
         outcomes.add(
             selection.increment(outcome.job().name()).isPresent()
                 ? withLoadedFiles(outcome, selection)
@@ -299,7 +301,7 @@ public final class Pipeline {
     Increment increment = selection.increment(outcome.job().name()).orElseThrow();
     increment.scanned(outcome.input().ledger().reached());
     List<LoadedFile> entries = increment.entries();
-    outcome.staging().output().incrementalLoad().orElseThrow().commitWithRows(entries);
+    outcome.staging().output().incrementalLoad().orElseThrow().addToCommit(entries);
     return outcome.with(increment.report(entries));
   }
 

@@ -81,7 +81,7 @@ final class ResultChecks {
         needsPrevious ? output.previousRows(date) : Optional.empty());
   }
 
-  static List<Check> of(Request.Entry job) {
+  static List<Check> checksOf(Request.Entry job) {
     return job.type().output().checks().read(job.name(), job.settings());
   }
 
@@ -97,7 +97,7 @@ final class ResultChecks {
     Dataset<Row> none =
         session.spark().createDataFrame(List.<Row>of(), columns.orElse(new StructType()));
     List<CheckResult> results = new ArrayList<>();
-    for (Check check : of(job)) {
+    for (Check check : checksOf(job)) {
       CheckQuery query = query(session, List.of(check), job.settings(), output);
       try {
         results.addAll(query.run(none));

@@ -7,6 +7,7 @@ import dev.logsieve.reader.rows.FolderColumns;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.types.StructField;
@@ -36,9 +37,11 @@ public interface Job {
     return FolderColumns.NONE;
   }
 
-  /** The most bytes of JSON for one task. {@code usual} is the size that suits the engine. */
-  default long largestTask(long usual) {
-    return usual;
+  /**
+   * The most bytes of JSON for one task, if the size that suits the engine does not suit the job.
+   */
+  default OptionalLong taskBytes() {
+    return OptionalLong.empty();
   }
 
   /** Whether a column of its result may differ by rounding between two runs. */

@@ -13,7 +13,7 @@ public interface IncrementalLoad {
   List<LoadedFile> loadedFiles();
 
   /** Has these entries committed together with the run's rows. */
-  void commitWithRows(List<LoadedFile> entries);
+  void addToCommit(List<LoadedFile> entries);
 
   /** Ends a load that has no record to add, by storing what it learnt of the files. */
   void commitWithoutRows(List<LoadedFile> entries) throws IOException;

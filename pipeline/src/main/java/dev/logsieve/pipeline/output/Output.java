@@ -24,11 +24,8 @@ public interface Output extends AutoCloseable {
   /** Finishes or undoes what a killed run left half done. */
   default void recoverIfKilled() throws IOException {}
 
-  /**
-   * Throws unless the run may replace all that is there. Returns the number of rows that it would
-   * replace.
-   */
-  long checkReplaceable(RerunRule rule) throws IOException;
+  /** Throws unless the run may replace all that is there. */
+  default void checkReplaceable(RerunRule rule) throws IOException {}
 
   /**
    * The columns that are stored there, and then those of any neighbours that they must agree with,

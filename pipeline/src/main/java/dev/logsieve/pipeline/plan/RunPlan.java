@@ -10,7 +10,7 @@ import org.apache.commons.io.function.IOSupplier;
  * All that is decided before any data is read. A run executes it, a dry run prints it, and {@code
  * compare} executes it without publishing.
  *
- * @param tasks those of the one scan of the JSON
+ * @param tasks the tasks of the shared scan of the JSON
  */
 public record RunPlan(Request request, Engine engine, List<ScanTask> tasks, List<PlannedJob> jobs) {
   /** Runs one step of a job under its name, and throws a failure as the job explains it. */

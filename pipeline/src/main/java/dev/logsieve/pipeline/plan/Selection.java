@@ -118,7 +118,7 @@ public record Selection(Request request, FileListing listing, Map<String, Increm
         .collect(Collectors.toMap(file -> files.get(file.getKey()).path(), Map.Entry::getValue));
   }
 
-  /** Names each file that is held back, with its cause and the way on. */
+  /** Names each file that is held back, with its cause and how to fix it. */
   public Optional<UserException> heldBack() {
     List<String> causes = new ArrayList<>();
     for (Request.Entry job : request.jobs()) {
@@ -149,8 +149,8 @@ public record Selection(Request request, FileListing listing, Map<String, Increm
                 "Every later run tries a file that is held back again."));
   }
 
-  /** One for each scan of the JSON that the other jobs need. */
-  public List<ListedRequest> scans(Storage storage, Map<String, Output> outputs)
+  /** One request for each distinct set of files. Idle jobs are left out. */
+  public List<ListedRequest> requestsByFiles(Storage storage, Map<String, Output> outputs)
       throws IOException {
     Map<List<InputFile>, List<Request.Entry>> jobsByFiles = new LinkedHashMap<>();
     for (Request.Entry job : ListUtils.subtract(request.jobs(), idleJobs())) {

@@ -150,7 +150,7 @@ public final class Scan {
    * Finishes a scan of JSON, and refuses it if the fields that a projection reads do not appear.
    * Any task that has not reported yet is run through {@code rows}.
    */
-  public FieldCheck check(Rows rows, Projection projection) throws IOException {
+  public FieldCheck finishAndValidate(Rows rows, Projection projection) throws IOException {
     Counts counts = finish(rows);
     Observations observed = ledger.observations();
     FieldCheck fields =

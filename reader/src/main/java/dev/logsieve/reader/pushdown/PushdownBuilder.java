@@ -33,13 +33,13 @@ import org.apache.spark.sql.types.StructType;
  *
  * <p>Spark applies the filters that it offered before all others, which could move a cast ahead of
  * the test that guards it. So the scan must be offered only filters that cannot fail, and there is
- * a subclass for each mode. Spark can fail while it translates an aggregate, so only the builders
- * for an approved aggregate have the interface for one.
+ * a subclass for ANSI mode and one for the other. Spark can fail while it translates an aggregate,
+ * so only the builders for an approved aggregate have the interface for one.
  */
 public abstract sealed class PushdownBuilder implements SupportsPushDownRequiredColumns {
-  private final Terms terms;
+  private final Capabilities can;
   private final Translator translator;
-  private final Function<Request, Scan> scans;
+  private final Function<Agreed, Scan> scans;
   private final List<Predicate> offered = new ArrayList<>();
   private final Set<Formula> filters = new LinkedHashSet<>();
   private List<Grouping> groupings = List.of();
@@ -51,7 +51,7 @@ public abstract sealed class PushdownBuilder implements SupportsPushDownRequired
    * @param takesWork whether it may take over filters and aggregates
    * @param isApproved whether {@link PushdownRule} has approved the aggregate above the scan
    */
-  public record Terms(StructType columns, boolean takesWork, boolean isApproved) {}
+  public record Capabilities(StructType columns, boolean takesWork, boolean isApproved) {}
 
   /**
    * What was agreed.
@@ -59,15 +59,15 @@ public abstract sealed class PushdownBuilder implements SupportsPushDownRequired
    * @param columns what to decode: those that Spark asked for, and those that the work needs
    * @param offered every filter that Spark offered, taken or not
    */
-  public record Request(StructType columns, List<Predicate> offered, Pushdown work) {}
+  public record Agreed(StructType columns, List<Predicate> offered, Pushdown work) {}
 
   /** Outside ANSI mode, Spark offers no cast or arithmetic that can fail. */
   private static sealed class WithAllFilters extends PushdownBuilder
       implements SupportsPushDownV2Filters {
     private Predicate[] taken = {};
 
-    WithAllFilters(Terms terms, Function<Request, Scan> scans) {
-      super(terms, scans);
+    WithAllFilters(Capabilities can, Function<Agreed, Scan> scans) {
+      super(can, scans);
     }
 
     @Override
@@ -87,8 +87,8 @@ public abstract sealed class PushdownBuilder implements SupportsPushDownRequired
       implements SupportsPushDownFilters {
     private Filter[] taken = {};
 
-    WithSimpleFilters(Terms terms, Function<Request, Scan> scans) {
-      super(terms, scans);
+    WithSimpleFilters(Capabilities can, Function<Agreed, Scan> scans) {
+      super(can, scans);
     }
 
     @Override
@@ -108,19 +108,19 @@ public abstract sealed class PushdownBuilder implements SupportsPushDownRequired
 
   private static final class WithAllFiltersAndAggregate extends WithAllFilters
       implements SupportsPushDownAggregates {
-    WithAllFiltersAndAggregate(Terms terms, Function<Request, Scan> scans) {
-      super(terms, scans);
+    WithAllFiltersAndAggregate(Capabilities can, Function<Agreed, Scan> scans) {
+      super(can, scans);
     }
   }
 
   private static final class WithSimpleFiltersAndAggregate extends WithSimpleFilters
       implements SupportsPushDownAggregates {
-    WithSimpleFiltersAndAggregate(Terms terms, Function<Request, Scan> scans) {
-      super(terms, scans);
+    WithSimpleFiltersAndAggregate(Capabilities can, Function<Agreed, Scan> scans) {
+      super(can, scans);
     }
   }
 
-  /** The scan of totals over everything, where there is no split to give their row. */
+  /** Gives the single row of an aggregate with no groups, when the input has no split. */
   private record NoRecords(Grouping grouping) implements LocalScan {
     @Override
     public InternalRow[] rows() {
@@ -133,26 +133,26 @@ public abstract sealed class PushdownBuilder implements SupportsPushDownRequired
     }
   }
 
-  private PushdownBuilder(Terms terms, Function<Request, Scan> scans) {
-    this.terms = terms;
-    this.translator = new Translator(terms.columns);
+  private PushdownBuilder(Capabilities can, Function<Agreed, Scan> scans) {
+    this.can = can;
+    this.translator = new Translator(can.columns);
     this.scans = scans;
-    this.required = terms.columns;
+    this.required = can.columns;
   }
 
-  public static ScanBuilder of(Terms terms, boolean isAnsi, Function<Request, Scan> scans) {
-    if (terms.takesWork && terms.isApproved) {
+  public static ScanBuilder of(Capabilities can, boolean isAnsi, Function<Agreed, Scan> scans) {
+    if (can.takesWork && can.isApproved) {
       return isAnsi
-          ? new WithSimpleFiltersAndAggregate(terms, scans)
-          : new WithAllFiltersAndAggregate(terms, scans);
+          ? new WithSimpleFiltersAndAggregate(can, scans)
+          : new WithAllFiltersAndAggregate(can, scans);
     }
-    return isAnsi ? new WithSimpleFilters(terms, scans) : new WithAllFilters(terms, scans);
+    return isAnsi ? new WithSimpleFilters(can, scans) : new WithAllFilters(can, scans);
   }
 
   /** Returns whether the scan takes the filter over. */
   final boolean offer(Predicate filter) {
     offered.add(filter);
-    Optional<Formula> formula = terms.takesWork ? translator.formula(filter) : Optional.empty();
+    Optional<Formula> formula = can.takesWork ? translator.formula(filter) : Optional.empty();
     formula.ifPresent(filters::add);
     return formula.isPresent();
   }
@@ -173,9 +173,9 @@ public abstract sealed class PushdownBuilder implements SupportsPushDownRequired
     Pushdown work = new Pushdown(filters, groupings);
     StructType columns = groupings.isEmpty() ? required : new StructType();
     for (FieldPath field : work.fields()) {
-      columns = withField(terms.columns, columns, field.keys());
+      columns = withField(can.columns, columns, field.keys());
     }
-    Scan scan = scans.apply(new Request(columns, offered, work));
+    Scan scan = scans.apply(new Agreed(columns, offered, work));
     boolean lacksItsRow =
         groupings.stream().anyMatch(grouping -> grouping.keys().isEmpty())
             && scan instanceof BatchScan batch

@@ -118,7 +118,7 @@ record LogsTable(
           checkLetterCase(SparkSession.active(), allColumns);
 
           return PushdownBuilder.of(
-              new PushdownBuilder.Terms(
+              new PushdownBuilder.Capabilities(
                   allColumns, options.pushDown() && !options.keepRejects(), isApproved),
               isOn(SparkSession.active(), "spark.sql.ansi.enabled"),
               request -> ReadException.explaining(new ScanPlanner(this, request)::plan));

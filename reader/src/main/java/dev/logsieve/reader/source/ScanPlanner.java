@@ -29,9 +29,9 @@ import org.slf4j.LoggerFactory;
 final class ScanPlanner {
   private final LogsTable table;
   private final ReadOptions options;
-  private final PushdownBuilder.Request request;
+  private final PushdownBuilder.Agreed request;
 
-  ScanPlanner(LogsTable table, PushdownBuilder.Request request) {
+  ScanPlanner(LogsTable table, PushdownBuilder.Agreed request) {
     this.table = table;
     this.options = table.options().inSessionZone(SparkInternals.sessionZone(SparkSession.active()));
     this.request = request;

@@ -40,7 +40,7 @@ final class FolderCommitter implements Committer {
   @Override
   public void commit() throws IOException {
     for (FolderStaging folder : folders) {
-      folder.output().storage().rename(folder.sealed(), folder.attempt().staged());
+      folder.output().storage().rename(folder.sealedFolder(), folder.attempt().staged());
     }
     Swaps.commit(folders.stream().map(FolderStaging::attempt).toList());
     for (FolderStaging folder : folders) {

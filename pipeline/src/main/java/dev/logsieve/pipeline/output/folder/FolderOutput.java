@@ -79,7 +79,12 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
    * The folder must be absent, empty, or hold only an output that the rule lets the run replace.
    */
   @Override
-  public long checkReplaceable(RerunRule rule) throws IOException {
+  public void checkReplaceable(RerunRule rule) throws IOException {
+    replaceableRows(rule);
+  }
+
+  /** Throws unless the run may replace all that is there, and returns the number of those rows. */
+  long replaceableRows(RerunRule rule) throws IOException {
     Optional<Entry> status = storage.entry(folder);
     if (status.filter(entry -> entry.kind() == Entry.Kind.DENIED).isPresent()) {
       throw notWritable(folder, new AccessDeniedException(name()));

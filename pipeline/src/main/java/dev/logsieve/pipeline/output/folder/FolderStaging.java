@@ -116,24 +116,24 @@ public final class FolderStaging implements Staging {
   }
 
   /** A file of the result, before it is published. */
-  public Path staged(String name) {
-    return Storage.child(sealed(), name);
+  public Path sealedFile(String name) {
+    return Storage.child(sealedFolder(), name);
   }
 
-  Path sealed() {
-    return Storage.child(workFolder(), "staged");
+  Path sealedFolder() {
+    return Storage.child(workFolder(), "sealed");
   }
 
   @Override
   public void seal(Written written, List<Path> rejects, ObjectNode details) throws IOException {
     // After this move, a speculative task that is still running can add nothing to the result.
-    storage.rename(written(), sealed());
-    storage.delete(staged("_temporary"));
+    storage.rename(written(), sealedFolder());
+    storage.delete(sealedFile("_temporary"));
     if (!rejects.isEmpty()) {
       TaskFiles.move(
           storage,
           rejects.get(0).getParent(),
-          staged(RunFile.REJECTED),
+          sealedFile(RunFile.REJECTED),
           rejects.stream().map(Path::getName).toList());
     }
     seal(details);
@@ -141,15 +141,15 @@ public final class FolderStaging implements Staging {
 
   /** Completes the staged files with their _run.json, which gains the format and the file names. */
   public void seal(ObjectNode details) throws IOException {
-    storage.write(staged(RunFile.SUCCESS), new byte[0]);
+    storage.write(sealedFile(RunFile.SUCCESS), new byte[0]);
     Map<Boolean, List<String>> byRejected =
-        Contents.of(storage, sealed()).files().stream()
+        Contents.of(storage, sealedFolder()).files().stream()
             .filter(name -> !name.equals(RunFile.SUCCESS))
             .collect(Collectors.partitioningBy(name -> name.startsWith(RunFile.REJECTED + "/")));
     ObjectNode json =
         rule.record(
             details, requireNonNull(byRejected.get(false)), requireNonNull(byRejected.get(true)));
-    storage.write(staged(RunFile.NAME), Json.bytes(json));
+    storage.write(sealedFile(RunFile.NAME), Json.bytes(json));
     manifest = new RunFile(json).files();
   }
 
@@ -161,12 +161,12 @@ public final class FolderStaging implements Staging {
     if (!storage.exists(attempt.marker())) {
       throw new IOException("another run has taken over " + output + "; nothing was published");
     }
-    if (!Contents.of(storage, sealed()).files().equals(manifest)) {
+    if (!Contents.of(storage, sealedFolder()).files().equals(manifest)) {
       throw new IOException("the staged files of " + output + " are not those that were written");
     }
-    replacedRows = output.checkReplaceable(rule);
+    replacedRows = output.replaceableRows(rule);
     if (storage.exists(output.folder())) {
-      Replacement.of(storage, output.folder()).finish(sealed());
+      Replacement.of(storage, output.folder()).finish(sealedFolder());
     }
   }
 

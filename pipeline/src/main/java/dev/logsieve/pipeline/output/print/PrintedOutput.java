@@ -42,11 +42,6 @@ public record PrintedOutput(Console console) implements Output {
   }
 
   @Override
-  public long checkReplaceable(RerunRule rule) {
-    return 0;
-  }
-
-  @Override
   public Staging staging(Engine engine, RerunRule rule) throws IOException {
     return new PrintStaging(
         this,

@@ -46,7 +46,7 @@ final class IncrementalMode implements LoadMode, IncrementalLoad {
   }
 
   @Override
-  public void commitWithRows(List<LoadedFile> entries) {
+  public void addToCommit(List<LoadedFile> entries) {
     added = entries;
   }
 

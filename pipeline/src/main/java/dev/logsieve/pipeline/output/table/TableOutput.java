@@ -202,9 +202,11 @@ final class TableOutput implements Output {
   }
 
   @Override
-  public long checkReplaceable(RerunRule rule) throws IOException {
+  public void checkReplaceable(RerunRule rule) throws IOException {
     Optional<Table> table = load();
-    return table.isPresent() ? mode(rule).check(loads(table.get())) : 0;
+    if (table.isPresent()) {
+      mode(rule).check(loads(table.get()));
+    }
   }
 
   @Override

@@ -172,7 +172,7 @@ public class FolderCommitterTest {
       FolderStaging staging = open(commit);
       assertThat(storage.entry(staging.workFolder().getParent()).orElseThrow().mode())
           .isEqualTo(0700);
-      assertThat(staging.staged("part-1").toString()).startsWith(staging.workFolder() + "/");
+      assertThat(staging.sealedFile("part-1").toString()).startsWith(staging.workFolder() + "/");
     }
   }
 
@@ -183,13 +183,13 @@ public class FolderCommitterTest {
       try (Commit commit = new Commit(new Abort())) {
         FolderStaging staging = open(commit);
         assertThatThrownBy(() -> publish(storage, "second")).hasMessageContaining("Another run");
-        storage.write(staging.staged("part-2"), new byte[1]);
+        storage.write(staging.sealedFile("part-2"), new byte[1]);
         staging.seal(Json.object());
         String attempt =
             leftovers().stream().filter(name -> name.startsWith("run-")).findAny().orElseThrow();
         storage.delete(
             lost.equals("file")
-                ? staging.staged("part-2")
+                ? staging.sealedFile("part-2")
                 : storage.resolve(folder + "/.logsieve/out/" + attempt));
         assertThatThrownBy(() -> commit.publish(() -> {}))
             .hasMessageMatching(".*(taken over|not those that were written).*");

@@ -5,7 +5,7 @@ import java.io.Serializable;
 import org.apache.spark.sql.Row;
 
 /** A condition on one column of the scan. */
-record Check(int column, Condition condition) implements Serializable {
+record ColumnCondition(int column, Condition condition) implements Serializable {
   boolean holdsFor(Row row) {
     return condition.holdsFor(row.get(column));
   }

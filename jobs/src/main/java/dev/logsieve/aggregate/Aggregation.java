@@ -22,18 +22,18 @@ import org.apache.spark.sql.types.StructType;
  * @param groups the columns to group by
  * @param totalsOfMetric for each metric, the places of the totals that it needs
  */
-record Query(
+record Aggregation(
     List<Term> terms,
     List<Integer> groups,
-    List<Check> filters,
+    List<ColumnCondition> filters,
     List<Total> totals,
     List<List<Integer>> totalsOfMetric,
     long localMemory)
     implements Serializable {
 
-  static Query of(AggregateJob job) {
-    Query query =
-        new Query(
+  static Aggregation of(AggregateJob job) {
+    Aggregation query =
+        new Aggregation(
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>(),
@@ -46,13 +46,13 @@ record Query(
     return query;
   }
 
-  private Check check(Condition condition) {
-    return new Check(place(terms, condition.term()), condition);
+  private ColumnCondition check(Condition condition) {
+    return new ColumnCondition(place(terms, condition.term()), condition);
   }
 
   private List<Integer> totalsFor(Metric metric) {
     Term term = metric.term();
-    Check check = metric.condition() == null ? null : check(metric.condition());
+    ColumnCondition check = metric.condition() == null ? null : check(metric.condition());
     int column = term == null ? -1 : place(terms, term);
     DataType type = term == null ? DataTypes.NullType : term.type();
     List<Total.Kind> kinds =
@@ -80,7 +80,7 @@ record Query(
   }
 
   boolean accepts(Row row) {
-    for (Check filter : filters) {
+    for (ColumnCondition filter : filters) {
       if (!filter.holdsFor(row)) {
         return false;
       }

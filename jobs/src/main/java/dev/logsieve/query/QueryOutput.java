@@ -29,8 +29,8 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** How a query's rows are laid out in folders and files. */
-final class Layout {
-  private Layout() {}
+final class QueryOutput {
+  private QueryOutput() {}
 
   static void checkColumns(StructType schema, QueryJob job) {
     List<String> columns = List.of(schema.fieldNames());
