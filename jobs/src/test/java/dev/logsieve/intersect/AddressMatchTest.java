@@ -220,4 +220,11 @@ fe80:0:0:0:0:0:0:1
     writeJson("list", "{'203.0.113.0/24':{'a':1}}");
     intersect("--match=address").failed(3, "(. | keys[])");
   }
+
+  @Test
+  void aFirstRowThatStartsWithAnAddressIsNoTitle() throws IOException {
+    writeKeys(List.of("203.0.113.8"));
+    write("list", "203.0.113.8, scanner\n192.0.2.1\n192.0.2.2\n");
+    intersect("--match=address").failed(3, "list:1");
+  }
 }

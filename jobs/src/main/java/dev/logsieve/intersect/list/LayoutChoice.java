@@ -265,7 +265,7 @@ record LayoutChoice(
     if (isOneColumn()) {
       // An address with a remark after it is an entry in a form that is not read.
       String[] words = StringUtils.split(row.whole(), " \u00a0\u3000");
-      return words.length > 1 && !CellKind.of(words[0]).isAddress();
+      return words.length > 1 && !CellKind.of(words[0].split("[,;]", 2)[0]).isAddress();
     }
     // With columns: a row that is too short, names its column, or has words where the rest have
     // URLs or numbers.
