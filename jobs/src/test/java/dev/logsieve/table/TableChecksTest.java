@@ -176,4 +176,14 @@ class TableChecksTest extends IncrementalSandbox {
     load(1, "n BIGINT, s STRING", "--check=never=false", "--overwrite")
         .failed(3, "that stays: n widens to BIGINT, s is added as STRING.");
   }
+
+  @Test
+  void aRollbackToAnEarlierLoadDoesNotHideThatItsRowsWereDeleted() throws Exception {
+    loadDay(1, 40).succeeded();
+    loadDay(1, 40).succeeded();
+    rollBackOneLoad();
+    lake.sql("DELETE FROM " + Lake.TABLE + " WHERE load_date = DATE'2026-12-01'");
+    lake.expireSnapshots();
+    loadDay(1, 40).failed(2, "--overwrite");
+  }
 }

@@ -138,9 +138,11 @@ record Loads(TableName name, Table table, LocalDate date) {
     return Optional.ofNullable(table.properties().get(lastLoadKey()))
         .map(run -> folder() + "/" + run + "/" + RunFile.NAME)
         // Before 0.3.0 there was no property. A run's folder is named after its time.
-        .or(
-            () ->
-                committed(TableFiles.of(table), folder()).stream().max(Comparator.naturalOrder()));
+        .or(() -> committedRecords().stream().max(Comparator.naturalOrder()));
+  }
+
+  List<String> committedRecords() {
+    return committed(TableFiles.of(table), folder());
   }
 
   /**

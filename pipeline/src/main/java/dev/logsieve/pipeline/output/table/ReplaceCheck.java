@@ -7,6 +7,7 @@ import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.DataOperations;
@@ -69,7 +70,7 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
     Optional<String> last = loads.lastRecord();
     if (now.files().isEmpty()) {
       if (last.isEmpty()
-          || wasRolledBack(last.get())
+          || areAllRolledBack(last.get())
           || loads.read(last.get()).filter(run -> run.rows() == 0).isPresent()) {
         return;
       }
@@ -97,9 +98,14 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
     }
   }
 
-  /** Whether the load with this record is on a line of snapshots that the table has left. */
-  private boolean wasRolledBack(String record) {
-    return new PastSnapshots(loads.table()).stands(record).equals(Optional.of(false));
+  /**
+   * Whether every load of the date is on a line of snapshots that the table has left. If an earlier
+   * one stands, its rows were deleted.
+   */
+  private boolean areAllRolledBack(String lastRecord) {
+    PastSnapshots snapshots = new PastSnapshots(loads.table());
+    return Stream.concat(Stream.of(lastRecord), loads.committedRecords().stream())
+        .allMatch(record -> snapshots.stands(record).equals(Optional.of(false)));
   }
 
   private static UserException needsOverwrite(String problem, DateState now) {
