@@ -44,7 +44,7 @@ public record FolderFilter(FolderColumns columns, List<Predicate> filters) {
           ? parts.allMatch(part -> mayGive(wanted, part, row, known))
           : parts.anyMatch(part -> mayGive(wanted, part, row, known));
     }
-    Optional<Formula> formula = new Translator(known).formula(filter);
+    Optional<Formula> formula = new Translator(known, true).formula(filter);
     if (formula.isEmpty()) {
       return true;
     }

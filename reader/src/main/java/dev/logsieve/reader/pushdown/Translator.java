@@ -24,13 +24,16 @@ import org.apache.spark.sql.connector.expressions.aggregate.Min;
 import org.apache.spark.sql.connector.expressions.aggregate.Sum;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
 
 /**
  * Turns what Spark offers a data source into formulas. Each method gives nothing for what the scan
  * cannot work out exactly as Spark would.
+ *
+ * @param takesDecimals whether it may compare DECIMALs, which is too slow to do for each record
  */
-record Translator(StructType columns) {
+record Translator(StructType columns, boolean takesDecimals) {
 
   private static final Set<String> SAME_NAME =
       Set.of(
@@ -44,6 +47,10 @@ record Translator(StructType columns) {
           "OR",
           "NOT",
           "CASE_WHEN");
+
+  Translator(StructType columns) {
+    this(columns, false);
+  }
 
   Optional<Grouping> grouping(Aggregation aggregation) {
     Optional<List<Formula>> keys = all(aggregation.groupByExpressions(), this::formula);
@@ -87,7 +94,11 @@ record Translator(StructType columns) {
   }
 
   Optional<Formula> formula(Expression expression) {
-    return ofAnyType(expression).filter(formula -> Formula.takes(formula.type()));
+    return ofAnyType(expression)
+        .filter(
+            formula ->
+                Formula.takes(formula.type())
+                    || (takesDecimals && formula.type() instanceof DecimalType));
   }
 
   private Optional<Formula> ofAnyType(Expression expression) {

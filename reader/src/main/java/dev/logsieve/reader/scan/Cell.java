@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Map;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -166,7 +167,8 @@ public final class Cell {
   }
 
   /**
-   * Spark SQL's order, for two cells of one type that are not null. The type is no FLOAT or OBJECT.
+   * Spark SQL's order, for two cells of one type that are not null. The type is no FLOAT, and not
+   * nested.
    */
   public int compare(Cell other) {
     if (kind == Kind.TEXT) {
@@ -178,6 +180,8 @@ public final class Cell {
           other.text.start(),
           other.text.end());
     }
-    return kind.compare(bits, other.bits);
+    return object instanceof Decimal own
+        ? own.compare((Decimal) other.object)
+        : kind.compare(bits, other.bits);
   }
 }

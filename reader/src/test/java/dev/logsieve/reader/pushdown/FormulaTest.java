@@ -16,10 +16,13 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.LiteralValue;
 import org.apache.spark.sql.connector.expressions.aggregate.AggregateFunc;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
 import org.apache.spark.sql.connector.expressions.aggregate.Sum;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -129,6 +132,16 @@ class FormulaTest {
     assertThat(mayMatch(call("NOT", inFolder))).containsExactly("k=2", "other");
     assertThat(mayMatch(call("AND", inRecord, inFolder))).containsExactly("k=1", "other");
     assertThat(mayMatch(call("OR", inRecord, inFolder))).hasSize(4);
+  }
+
+  @Test
+  void aFolderIsSkippedByADecimalToo() {
+    Predicate less =
+        call("<", K, new LiteralValue<>(Decimal.apply("2.0"), DataTypes.createDecimalType(3, 1)));
+    FolderFilter folders =
+        new FolderFilter(FolderColumns.parse("k DECIMAL(3,1)", ZoneOffset.UTC), List.of(less));
+    assertThat(Stream.of("/k=1.5", "/k=10").map(Path::new).map(folders::mayMatch))
+        .containsExactly(true, false);
   }
 
   private static List<String> mayMatch(Predicate filter) {
