@@ -87,6 +87,8 @@ final class Finisher {
               ? exact(metric.toString(), total, totals.get(1), type(metric))
               : functions.when(
                   totals.get(1).gt(0), total.cast(DataTypes.DoubleType).divide(totals.get(1)));
+      // A count is NOT NULL under every strategy.
+      case COUNT, COUNT_IF, COUNT_DISTINCT -> functions.coalesce(total, lit(0L));
       default -> total;
     };
   }

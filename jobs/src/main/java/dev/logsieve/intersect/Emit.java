@@ -25,10 +25,7 @@ public enum Emit {
     return columns.split(" ", -1);
   }
 
-  /**
-   * Only a record may be null. Its bytes are kept as they are, unless other columns stand beside
-   * it.
-   */
+  /** A record's bytes are kept as they are, unless other columns stand beside it. */
   StructType schema() {
     StructType schema = new StructType();
     for (String name : columns()) {
@@ -36,7 +33,7 @@ public enum Emit {
           isRecords()
               ? DataTypes.BinaryType
               : name.equals("records") ? DataTypes.LongType : DataTypes.StringType;
-      schema = schema.add(name, type, name.equals("record"));
+      schema = schema.add(name, type, !name.equals("records"));
     }
     return schema;
   }
