@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** All that is known of one arm, as the rounds go by. */
 public final class ArmResult {
-  /** The numbers by which Spark tells columns and steps apart, which differ in every run. */
-  private static final Pattern IDS = Pattern.compile("#\\d+|plan_id=\\d+");
+  /** The numbers that tell columns, steps and objects apart, which differ in every run. */
+  private static final Pattern IDS = Pattern.compile("#\\d+|plan_id=\\d+|@\\p{XDigit}+");
 
   final String name;
   final String description;
@@ -54,13 +54,15 @@ public final class ArmResult {
   /** The arms that ran the same code as this one, which is among them. */
   List<ArmResult> twins(List<ArmResult> all) {
     return all.stream()
-        .filter(
-            other -> equals(other) || (agrees() && other.agrees() && code().equals(other.code())))
+        .filter(other -> equals(other) || (agrees() && other.agrees() && ranSameCode(other)))
         .toList();
   }
 
-  private List<Object> code() {
-    return List.of(variant, IDS.matcher(plan).replaceAll(""));
+  /** The description has the strategy. */
+  private boolean ranSameCode(ArmResult other) {
+    return variant.equals(other.variant)
+        && (description.equals(other.description)
+            || IDS.matcher(plan).replaceAll("").equals(IDS.matcher(other.plan).replaceAll("")));
   }
 
   List<Double> series(ToDoubleFunction<Measurements> measure) {

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CompareTest extends Sandbox {
   private static final String TYPED =
@@ -215,5 +216,17 @@ class CompareTest extends Sandbox {
     assertThat(arms.findValues("same_plan"))
         .map(JsonNode::toString)
         .containsExactly("[\"sql\"]", "[\"dataframe\"]", "[]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rdd", "dataset", "sql"})
+  void anArmSharesItsRankWithItsCopy(String strategy) throws IOException {
+    compare(
+            "aggregate",
+            "--metrics=count_distinct(url)",
+            "--arms=copy," + strategy,
+            "--set=compare.arms.copy.strategy=" + strategy)
+        .succeeded();
+    assertThat(read("report/compare.json").at("/arms/0/same_plan/0").asText()).isEqualTo(strategy);
   }
 }
