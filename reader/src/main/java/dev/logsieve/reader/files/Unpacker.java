@@ -98,7 +98,8 @@ public final class Unpacker implements Closeable {
                 try {
                   return step.get();
                 } catch (IOException damage) {
-                  if (!(ranOut || damage instanceof ZipDirectory.Unfinished)
+                  if (!((ranOut && Wrapping.mayBeCut(damage))
+                          || damage instanceof ZipDirectory.Unfinished)
                       || !split.isIncremental()
                       || (isInArchive && !wasCut)) {
                     throw damage;

@@ -2,6 +2,7 @@ package dev.logsieve.reader.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.github.luben.zstd.ZstdIOException;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -136,6 +137,14 @@ enum Wrapping {
               : new HadoopBlocks(packed, Wrapping::unpackSnappy);
       case ZIP, TAR -> throw new IllegalStateException("an archive is not one stream");
     };
+  }
+
+  /**
+   * Whether an error after the last byte can mean that bytes are missing. The source of zstd is
+   * read ahead, so its decoder also reports damage then, and with the same code as a cut.
+   */
+  static boolean mayBeCut(IOException damage) {
+    return !(damage instanceof ZstdIOException) || "Truncated source".equals(damage.getMessage());
   }
 
   /** The length is checked first, as it is the size of an array. */
