@@ -56,7 +56,7 @@ public record InputSettings(
               "--text-field", "NAME", "Take a line of plain text as a record with this one field.")
           .shapesResult(name -> name.orElse(""));
 
-  private static final Setting<RejectLimit> MAX_REJECTED =
+  static final Setting<RejectLimit> MAX_REJECTED =
       GROUP
           .one("input.max-rejected", RejectLimit::parse)
           .byDefault("0")

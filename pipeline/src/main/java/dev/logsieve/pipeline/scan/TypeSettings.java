@@ -14,6 +14,7 @@ import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Schemas;
@@ -162,8 +163,16 @@ public record TypeSettings(
 
   public static SchemaProposal propose(Storage storage, FileListing files, Settings settings)
       throws IOException {
-    return SchemaProposal.of(
-        storage, files.files(), times(settings), InputSettings.records(settings));
+    RecordFormat format = InputSettings.records(settings);
+    return settings.find(InputSettings.INCREMENTAL).orElse(false)
+            && settings.find(InputSettings.MAX_REJECTED).isPresent()
+        ? SchemaProposal.ofGoodFiles(
+            storage,
+            files.files(),
+            times(settings),
+            format,
+            settings.get(InputSettings.MAX_REJECTED)::allowedAmong)
+        : SchemaProposal.of(storage, files.files(), times(settings), format);
   }
 
   /** Spark's own DDL differs between its versions. */

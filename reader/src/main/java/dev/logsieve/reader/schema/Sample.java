@@ -22,6 +22,7 @@ import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.records.Records;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,9 @@ final class Sample {
   long records;
   long badRecords;
   String firstProblem = "";
+
+  /** The number of bad records of each file that has any. One that cannot be read has very many. */
+  final Map<InputFile, Long> badFiles = new HashMap<>();
 
   /** Whether it has every record of the input. */
   boolean isWhole;
@@ -168,7 +172,11 @@ final class Sample {
           more && (source.bytesPassed() <= piece.bytes || source.record().count() == 1);
           more = source.next()) {
         if (source.bytesPassed() >= known) {
+          long before = badRecords;
           observe(source);
+          if (badRecords > before) {
+            badFiles.merge(file, 1L, Long::sum);
+          }
         }
       }
       long passed = any ? source.bytesPassed() : 0;
@@ -181,6 +189,7 @@ final class Sample {
       if (file.progress().isEmpty()) {
         throw unreadable;
       }
+      badFiles.put(file, (long) Integer.MAX_VALUE);
     }
   }
 
@@ -227,6 +236,7 @@ final class Sample {
     bytes += later.bytes;
     records += later.records;
     badRecords += later.badRecords;
+    later.badFiles.forEach((file, count) -> badFiles.merge(file, count, Long::sum));
     firstProblem = firstProblem.isEmpty() ? later.firstProblem : firstProblem;
     later.unfinished.forEach(unfinished::putIfAbsent);
   }

@@ -16,6 +16,7 @@ import dev.logsieve.reader.rows.SourceColumn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -41,13 +42,36 @@ public record SchemaProposal(
   public static SchemaProposal of(
       Storage storage, List<InputFile> files, TimeFormat times, RecordFormat format)
       throws IOException {
-    return of(storage, files, times, format, SAMPLE_BYTES);
+    return of(
+        Sample.of(storage, files, format, times, SAMPLE_BYTES), storage, files, times, format);
   }
 
-  static SchemaProposal of(
-      Storage storage, List<InputFile> files, TimeFormat times, RecordFormat format, long budget)
+  /**
+   * For an incremental load. A file that it will hold back must choose no column's type, so the
+   * files that are over the limit by themselves are left out, unless all are.
+   *
+   * @param allowedRejects gives the most rejects among so many records
+   */
+  public static SchemaProposal ofGoodFiles(
+      Storage storage,
+      List<InputFile> files,
+      TimeFormat times,
+      RecordFormat format,
+      LongUnaryOperator allowedRejects)
       throws IOException {
-    Sample sample = Sample.of(storage, files, format, times, budget);
+    Sample all = Sample.of(storage, files, format, times, SAMPLE_BYTES);
+    long allowed =
+        Math.min(Integer.MAX_VALUE - 1, allowedRejects.applyAsLong(all.records + all.badRecords));
+    List<InputFile> good =
+        files.stream().filter(file -> all.badFiles.getOrDefault(file, 0L) <= allowed).toList();
+    return good.isEmpty() || good.size() == files.size()
+        ? of(all, storage, files, times, format)
+        : of(storage, good, times, format);
+  }
+
+  private static SchemaProposal of(
+      Sample sample, Storage storage, List<InputFile> files, TimeFormat times, RecordFormat format)
+      throws IOException {
     InferredType fields = sample.fields;
     fields.shrinkTo(MOST_LEAVES);
     StructType schema = columns(fields.type(true));
