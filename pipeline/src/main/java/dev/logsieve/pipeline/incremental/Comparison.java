@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.LoadedFile.Beginning;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Fingerprint;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Parallel;
@@ -48,6 +49,9 @@ final class Comparison {
    * and those of whole files.
    */
   private final Map<Beginning, SortedMap<Long, Set<Fingerprint>>> candidates = new HashMap<>();
+
+  /** The names whose loaded content an earlier run found under another name that is still there. */
+  private final Set<String> movedOn = new HashSet<>();
 
   private final Map<Probe, Fingerprint> wholes = new HashMap<>();
   private final Map<Probe, Matches> matches = new HashMap<>();
@@ -105,6 +109,7 @@ final class Comparison {
       Map<LoadedFile, InputFile> unchanged)
       throws IOException {
     Comparison comparison = new Comparison(prober, probes, entries);
+    comparison.findMovedContent(entries, unchanged.keySet());
     comparison.measureSimilarFiles();
     comparison.match();
     List<Probe> unfinished = comparison.unfinishedCopies(entries);
@@ -113,6 +118,30 @@ final class Comparison {
     comparison.findOldCopies(verdicts, unchanged);
     unfinished.forEach(probe -> verdicts.put(probe, new Wait()));
     return verdicts;
+  }
+
+  /** A rotated file keeps its old entry for as long as its successor is held back or waits. */
+  private void findMovedContent(List<LoadedFile> entries, Set<LoadedFile> unchanged) {
+    Map<Beginning, List<LoadedFile>> later = new HashMap<>();
+    for (LoadedFile entry : entries) {
+      List<LoadedFile> similar = later.getOrDefault(entry.beginning().withoutHead(), List.of());
+      if (entry.equals(byName.get(entry.name()))
+          && similar.stream().anyMatch(other -> tookOver(other, entry))) {
+        movedOn.add(entry.name());
+      }
+      if (entry.status() != LoadedFile.Status.NEW && unchanged.contains(entry)) {
+        later
+            .computeIfAbsent(entry.beginning().withoutHead(), first -> new ArrayList<>())
+            .add(entry);
+      }
+    }
+  }
+
+  private static boolean tookOver(LoadedFile later, LoadedFile earlier) {
+    return later.loaded().equals(earlier.loaded())
+        || (later.status() == LoadedFile.Status.CONTINUED
+            && later.loaded().length() > earlier.loaded().length()
+            && (earlier.beginning().head() == 0 || earlier.beginning().equals(later.beginning())));
   }
 
   private void addCandidate(Beginning beginning, Fingerprint fingerprint) {
@@ -256,6 +285,7 @@ final class Comparison {
         && before.loaded().length() > 0
         && before.beginning().withoutHead().equals(probe.beginning().withoutHead())
         && !holders.containsKey(before.loaded())
+        && !movedOn.contains(probe.name())
         && (continued == null || continued.name().equals(probe.name()));
   }
 
@@ -307,7 +337,17 @@ final class Comparison {
           prober.read(original, (probe, prefixes) -> prefixes.matching(asked)).values().stream()
               .flatMap(List::stream)
               .collect(Collectors.toSet());
+      UserException unreadable = prober.failures.get(requireNonNull(unchanged.get(entry)).path());
       for (Probe copy : question.getValue()) {
+        if (unreadable != null) {
+          prober.failures.putIfAbsent(
+              copy.file().path(),
+              unreadable.edited(
+                  text ->
+                      copy.name()
+                          + " may be a copy of a loaded file that cannot be read. "
+                          + text));
+        }
         Fingerprint whole = requireNonNull(wholes.get(copy));
         if (found.contains(whole)) {
           verdicts.put(copy, new Repeat(copy.entry(LoadedFile.Status.REPEATED, false, 0, whole)));

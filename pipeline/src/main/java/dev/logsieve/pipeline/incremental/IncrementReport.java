@@ -53,7 +53,7 @@ public record IncrementReport(
             case NEW -> all ? "New" : "";
             case CONTINUED -> all ? "Continued" : "";
             case REPEATED -> "Repeated, and so skipped";
-            case WAITING -> "Waiting, as they are open or end in half a record";
+            case WAITING -> "Waiting, as they are not whole yet, or begin a file that is held back";
           };
       if (!heading.isEmpty() && !names(status).isEmpty()) {
         notes.add(heading + ": " + Messages.some(names(status), NAMES_SHOWN));
