@@ -1,9 +1,12 @@
 package dev.logsieve.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.ZstdCompressCtx;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.Test;
@@ -120,5 +123,47 @@ class HeldBackTest extends IncrementalSandbox {
         .isZero();
     load().failed(5, "day.tar!/empty.gz");
     assertLoaded(1);
+  }
+
+  @Test
+  void aZstdFileWithAWrongChecksumIsNotTakenForACutOne() throws Exception {
+    byte[] bytes;
+    try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
+      bytes = zstd.setChecksum(true).compress(records(1, 300).getBytes(UTF_8));
+    }
+    write("landing/a.zst", Arrays.copyOf(bytes, 20));
+    assertThat(load().succeeded().out()).contains("1 waiting");
+    bytes[bytes.length - 1] ^= 1;
+    write("landing/a.zst", bytes);
+    load().failed(5, "a.zst");
+  }
+
+  @Test
+  void aRotatedLogThatWasHeldBackIsNotTakenForAnEditedOne() throws Exception {
+    append("log", records(0, 3));
+    load().succeeded();
+    Files.move(landed("log"), landed("log.1"));
+    append("log", records(0, 0) + records(4, 7) + "oops\n");
+    load().failed(5, "rejected line");
+    load("--max-rejected=1").succeeded();
+    assertThat(numbers()).containsExactly(0, 0, 1, 2, 3, 4, 5, 6, 7);
+  }
+
+  @Test
+  void aFileThatIsHeldBackChoosesNoType() throws Exception {
+    append("good", records(1, 1));
+    append("bad", json("{'n':'x','other':1}\n{\n"));
+    load("--schema=auto").failed(5, "bad");
+    assertThat(lake.table().schema().findField("other")).isNull();
+    assertThat(lake.rows("typeof(n)")).containsExactly("bigint");
+  }
+
+  @Test
+  void aCheckOnNoRowsHidesNoCauseAndDividesByNothing() throws Exception {
+    append("a", records(1, 1));
+    load().succeeded();
+    load("--check=share=count_if(n < 0) / count(*) < 0.1").succeeded();
+    append("b", "oops\n");
+    load("--check=some=count(*) > 0").failed(3, "some", "b has 1 rejected line");
   }
 }

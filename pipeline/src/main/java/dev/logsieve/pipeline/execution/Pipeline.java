@@ -184,6 +184,7 @@ public final class Pipeline {
         if (selection.holdBackBadFiles(lastScans)) {
           return false;
         }
+        selection.heldBack().ifPresent(held -> console.err().println(held.problem()));
         throw failure;
       }
       commit.publish(
@@ -196,7 +197,10 @@ public final class Pipeline {
     }
   }
 
-  /** A job with no new record makes no snapshot, but still has its summary and its checks. */
+  /**
+   * A job with no new record makes no snapshot, but still has its summary. If no job has one, the
+   * checks run too.
+   */
   private void endIdleJobs(Selection selection, Summary summary) throws IOException {
     for (Request.Entry job : selection.idleJobs()) {
       if (!idle.contains(job.name())) {
@@ -204,7 +208,9 @@ public final class Pipeline {
         Increment increment = selection.increment(job.name()).orElseThrow();
         List<LoadedFile> entries = increment.entries();
         summary.printIdle(job.name(), output, increment.report(entries), selection.listing());
-        if (!ResultChecks.checksOf(job).isEmpty()) {
+        // Beside a table that is catching up, this one is not silent but ahead.
+        if (selection.idleJobs().size() == request.jobs().size()
+            && !ResultChecks.checksOf(job).isEmpty()) {
           ResultChecks.runOnNoRows(engine(), job, output, record, console.err());
         }
         output.incrementalLoad().orElseThrow().commitWithoutRows(entries);

@@ -25,6 +25,7 @@ import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
+import org.slf4j.LoggerFactory;
 
 /**
  * The checks of a plan's jobs. They are resolved before any data is read, and run on the staged
@@ -86,8 +87,8 @@ final class ResultChecks {
   }
 
   /**
-   * For an incremental load with nothing new. The columns are the table's. While there is no table,
-   * a check that names a column is left out.
+   * For an incremental load with nothing new. The columns are the table's. A check that cannot be
+   * worked out then, as when it names a new column or divides by the count, is left out.
    */
   static void runOnNoRows(
       Engine engine, Request.Entry job, Output output, RunRecord record, PrintStream err)
@@ -101,10 +102,8 @@ final class ResultChecks {
       CheckQuery query = query(session, List.of(check), job.settings(), output);
       try {
         results.addAll(query.run(none));
-      } catch (UserException wrong) {
-        if (columns.isPresent() || wrong.kind() != UserException.Kind.USAGE) {
-          throw wrong;
-        }
+      } catch (UserException needsRows) {
+        LoggerFactory.getLogger(ResultChecks.class).info("{} is left out", check.key());
       }
     }
     record.checked(job.name(), results);

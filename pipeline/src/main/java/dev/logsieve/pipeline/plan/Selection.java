@@ -137,16 +137,17 @@ public record Selection(Request request, FileListing listing, Map<String, Increm
                 UserException.Kind.HELD_BACK,
                 "Held back "
                     + Messages.count(causes.size(), "file")
-                    + ", and loaded all others."
+                    + "."
                     + causes.stream()
                         .limit(CAUSES_SHOWN)
                         .map(cause -> "\n\n" + cause)
                         .collect(Collectors.joining())
                     + (causes.size() > CAUSES_SHOWN
-                        ? "\n\nThe others are in held_files of the run's record."
+                        ? "\n\nThese are the first " + CAUSES_SHOWN + "."
                         : "")
                     + "\n",
-                "Every later run tries a file that is held back again."));
+                "The other files are loaded. Every later run tries a file that is held back"
+                    + " again."));
   }
 
   /** One request for each distinct set of files. Idle jobs are left out. */
