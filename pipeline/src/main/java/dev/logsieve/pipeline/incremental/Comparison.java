@@ -50,9 +50,6 @@ final class Comparison {
    */
   private final Map<Beginning, SortedMap<Long, Set<Fingerprint>>> candidates = new HashMap<>();
 
-  /** The names whose loaded content an earlier run found under another name that is still there. */
-  private final Set<String> movedOn = new HashSet<>();
-
   private final Map<Probe, Fingerprint> wholes = new HashMap<>();
   private final Map<Probe, Matches> matches = new HashMap<>();
 
@@ -64,8 +61,12 @@ final class Comparison {
   /** What becomes of a file, or of a member of an archive. */
   sealed interface Verdict {}
 
-  /** It is read, from where {@code earlier} ended if that is not null. */
-  record Load(@Nullable LoadedFile earlier) implements Verdict {}
+  /**
+   * The file is read, from where {@code earlier} ended if that is not null.
+   *
+   * @param isSuccessor whether the content that was loaded under its name is now in another file
+   */
+  record Load(@Nullable LoadedFile earlier, boolean isSuccessor) implements Verdict {}
 
   /** The table has all of it. */
   record Repeat(LoadedFile earlier) implements Verdict {}
@@ -109,7 +110,7 @@ final class Comparison {
       Map<LoadedFile, InputFile> unchanged)
       throws IOException {
     Comparison comparison = new Comparison(prober, probes, entries);
-    comparison.findMovedContent(entries, unchanged.keySet());
+
     comparison.measureSimilarFiles();
     comparison.match();
     List<Probe> unfinished = comparison.unfinishedCopies(entries);
@@ -118,30 +119,6 @@ final class Comparison {
     comparison.findOldCopies(verdicts, unchanged);
     unfinished.forEach(probe -> verdicts.put(probe, new Wait()));
     return verdicts;
-  }
-
-  /** A rotated file keeps its old entry for as long as its successor is held back or waits. */
-  private void findMovedContent(List<LoadedFile> entries, Set<LoadedFile> unchanged) {
-    Map<Beginning, List<LoadedFile>> later = new HashMap<>();
-    for (LoadedFile entry : entries) {
-      List<LoadedFile> similar = later.getOrDefault(entry.beginning().withoutHead(), List.of());
-      if (entry.equals(byName.get(entry.name()))
-          && similar.stream().anyMatch(other -> tookOver(other, entry))) {
-        movedOn.add(entry.name());
-      }
-      if (entry.status() != LoadedFile.Status.NEW && unchanged.contains(entry)) {
-        later
-            .computeIfAbsent(entry.beginning().withoutHead(), first -> new ArrayList<>())
-            .add(entry);
-      }
-    }
-  }
-
-  private static boolean tookOver(LoadedFile later, LoadedFile earlier) {
-    return later.loaded().equals(earlier.loaded())
-        || (later.status() == LoadedFile.Status.CONTINUED
-            && later.loaded().length() > earlier.loaded().length()
-            && (earlier.beginning().head() == 0 || earlier.beginning().equals(later.beginning())));
   }
 
   private void addCandidate(Beginning beginning, Fingerprint fingerprint) {
@@ -255,9 +232,16 @@ final class Comparison {
       } else if (isEdited(probe, earlier, holders)) {
         verdicts.put(probe, new Edited());
       } else {
+        LoadedFile before = byName.get(probe.name());
+        boolean isSuccessor =
+            before != null
+                && holders.containsKey(before.loaded())
+                && !own.contains(before.loaded());
         verdicts.put(
             probe,
-            holder.equals(probe) ? new Load(earlier) : new PartOf(holder, requireNonNull(whole)));
+            holder.equals(probe)
+                ? new Load(earlier, isSuccessor)
+                : new PartOf(holder, requireNonNull(whole)));
       }
     }
     return verdicts;
@@ -285,7 +269,6 @@ final class Comparison {
         && before.loaded().length() > 0
         && before.beginning().withoutHead().equals(probe.beginning().withoutHead())
         && !holders.containsKey(before.loaded())
-        && !movedOn.contains(probe.name())
         && (continued == null || continued.name().equals(probe.name()));
   }
 

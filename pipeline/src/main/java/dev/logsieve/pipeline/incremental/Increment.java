@@ -54,6 +54,12 @@ public final class Increment {
   /** The files that are new or changed, and are neither held back nor left for the next run. */
   private final Map<InputFile, List<Probe>> candidates = new LinkedHashMap<>();
 
+  /**
+   * The successors of rotated files that were taken out of the load. Each gets an empty entry, or
+   * the next run would compare it with the old content of its name, and take it for edited.
+   */
+  private final List<LoadedFile> vacated = new ArrayList<>();
+
   private long unchangedCount;
 
   private Increment(Prober prober, FileListing listing, List<LoadedFile> entries)
@@ -159,6 +165,14 @@ public final class Increment {
     if (paths.isEmpty()) {
       return;
     }
+    verdicts.forEach(
+        (probe, verdict) -> {
+          if (verdict instanceof Comparison.Load load
+              && load.isSuccessor()
+              && paths.contains(probe.file().path())) {
+            vacated.add(probe.vacated());
+          }
+        });
     candidates.keySet().removeIf(file -> paths.contains(file.path()));
     toRead.keySet().removeIf(file -> paths.contains(file.path()));
     verdicts.keySet().removeIf(probe -> paths.contains(probe.file().path()));
@@ -256,7 +270,8 @@ public final class Increment {
         throw requireNonNull(prober.failures.get(probe.file().path()));
       }
     }
-    return verdicts.keySet().stream().map(probe -> entry(probe, read)).toList();
+    return ListUtils.union(
+        verdicts.keySet().stream().map(probe -> entry(probe, read)).toList(), vacated);
   }
 
   private long loadedLength(Probe probe) {

@@ -43,6 +43,20 @@ record Probe(
         loaded);
   }
 
+  /** An entry which says that nothing is loaded under this name. No file has its size. */
+  LoadedFile vacated() {
+    return new LoadedFile(
+        path(),
+        member,
+        -1,
+        file.modified(),
+        beginning.withoutHead(),
+        LoadedFile.Status.WAITING,
+        false,
+        0,
+        Fingerprint.EMPTY);
+  }
+
   LoadedFile.Beginning beginningOf(Fingerprint part) {
     return part.length() < LoadedFile.Beginning.HEAD_BYTES ? beginning.withoutHead() : beginning;
   }
