@@ -172,9 +172,9 @@ final class Sample {
           more && (source.bytesPassed() <= piece.bytes || source.record().count() == 1);
           more = source.next()) {
         if (source.bytesPassed() >= known) {
-          long before = badRecords;
           observe(source);
-          if (badRecords > before) {
+          // Bad UTF-8 does not count, since a job rejects it only in the fields that it reads.
+          if (source.record().problem() != null) {
             badFiles.merge(file, 1L, Long::sum);
           }
         }
