@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.ZstdCompressCtx;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
@@ -165,5 +166,42 @@ class HeldBackTest extends IncrementalSandbox {
     load("--check=share=count_if(n < 0) / count(*) < 0.1").succeeded();
     append("b", "oops\n");
     load("--check=some=count(*) > 0").failed(3, "some", "b has 1 rejected line");
+  }
+
+  @Test
+  void anEditIsNoticedWhateverBecomesOfSimilarFiles() throws Exception {
+    append("a", records(0, 3));
+    append("b", records(0, 0) + records(4, 7));
+    load().succeeded();
+    append("b", records(8, 8));
+    append("a.bak", records(0, 3));
+    load().succeeded();
+    write("landing/a", records(0, 0) + records(2, 3));
+    load().failed(5, "edited in place");
+    assertThat(numbers()).hasSize(10);
+  }
+
+  @Test
+  void aTruncationIsRememberedThoughACheckFailsOnNoRows() throws Exception {
+    String check = "--check=some=count(*) > 0";
+    append("a", records(0, 3));
+    load(check).succeeded();
+    write("landing/a", "");
+    load(check).failed(3, "some");
+    append("a", records(0, 0) + records(4, 4));
+    load(check).succeeded();
+    assertThat(numbers()).containsExactly(0, 0, 1, 2, 3, 4);
+  }
+
+  @Test
+  void aFileThatAQueryCanReadIsSampled() throws Exception {
+    append("a", json("{'v':1}\n"));
+    write("landing/b", json("{'v':2.5,'m':'café'}\n").getBytes(StandardCharsets.ISO_8859_1));
+    job(
+            "query",
+            List.of("--input=~/landing", "--schema=auto", "--table=" + Lake.TABLE, "--incremental"),
+            lake.with("--sql=SELECT v FROM logs"))
+        .succeeded();
+    assertThat(lake.rows("v")).containsExactly("1.0", "2.5");
   }
 }

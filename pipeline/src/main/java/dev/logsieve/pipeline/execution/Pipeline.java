@@ -208,13 +208,13 @@ public final class Pipeline {
         Increment increment = selection.increment(job.name()).orElseThrow();
         List<LoadedFile> entries = increment.entries();
         summary.printIdle(job.name(), output, increment.report(entries), selection.listing());
+        output.incrementalLoad().orElseThrow().commitWithoutRows(entries);
+        idle.add(job.name());
         // Beside a table that is catching up, this one is not silent but ahead.
         if (selection.idleJobs().size() == request.jobs().size()
             && !ResultChecks.checksOf(job).isEmpty()) {
           ResultChecks.runOnNoRows(engine(), job, output, record, console.err());
         }
-        output.incrementalLoad().orElseThrow().commitWithoutRows(entries);
-        idle.add(job.name());
       }
     }
   }
