@@ -52,7 +52,7 @@ public final class Increment {
   private final SortedMap<String, UserException> heldBack = new TreeMap<>();
 
   /** The files that are new or changed, and are neither held back nor left for the next run. */
-  private final Map<InputFile, List<Probe>> candidates = new LinkedHashMap<>();
+  private final List<InputFile> candidates = new ArrayList<>();
 
   /**
    * The successors of rotated files that were taken out of the load. Each gets an empty entry, or
@@ -91,7 +91,7 @@ public final class Increment {
     this.verdicts =
         Comparison.of(prober, probes.stream().flatMap(List::stream).toList(), entries, unchanged);
     for (int index = 0; index < changed.size(); index++) {
-      candidates.put(changed.get(index), probes.get(index));
+      candidates.add(changed.get(index));
       List<Progress> progress = probes.get(index).stream().map(this::progress).toList();
       if (progress.isEmpty() || verdicts.remove(probes.get(index).get(0), new Comparison.Wait())) {
         waiting.add(Storage.display(changed.get(index).path()));
@@ -101,11 +101,11 @@ public final class Increment {
     }
     Map<Path, UserException> edited = new HashMap<>();
     verdicts.forEach(
-        (probe, verdict) ->
-            edited.putAll(
-                verdict instanceof Comparison.Edited
-                    ? Map.of(probe.file().path(), edited(probe))
-                    : Map.of()));
+        (probe, verdict) -> {
+          if (verdict instanceof Comparison.Edited) {
+            edited.put(probe.file().path(), edited(probe));
+          }
+        });
     // A file that could not be read whole may only seem to be edited.
     setAsideUnreadable();
     holdBack(edited);
@@ -142,7 +142,8 @@ public final class Increment {
    */
   public boolean holdBack(Map<Path, UserException> causes) {
     List<InputFile> files = among(causes.keySet());
-    remove(causes.keySet());
+    // A file that was left for the next run is no longer among them, and stays waiting.
+    remove(files.stream().map(InputFile::path).collect(Collectors.toSet()));
     files.forEach(
         file ->
             heldBack.put(Storage.display(file.path()), requireNonNull(causes.get(file.path()))));
@@ -157,7 +158,7 @@ public final class Increment {
   }
 
   private List<InputFile> among(Set<Path> paths) {
-    return candidates.keySet().stream().filter(file -> paths.contains(file.path())).toList();
+    return candidates.stream().filter(file -> paths.contains(file.path())).toList();
   }
 
   /** A file that was to be loaded as a part of one of these has to wait. */
@@ -173,7 +174,7 @@ public final class Increment {
             vacated.add(probe.vacated());
           }
         });
-    candidates.keySet().removeIf(file -> paths.contains(file.path()));
+    candidates.removeIf(file -> paths.contains(file.path()));
     toRead.keySet().removeIf(file -> paths.contains(file.path()));
     verdicts.keySet().removeIf(probe -> paths.contains(probe.file().path()));
     reached.keySet().removeIf(probe -> paths.contains(probe.file().path()));
