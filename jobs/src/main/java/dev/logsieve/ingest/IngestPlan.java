@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** One ingest. The scan has typed the rows; a strategy only carries them to the writer. */
@@ -64,11 +63,7 @@ record IngestPlan(IngestJob job, JobContext context) implements JobPlan {
 
   @Override
   public Optional<ResultLayout> layout() {
-    StructType columns =
-        DataTypes.createStructType(
-            job.columns().stream()
-                .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
-                .toList());
+    StructType columns = job.types().projection(job.columns()).schema();
     return Optional.of(
         new ResultLayout(context.engine().spark(), columns, job.format(), job.partitionNames()));
   }

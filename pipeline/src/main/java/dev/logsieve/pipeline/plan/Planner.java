@@ -31,6 +31,7 @@ public final class Planner {
   private final ListedRequest listed;
   private final Console console;
   private final List<ScanTask> sharedTasks;
+  private final List<ScanTask> usualTasks;
 
   private Planner(Engine engine, ListedRequest listed, Console console) throws IOException {
     this.engine = engine;
@@ -38,8 +39,11 @@ public final class Planner {
     this.console = console;
     // Ingest sets the task size, because each task writes one file. A spooled job is split again at
     // the usual size.
-    this.sharedTasks =
-        tasks(listed.jobs().stream().flatMapToLong(job -> job.taskBytes().stream()).findFirst());
+    OptionalLong chosen =
+        listed.jobs().stream().flatMapToLong(job -> job.taskBytes().stream()).findFirst();
+    this.sharedTasks = tasks(chosen);
+    this.usualTasks =
+        chosen.isPresent() && listed.jobs().size() > 1 ? tasks(OptionalLong.empty()) : sharedTasks;
   }
 
   /**
@@ -90,10 +94,7 @@ public final class Planner {
     session.sizeShuffles(listed.inputs().shuffleWeight(job));
     Staging staging = output.staging(engine, listed.rerunRule(job));
     staging.hideReplacedRows(session.spark());
-    boolean hasOtherSize =
-        job.taskBytes().isEmpty()
-            && listed.jobs().stream().anyMatch(other -> other.taskBytes().isPresent());
-    List<ScanTask> tasks = hasOtherSize ? tasks(OptionalLong.empty()) : sharedTasks;
+    List<ScanTask> tasks = job.taskBytes().isPresent() ? sharedTasks : usualTasks;
     return new JobContext(
         session,
         listed.request().input(),
