@@ -98,9 +98,7 @@ public final class Expressions {
     if (function.isPresent()) {
       cursor.expect(")");
     }
-    if (function.isPresent()
-        && field.keys().get(0).equals(SourceColumn.NAME)
-        && SourceColumn.isIn(schema)) {
+    if (function.isPresent() && SourceColumn.is(field.keys().get(0), schema)) {
       throw new IllegalArgumentException(
           function.get() + " takes a field of the record, not " + field);
     }

@@ -61,8 +61,7 @@ public final class AutoSchema {
   /** Adds the new fields of a sample. Their number is limited, since keys may be data. */
   public AutoSchema add(StructType proposal) {
     // A record's own _source must not add fields to the column that says where it came from.
-    Predicate<String> isTaken =
-        isReserved.or(name -> name.equals(SourceColumn.NAME) && SourceColumn.isIn(columns));
+    Predicate<String> isTaken = isReserved.or(name -> SourceColumn.is(name, columns));
     columns = merge(columns, Schemas.without(proposal, isTaken), "", SchemaProposal.MOST_LEAVES);
     return this;
   }

@@ -136,7 +136,7 @@ public record ColumnProjection(
 
   /** Whether the column of this name is the {@link SourceColumn}. */
   boolean isOrigin(String column) {
-    return column.equals(SourceColumn.NAME) && SourceColumn.isIn(declared);
+    return SourceColumn.is(column, declared);
   }
 
   private boolean isFromFolder(Source source) {

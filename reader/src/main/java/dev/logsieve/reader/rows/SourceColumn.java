@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * column of that name with any other fields is a field of the record, as in Elasticsearch's dumps.
  */
 public final class SourceColumn {
-  public static final String NAME = "_source";
+  private static final String NAME = "_source";
 
   private static final Map<String, DataType> FIELDS =
       Map.of("file", DataTypes.StringType, "offset", DataTypes.LongType);
@@ -48,15 +48,16 @@ public final class SourceColumn {
     }
   }
 
-  /** Whether a schema asks for the column. */
-  public static boolean isIn(StructType schema) {
-    return Stream.of(schema.fields())
-        .anyMatch(
-            column ->
-                column.name().equals(NAME)
-                    && column.dataType() instanceof StructType fields
-                    && Stream.of(fields.fields())
-                        .allMatch(each -> each.dataType().equals(FIELDS.get(each.name()))));
+  /** Whether a schema's column of this name says where a record came from. */
+  public static boolean is(String name, StructType schema) {
+    return name.equals(NAME)
+        && Stream.of(schema.fields())
+            .anyMatch(
+                column ->
+                    column.name().equals(NAME)
+                        && column.dataType() instanceof StructType fields
+                        && Stream.of(fields.fields())
+                            .allMatch(each -> each.dataType().equals(FIELDS.get(each.name()))));
   }
 
   void read(JsonRecord record) {

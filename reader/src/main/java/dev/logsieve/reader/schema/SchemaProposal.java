@@ -124,10 +124,7 @@ public record SchemaProposal(
   private static StructType columns(DataType record) {
     return record instanceof StructType fields
         ? Schemas.without(
-            fields,
-            name ->
-                name.equals(Rescue.COLUMN)
-                    || (name.equals(SourceColumn.NAME) && SourceColumn.isIn(fields)))
+            fields, name -> name.equals(Rescue.COLUMN) || SourceColumn.is(name, fields))
         : new StructType();
   }
 
