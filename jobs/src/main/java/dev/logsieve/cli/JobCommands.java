@@ -37,7 +37,11 @@ final class JobCommands {
 
   /** The settings that these commands have, and compare does not. */
   static final List<Setting<?>> FOR_PUBLISHING =
-      List.of(InputSettings.INCREMENTAL, RunSettings.PRINT_COUNTS);
+      List.of(
+          InputSettings.INCREMENTAL,
+          InputSettings.RELOAD,
+          InputSettings.MARK_LOADED,
+          RunSettings.PRINT_COUNTS);
 
   private JobCommands() {}
 

@@ -12,6 +12,7 @@ import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.pipeline.scan.AutoSchema;
+import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
@@ -19,6 +20,7 @@ import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.rows.FolderColumns;
 import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.rows.SourceColumn;
 import dev.logsieve.reader.schema.SchemaProposal;
 import java.io.IOException;
 import java.util.Collections;
@@ -51,7 +53,7 @@ public record IngestJob(
       GROUP
           .custom(
               "ingest.partition-by",
-              (texts, others) -> partitions(SettingGroup.joined(texts), TypeSettings.of(others)))
+              (texts, others) -> partitions(SettingGroup.joined(texts), types(others)))
           .check(
               (partitions, others) ->
                   partitions.forEach(
@@ -83,11 +85,16 @@ public record IngestJob(
     public Job create(String name, Settings settings) {
       return new IngestJob(
           settings,
-          TypeSettings.of(settings),
+          types(settings),
           settings.get(PARTITION_BY),
           settings.get(FORMAT),
           OUTPUT.isTable(settings),
           settings.get(FILE_SIZE));
+    }
+
+    @Override
+    public boolean storesSource() {
+      return true;
     }
 
     /**
@@ -106,7 +113,8 @@ public record IngestJob(
           output.isPresent()
               ? output.get().storedColumns(TYPE.name()).iterator()
               : Collections.emptyIterator();
-      StructType nearest = stored.hasNext() ? stored.next() : new StructType();
+      StructType found = stored.hasNext() ? stored.next() : new StructType();
+      StructType nearest = isIncremental(settings) ? SourceColumn.addTo(found) : found;
       StructType schema = new AutoSchema(isReserved).keep(nearest).add(proposal).build();
       if (!schema.equals(new AutoSchema(isReserved).keep(nearest).build())) {
         // A partition further away may already have a type for a new field.
@@ -117,7 +125,11 @@ public record IngestJob(
         }
         schema = new AutoSchema(isReserved).keep(nearest).add(agreed).build();
       }
-      return withoutPartitionNames(schema, settings);
+      return withoutPartitionNames(
+          isIncremental(settings) && SourceColumn.is(SourceColumn.NAME, schema)
+              ? Schemas.without(schema, SourceColumn.NAME::equals)
+              : schema,
+          settings);
     }
 
     /**
@@ -141,6 +153,21 @@ public record IngestJob(
                   && partitions.stream()
                       .noneMatch(partition -> partition.field().keys().get(0).equals(name)));
     }
+  }
+
+  private static boolean isIncremental(Settings settings) {
+    return settings.find(InputSettings.INCREMENTAL).orElse(false);
+  }
+
+  private static TypeSettings types(Settings settings) {
+    TypeSettings declared = TypeSettings.of(settings);
+    return isIncremental(settings)
+        ? new TypeSettings(
+            SourceColumn.addTo(declared.schema()),
+            declared.folders(),
+            declared.times(),
+            declared.isAuto())
+        : declared;
   }
 
   private static List<NamedTerm> partitions(String text, TypeSettings types) {

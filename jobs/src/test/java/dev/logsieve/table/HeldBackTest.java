@@ -170,15 +170,15 @@ class HeldBackTest extends IncrementalSandbox {
 
   @Test
   void anEditIsNoticedWhateverBecomesOfSimilarFiles() throws Exception {
-    append("a", records(0, 3));
-    append("b", records(0, 0) + records(4, 7));
+    append("a", records(0, 20));
+    append("b", records(0, 0) + records(21, 27));
     load().succeeded();
-    append("b", records(8, 8));
-    append("a.bak", records(0, 3));
+    append("b", records(28, 28));
+    append("a.bak", records(0, 20));
     load().succeeded();
-    write("landing/a", records(0, 0) + records(2, 3));
+    write("landing/a", records(0, 0) + records(2, 20));
     load().failed(5, "edited in place");
-    assertThat(numbers()).hasSize(10);
+    assertThat(numbers()).hasSize(30);
   }
 
   @Test

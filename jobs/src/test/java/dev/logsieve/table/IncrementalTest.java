@@ -70,7 +70,7 @@ class IncrementalTest extends IncrementalSandbox {
   void aFileThatWasEditedInPlaceIsHeldBack() throws Exception {
     append("a", records(1, 3));
     load().succeeded();
-    write("landing/a", records(1, 1) + records(7, 9));
+    write("landing/a", records(2, 3) + records(7, 9));
     append("b", records(4, 4));
     load().failed(5, "landing/a", "edited in place");
     assertLoaded(4);
@@ -184,7 +184,7 @@ class IncrementalTest extends IncrementalSandbox {
   void aMissingOrDamagedListStopsTheRun() throws Exception {
     append("a", records(1, 2));
     load().succeeded();
-    Path list = files("lake/web/visits/_logsieve/loaded", "0").get(0);
+    Path list = files(recordsFolder() + "/loaded/_index", "0").get(0);
     Files.writeString(list, "damaged");
     load().failed(3, list.getFileName().toString());
     Files.delete(list);
@@ -211,7 +211,10 @@ class IncrementalTest extends IncrementalSandbox {
       append("copy-" + copy, records(1, 1));
       load().succeeded();
     }
-    assertThat(files("lake/web/visits/_logsieve/loaded/_bundles", "0")).hasSize(1);
+    // The 64th index has all those before it.
+    for (Path index : files(recordsFolder() + "/loaded/_index", "0").subList(0, 63)) {
+      Files.delete(index);
+    }
     assertThat(load().succeeded().out()).contains("0 repeated", "71 unchanged");
   }
 
@@ -229,8 +232,7 @@ class IncrementalTest extends IncrementalSandbox {
     load().succeeded();
     append("access.log", records(3, 3));
     load().succeeded();
-    String query =
-        statementsOf("incremental.md").get(0).replace("LOCATION", lake.table().location());
+    String query = statementsOf("incremental.md").get(0).replace("RECORDS", recordsFolder());
     assertThat(lake.sql(query))
         .satisfiesExactly(
             row -> assertThat(row).contains("access.log,new,15"),

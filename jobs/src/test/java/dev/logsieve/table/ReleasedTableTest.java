@@ -24,7 +24,6 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class ReleasedTableTest extends Sandbox {
   private static final String MADE_IN = "/tmp/logsieve-0.2.0";
-  private static final String TABLE = "store/lake/web/visits/";
 
   private Lake lake;
 
@@ -96,7 +95,7 @@ class ReleasedTableTest extends Sandbox {
   void aReportOnAnObjectStoreQuotesNoData() throws IOException {
     writeJson("logs/2026-12-01/b.jsonl", "{'n':'private words'}");
     rerun("ingest").failed(3, "private");
-    JsonNode report = read(TABLE + "_logsieve/load_date=2026-12-01/failed.json");
+    JsonNode report = read(files("store", "failed.json").get(0).toString());
     assertThat(report.get("status").asInt()).isEqualTo(3);
     assertThat(report.at("/input/reasons/wrong_type").asInt()).isEqualTo(1);
     assertThat(report.get("message").asText()).startsWith("The message is only in the run's own");

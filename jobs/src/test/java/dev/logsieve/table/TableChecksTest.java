@@ -33,7 +33,7 @@ class TableChecksTest extends IncrementalSandbox {
     assertThat(dataFiles()).isEqualTo(files);
     assertThat(numbers()).hasSize(62);
     assertThat(
-            read("lake/web/visits/_logsieve/load_date=2026-12-04/failed.json")
+            read(recordsFolder() + "/load_date=2026-12-04/failed.json")
                 .at("/checks/0/values/count(*)")
                 .asInt())
         .isEqualTo(9);
@@ -160,7 +160,7 @@ class TableChecksTest extends IncrementalSandbox {
       throws Exception {
     loadDay(1, 40).succeeded();
     loadDay(2, 30).succeeded();
-    Files.delete(files("lake/web/visits/_logsieve/load_date=2026-12-02", "_SUCCESS").get(0));
+    Files.delete(files(recordsFolder() + "/load_date=2026-12-02", "_SUCCESS").get(0));
     if (isHistoryGone) {
       forgetHistory();
     }

@@ -4,6 +4,7 @@ import dev.logsieve.Sandbox;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Loads of days into one table, each from a file of its own. */
@@ -32,5 +33,10 @@ class TableSandbox extends Sandbox {
 
   protected List<Path> dataFiles() throws IOException {
     return files("lake", "part-");
+  }
+
+  /** The folder with the table's records, rejects and list of files. */
+  protected String recordsFolder() throws Exception {
+    return StringUtils.removeStart(lake.table().properties().get("logsieve.records"), "file:");
   }
 }

@@ -289,7 +289,7 @@ class TableTest extends TableSandbox {
                 "logsieve.rows",
                 "1"));
     Path record = Path.of(summary.get("logsieve.record"));
-    assertThat(record).startsWith(folder.resolve("lake/web/visits/_logsieve"));
+    assertThat(record).startsWith(folder.resolve("lake/web/_logsieve-" + lake.table().uuid()));
     assertThat(loaded.out()).contains(record.resolveSibling("_rejected").toString());
     assertThat(
             record.resolveSibling(read(record.toString()).at("/output/rejected_files/0").asText()))
@@ -386,10 +386,10 @@ class TableTest extends TableSandbox {
   }
 
   @Test
-  void badDataLeavesOnlyAReportWhichTheNextSuccessRemoves() throws IOException {
-    String report = "lake/web/visits/_logsieve/load_date=2026-12-01/failed.json";
+  void badDataLeavesOnlyAReportWhichTheNextSuccessRemoves() throws Exception {
     writeDay(1, "{'n':1}");
     load(1, "n INT").succeeded();
+    String report = recordsFolder() + "/load_date=2026-12-01/failed.json";
     writeDay(1, "{'n':2}", "oops");
     load(1, "n INT", "--max-rejected=1%").failed(3, "malformed");
 

@@ -118,7 +118,7 @@ public record ListFormat(
               content.name() + " is new since the run began.",
               "Run the job when nothing is rewriting the list.");
         }
-        account.enter(content.name());
+        account.enter(content.name(), "");
         Lines lines = new Lines(content.with(encoding.lines(content.bytes())), maxLine);
         current = new ListDecoder(ListFormat.this, remaining.next(), lines, account, rows);
       }

@@ -15,8 +15,10 @@ import dev.logsieve.pipeline.execution.report.Outcome;
 import dev.logsieve.pipeline.execution.report.RunRecord;
 import dev.logsieve.pipeline.execution.report.Summary;
 import dev.logsieve.pipeline.incremental.Increment;
+import dev.logsieve.pipeline.incremental.Reloads;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
+import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.pipeline.metrics.Measurements;
 import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.Output;
@@ -30,8 +32,10 @@ import dev.logsieve.pipeline.plan.RunPlan;
 import dev.logsieve.pipeline.plan.RunSettings;
 import dev.logsieve.pipeline.plan.Selection;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.SourceColumn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -133,6 +137,12 @@ public final class Pipeline {
             .report(increment.entries())
             .notes(true)
             .forEach(note -> console.out().println("  " + note));
+        long replaced = prepareReload(job.name(), increment);
+        if (!increment.replacedContents().isEmpty()) {
+          console
+              .out()
+              .println("  Reloading would replace " + Messages.count(replaced, "row") + ".");
+        }
       }
     }
     for (ListedRequest listed : scans) {
@@ -176,6 +186,9 @@ public final class Pipeline {
       List<Staged> staged = new ArrayList<>();
       try {
         List<ListedRequest> scans = validateOutputs(selection.requestsByFiles(storage, outputs));
+        for (Map.Entry<String, Increment> job : selection.increments().entrySet()) {
+          prepareReload(job.getKey(), job.getValue());
+        }
         endIdleJobs(selection, summary);
         for (ListedRequest listed : scans) {
           staged.add(stage(engine(), listed, selection, commit));
@@ -197,6 +210,15 @@ public final class Pipeline {
     }
   }
 
+  /** Returns the number of rows that the job's commit will delete. */
+  private long prepareReload(String job, Increment increment) throws IOException {
+    return Reloads.prepare(
+        increment.replacedContents(),
+        output(job).incrementalLoad().orElseThrow(),
+        this::engine,
+        request.settings().get(RunSettings.OVERWRITE));
+  }
+
   /**
    * A job with no new record makes no snapshot, but still has its summary. If no job has one, the
    * checks run too.
@@ -207,8 +229,8 @@ public final class Pipeline {
         Output output = output(job.name());
         Increment increment = selection.increment(job.name()).orElseThrow();
         List<LoadedFile> entries = increment.entries();
-        summary.printIdle(job.name(), output, increment.report(entries), selection.listing());
         output.incrementalLoad().orElseThrow().commitWithoutRows(entries);
+        summary.printIdle(job.name(), output, increment.report(entries), selection.listing());
         idle.add(job.name());
         // Beside a table that is catching up, this one is not silent but ahead.
         if (selection.idleJobs().size() == request.jobs().size()
@@ -305,7 +327,11 @@ public final class Pipeline {
   /** Adds what the scan of an incremental load has read to the job's commit, and to its outcome. */
   private static Outcome withLoadedFiles(Outcome outcome, Selection selection) throws IOException {
     Increment increment = selection.increment(outcome.job().name()).orElseThrow();
-    increment.scanned(outcome.input().ledger().reached());
+    Ledger ledger = outcome.input().ledger();
+    boolean hasIds =
+        outcome.job().job().type().factory().storesSource()
+            && SourceColumn.hasId(outcome.layout().schema());
+    increment.scanned(ledger.reached(), hasIds ? ledger.acceptedBySource() : null);
     List<LoadedFile> entries = increment.entries();
     outcome.staging().output().incrementalLoad().orElseThrow().addToCommit(entries);
     return outcome.with(increment.report(entries));

@@ -2,340 +2,321 @@ package dev.logsieve.pipeline.incremental;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.pipeline.incremental.Facts.Prefix;
+import dev.logsieve.pipeline.incremental.Prefixes.Match;
+import dev.logsieve.pipeline.output.record.Beginning;
 import dev.logsieve.pipeline.output.record.LoadedFile;
-import dev.logsieve.pipeline.output.record.LoadedFile.Beginning;
-import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Fingerprint;
-import dev.logsieve.reader.files.InputFile;
-import dev.logsieve.reader.files.Parallel;
+import dev.logsieve.reader.records.Reached;
+import dev.logsieve.reader.records.RecordForm;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.SetUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares the files that are new or changed with what a table has loaded, and with each other. A
- * file is read beyond its head only if something else begins as it does.
+ * Finds which loaded contents, and which other files, each new or changed file begins with. A file
+ * is read beyond its head only if something else begins as it does.
  */
 final class Comparison {
-  /**
-   * How many unchanged files with the same beginning are opened to see whether a shorter file is an
-   * old copy of one.
-   */
-  private static final int ORIGINALS_TRIED = 4;
-
   private final Prober prober;
+  private final Known known;
   private final List<Probe> probes;
 
-  /** The newest entry with each beginning and fingerprint. */
-  private final Map<Beginning, Map<Fingerprint, LoadedFile>> loaded = new HashMap<>();
+  /** Every fingerprint that a file may begin with, by the keys of its beginning and by length. */
+  private final Map<Beginning, NavigableMap<Long, Set<Fingerprint>>> candidates = new HashMap<>();
 
-  /** The newest entry with each name. */
-  private final Map<String, LoadedFile> byName = new HashMap<>();
-
-  /**
-   * Every fingerprint that a file may begin with, by beginning and length: those that are loaded,
-   * and those of whole files.
-   */
-  private final Map<Beginning, SortedMap<Long, Set<Fingerprint>>> candidates = new HashMap<>();
-
+  private final Map<Bytes, List<LoadedFile>> loaded = new HashMap<>();
   private final Map<Probe, Fingerprint> wholes = new HashMap<>();
-  private final Map<Probe, Matches> matches = new HashMap<>();
+  private final Map<Probe, List<Match>> matches = new HashMap<>();
 
-  /** {@code endsAtLast} says whether nothing follows the longest. */
-  private record Matches(List<Fingerprint> prefixes, boolean endsAtLast) {
-    static final Matches NONE = new Matches(List.of(), false);
-  }
+  /** The files that begin with some bytes, in the order of the listing. */
+  private final Map<Bytes, List<Probe>> beginners = new HashMap<>();
 
-  /** What becomes of a file, or of a member of an archive. */
-  sealed interface Verdict {}
+  /** For each file that is the start of others, the one that is loaded in its place. */
+  private final Map<Probe, Probe> longer = new HashMap<>();
 
   /**
-   * The file is read, from where {@code earlier} ended if that is not null.
-   *
-   * @param isSuccessor whether the content that was loaded under its name is now in another file
+   * Stands for the start of a content. The head covers what the fingerprint of a long one does not.
    */
-  record Load(@Nullable LoadedFile earlier, boolean isSuccessor) implements Verdict {}
+  private record Bytes(Fingerprint fingerprint, long head) {
+    static Bytes of(LoadedFile entry) {
+      return new Bytes(entry.content().loaded(), entry.content().beginning().head());
+    }
 
-  /** The table has all of it. */
-  record Repeat(LoadedFile earlier) implements Verdict {}
-
-  /** It is cut short, and may yet become a copy of a longer file that the table has. */
-  record Wait() implements Verdict {}
-
-  /** The file has its old name and first record, but does not continue what was loaded. */
-  record Edited() implements Verdict {}
-
-  /** Another file begins with all of it, and that one is loaded. */
-  record PartOf(Probe other, Fingerprint whole) implements Verdict {}
-
-  private Comparison(Prober prober, List<Probe> probes, List<LoadedFile> entries) {
-    this.prober = prober;
-    this.probes = new ArrayList<>(probes);
-    Set<Beginning> wanted =
-        probes.stream().flatMap(probe -> probe.beginnings().stream()).collect(Collectors.toSet());
-    Set<String> names = probes.stream().map(Probe::name).collect(Collectors.toSet());
-    for (LoadedFile entry : entries) {
-      if (names.contains(entry.name())) {
-        byName.putIfAbsent(entry.name(), entry);
-      }
-      if (wanted.contains(entry.beginning()) && entry.loaded().length() > 0) {
-        loaded
-            .computeIfAbsent(entry.beginning(), first -> new HashMap<>())
-            .putIfAbsent(entry.loaded(), entry);
-        addCandidate(entry.beginning(), entry.loaded());
-      }
+    static Bytes of(Probe probe, Fingerprint start) {
+      return new Bytes(start, probe.headOf(start.length()));
     }
   }
 
-  /**
-   * The entries come newest first. {@code unchanged} gives the file of an entry that is still in
-   * the input as it was loaded.
-   */
-  static Map<Probe, Verdict> of(
-      Prober prober,
-      List<Probe> probes,
-      List<LoadedFile> entries,
-      Map<LoadedFile, InputFile> unchanged)
-      throws IOException {
-    Comparison comparison = new Comparison(prober, probes, entries);
-
-    comparison.measureSimilarFiles();
-    comparison.match();
-    List<Probe> unfinished = comparison.unfinishedCopies(entries);
-    comparison.probes.removeAll(Set.copyOf(unfinished));
-    Map<Probe, Verdict> verdicts = comparison.verdicts();
-    comparison.findOldCopies(verdicts, unchanged);
-    unfinished.forEach(probe -> verdicts.put(probe, new Wait()));
-    return verdicts;
+  Comparison(Prober prober, Known known, List<Probe> probes) throws IOException {
+    this.prober = prober;
+    this.known = known;
+    this.probes = probes;
+    for (LoadedFile entry : known.contents()) {
+      loaded.computeIfAbsent(Bytes.of(entry), first -> new ArrayList<>(1)).add(entry);
+      addCandidate(entry.content().beginning(), entry.content().loaded());
+    }
+    measureSimilarFiles();
+    match();
+    findLongerFiles();
   }
 
   private void addCandidate(Beginning beginning, Fingerprint fingerprint) {
-    candidates
-        .computeIfAbsent(beginning, first -> new TreeMap<>())
-        .computeIfAbsent(fingerprint.length(), first -> new HashSet<>())
-        .add(fingerprint);
+    for (Beginning key : beginning.keys()) {
+      add(candidates.computeIfAbsent(key, first -> new TreeMap<>()), fingerprint);
+    }
+  }
+
+  static void add(SortedMap<Long, Set<Fingerprint>> byLength, Fingerprint fingerprint) {
+    if (fingerprint.length() > 0) {
+      byLength.computeIfAbsent(fingerprint.length(), first -> new HashSet<>()).add(fingerprint);
+    }
+  }
+
+  private Beginning beginning(Probe probe) {
+    return probe.beginning(prober.form(), Long.MAX_VALUE);
   }
 
   /** Of the files that begin as another does, any may be a copy of all or a part of that one. */
   private void measureSimilarFiles() throws IOException {
     Map<Beginning, Long> sharing =
         probes.stream()
-            .flatMap(probe -> probe.beginnings().stream())
-            .collect(Collectors.groupingBy(beginning -> beginning, Collectors.counting()));
+            .flatMap(probe -> beginning(probe).keys().stream())
+            .collect(Collectors.groupingBy(key -> key, Collectors.counting()));
     measure(
         probes.stream()
-            .filter(probe -> requireNonNull(sharing.get(probe.beginning())) > 1)
+            .filter(probe -> requireNonNull(sharing.get(beginning(probe).keyOfLonger())) > 1)
             .toList());
-    wholes.forEach((probe, whole) -> addCandidate(probe.beginningOf(whole), whole));
+    wholes.forEach((probe, whole) -> addCandidate(beginning(probe), whole));
   }
 
-  private void measure(List<Probe> some) throws IOException {
-    some.stream()
+  /**
+   * Finds the fingerprints of whole files. That of a document leaves out its closing brackets,
+   * since a later version may have more records there.
+   */
+  void measure(Collection<Probe> some) throws IOException {
+    List<Probe> unknown = some.stream().filter(probe -> !wholes.containsKey(probe)).toList();
+    if (prober.form(prober.form()) instanceof RecordForm.JsonPath) {
+      Map<Probe, Reached> read = prober.readAllRecords(unknown);
+      wholes.putAll(
+          prober.read(
+              read.keySet(),
+              (probe, prefixes) ->
+                  prefixes.upTo(Long.MAX_VALUE, requireNonNull(read.get(probe)).end())));
+    }
+    unknown.stream()
         .filter(probe -> probe.whole() != null)
-        .forEach(probe -> wholes.put(probe, requireNonNull(probe.whole())));
+        .forEach(probe -> wholes.putIfAbsent(probe, requireNonNull(probe.whole())));
     wholes.putAll(
         prober.read(
-            some.stream().filter(probe -> !wholes.containsKey(probe)).toList(),
-            (probe, prefixes) -> prefixes.upTo(Long.MAX_VALUE)));
-    wholes.values().removeIf(whole -> whole.length() == 0);
+            unknown.stream().filter(probe -> !wholes.containsKey(probe)).toList(),
+            (probe, prefixes) -> prefixes.whole()));
+  }
+
+  /** Empty unless the file was measured, and could be read. */
+  Fingerprint whole(Probe probe) {
+    return wholes.getOrDefault(probe, Fingerprint.EMPTY);
   }
 
   private void match() throws IOException {
     matches.putAll(
         prober.read(
             probes.stream()
-                .filter(probe -> probe.beginnings().stream().anyMatch(candidates::containsKey))
+                .filter(
+                    probe ->
+                        known.byName(probe).isPresent()
+                            || keysOf(probe).anyMatch(candidates::containsKey))
                 .toList(),
-            (probe, prefixes) -> {
-              List<Fingerprint> found = new ArrayList<>();
-              for (Beginning beginning : probe.beginnings()) {
-                found.addAll(
-                    prefixes.matching(
-                        candidates.getOrDefault(beginning, Collections.emptySortedMap())));
-              }
-              return new Matches(
-                  found, !found.isEmpty() && prefixes.endsAt(found.get(found.size() - 1).length()));
-            }));
-  }
-
-  private List<Fingerprint> prefixes(Probe probe) {
-    return matches.getOrDefault(probe, Matches.NONE).prefixes;
-  }
-
-  /**
-   * The files that begin as a loaded file does, and are cut short before that one's end. Nothing
-   * stored can show whether they are copies.
-   */
-  private List<Probe> unfinishedCopies(List<LoadedFile> entries) throws IOException {
-    Map<Beginning, Long> longest = new HashMap<>();
-    for (LoadedFile entry : entries) {
-      Stream.of(entry.beginning(), entry.beginning().withoutHead())
-          .forEach(beginning -> longest.merge(beginning, entry.loaded().length(), Math::max));
-    }
-    List<Boolean> areCut =
-        Parallel.map(
-            probes,
-            probe -> {
-              long length = longest.getOrDefault(probe.beginning(), 0L);
-              // A short plain file may share no more than a start-up line with the other.
-              return probe.member().isEmpty()
-                  && (!probe.isPlain()
-                      || (probe.beginning().head() != 0 && probe.file().length() < length))
-                  && length
-                      > prefixes(probe).stream().mapToLong(Fingerprint::length).max().orElse(0)
-                  && prober.isCutBefore(probe.file(), length);
-            });
-    return IntStream.range(0, probes.size()).filter(areCut::get).mapToObj(probes::get).toList();
-  }
-
-  private Map<Probe, Verdict> verdicts() {
-    // For each beginning of a file, a file that is longer, or else the first that is just that.
-    Map<Fingerprint, Map<Beginning, Probe>> holders = new HashMap<>();
+            (probe, prefixes) -> prefixes.matching(candidatesOf(probe))));
     for (Probe probe : probes) {
-      for (Fingerprint prefix : prefixes(probe)) {
-        holders
-            .computeIfAbsent(prefix, first -> new HashMap<>())
-            .merge(
-                probe.beginningOf(prefix),
-                probe,
-                (first, later) ->
-                    prefix.equals(wholes.get(first)) && !prefix.equals(wholes.get(later))
-                        ? later
-                        : first);
-      }
+      matches(probe)
+          .forEach(
+              match ->
+                  beginners
+                      .computeIfAbsent(Bytes.of(probe, match.prefix()), first -> new ArrayList<>(1))
+                      .add(probe));
     }
-    Map<Probe, Verdict> verdicts = new LinkedHashMap<>();
-    for (Probe probe : probes) {
-      LoadedFile earlier = longestLoaded(probe);
-      List<Fingerprint> own = prefixes(probe);
-      Fingerprint whole = wholes.get(probe);
-      Probe holder =
-          whole == null
-              ? probe
-              : holders.getOrDefault(whole, Map.of()).getOrDefault(probe.beginningOf(whole), probe);
-      if (earlier != null
-          && matches.getOrDefault(probe, Matches.NONE).endsAtLast
-          && earlier.loaded().equals(own.get(own.size() - 1))) {
-        verdicts.put(probe, new Repeat(earlier));
-      } else if (isEdited(probe, earlier, holders)) {
-        verdicts.put(probe, new Edited());
-      } else {
-        LoadedFile before = byName.get(probe.name());
-        boolean isSuccessor =
-            before != null
-                && holders.containsKey(before.loaded())
-                && !own.contains(before.loaded());
-        verdicts.put(
-            probe,
-            holder.equals(probe)
-                ? new Load(earlier, isSuccessor)
-                : new PartOf(holder, requireNonNull(whole)));
-      }
-    }
-    return verdicts;
   }
 
-  private @Nullable LoadedFile longestLoaded(Probe probe) {
-    LoadedFile longest = null;
-    for (Fingerprint prefix : prefixes(probe)) {
-      longest =
-          loaded.getOrDefault(probe.beginningOf(prefix), Map.of()).getOrDefault(prefix, longest);
-    }
-    return longest;
+  static Stream<Beginning> keysOf(Probe probe) {
+    return probe.beginnings().stream().flatMap(own -> own.keysOfSimilar().stream());
   }
 
-  /**
-   * A name with the same first record as before is no edit if it continues any other file, or if
-   * its old content has moved on.
-   */
-  private boolean isEdited(
-      Probe probe,
-      @Nullable LoadedFile continued,
-      Map<Fingerprint, Map<Beginning, Probe>> holders) {
-    LoadedFile before = byName.get(probe.name());
-    return before != null
-        && before.loaded().length() > 0
-        && before.beginning().withoutHead().equals(probe.beginning().withoutHead())
-        && !holders.containsKey(before.loaded())
-        && (continued == null || continued.name().equals(probe.name()));
-  }
-
-  /**
-   * A file may also be an early copy of one that was loaded further. Only that file itself can show
-   * it.
-   */
-  private void findOldCopies(Map<Probe, Verdict> verdicts, Map<LoadedFile, InputFile> unchanged)
-      throws IOException {
-    Map<Beginning, List<LoadedFile>> originals = new HashMap<>();
-    unchanged
-        .keySet()
+  private SortedMap<Long, Set<Fingerprint>> candidatesOf(Probe probe) {
+    SortedMap<Long, Set<Fingerprint>> own = new TreeMap<>();
+    long longest =
+        probe.whole() != null
+            ? Beginning.HEAD_BYTES
+            : probe.isPlain() ? probe.file().length() : Long.MAX_VALUE;
+    keysOf(probe)
         .forEach(
-            entry ->
-                Stream.of(entry.beginning(), entry.beginning().withoutHead())
-                    .distinct()
+            key ->
+                candidates
+                    .getOrDefault(key, Collections.emptyNavigableMap())
+                    .headMap(longest, true)
                     .forEach(
-                        beginning ->
-                            originals
-                                .computeIfAbsent(beginning, first -> new ArrayList<>())
-                                .add(entry)));
-    List<Probe> copies =
+                        (length, sameLength) -> own.merge(length, sameLength, SetUtils::union)));
+    known.byName(probe).stream()
+        .flatMap(entry -> Stream.concat(Stream.of(entry), known.latest(entry).stream()))
+        .map(entry -> entry.content().loaded())
+        .filter(start -> start.length() > 0)
+        .forEach(start -> own.merge(start.length(), Set.of(start), SetUtils::union));
+    return own;
+  }
+
+  private List<Match> matches(Probe probe) {
+    return matches.getOrDefault(probe, List.of());
+  }
+
+  /** Of equal files, the first is loaded. */
+  private void findLongerFiles() {
+    Map<List<Object>, Probe> chosen = new HashMap<>();
+    for (Probe probe : probes) {
+      Fingerprint whole = whole(probe);
+      String values = known.folderValues(probe.path());
+      Probe other =
+          chosen.computeIfAbsent(
+              List.of(Bytes.of(probe, whole), values),
+              first ->
+                  beginners.getOrDefault(Bytes.of(probe, whole), List.of()).stream()
+                      .filter(each -> known.folderValues(each.path()).equals(values))
+                      .max(Comparator.comparing(each -> extent(each, whole)))
+                      .orElse(probe));
+      if (whole.length() > 0 && !other.equals(probe)) {
+        longer.put(probe, other);
+      }
+    }
+  }
+
+  /**
+   * How far a file goes on after some start. One more line end or bracket may make its last record
+   * whole.
+   */
+  private long extent(Probe probe, Fingerprint start) {
+    Match match = match(probe, start).orElseThrow();
+    return isAll(match, prober.form()) ? match.following() : Long.MAX_VALUE;
+  }
+
+  private Optional<Match> match(Probe probe, Fingerprint start) {
+    return matches(probe).stream().filter(match -> match.prefix().equals(start)).findFirst();
+  }
+
+  /** The file that is loaded in place of this one, which may be itself. */
+  private Probe longest(Probe probe) {
+    Probe other = longer.get(probe);
+    return other == null ? probe : longest(other);
+  }
+
+  /** The files of this load that begin with all that is loaded of a content. */
+  List<Probe> beginningWith(LoadedFile entry) {
+    return beginners.getOrDefault(Bytes.of(entry), List.of());
+  }
+
+  /** Whether a file begins with what an entry of its own name says that it had. */
+  boolean stillBeginsWith(Probe probe, LoadedFile own) {
+    return match(probe, own.content().loaded()).isPresent()
+        && (own.isCopy() || Bytes.of(probe, own.content().loaded()).equals(Bytes.of(own)));
+  }
+
+  /**
+   * What is known of each file, in the order of the listing. A file is searched only if its start
+   * leaves a doubt.
+   */
+  Map<Probe, Facts> facts() throws IOException {
+    Map<Probe, List<Prefix>> prefixes = prefixes();
+    List<Probe> doubtful =
         probes.stream()
             .filter(
-                probe ->
-                    verdicts.get(probe) instanceof Load && originals.containsKey(probe.beginning()))
+                probe -> !Rules.isConclusive(Rules.continued(requireNonNull(prefixes.get(probe)))))
             .toList();
-    measure(copies);
-    Map<LoadedFile, List<Probe>> questions = new LinkedHashMap<>();
-    for (Probe copy : copies) {
-      Fingerprint whole = wholes.getOrDefault(copy, Fingerprint.EMPTY);
-      requireNonNull(originals.get(copy.beginning())).stream()
-          .filter(entry -> whole.length() > 0 && entry.loaded().length() > whole.length())
-          .limit(ORIGINALS_TRIED)
-          .forEach(entry -> questions.computeIfAbsent(entry, first -> new ArrayList<>()).add(copy));
-    }
-    for (Map.Entry<LoadedFile, List<Probe>> question : questions.entrySet()) {
-      LoadedFile entry = question.getKey();
-      SortedMap<Long, Set<Fingerprint>> asked = new TreeMap<>();
-      question.getValue().stream()
-          .map(wholes::get)
-          .forEach(
-              whole -> asked.computeIfAbsent(whole.length(), first -> new HashSet<>()).add(whole));
-      List<Probe> original =
-          prober.probe(List.of(requireNonNull(unchanged.get(entry)))).get(0).stream()
-              .filter(probe -> probe.member().equals(entry.member()))
-              .toList();
-      Set<Fingerprint> found =
-          prober.read(original, (probe, prefixes) -> prefixes.matching(asked)).values().stream()
-              .flatMap(List::stream)
-              .collect(Collectors.toSet());
-      UserException unreadable = prober.failures.get(requireNonNull(unchanged.get(entry)).path());
-      for (Probe copy : question.getValue()) {
-        if (unreadable != null) {
-          prober.failures.putIfAbsent(
-              copy.file().path(),
-              unreadable.edited(
-                  text ->
-                      copy.name()
-                          + " may be a copy of a loaded file that cannot be read. "
-                          + text));
-        }
-        Fingerprint whole = requireNonNull(wholes.get(copy));
-        if (found.contains(whole)) {
-          verdicts.put(copy, new Repeat(copy.entry(LoadedFile.Status.REPEATED, false, 0, whole)));
+    Map<Probe, Facts.Predecessor> predecessors = new Edits(prober, known, this).find(doubtful);
+    Map<Probe, Facts.Original> originals = new ShorterCopies(prober, known, this).find(doubtful);
+    Map<Probe, Facts> facts = new LinkedHashMap<>();
+    prefixes.forEach(
+        (probe, own) ->
+            facts.put(
+                probe,
+                new Facts(
+                    own,
+                    predecessors.get(probe),
+                    originals.get(probe),
+                    longer.containsKey(probe) ? longest(probe) : null)));
+    return facts;
+  }
+
+  private Map<Probe, List<Prefix>> prefixes() {
+    Map<LoadedFile, Followers> followers = new HashMap<>();
+    Map<Probe, List<Prefix>> all = new LinkedHashMap<>();
+    for (Probe probe : probes) {
+      List<Prefix> own = new ArrayList<>();
+      for (Match match : matches(probe)) {
+        for (LoadedFile entry : loaded.getOrDefault(Bytes.of(probe, match.prefix()), List.of())) {
+          if (known.hasSameFolderValues(entry, probe)) {
+            Followers others = followers.computeIfAbsent(entry, this::followers);
+            own.add(
+                new Prefix(
+                    entry,
+                    isAll(match, entry.content().form()),
+                    entry.name().equals(probe.name()) || probe.equals(others.heir),
+                    others.different > 1,
+                    others.isStillThere));
+          }
         }
       }
+      own.sort(
+          Comparator.comparing((Prefix prefix) -> -prefix.entry().content().length())
+              .thenComparing(prefix -> prefix.entry().isHeld())
+              .thenComparing(prefix -> !prefix.hasItsName()));
+      all.put(probe, own);
     }
+    return all;
+  }
+
+  private boolean isAll(Match match, String form) {
+    return prober.form(form) instanceof RecordForm.JsonPath
+        ? match.isAllButBrackets()
+        : match.isAll();
+  }
+
+  /**
+   * The files that begin with one loaded content.
+   *
+   * @param different how many of them have more, and are not the start of another
+   * @param heir the file that is loaded in place of the content's own, if that has grown
+   */
+  private record Followers(long different, @Nullable Probe heir, boolean isStillThere) {}
+
+  private Followers followers(LoadedFile entry) {
+    long different = known.isStartUpLine(entry) ? 1 : 0;
+    Probe heir = null;
+    boolean isStillThere =
+        known.holders(entry).stream().anyMatch(file -> file.entry().name().equals(entry.name()));
+    for (Probe probe : beginningWith(entry)) {
+      boolean hasItsName = probe.name().equals(entry.name());
+      if (isAll(match(probe, entry.content().loaded()).orElseThrow(), entry.content().form())) {
+        // Renaming or compressing a file keeps its time, and copying it does not.
+        isStillThere |= hasItsName || probe.file().modified() == entry.modified();
+      } else if (known.hasSameFolderValues(entry, probe)) {
+        different += longer.containsKey(probe) ? 0 : 1;
+        heir = hasItsName ? longest(probe) : heir;
+      }
+    }
+    return new Followers(different, heir, isStillThere);
   }
 }

@@ -2,11 +2,16 @@ package dev.logsieve.pipeline.incremental;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.pipeline.incremental.Verdict.Doubt;
+import dev.logsieve.pipeline.incremental.Verdict.Hold;
+import dev.logsieve.pipeline.incremental.Verdict.PartOf;
+import dev.logsieve.pipeline.incremental.Verdict.Reload;
+import dev.logsieve.pipeline.incremental.Verdict.Wait;
+import dev.logsieve.pipeline.output.record.FileList;
+import dev.logsieve.pipeline.output.record.LoadedContent;
 import dev.logsieve.pipeline.output.record.LoadedFile;
-import dev.logsieve.pipeline.output.record.LoadedFile.Status;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
-import dev.logsieve.reader.files.Fingerprint;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Parallel;
 import dev.logsieve.reader.files.Progress;
@@ -16,137 +21,258 @@ import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.rows.FolderColumns;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.SetUtils;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One table's incremental load: which files it reads and from where, and afterwards the entries for
- * its list.
+ * One table's incremental load: which files it reads and from where, which it holds back, and
+ * afterwards the entries for its list.
  */
 public final class Increment {
   private final Prober prober;
-  private final Map<Probe, Comparison.Verdict> verdicts;
+  private final Entries entries;
+  private final Map<Probe, Verdict> verdicts = new LinkedHashMap<>();
+
+  /** The files that are new or changed, and are neither held back nor left for the next run. */
+  private final Map<Path, InputFile> candidates = new LinkedHashMap<>();
 
   /** The probes of each file that has anything to load, in the order of the listing. */
   private final Map<InputFile, List<Probe>> toRead = new LinkedHashMap<>();
 
-  private final Map<Probe, Reached> reached = new HashMap<>();
-
-  /**
-   * Files that are not looked into: open ones, cut archives and copies, and unchanged ones that end
-   * in half a record.
-   */
-  private final List<String> waiting = new ArrayList<>();
+  /** The names of the files that are waiting, and get no entry in this load. */
+  private final Set<String> waiting = new LinkedHashSet<>();
 
   /** Why each file is held back, by its path. */
   private final SortedMap<String, UserException> heldBack = new TreeMap<>();
 
-  /** The files that are new or changed, and are neither held back nor left for the next run. */
-  private final List<InputFile> candidates = new ArrayList<>();
+  /** The entries of files that are not loaded: edited ones, and unreadable ones that are marked. */
+  private final List<LoadedFile> otherEntries;
 
-  /**
-   * The successors of rotated files that were taken out of the load. Each gets an empty entry, or
-   * the next run would compare it with the old content of its name, and take it for edited.
-   */
-  private final List<LoadedFile> vacated = new ArrayList<>();
+  /** The contents of members that a reloaded archive no longer has. */
+  private final Map<Path, List<LoadedFile>> droppedMembers = new HashMap<>();
 
   private long unchangedCount;
 
-  private Increment(Prober prober, FileListing listing, List<LoadedFile> entries)
+  /** {@code list} must have begun before the files were listed. */
+  public Increment(
+      Storage storage,
+      FileListing listing,
+      RecordFormat format,
+      FolderColumns folders,
+      FileList list,
+      Repairs repairs)
       throws IOException {
-    this.prober = prober;
-    waiting.addAll(listing.unfinished());
-    Map<String, List<LoadedFile>> byPath =
-        entries.stream().collect(Collectors.groupingBy(LoadedFile::path));
-    Map<LoadedFile, InputFile> unchanged = new LinkedHashMap<>();
-    List<InputFile> changed = new ArrayList<>();
-    for (InputFile file : listing.files()) {
-      List<LoadedFile> same =
-          byPath.getOrDefault(Storage.display(file.path()), List.of()).stream()
-              .takeWhile(
-                  entry -> entry.size() == file.length() && entry.modified() == file.modified())
-              .toList();
-      if (same.isEmpty()) {
-        changed.add(file);
-      }
-      same.forEach(entry -> unchanged.put(entry, file));
-      same.stream()
-          .filter(LoadedFile::isWaiting)
-          .map(LoadedFile::name)
-          .distinct()
-          .forEach(waiting::add);
-      unchangedCount += !same.isEmpty() && same.stream().noneMatch(LoadedFile::isWaiting) ? 1 : 0;
+    boolean isListLost =
+        !repairs.mark().isEmpty()
+            && repairs.mark().size() == listing.files().size()
+            && list.replaceLostList();
+    Known known = new Known(folders);
+    sort(listing, list, repairs, known);
+    this.prober = new Prober(storage, format, list.forms());
+    List<List<Probe>> probes = Parallel.map(candidates.values(), prober::probe);
+    List<Probe> all = probes.stream().flatMap(List::stream).toList();
+    known.lookUp(list, all);
+
+    Comparison comparison = new Comparison(prober, known, all);
+    Map<Probe, Facts> facts = comparison.facts();
+    facts.forEach((probe, own) -> verdicts.put(probe, Rules.decide(own, prober.form())));
+    joinEditedFiles(facts);
+    repairs.apply(verdicts, facts);
+    findDroppedMembers(repairs, known, new Edits(prober, known, comparison));
+
+    this.entries =
+        new Entries(prober, comparison, known, verdicts, isListLost ? LoadedContent.UNTRACED : 0);
+    entries.readMarked(facts);
+    this.otherEntries = new ArrayList<>(entries.ofEdited(newlyEdited(facts)));
+    Iterator<List<Probe>> ofEachFile = probes.iterator();
+    for (InputFile file : List.copyOf(candidates.values())) {
+      plan(file, ofEachFile.next(), !list.exists() && repairs.mark().contains(file.path()));
     }
-    List<List<Probe>> probes = prober.probe(changed);
-    this.verdicts =
-        Comparison.of(prober, probes.stream().flatMap(List::stream).toList(), entries, unchanged);
-    for (int index = 0; index < changed.size(); index++) {
-      candidates.add(changed.get(index));
-      List<Progress> progress = probes.get(index).stream().map(this::progress).toList();
-      if (progress.isEmpty() || verdicts.remove(probes.get(index).get(0), new Comparison.Wait())) {
-        waiting.add(Storage.display(changed.get(index).path()));
-      } else if (!progress.stream().allMatch(Progress.ALL::equals)) {
-        toRead.put(changed.get(index).with(progress), probes.get(index));
-      }
+    if (list.exists()) {
+      markUnreadable(repairs);
     }
-    Map<Path, UserException> edited = new HashMap<>();
-    verdicts.forEach(
-        (probe, verdict) -> {
-          if (verdict instanceof Comparison.Edited) {
-            edited.put(probe.file().path(), edited(probe));
-          }
-        });
     // A file that could not be read whole may only seem to be edited.
     setAsideUnreadable();
-    holdBack(edited);
+    settleDoubts();
   }
 
-  private static UserException edited(Probe probe) {
-    return UserException.data(
-        probe.name()
-            + " was edited in place: it has the same first record as when it was loaded, but does"
-            + " not continue what was loaded. Its old rows cannot be told from its new ones.",
-        "Restore it, or move it out of the input. To load all of it once more, rename it.");
-  }
-
-  /**
-   * Takes files that could not be read out of the load. One that has changed since the listing is
-   * left for the next run, and any other is held back. Returns whether any was still in the load.
-   */
-  public boolean setAside(Map<Path, UserException> unreadable) throws IOException {
-    boolean any = false;
-
-    for (InputFile file : among(unreadable.keySet())) {
-      if (prober.hasChanged(file)) {
-        remove(Set.of(file.path()));
-        waiting.add(Storage.display(file.path()));
-        any = true;
+  /** A file with the name, size and time of its entries is not opened. */
+  private void sort(FileListing listing, FileList list, Repairs repairs, Known known)
+      throws IOException {
+    waiting.addAll(listing.unfinished());
+    heldBack.putAll(listing.unreadable());
+    Map<String, List<LoadedFile>> byPath =
+        list
+            .byPath(
+                listing.files().stream()
+                    .map(file -> Storage.display(file.path()))
+                    .collect(Collectors.toSet()))
+            .stream()
+            .collect(Collectors.groupingBy(LoadedFile::path));
+    for (InputFile file : listing.files()) {
+      List<LoadedFile> own = byPath.getOrDefault(Storage.display(file.path()), List.of());
+      if (own.isEmpty()
+          || own.get(0).size() != file.length()
+          || own.get(0).modified() != file.modified()
+          || own.stream().anyMatch(LoadedFile::waitsWithAnother)
+          || repairs.names(file)) {
+        candidates.put(file.path(), file);
+        own.forEach(known::addChanged);
+      } else {
+        own.forEach(entry -> known.addUnchanged(entry, file));
+        own.stream().filter(LoadedFile::isWaiting).map(LoadedFile::name).forEach(waiting::add);
+        unchangedCount += own.stream().noneMatch(LoadedFile::isWaiting) ? 1 : 0;
       }
     }
-    return holdBack(unreadable) || any;
   }
 
   /**
-   * Takes files out of the load, so that the next run tries them again. Returns whether any was
-   * still in it.
+   * An edited file and its copies share one fate. The longest of them is held back for the edit,
+   * and the others are a part of it.
    */
-  public boolean holdBack(Map<Path, UserException> causes) {
-    List<InputFile> files = among(causes.keySet());
-    // A file that was left for the next run is no longer among them, and stays waiting.
+  private void joinEditedFiles(Map<Probe, Facts> facts) {
+    facts.forEach(
+        (probe, own) -> {
+          if (verdicts.get(probe) instanceof Hold hold
+              && hold.doubt() == Doubt.EDITED
+              && own.longer() != null
+              && own.original() == null
+              && !Rules.isKnownLog(requireNonNull(facts.get(own.longer())))) {
+            verdicts.put(own.longer(), hold);
+            verdicts.put(probe, new PartOf(own.longer()));
+          }
+        });
+  }
+
+  private void findDroppedMembers(Repairs repairs, Known known, Edits edits) {
+    Set<String> names = verdicts.keySet().stream().map(Probe::name).collect(Collectors.toSet());
+    Map<String, Path> archives =
+        verdicts.keySet().stream()
+            .map(probe -> probe.file().path())
+            .filter(repairs.reload()::contains)
+            .distinct()
+            .collect(Collectors.toMap(Storage::display, path -> path));
+    for (LoadedFile member : known.changed()) {
+      Path archive = archives.get(member.path());
+      if (archive != null && !names.contains(member.name())) {
+        known
+            .latest(member)
+            .filter(old -> !edits.isElsewhere(member, old))
+            .ifPresent(
+                old ->
+                    droppedMembers.computeIfAbsent(archive, first -> new ArrayList<>()).add(old));
+      }
+    }
+  }
+
+  /** The edited files that the list does not know yet, each with what it was before. */
+  private Map<Probe, LoadedFile> newlyEdited(Map<Probe, Facts> facts) {
+    Map<Probe, LoadedFile> edited = new HashMap<>();
+    facts.forEach(
+        (probe, own) -> {
+          if (verdicts.get(probe) instanceof Hold hold
+              && hold.doubt() == Doubt.EDITED
+              && own.prefixes().stream().noneMatch(prefix -> prefix.entry().isHeld())) {
+            edited.put(probe, hold.earlier());
+          }
+        });
+    return edited;
+  }
+
+  /**
+   * {@code makesTable} says that the file must go through a scan, which creates the table, though
+   * nothing of it is read.
+   */
+  private void plan(InputFile file, List<Probe> probes, boolean makesTable) {
+    List<Progress> progress = probes.stream().map(entries::progress).toList();
+    if (probes.isEmpty() && !prober.failures.containsKey(file.path())) {
+      candidates.remove(file.path());
+      waiting.add(Storage.display(file.path()));
+    } else if (makesTable
+        || droppedMembers.containsKey(file.path())
+        || !progress.stream().allMatch(Progress.ALL::equals)) {
+      toRead.put(file.with(progress), probes);
+    }
+  }
+
+  /**
+   * Nothing is known of such a file but its name, size and time, so it is skipped while it keeps
+   * those.
+   */
+  private void markUnreadable(Repairs repairs) {
+    Set<Path> paths = Set.copyOf(SetUtils.intersection(repairs.mark(), prober.failures.keySet()));
+    for (Path path : paths) {
+      InputFile file = requireNonNull(candidates.get(path));
+      otherEntries.add(
+          new LoadedFile(
+              Storage.display(path),
+              "",
+              file.length(),
+              file.modified(),
+              LoadedFile.Status.MARKED,
+              false,
+              true,
+              LoadedContent.empty("", 0, 0)));
+    }
+    remove(paths);
+  }
+
+  private void settleDoubts() throws IOException {
+    Map<Path, UserException> held = new HashMap<>();
+    Set<Path> cut = new HashSet<>();
+    verdicts.forEach(
+        (probe, verdict) -> {
+          if (verdict instanceof Hold hold) {
+            held.putIfAbsent(probe.file().path(), Doubts.explain(probe, hold));
+          } else if (verdict instanceof Wait wait && !probe.member().isEmpty()) {
+            // The archive is whole, so no rest of its member will come.
+            held.putIfAbsent(
+                probe.file().path(),
+                Doubts.explain(probe, new Hold(Doubt.MAY_BE_A_COPY, wait.earlier())));
+          } else if (verdict instanceof Wait) {
+            cut.add(probe.file().path());
+          }
+        });
+    setAside(held);
+    leaveForLater(cut);
+  }
+
+  /**
+   * Takes files out of the load. One whose name no longer has the bytes that were listed is left
+   * for the next run, and any other is held back. Returns whether any was still in the load.
+   */
+  public boolean setAside(Map<Path, UserException> causes) throws IOException {
+    List<InputFile> files =
+        candidates.values().stream().filter(file -> causes.containsKey(file.path())).toList();
+    Set<Path> replaced = replaced(files);
     remove(files.stream().map(InputFile::path).collect(Collectors.toSet()));
-    files.forEach(
-        file ->
-            heldBack.put(Storage.display(file.path()), requireNonNull(causes.get(file.path()))));
+    for (InputFile file : files) {
+      String path = Storage.display(file.path());
+      if (replaced.contains(file.path())) {
+        waiting.add(path);
+        otherEntries.removeIf(entry -> entry.path().equals(path));
+      } else {
+        waiting.remove(path);
+        heldBack.put(path, requireNonNull(causes.get(file.path())));
+      }
+    }
     return !files.isEmpty();
   }
 
@@ -157,8 +283,25 @@ public final class Increment {
     return setAside(prober.failures);
   }
 
-  private List<InputFile> among(Set<Path> paths) {
-    return candidates.stream().filter(file -> paths.contains(file.path())).toList();
+  private Set<Path> replaced(Collection<InputFile> files) throws IOException {
+    Set<Path> replaced = ConcurrentHashMap.newKeySet();
+    Parallel.forEach(
+        files,
+        file -> {
+          if (!prober.isSame(file)) {
+            replaced.add(file.path());
+          }
+        });
+    return replaced;
+  }
+
+  private void leaveForLater(Set<Path> paths) {
+    paths.stream()
+        .filter(candidates::containsKey)
+        .map(Storage::display)
+        .sorted()
+        .forEach(waiting::add);
+    remove(paths);
   }
 
   /** A file that was to be loaded as a part of one of these has to wait. */
@@ -166,59 +309,22 @@ public final class Increment {
     if (paths.isEmpty()) {
       return;
     }
-    verdicts.forEach(
-        (probe, verdict) -> {
-          if (verdict instanceof Comparison.Load load
-              && load.isSuccessor()
-              && paths.contains(probe.file().path())) {
-            vacated.add(probe.vacated());
-          }
-        });
-    candidates.removeIf(file -> paths.contains(file.path()));
+    paths.forEach(candidates::remove);
+    paths.forEach(droppedMembers::remove);
     toRead.keySet().removeIf(file -> paths.contains(file.path()));
     verdicts.keySet().removeIf(probe -> paths.contains(probe.file().path()));
-    reached.keySet().removeIf(probe -> paths.contains(probe.file().path()));
-    waiting.removeAll(paths.stream().map(Storage::display).collect(Collectors.toSet()));
-    Set<Path> parts = new HashSet<>();
-    verdicts.forEach(
-        (probe, verdict) -> {
-          if (verdict instanceof Comparison.PartOf part
-              && paths.contains(part.other().file().path())) {
-            parts.add(probe.file().path());
-          }
-        });
-    remove(parts);
-    parts.forEach(path -> waiting.add(Storage.display(path)));
+    leaveForLater(
+        verdicts.keySet().stream()
+            .filter(
+                probe ->
+                    verdicts.get(probe) instanceof PartOf part
+                        && paths.contains(part.other().file().path()))
+            .map(probe -> probe.file().path())
+            .collect(Collectors.toSet()));
   }
 
   public SortedMap<String, UserException> heldBack() {
     return heldBack;
-  }
-
-  /** One for each list of entries, in order. */
-  public static List<Increment> plan(
-      Storage storage,
-      FileListing listing,
-      RecordFormat format,
-      FolderColumns folders,
-      List<List<LoadedFile>> lists)
-      throws IOException {
-    Prober prober = new Prober(storage, format, folders);
-    List<Increment> increments = new ArrayList<>();
-    for (List<LoadedFile> entries : lists) {
-      increments.add(new Increment(prober, listing, entries));
-    }
-    return increments;
-  }
-
-  private Progress progress(Probe probe) {
-    if (!(verdicts.get(probe) instanceof Comparison.Load load)) {
-      return Progress.ALL;
-    }
-    LoadedFile earlier = load.earlier();
-    return earlier == null
-        ? Progress.NONE
-        : new Progress(probe.isPlain() ? earlier.resume() : 0, earlier.loaded().length());
   }
 
   /**
@@ -226,22 +332,27 @@ public final class Increment {
    * one, unless {@code all}.
    */
   public void dropFilesWithNoRecord(boolean all) throws IOException {
-    for (List<InputFile> some : ListUtils.partition(files(), all ? Integer.MAX_VALUE : 1)) {
+    List<InputFile> files = files().stream().filter(file -> !mustBeScanned(file)).toList();
+    for (List<InputFile> some : ListUtils.partition(files, all ? Integer.MAX_VALUE : 1)) {
       List<Optional<List<Reached>>> results = Parallel.map(some, prober::readUnlessNewRecord);
       for (int index = 0; index < some.size(); index++) {
         if (results.get(index).isPresent()) {
-          take(requireNonNull(toRead.remove(some.get(index))), results.get(index).get());
-        } else if (!all) {
-          setAsideUnreadable();
-          return;
+          entries.take(requireNonNull(toRead.remove(some.get(index))), results.get(index).get());
         }
+      }
+      if (results.contains(Optional.empty())) {
+        break;
       }
     }
     setAsideUnreadable();
   }
 
-  private void take(List<Probe> probes, List<Reached> splits) {
-    splits.forEach(split -> reached.merge(probes.get(split.content()), split, Reached::and));
+  /** Only a run with a scan can delete rows, or create the table. */
+  private boolean mustBeScanned(InputFile file) {
+    return droppedMembers.containsKey(file.path())
+        || file.progress().stream().allMatch(Progress.ALL::equals)
+        || requireNonNull(toRead.get(file)).stream()
+            .anyMatch(probe -> verdicts.get(probe) instanceof Reload);
   }
 
   /** What the scan must read. */
@@ -249,73 +360,55 @@ public final class Increment {
     return List.copyOf(toRead.keySet());
   }
 
-  /** Takes what the scan of {@link #files} reported, by the place of each file among them. */
-  public void scanned(Map<Integer, List<Reached>> byFile) {
-    List<List<Probe>> probes = List.copyOf(toRead.values());
-    byFile.forEach((file, splits) -> take(probes.get(file), splits));
+  /** The contents whose rows and rejects the load deletes, since their files are reloaded. */
+  public List<LoadedFile> replacedContents() {
+    return Stream.concat(
+            verdicts.values().stream()
+                .filter(Reload.class::isInstance)
+                .map(verdict -> ((Reload) verdict).earlier()),
+            droppedMembers.values().stream().flatMap(List::stream))
+        .distinct()
+        .toList();
   }
 
   /**
-   * The entries for the table's list. A file that is not scanned yet is given as if all of it will
-   * be loaded.
+   * Takes what the scan of {@link #files} reported.
+   *
+   * @param byFile by the place of each file among them
+   * @param rowsById null if the rows do not store their id
+   */
+  public void scanned(Map<Integer, List<Reached>> byFile, @Nullable Map<String, Long> rowsById) {
+    List<List<Probe>> probes = List.copyOf(toRead.values());
+    for (int file = 0; file < probes.size(); file++) {
+      entries.take(probes.get(file), byFile.getOrDefault(file, List.of()));
+    }
+    entries.count(rowsById);
+  }
+
+  /**
+   * The entries for the table's list. It throws if a file has been replaced since it was first
+   * opened, or can no longer be read. {@link #setAsideUnreadable} then takes that file out.
    */
   public List<LoadedFile> entries() throws IOException {
-    List<Probe> unknown =
-        reached.keySet().stream()
-            .filter(probe -> requireNonNull(reached.get(probe)).fingerprint() == null)
-            .toList();
-    Map<Probe, Fingerprint> read =
-        prober.read(unknown, (probe, prefixes) -> prefixes.upTo(loadedLength(probe)));
-    for (Probe probe : unknown) {
-      if (!read.containsKey(probe)) {
-        throw requireNonNull(prober.failures.get(probe.file().path()));
+    entries.readFingerprints();
+    replaced(candidates.values())
+        .forEach(
+            path ->
+                prober.failures.putIfAbsent(
+                    path, Prober.replaced(requireNonNull(candidates.get(path)))));
+    for (Path path : candidates.keySet()) {
+      if (prober.failures.containsKey(path)) {
+        throw requireNonNull(prober.failures.get(path));
       }
     }
-    return ListUtils.union(
-        verdicts.keySet().stream().map(probe -> entry(probe, read)).toList(), vacated);
+    return ListUtils.union(entries.all(), otherEntries);
   }
 
-  private long loadedLength(Probe probe) {
-    Reached own = requireNonNull(reached.get(probe));
-    return own.isWaiting() ? Math.max(own.end(), progress(probe).loaded()) : Long.MAX_VALUE;
-  }
-
-  private LoadedFile entry(Probe probe, Map<Probe, Fingerprint> read) {
-    Comparison.Verdict verdict = verdicts.get(probe);
-    if (verdict instanceof Comparison.Repeat repeat) {
-      return probe.entry(
-          Status.REPEATED, false, repeat.earlier().resume(), repeat.earlier().loaded());
-    }
-    if (verdict instanceof Comparison.PartOf part) {
-      LoadedFile other = entry(part.other(), read);
-      return part.whole().length() > other.loaded().length()
-          ? probe.entry(Status.REPEATED, true, other.resume(), other.loaded())
-          : probe.entry(
-              Status.REPEATED,
-              false,
-              part.whole().equals(other.loaded()) ? other.resume() : 0,
-              part.whole());
-    }
-    LoadedFile earlier = ((Comparison.Load) requireNonNull(verdict)).earlier();
-    Status status = earlier == null ? Status.NEW : Status.CONTINUED;
-    Reached own = reached.get(probe);
-    if (own == null) {
-      return probe.entry(status, false, 0, new Fingerprint(Long.MAX_VALUE, 0, 0));
-    }
-    if (own.end() == 0) {
-      status = own.isWaiting() ? Status.WAITING : earlier == null ? Status.NEW : Status.REPEATED;
-    }
-    long resume =
-        Math.min(
-            own.waitingFrom(), Math.max(own.lastStart(), earlier == null ? 0 : earlier.resume()));
-    return probe.entry(
-        status,
-        own.isWaiting(),
-        resume,
-        own.fingerprint() != null ? own.fingerprint() : requireNonNull(read.get(probe)));
-  }
-
-  public IncrementReport report(List<LoadedFile> entries) {
-    return new IncrementReport(entries, waiting, unchangedCount, List.copyOf(heldBack.keySet()));
+  public IncrementReport report(List<LoadedFile> listed) {
+    return new IncrementReport(
+        listed.stream().filter(entry -> !entry.isHeld()).toList(),
+        List.copyOf(waiting),
+        unchangedCount,
+        List.copyOf(heldBack.keySet()));
   }
 }

@@ -23,37 +23,48 @@ public record IncrementReport(
 
   private List<String> names(Status status) {
     return status == Status.WAITING
-        ? Stream.concat(
-                entries.stream().filter(LoadedFile::isWaiting).map(LoadedFile::name),
-                unopened.stream())
-            .toList()
+        ? waiting()
         : entries.stream().filter(entry -> entry.status() == status).map(LoadedFile::name).toList();
+  }
+
+  public List<String> waiting() {
+    return Stream.concat(
+            entries.stream().filter(LoadedFile::isWaiting).map(LoadedFile::name), unopened.stream())
+        .toList();
+  }
+
+  /** The kinds of file that every load counts, and the repairs that this one has made. */
+  private List<Status> counted() {
+    return Stream.of(Status.values())
+        .filter(status -> status.compareTo(Status.WAITING) <= 0 || !names(status).isEmpty())
+        .toList();
   }
 
   public ObjectNode toJson() {
     ObjectNode json = Json.object();
-    Stream.of(Status.values())
-        .forEach(status -> json.put(Messages.label(status), names(status).size()));
+    counted().forEach(status -> json.put(Messages.label(status), names(status).size()));
     return json.put("unchanged", unchanged);
   }
 
-  /**
-   * Lines for the summary. They name the repeated and the waiting files, or with {@code all} the
-   * others too.
-   */
+  /** Lines for the summary. They name the new and the continued files only with {@code all}. */
   public List<String> notes(boolean all) {
     List<String> notes = new ArrayList<>();
     notes.add(
-        Stream.of(Status.values())
+        counted().stream()
             .map(status -> Messages.number(names(status).size()) + " " + Messages.label(status))
             .collect(joining(", ", "Files: ", ", " + Messages.number(unchanged) + " unchanged.")));
-    for (Status status : Status.values()) {
+    for (Status status : counted()) {
       String heading =
           switch (status) {
             case NEW -> all ? "New" : "";
             case CONTINUED -> all ? "Continued" : "";
             case REPEATED -> "Repeated, and so skipped";
-            case WAITING -> "Waiting, as they are not whole yet, or begin a file that is held back";
+            case WAITING ->
+                "Waiting, as they are not whole yet, were replaced during the run, or begin a file"
+                    + " that is held back";
+            case RELOADED -> "Reloaded";
+            case MARKED -> "Marked as loaded, with no change to any row";
+            case HELD -> "";
           };
       if (!heading.isEmpty() && !names(status).isEmpty()) {
         notes.add(heading + ": " + Messages.some(names(status), NAMES_SHOWN));

@@ -23,8 +23,17 @@ import org.jspecify.annotations.Nullable;
 final class Prefixes implements Closeable {
   private static final int READ_BYTES = 16 << 10;
 
-  /** Room for a line end, and for one byte that shows whether more follows. */
-  private static final int AHEAD = 3;
+  /** Room for what may be trimmed off the end, and for one byte that shows whether more follows. */
+  private static final int AHEAD = Tail.MOST_TRIMMED + 1;
+
+  /**
+   * A fingerprint that the content begins with.
+   *
+   * @param isAll whether no more than a line end follows
+   * @param isAllButBrackets whether no more than closing brackets and spaces follow
+   * @param following how many bytes follow, if they are few
+   */
+  record Match(Fingerprint prefix, boolean isAll, boolean isAllButBrackets, long following) {}
 
   private final Content content;
   private final long plainLength;
@@ -40,7 +49,7 @@ final class Prefixes implements Closeable {
   }
 
   /** Reads a little beyond a length, and returns whether the content is that long. */
-  boolean reach(long length) throws IOException {
+  private boolean reach(long length) throws IOException {
     long needed = Math.min(length, plainLength) - Tail.BYTES - AHEAD;
     if (content.isPlain() && needed - tail.offset() > Tail.BYTES) {
       close();
@@ -54,18 +63,23 @@ final class Prefixes implements Closeable {
     return tail.offset() >= length;
   }
 
-  /** Of the content up to a length, or to its end if that comes first, less any line end there. */
-  Fingerprint upTo(long length) throws IOException {
-    reach(length);
-    return tail.fingerprint(tail.withoutLineEnd(Math.min(length, tail.offset())));
+  /** As {@link Tail#fingerprint(long, long)}. */
+  Fingerprint upTo(long limit, long bracketsFrom) throws IOException {
+    reach(limit);
+    return tail.fingerprint(limit, bracketsFrom);
+  }
+
+  /** Of all the content, less its last line end. */
+  Fingerprint whole() throws IOException {
+    return upTo(Long.MAX_VALUE, Long.MAX_VALUE);
   }
 
   /**
    * Those of some fingerprints that the content begins with, shortest first. They are given by
    * their length.
    */
-  List<Fingerprint> matching(SortedMap<Long, Set<Fingerprint>> candidates) throws IOException {
-    List<Fingerprint> found = new ArrayList<>();
+  List<Match> matching(SortedMap<Long, Set<Fingerprint>> candidates) throws IOException {
+    List<Match> found = new ArrayList<>();
     for (Map.Entry<Long, Set<Fingerprint>> sameLength : candidates.entrySet()) {
       long length = sameLength.getKey();
       if ((content.isPlain() && length > plainLength) || !reach(length)) {
@@ -74,16 +88,16 @@ final class Prefixes implements Closeable {
       long end = tail.endHash(length);
       if (sameLength.getValue().stream().anyMatch(candidate -> candidate.end() == end)
           && sameLength.getValue().contains(tail.fingerprint(length))) {
-        found.add(tail.fingerprint(length));
+        boolean isNearEnd = tail.offset() - length < AHEAD;
+        found.add(
+            new Match(
+                tail.fingerprint(length),
+                isNearEnd && tail.withoutLineEnd(tail.offset()) == length,
+                isNearEnd && tail.withoutBrackets(tail.offset(), length) == length,
+                Math.min(AHEAD, tail.offset() - length)));
       }
     }
     return found;
-  }
-
-  /** Whether nothing but a line end follows a length that it has reached. */
-  boolean endsAt(long length) {
-    long end = content.isPlain() ? plainLength : tail.offset();
-    return end - length < AHEAD && tail.has(end) && tail.withoutLineEnd(end) == length;
   }
 
   @Override

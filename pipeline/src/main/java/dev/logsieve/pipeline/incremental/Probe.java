@@ -1,10 +1,17 @@
 package dev.logsieve.pipeline.incremental;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.pipeline.output.record.Beginning;
+import dev.logsieve.pipeline.output.record.LoadedContent;
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.reader.files.Fingerprint;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.records.Records;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param index the place of the member in its archive, or 0
  * @param member {@code !/NAME}, or empty
+ * @param openings by the name of each form that the table has been loaded with
+ * @param head as {@link Beginning#head}
  * @param whole of all its bytes, if it has fewer than a head
  */
 record Probe(
@@ -19,7 +28,8 @@ record Probe(
     int index,
     String member,
     boolean isPlain,
-    LoadedFile.Beginning beginning,
+    Map<String, Records.Opening> openings,
+    long head,
     @Nullable Fingerprint whole) {
   String path() {
     return Storage.display(file.path());
@@ -29,41 +39,53 @@ record Probe(
     return path() + member;
   }
 
-  /** Its entry in the list. The beginning has a head only if what is loaded has one. */
-  LoadedFile entry(LoadedFile.Status status, boolean isWaiting, long resume, Fingerprint loaded) {
+  /** The beginning of its first {@code length} bytes. */
+  Beginning beginning(String form, long length) {
+    Records.Opening opening = requireNonNull(openings.get(form));
+    return new Beginning(
+        opening.first(), opening.secondEnd() <= length ? opening.second() : 0, headOf(length));
+  }
+
+  long headOf(long length) {
+    return length < Beginning.HEAD_BYTES ? 0 : head;
+  }
+
+  /** Its beginning in each form. */
+  List<Beginning> beginnings() {
+    return openings.keySet().stream()
+        .map(form -> beginning(form, Long.MAX_VALUE))
+        .distinct()
+        .toList();
+  }
+
+  /** A number that stands for this name in this state. */
+  long stamp() {
+    return Fingerprint.hash(
+        name()
+            + " "
+            + file.length()
+            + " "
+            + file.modified()
+            + " "
+            + head
+            + " "
+            + (whole == null ? 0 : whole.tail()));
+  }
+
+  /**
+   * The id that its rows get if it is a new log. Every table chooses the same, so that their jobs
+   * can share a scan. The id begins with the file's time, so that Iceberg's statistics rule out
+   * most data files in a search for it.
+   */
+  String newId() {
+    return HexFormat.of().toHexDigits((int) (file.modified() / 1000))
+        + HexFormat.of().toHexDigits(stamp());
+  }
+
+  LoadedFile entry(
+      LoadedFile.Status status, boolean isWaiting, boolean isCopy, LoadedContent content) {
     return new LoadedFile(
-        path(),
-        member,
-        file.length(),
-        file.modified(),
-        beginningOf(loaded),
-        status,
-        isWaiting,
-        resume,
-        loaded);
-  }
-
-  /** An entry which says that nothing is loaded under this name. No file has its size. */
-  LoadedFile vacated() {
-    return new LoadedFile(
-        path(),
-        member,
-        -1,
-        file.modified(),
-        beginning.withoutHead(),
-        LoadedFile.Status.WAITING,
-        false,
-        0,
-        Fingerprint.EMPTY);
-  }
-
-  LoadedFile.Beginning beginningOf(Fingerprint part) {
-    return part.length() < LoadedFile.Beginning.HEAD_BYTES ? beginning.withoutHead() : beginning;
-  }
-
-  /** Those under which anything is filed that it may begin with. */
-  List<LoadedFile.Beginning> beginnings() {
-    return beginning.head() == 0 ? List.of(beginning) : List.of(beginning.withoutHead(), beginning);
+        path(), member, file.length(), file.modified(), status, isWaiting, isCopy, content);
   }
 
   // A record's own would compare every host of every block.

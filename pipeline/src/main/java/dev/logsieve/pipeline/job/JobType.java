@@ -38,6 +38,14 @@ public record JobType(
     Job create(String name, Settings settings);
 
     /**
+     * Whether an incremental load stores each row's source, so that the rows of a file can be
+     * replaced.
+     */
+    default boolean storesSource() {
+      return false;
+    }
+
+    /**
      * The schema for {@code --schema auto}, given the proposal. {@code output} is empty under
      * compare.
      */

@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.util.AccumulatorV2;
@@ -42,6 +43,7 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
       ByteSample rejectedBytes,
       @Nullable Path rejectFile,
       List<Reached> reached,
+      Map<String, Long> acceptedBySource,
       @Nullable BadLine firstReject,
       @Nullable UserException failure)
       implements Serializable {}
@@ -64,6 +66,7 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
             account.rejectedBytes(),
             account.rejectFile(),
             account.reached(),
+            account.acceptedBySource(),
             account.observations().badLines().stream().findFirst().orElse(null),
             account.failure()));
     observe(account.observations());
@@ -179,6 +182,13 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
    */
   public Map<Integer, List<Reached>> reached() {
     return byFile(Entry::reached, ListUtils::union);
+  }
+
+  /** In an incremental load, the number of accepted records with each id. */
+  public Map<String, Long> acceptedBySource() {
+    return entries.values().stream()
+        .flatMap(entry -> entry.acceptedBySource.entrySet().stream())
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum));
   }
 
   public Observations observations() {

@@ -74,6 +74,9 @@ public final class LedgerAccount extends SplitAccount {
     json.writeStartObject();
     json.writeStringField("file", reject.file());
     json.writeNumberField("offset", reject.offset());
+    if (!source().isEmpty()) {
+      json.writeStringField("source_id", source());
+    }
     json.writeStringField("reason", reject.rejection().reason().label());
     json.writeStringField("detail", reject.rejection().detail());
     if (keepsText()) {

@@ -3,8 +3,9 @@ package dev.logsieve.pipeline.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.incremental.Increment;
+import dev.logsieve.pipeline.incremental.Repairs;
+import dev.logsieve.pipeline.output.IncrementalLoad;
 import dev.logsieve.pipeline.output.Output;
-import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.pipeline.scan.TypeSettings;
@@ -14,10 +15,10 @@ import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.InputFile;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.FolderColumns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,34 +43,40 @@ public record Selection(Request request, FileListing listing, Map<String, Increm
     if (!settings.get(InputSettings.INCREMENTAL)) {
       return new Selection(request, InputSettings.list(storage, settings), Map.of());
     }
-    // The lists come first. A file that another run loads meanwhile is then noticed at the commit.
-    List<List<LoadedFile>> lists =
-        request.jobs().stream()
-            .map(
-                job ->
-                    requireNonNull(outputs.get(job.name()))
-                        .incrementalLoad()
-                        .orElseThrow()
-                        .loadedFiles())
-            .toList();
-    FileListing listing =
+    List<String> reload = settings.get(InputSettings.RELOAD);
+    List<String> mark = settings.get(InputSettings.MARK_LOADED);
+    for (Request.Entry job : request.jobs()) {
+      if (!reload.isEmpty() && !job.type().factory().storesSource()) {
+        throw UserException.usage(
+            "Only a table that ingest loads knows which file each row came from, so --reload cannot"
+                + " repair that of "
+                + job.name()
+                + ".",
+            "Reload with ingest alone. To repair another table, roll it back or load a new one.");
+      }
+      // The lists come first. A file that another run loads meanwhile is then noticed at the
+      // commit.
+      loadOf(job, outputs).begin(!reload.isEmpty() || !mark.isEmpty());
+    }
+    FolderColumns folders = settings.get(TypeSettings.FOLDER_COLUMNS);
+    FileListing found =
         FileListing.ofLanding(
             storage, settings.get(InputSettings.PATH), InputSettings.PATH.names());
-    Iterator<Increment> planned =
-        Increment.plan(
-                storage,
-                listing,
-                request.input().records(),
-                settings.get(TypeSettings.FOLDER_COLUMNS),
-                lists)
-            .iterator();
+    FileListing listing = found.without(folders.misfits(found.files()));
+    Repairs repairs = Repairs.of(storage, listing, reload, mark);
     Map<String, Increment> increments = new HashMap<>();
     for (Request.Entry job : request.jobs()) {
-      Increment increment = planned.next();
+      Increment increment =
+          new Increment(
+              storage, listing, request.input().records(), folders, loadOf(job, outputs), repairs);
       increment.dropFilesWithNoRecord(settings.get(RunSettings.DRY_RUN));
       increments.put(job.name(), increment);
     }
     return new Selection(request, listing, increments);
+  }
+
+  private static IncrementalLoad loadOf(Request.Entry job, Map<String, Output> outputs) {
+    return requireNonNull(outputs.get(job.name())).incrementalLoad().orElseThrow();
   }
 
   public Optional<Increment> increment(String job) {
@@ -103,7 +110,7 @@ public record Selection(Request request, FileListing listing, Map<String, Increm
       Map<Integer, UserException> unreadable = new HashMap<>(scan.unreadableFiles());
       unreadable.putAll(failures);
       any |= increment.setAside(byPath(scan, unreadable));
-      any |= increment.holdBack(byPath(scan, scan.filesOverLimit(unreadable.keySet())));
+      any |= increment.setAside(byPath(scan, scan.filesOverLimit(unreadable.keySet())));
     }
     for (Increment increment : increments.values()) {
       any |= increment.setAsideUnreadable();

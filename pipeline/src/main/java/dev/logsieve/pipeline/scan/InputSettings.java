@@ -88,6 +88,31 @@ public record InputSettings(
           .flag("--incremental", "", "Load only what the table does not have yet, and append it.")
           .leavesResultAlone();
 
+  public static final Setting<List<String>> RELOAD =
+      repair(
+          "input.reload",
+          "--reload",
+          "With --incremental: replace the rows that came from these files. Repeats.");
+  public static final Setting<List<String>> MARK_LOADED =
+      repair(
+          "input.mark-loaded",
+          "--mark-loaded",
+          "With --incremental: count these files as loaded, and change no row. Repeats.");
+
+  private static Setting<List<String>> repair(String key, String flag, String help) {
+    return new SettingGroup()
+        .<List<String>>custom(key, (texts, others) -> texts)
+        .check(
+            (paths, others) -> {
+              if (!paths.isEmpty() && !others.get(INCREMENTAL)) {
+                throw new IllegalArgumentException(
+                    "settles files of an incremental load; add --incremental");
+              }
+            })
+        .repeatingFlag(flag, "PATH", help)
+        .leavesResultAlone();
+  }
+
   public static InputSettings of(Settings settings) {
     return new InputSettings(
         settings.get(PATH),

@@ -114,7 +114,12 @@ class PipelineTest extends LocalSpark {
   private void run() throws IOException {
     Path input = Files.writeString(folder.resolve("in"), "{\"n\":1}\n{\"n\":2}\n");
     List<Setting<?>> declared = new ArrayList<>(Request.declarations(List.of()));
-    declared.addAll(List.of(InputSettings.INCREMENTAL, RunSettings.PRINT_COUNTS));
+    declared.addAll(
+        List.of(
+            InputSettings.INCREMENTAL,
+            InputSettings.RELOAD,
+            InputSettings.MARK_LOADED,
+            RunSettings.PRINT_COUNTS));
     List<String> values = new ArrayList<>(List.of("input.path=" + input));
     for (JobType type : types.values()) {
       declared.addAll(

@@ -1,11 +1,13 @@
 package dev.logsieve.reader.files;
 
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
 
@@ -15,6 +17,8 @@ import org.apache.hadoop.fs.Path;
  * @param skipped what was passed over as hidden or unfinished, and may hold data
  * @param unfinished the files that are still being written. Only a listing for an incremental load
  *     has any.
+ * @param unreadable why each file or folder cannot be read, by its path. Only a listing for an
+ *     incremental load has any, since any other fails.
  * @param roots the typed paths made absolute, in an order that does not depend on the typing. They
  *     are not masked.
  * @param places every folder and file that was reached, by its real place
@@ -24,6 +28,7 @@ public record FileListing(
     List<InputFile> files,
     List<String> skipped,
     List<String> unfinished,
+    Map<String, UserException> unreadable,
     String roots,
     NavigableMap<String, Path> places,
     Map<Glob, String> globs) {
@@ -52,9 +57,23 @@ public record FileListing(
     return Lister.list(storage, typedPaths, flag, folder -> true, true);
   }
 
+  /** Returns a listing in which some of the files are unreadable, for these causes. */
+  public FileListing without(Map<Path, UserException> causes) {
+    Map<String, UserException> all = new TreeMap<>(unreadable);
+    causes.forEach((path, cause) -> all.put(Storage.display(path), cause));
+    return new FileListing(
+        files.stream().filter(file -> !causes.containsKey(file.path())).toList(),
+        skipped,
+        unfinished,
+        all,
+        roots,
+        places,
+        globs);
+  }
+
   /** Returns a listing of the same paths that has only these files. */
   public FileListing only(List<InputFile> chosen) {
-    return new FileListing(chosen, skipped, unfinished, roots, places, globs);
+    return new FileListing(chosen, skipped, unfinished, unreadable, roots, places, globs);
   }
 
   public long bytes() {

@@ -1,5 +1,7 @@
 package dev.logsieve.reader.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.Serializable;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
@@ -18,5 +20,10 @@ public record Fingerprint(long length, long end, long tail) implements Serializa
 
   public static long hash(byte[] bytes, int start, int length) {
     return XXH64.hash(bytes, start, length, 0);
+  }
+
+  public static long hash(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return hash(bytes, 0, bytes.length);
   }
 }

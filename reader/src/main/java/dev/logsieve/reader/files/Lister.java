@@ -1,8 +1,11 @@
 package dev.logsieve.reader.files;
 
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,8 +15,10 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
@@ -35,6 +40,7 @@ final class Lister {
   private final List<InputFile> files = new ArrayList<>();
   private final List<String> skipped = new ArrayList<>();
   private final List<String> unfinished = new ArrayList<>();
+  private final Map<String, UserException> unreadable = new TreeMap<>();
   private final List<String> roots = new ArrayList<>();
   private final Map<Glob, String> globs = new LinkedHashMap<>();
 
@@ -75,6 +81,7 @@ final class Lister {
         List.copyOf(listing.files),
         List.copyOf(listing.skipped),
         List.copyOf(listing.unfinished),
+        listing.unreadable,
         String.join(", ", new TreeSet<>(listing.roots)),
         listing.places,
         listing.globs);
@@ -125,18 +132,57 @@ final class Lister {
         noteSkipped(entry);
       } else if (visit.patterns().size() <= 1) {
         // Only a local file can be a link, and asking a NameNode about each file would be slow.
-        add(
+        isolating(
             entry,
             () ->
-                Storage.isLocal(entry.path())
-                    ? storage.place(entry.path())
-                    : folder.place() + entry.name() + "/");
+                add(
+                    entry,
+                    () ->
+                        Storage.isLocal(entry.path())
+                            ? storage.place(entry.path())
+                            : folder.place() + entry.name() + "/"));
         matched = true;
       } else if (!entry.isFile() && !UNENTERABLE.contains(entry.kind())) {
-        matched |= !isWanted(entry) || enter(visit.into(entry.readable()));
+        AtomicBoolean hasMatch = new AtomicBoolean();
+        isolating(
+            entry, () -> hasMatch.set(!isWanted(entry) || enter(visit.into(entry.readable()))));
+        matched |= hasMatch.get();
       }
     }
     return matched;
+  }
+
+  /** In a landing folder, an entry that cannot be read is noted, and costs the others nothing. */
+  private void isolating(Entry entry, IORunnable step) throws IOException {
+    try {
+      step.run();
+    } catch (UserException problem) {
+      if (!allowsUnfinished) {
+        throw problem;
+      }
+      noteUnreadable(entry, problem);
+    } catch (AccessDeniedException
+        | AccessControlException
+        | NoSuchFileException
+        | FileNotFoundException problem) {
+      if (!allowsUnfinished) {
+        throw problem;
+      }
+      noteUnreadable(
+          entry,
+          UserException.data(
+              "Cannot list " + Storage.display(entry.path()) + ": " + Messages.reason(problem),
+              "Check the permissions of that folder."));
+    }
+  }
+
+  private void noteUnreadable(Entry entry, UserException problem) throws IOException {
+    String path = Storage.display(entry.path());
+    if (entry.kind() == Entry.Kind.GONE || (entry.isFolder() && !storage.exists(entry.path()))) {
+      unfinished.add(path);
+    } else {
+      unreadable.put(path, problem);
+    }
   }
 
   private void add(Entry entry, IOSupplier<String> placeIfFile) throws IOException {

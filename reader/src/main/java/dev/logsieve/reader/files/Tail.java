@@ -12,6 +12,9 @@ public final class Tail extends BlockStream {
   public static final int BYTES = 1 << 20;
   static final int END_BYTES = 64;
 
+  /** The most bytes of line ends and closing brackets that are left off the end of a content. */
+  public static final int MOST_TRIMMED = 4096;
+
   /** How far it may have read beyond a length whose fingerprint is wanted. */
   public static final int SLACK = 64 << 10;
 
@@ -53,7 +56,7 @@ public final class Tail extends BlockStream {
 
   /** Whether it has read up to this length, and still has the bytes before it. */
   public boolean has(long length) {
-    return length <= offset && Math.max(0, length - BYTES - 2) >= offset - filled;
+    return length <= offset && Math.max(0, length - BYTES - MOST_TRIMMED) >= offset - filled;
   }
 
   /**
@@ -62,6 +65,24 @@ public final class Tail extends BlockStream {
   public long withoutLineEnd(long length) {
     long trimmed = length > 0 && kept[index(length - 1)] == '\n' ? length - 1 : length;
     return trimmed > 0 && kept[index(trimmed - 1)] == '\r' ? trimmed - 1 : trimmed;
+  }
+
+  /** The length less the closing brackets and spaces before it, but no less than {@code least}. */
+  public long withoutBrackets(long length, long least) {
+    long trimmed = withoutLineEnd(length);
+    while (trimmed > Math.max(least, length - MOST_TRIMMED)
+        && "]} \t\r\n".indexOf(kept[index(trimmed - 1)]) >= 0) {
+      trimmed--;
+    }
+    return trimmed;
+  }
+
+  /**
+   * Of the bytes up to a limit or to the end, less any line end, and less any closing brackets
+   * after {@code bracketsFrom}.
+   */
+  public Fingerprint fingerprint(long limit, long bracketsFrom) {
+    return fingerprint(withoutBrackets(Math.min(limit, offset), bracketsFrom));
   }
 
   /** As {@link Fingerprint#end}. */

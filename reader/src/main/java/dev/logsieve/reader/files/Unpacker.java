@@ -1,7 +1,5 @@
 package dev.logsieve.reader.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import java.io.Closeable;
@@ -234,8 +232,7 @@ public final class Unpacker implements Closeable {
   /** Throws if unpacking would replace a member that was read by this one. */
   private static void checkIsNew(
       OpenArchive archive, Archive.Member member, String name, boolean isSkipped) {
-    byte[] path = ("/" + member.name()).replaceAll("(/\\.?(?=/))+", "").getBytes(UTF_8);
-    long hash = Fingerprint.hash(path, 0, path.length);
+    long hash = Fingerprint.hash(("/" + member.name()).replaceAll("(/\\.?(?=/))+", ""));
     if (isSkipped ? archive.names.contains(hash) : !archive.names.add(hash)) {
       throw UserException.data(
           name + " is in its archive twice, as after tar -u. Reading both would repeat records.",
@@ -300,6 +297,19 @@ public final class Unpacker implements Closeable {
    */
   public boolean wasCut() {
     return wasCut;
+  }
+
+  /** Whether the current content is compressed or a member, and has not been found cut short. */
+  public boolean isWholeAndCompressed() {
+    return !isPlain && !wasCut;
+  }
+
+  /** The hash of the last stored bytes before the file's listed length. */
+  public long hashOfLast(int count) throws IOException {
+    try (InputStream last = open(Math.max(0, split.fileLength() - count))) {
+      byte[] bytes = last.readNBytes(count);
+      return Fingerprint.hash(bytes, 0, bytes.length);
+    }
   }
 
   public Split split() {

@@ -45,6 +45,11 @@ final class Documents implements Framing {
   private boolean ranOut;
   private boolean skippedDamage;
 
+  /**
+   * Whether the last value of the bytes was taken for a document, but may yet prove to be a record.
+   */
+  private boolean endsInDoubt;
+
   Documents(Content content, RecordForm.JsonPath path, JsonRecord record) {
     this.content = content;
     this.path = path;
@@ -235,6 +240,7 @@ final class Documents implements Framing {
           : cutShort();
     }
     if (first == '{' && isNextDocument()) {
+      endsInDoubt = window.lookAhead(() -> json.skipSpace() < 0);
       window.position = window.mark;
       return cutShort();
     }
@@ -343,6 +349,6 @@ final class Documents implements Framing {
 
   @Override
   public boolean isUnfinished() {
-    return ranOut || record.envelope().isUnfinished();
+    return ranOut || endsInDoubt || record.envelope().isUnfinished();
   }
 }

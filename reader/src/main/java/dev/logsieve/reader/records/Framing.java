@@ -27,4 +27,11 @@ interface Framing {
    * another.
    */
   boolean isUnfinished();
+
+  /**
+   * Whether the current record looks whole, but would be read in another way if its line went on.
+   */
+  default boolean mayGoOn() {
+    return false;
+  }
 }

@@ -25,6 +25,7 @@ public final class JsonRecord {
   private final TextBuffer copy = new TextBuffer();
   private @Nullable Rejection problem;
   private String file = "";
+  private String source = "";
   private boolean blank;
   private boolean plainText;
   private long count;
@@ -82,8 +83,14 @@ public final class JsonRecord {
     return file;
   }
 
-  void enter(String name) {
+  /** The id of the record's file in an incremental load, or else an empty text. */
+  public String source() {
+    return source;
+  }
+
+  void enter(String name, String id) {
     file = name;
+    source = id;
   }
 
   /** Where the record starts in its uncompressed file. */

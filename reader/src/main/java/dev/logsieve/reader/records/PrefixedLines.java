@@ -171,4 +171,10 @@ final class PrefixedLines implements Framing {
   public boolean isUnfinished() {
     return lines.lacksLineFeed() && !record.isObject();
   }
+
+  /** The object may be a part of the prefix. */
+  @Override
+  public boolean mayGoOn() {
+    return lines.lacksLineFeed();
+  }
 }

@@ -42,6 +42,10 @@ public record RecordFormat(
     return name;
   }
 
+  public RecordFormat with(RecordForm other) {
+    return new RecordFormat(other, textField, maxLine, isSampled, formOption, textOption);
+  }
+
   public RecordFormat sampled() {
     return new RecordFormat(form, textField, maxLine, true, formOption, textOption);
   }

@@ -60,7 +60,8 @@ public final class Records {
           return false;
         }
       }
-    } while (resumption != null && !resumption.takes(record, framing));
+    } while (resumption != null
+        && !resumption.takes(record, framing, contents.isWholeAndCompressed()));
     hasRecords |= record.problem() == null && !record.isBlank();
     return true;
   }
@@ -77,6 +78,7 @@ public final class Records {
       return false;
     }
     int index = contentCount++;
+    String source = "";
     if (contents.split().isIncremental()) {
       List<Progress> progress = contents.split().progress();
       if (index >= progress.size()) {
@@ -86,10 +88,11 @@ public final class Records {
       if (progress.get(index).equals(Progress.ALL)) {
         return true;
       }
-      resumption = new Resumption(index, progress.get(index), content);
+      resumption = new Resumption(index, progress.get(index), format.form(), content);
+      source = progress.get(index).source();
       content = resumption.content();
     }
-    record.enter(content.name());
+    record.enter(content.name(), source);
     hasRecords = false;
     head = content.start() == 0 ? new Head(content.bytes()) : null;
     framing = format.frame(head == null ? content : content.with(head), record);
@@ -101,9 +104,18 @@ public final class Records {
     return reached;
   }
 
-  /** The hash of the first record in some bytes, whole or not, or 0 if there is none. */
-  public static long hashOfFirst(byte[] start, RecordForm form) throws IOException {
-    // What a container printed first may be complete only later, so its first line stands for it.
+  /**
+   * The hashes of the first two records in some bytes.
+   *
+   * @param first of the first record, whole or not, or 0 if there is none. Tables store it, so its
+   *     meaning must never change.
+   * @param second of the second record, or 0 unless that is whole
+   * @param secondEnd the offset after the second record
+   */
+  public record Opening(long first, long second, long secondEnd) {}
+
+  public static Opening opening(byte[] start, RecordForm form) throws IOException {
+    // What a container printed may be complete only later, so its lines stand for the records.
     RecordFormat format =
         new RecordFormat(
             form instanceof RecordForm.JsonPath ? form : RecordForm.Named.LINES,
@@ -111,16 +123,21 @@ public final class Records {
             new LineLimit(start.length + 1, ""),
             "",
             "");
-    JsonRecord first =
+    JsonRecord record =
         new JsonRecord(new LineScanner(), format, (level, offset) -> InputStream.nullInputStream());
-    for (Framing records = format.frame(Content.whole("", new ByteArrayInputStream(start)), first);
+    long first = 0;
+    for (Framing records = format.frame(Content.whole("", new ByteArrayInputStream(start)), record);
         records.next(); ) {
-      if (!first.isBlank()) {
-        Slice text = first.raw().trim();
-        return Fingerprint.hash(text.bytes(), text.start(), text.length());
+      if (!record.isBlank()) {
+        Slice text = record.raw().trim();
+        long hash = Fingerprint.hash(text.bytes(), text.start(), text.length());
+        if (first != 0) {
+          return new Opening(first, records.isUnfinished() ? 0 : hash, records.recordEnd());
+        }
+        first = hash;
       }
     }
-    return 0;
+    return new Opening(first, 0, 0);
   }
 
   /** Returns the same object for every record. */

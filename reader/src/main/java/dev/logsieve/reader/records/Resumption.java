@@ -12,13 +12,16 @@ import org.jspecify.annotations.Nullable;
 final class Resumption {
   private final int index;
   private final Progress before;
+  private final RecordForm form;
   private final Content content;
+  private final RecordSample.Builder sample = new RecordSample.Builder();
   private final @Nullable Tail tail;
   private long end;
   private long lastStart;
   private long waitingFrom = Reached.NOTHING_WAITS;
 
-  Resumption(int index, Progress before, Content source) {
+  Resumption(int index, Progress before, RecordForm form, Content source) {
+    this.form = form;
     this.index = index;
     this.before = before;
     this.tail = source.isPlain() ? null : new Tail(source.bytes(), 0);
@@ -30,8 +33,11 @@ final class Resumption {
     return content;
   }
 
-  boolean takes(JsonRecord record, Framing framing) {
-    if (framing.isUnfinished()) {
+  /**
+   * {@code isFinal} says that no byte can follow the content's end, as in a whole compressed file.
+   */
+  boolean takes(JsonRecord record, Framing framing, boolean isFinal) {
+    if (framing.isUnfinished() || (!isFinal && framing.mayGoOn())) {
       waitingFrom = Math.min(waitingFrom, record.splitOffset());
       return false;
     }
@@ -40,22 +46,23 @@ final class Resumption {
     }
     end = Math.max(end, framing.recordEnd());
     lastStart = record.splitOffset();
+    sample.offer(record, framing.recordEnd());
     return true;
   }
 
   /** {@code wasCut} says that compressed bytes ended too early, perhaps between two records. */
   Reached finish(boolean wasCut) {
     long waiting = wasCut ? 0 : waitingFrom;
-    if (tail == null) {
-      return new Reached(index, end, lastStart, waiting, 0, null);
+    Reached reached = new Reached(index, end, lastStart, waiting, sample.build(), null);
+    if (tail == null || !tail.has(Math.min(reached.limit(before), tail.offset()))) {
+      return reached;
     }
-    long loaded = waiting == Reached.NOTHING_WAITS ? tail.offset() : Math.max(end, before.loaded());
     return new Reached(
         index,
         end,
         lastStart,
         waiting,
-        tail.offset(),
-        tail.has(loaded) ? tail.fingerprint(tail.withoutLineEnd(loaded)) : null);
+        reached.sample(),
+        tail.fingerprint(reached.limit(before), reached.bracketsFrom(before, form)));
   }
 }

@@ -18,6 +18,7 @@ import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,21 +114,39 @@ public record FolderColumns(StructType schema, TimeFormat times) implements Seri
 
   /** Fails by name on a file for which a column has no value, or one that does not fit. */
   public void check(List<InputFile> files) {
-    Set<Path> folders = new HashSet<>();
+    for (UserException misfit : misfits(files).values()) {
+      throw misfit;
+    }
+  }
+
+  /** The files that {@link #check} would fail on, each with its cause. */
+  public Map<Path, UserException> misfits(List<InputFile> files) {
+    Set<Path> fitting = new HashSet<>();
+    Map<Path, UserException> misfits = new LinkedHashMap<>();
     for (InputFile file : schema.isEmpty() ? List.<InputFile>of() : files) {
-      if (folders.add(file.path().getParent())) {
-        Set<String> named = known(file.path().getParent()).keySet();
-        for (String name : schema.fieldNames()) {
-          if (!named.contains(name)) {
-            throw UserException.data(
-                Storage.display(file.path())
-                    + " is in no folder "
-                    + name
-                    + "=VALUE"
-                    + Messages.suggestionOrStop(name, namedBy(file.path().getParent()).keySet()),
-                "Correct the folder columns, or leave that file out of the input.");
-          }
+      try {
+        if (!fitting.contains(file.path().getParent())) {
+          check(file);
+          fitting.add(file.path().getParent());
         }
+      } catch (UserException misfit) {
+        misfits.put(file.path(), misfit);
+      }
+    }
+    return misfits;
+  }
+
+  private void check(InputFile file) {
+    Set<String> named = known(file.path().getParent()).keySet();
+    for (String name : schema.fieldNames()) {
+      if (!named.contains(name)) {
+        throw UserException.data(
+            Storage.display(file.path())
+                + " is in no folder "
+                + name
+                + "=VALUE"
+                + Messages.suggestionOrStop(name, namedBy(file.path().getParent()).keySet()),
+            "Correct the folder columns, or leave that file out of the input.");
       }
     }
   }

@@ -57,7 +57,7 @@ public final class JsonDecoder implements SplitFormat.Decoder {
     if (!file.equals(record.file())) {
       file = record.file();
       for (Target target : targets) {
-        target.account.enter(file);
+        target.account.enter(file, record.source());
       }
     }
     Rejection problem = record.problem();

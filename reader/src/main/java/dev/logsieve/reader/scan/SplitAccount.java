@@ -7,9 +7,11 @@ import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
+import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.records.Reached;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,6 +25,8 @@ import org.slf4j.LoggerFactory;
 public abstract class SplitAccount implements Closeable {
   private final Split split;
   private String file;
+  private String source = "";
+  private final Map<String, Long> acceptedBySource = new HashMap<>();
   private final Map<String, Long> tallies = new TreeMap<>();
   private ByteSample rejectedBytes = ByteSample.EMPTY;
 
@@ -43,12 +47,34 @@ public abstract class SplitAccount implements Closeable {
     this.file = Storage.display(split.path());
   }
 
-  /** The lines that follow are in this file, or in this member of the split's archive. */
-  public final void enter(String name) {
+  /**
+   * The lines that follow are in this file, or in this member of the split's archive. {@code id} is
+   * as {@link JsonRecord#source}.
+   */
+  public final void enter(String name, String id) {
     leaveMember();
+    countSource();
     file = name;
+    source = id;
     rejectedInMember = ByteSample.EMPTY;
     acceptedBeforeMember = accepted;
+  }
+
+  private void countSource() {
+    if (!source.isEmpty()) {
+      acceptedBySource.put(source, accepted - acceptedBeforeMember);
+    }
+  }
+
+  /** In an incremental load, the number of accepted records with each id. */
+  public final Map<String, Long> acceptedBySource() {
+    countSource();
+    return Map.copyOf(acceptedBySource);
+  }
+
+  /** The id of the file whose lines are being read, or an empty text. */
+  protected final String source() {
+    return source;
   }
 
   /** Refuses a member that is not text, as a file would be refused. */

@@ -15,6 +15,9 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Paths;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -208,5 +211,25 @@ public record FolderOutput(Storage storage, Path folder) implements Output {
   @Override
   public String toString() {
     return name();
+  }
+
+  /**
+   * Makes a folder, unless it is there, with the owner and the permissions of the most private of
+   * some others.
+   */
+  public static void createLike(Storage storage, Path folder, List<Path> models)
+      throws IOException {
+    List<Entry> present = new ArrayList<>();
+    for (Path model : models) {
+      storage.entry(model).ifPresent(present::add);
+    }
+    Optional<Entry> model =
+        present.stream().min(Comparator.comparingInt(entry -> Integer.bitCount(entry.mode())));
+    if (model.isPresent()
+        && isOnDisk(folder.toString())
+        && isOnDisk(model.get().path().toString())
+        && !storage.exists(folder)) {
+      Replacement.of(storage, folder).createLike(model.get().path());
+    }
   }
 }

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
@@ -77,6 +78,31 @@ record Replacement(Storage storage, OutputFileSystem files, Path output) {
     Path trial = Storage.child(work, "quotas");
     storage.createFolder(trial);
     copyQuotas(output, trial);
+  }
+
+  /**
+   * Makes the output an empty folder with the access of another, in one step. If a racing run makes
+   * it first, that one stands.
+   */
+  void createLike(Path model) throws IOException {
+    Path draft = output.suffix("." + UUID.randomUUID());
+    storage.createFolder(output.getParent());
+    files.createPrivateFolder(draft);
+    try {
+      if (!Storage.isLocal(model)
+          && storage.fileSystem(model).getFileStatus(model).isEncrypted()
+          && !storage.fileSystem(draft).getFileStatus(draft).isEncrypted()) {
+        throw new IOException("it would lie outside the encryption zone");
+      }
+      copyAccess(model, draft);
+      storage.rename(draft, output);
+    } catch (IOException failure) {
+      if (!storage.exists(output)) {
+        throw failure;
+      }
+    } finally {
+      storage.delete(draft);
+    }
   }
 
   /** Gives a finished result, and all in it, the access and the quotas of what it replaces. */

@@ -1,7 +1,5 @@
 package dev.logsieve.pipeline.output.record;
 
-import dev.logsieve.reader.files.Fingerprint;
-
 /**
  * One entry in a table's list of what was loaded: a file, or a member of an archive, as one run
  * found it.
@@ -9,46 +7,45 @@ import dev.logsieve.reader.files.Fingerprint;
  * @param size the whole file's stored length. With {@code modified}, it lets a later run skip the
  *     file unopened.
  * @param isWaiting whether it has more after what is loaded, which is not a whole record yet
- * @param resume as {@link Progress#resume}
- * @param loaded how much of it the table has, through this file or through another with the same
- *     content
+ * @param isCopy whether another entry says how much of the content is loaded. Of a copy's content
+ *     only the id, the edition and the fingerprint are set.
  */
 public record LoadedFile(
     String path,
     String member,
     long size,
     long modified,
-    Beginning beginning,
     Status status,
     boolean isWaiting,
-    long resume,
-    Fingerprint loaded) {
+    boolean isCopy,
+    LoadedContent content) {
   /** What a run did with a file. */
   public enum Status {
     NEW,
     CONTINUED,
     REPEATED,
     /** Nothing of it was loaded. */
-    WAITING
-  }
-
-  /**
-   * What two files must share if one is to continue or repeat the other.
-   *
-   * @param folderColumns the values of the folder columns
-   * @param firstRecord its hash
-   * @param head the hash of the first {@link #HEAD_BYTES}, or 0 if it has fewer
-   */
-  public record Beginning(String folderColumns, long firstRecord, long head) {
-    public static final int HEAD_BYTES = 4096;
-
-    /** Returns the beginning of a copy that is shorter than a head. */
-    public Beginning withoutHead() {
-      return new Beginning(folderColumns, firstRecord, 0);
-    }
+    WAITING,
+    RELOADED,
+    MARKED,
+    /**
+     * It was edited, and nothing of it was loaded. The entry makes it known under other names too.
+     */
+    HELD
   }
 
   public String name() {
     return path + member;
+  }
+
+  public boolean isHeld() {
+    return status == Status.HELD;
+  }
+
+  /**
+   * Whether only its start was loaded, through another file. It has not been read on its own yet.
+   */
+  public boolean waitsWithAnother() {
+    return status == Status.REPEATED && isWaiting;
   }
 }

@@ -72,7 +72,7 @@ record DataFolder(
     }
   }
 
-  private static String location(Loads loads, String id) {
+  static String location(Loads loads, String id) {
     Table table = loads.table();
     String data =
         table

@@ -16,6 +16,7 @@ record DateState(Set<String> files, long rows) {
   static DateState of(Loads loads, Snapshot snapshot) throws IOException {
     Set<String> files = new HashSet<>();
     long rows = 0;
+    boolean isByDate = !ListPointer.isIncremental(loads.table());
     try (CloseableIterable<FileScanTask> tasks =
         loads
             .table()
@@ -24,7 +25,9 @@ record DateState(Set<String> files, long rows) {
             .filter(loads.rows())
             .planFiles()) {
       for (FileScanTask task : tasks) {
-        checkPartitioned(loads, task);
+        if (isByDate) {
+          checkPartitioned(loads, task);
+        }
         files.add(FilenameUtils.getName(task.file().location()));
         rows += task.file().recordCount();
         for (DeleteFile deletes : task.deletes()) {

@@ -2,13 +2,15 @@ package dev.logsieve.pipeline.output.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.rows.SourceColumn;
+import java.util.Optional;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.MapUtils;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /**
  * Says which of the {@link FileLists} describes a table's current snapshot.
@@ -26,21 +28,48 @@ final class ListPointer {
   private final TableName name;
   private final Table table;
   private final PastSnapshots snapshots;
+  private final boolean isRepair;
 
-  private ListPointer(TableName name, Table table) {
+  private ListPointer(TableName name, Table table, boolean isRepair) {
+    this.isRepair = isRepair;
     this.name = name;
     this.table = table;
     this.snapshots = new PastSnapshots(table);
   }
 
-  /** The list's name, or the empty text if the current snapshot has no incremental load. */
-  static String current(TableName name, Table table) {
-    return new ListPointer(name, table).find();
+  /**
+   * The list's name, or the empty text if the current snapshot has no incremental load. If that
+   * cannot be told, it throws, or with {@code isRepair} gives the list that was stored last.
+   */
+  static String current(TableName name, Table table, boolean isRepair) {
+    return new ListPointer(name, table, isRepair).find();
+  }
+
+  /**
+   * Whether the table has rows from incremental loads but no trace of their list, as a copy of such
+   * a table does.
+   */
+  static boolean isLost(TableName name, Table table) {
+    return table.currentSnapshot() != null
+        && table.schema().findField(SourceColumn.ID) != null
+        && !isIncremental(table)
+        && !new RecordsFolder(name, table).isNamed();
   }
 
   static boolean isIncremental(Table table) {
     return table.properties().containsKey(LIST)
         || IterableUtils.matchesAny(table.snapshots(), snapshot -> !listOf(snapshot).isEmpty());
+  }
+
+  /**
+   * Whether this list is the one that was stored last, and its load is not known to be rolled back.
+   */
+  static boolean isLatestLoad(Table table, String list) {
+    Long id = MapUtils.getLong(table.properties(), SNAPSHOT);
+    return list.equals(table.properties().get(LIST))
+        && id != null
+        && table.currentSnapshot() != null
+        && (table.snapshot(id) == null || SnapshotUtil.isAncestorOf(table, id));
   }
 
   private static String listOf(Snapshot snapshot) {
@@ -65,15 +94,19 @@ final class ListPointer {
 
   private String find() {
     if (table.currentSnapshot() == null
-        || (!isIncremental(table) && !new FileLists(name, table).anyExists())) {
+        || (!isIncremental(table) && !FileLists.of(name, table).anyExists())) {
       return "";
     }
+    long oldest = 0;
     for (Long id = table.currentSnapshot().snapshotId(); id != null; ) {
       if (id.toString().equals(table.properties().get(SNAPSHOT))
           && table.properties().containsKey(LIST)) {
         return requireNonNull(table.properties().get(LIST));
       }
-      Snapshot snapshot = snapshots.byId(id).orElseThrow(this::cannotTell);
+      Snapshot snapshot = snapshots.byId(id).orElse(null);
+      if (snapshot == null) {
+        return cannotTell("the snapshots that would show a rollback have expired");
+      }
       if (!listOf(snapshot).isEmpty()) {
         return listOf(snapshot);
       }
@@ -86,25 +119,40 @@ final class ListPointer {
             "Roll the table back to the snapshot before the cherry-pick. The next run then loads"
                 + " the rest.");
       }
+      oldest = id;
       id = snapshot.parentId();
     }
-    return "";
+    return !isIncremental(table) || precedesLastLoad(oldest)
+        ? ""
+        : cannotTell("its rows were replaced, as by CREATE OR REPLACE TABLE");
   }
 
-  private UserException cannotTell() {
-    return UserException.data(
-        "Cannot tell which files "
-            + name
-            + " has, since the snapshots that would show a rollback have expired. Nothing was"
-            + " loaded.",
-        ("If no load was rolled back, run ALTER TABLE %s SET TBLPROPERTIES ('%s' = '%d')."
-                + " Otherwise also set '%s' to the name, without its ending, of the last file in"
-                + " %s whose load still stands.")
-            .formatted(
-                name,
-                SNAPSHOT,
-                table.currentSnapshot().snapshotId(),
-                LIST,
-                Secrets.mask(new FileLists(name, table).folder())));
+  /**
+   * Whether the last load descends from this snapshot. The table was then rolled back to before its
+   * first load.
+   */
+  private boolean precedesLastLoad(long snapshot) {
+    Long id = MapUtils.getLong(table.properties(), SNAPSHOT);
+    while (id != null && id != snapshot) {
+      id = snapshots.byId(id).map(Snapshot::parentId).orElse(null);
+    }
+    return id != null;
+  }
+
+  private String cannotTell(String cause) {
+    if (isRepair) {
+      return Optional.ofNullable(table.properties().get(LIST))
+          .orElseGet(
+              () ->
+                  IterableUtils.toList(table.snapshots()).stream()
+                      .map(ListPointer::listOf)
+                      .filter(list -> !list.isEmpty())
+                      .reduce("", (earlier, later) -> later));
+    }
+    throw UserException.data(
+        "Cannot tell which files " + name + " has, since " + cause + ". Nothing was loaded.",
+        "If it has all that was loaded, run once with --mark-loaded and any one file that is"
+            + " loaded. If it lacks the rows of some files, name those with --reload, and add"
+            + " --overwrite.");
   }
 }

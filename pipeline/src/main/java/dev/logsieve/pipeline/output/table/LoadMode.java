@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.output.table;
 
+import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.reader.error.UserException;
 import java.io.IOException;
@@ -15,8 +16,12 @@ sealed interface LoadMode permits LoadMode.ByDate, IncrementalMode {
    */
   long check(Loads loads) throws IOException;
 
-  /** Writes the files that the commit will name, beside the rows and the run's record. */
-  default void stage(Table table, TableCommitter committer) throws IOException {}
+  /**
+   * Writes the files that the commit will name, beside the rows and the record of the run with this
+   * id.
+   */
+  default void stage(Engine engine, Table table, String run, TableCommitter committer)
+      throws IOException {}
 
   /** Adds the run's snapshot, and the properties that go with it. */
   void apply(Transaction change, Loads loads, TableCommitter.Load load);

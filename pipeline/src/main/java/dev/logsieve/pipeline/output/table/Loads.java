@@ -25,15 +25,14 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.util.LocationUtil;
 
 /**
- * What a table remembers of the runs for one date. Each run has a folder below {@code _logsieve},
- * and its commit records that folder in two places: the snapshot's summary, which follows a
- * rollback but expires, and a table property, which does not expire.
+ * What a table remembers of the runs for one date. Each run has a folder in the {@link
+ * RecordsFolder}, and its commit records that folder in two places: the snapshot's summary, which
+ * follows a rollback but expires, and a table property, which does not expire.
  */
 record Loads(TableName name, Table table, LocalDate date) {
-  private static final String FOLDER = "_logsieve";
+
   private static final String RECORD = "logsieve.record";
   private static final String DATE = "logsieve.date";
   private static final String JOB = "logsieve.job";
@@ -42,11 +41,11 @@ record Loads(TableName name, Table table, LocalDate date) {
 
   /** The folder of all the date's runs. */
   String folder() {
-    return root(table) + "/" + TableLayout.LOAD_DATE + "=" + date;
+    return root() + "/" + TableLayout.LOAD_DATE + "=" + date;
   }
 
-  static String root(Table table) {
-    return LocationUtil.stripTrailingSlash(table.location()) + "/" + FOLDER;
+  String root() {
+    return new RecordsFolder(name, table).path();
   }
 
   String reportFile() {
@@ -86,8 +85,8 @@ record Loads(TableName name, Table table, LocalDate date) {
     return table.properties().keySet().stream().anyMatch(key -> key.startsWith(LAST_LOAD))
         || IterableUtils.matchesAny(table.snapshots(), Loads::isAnyLoad)
         || (table.currentSnapshot() != null
-            && !new FileLists(name, table).anyExists()
-            && !committed(TableFiles.of(table), root(table)).isEmpty());
+            && !FileLists.of(name, table).anyExists()
+            && !committed(TableFiles.of(table), root()).isEmpty());
   }
 
   /** Whether any snapshot is that of the run with this record. */
@@ -113,10 +112,23 @@ record Loads(TableName name, Table table, LocalDate date) {
     return read(property(load, RECORD)).orElseGet(() -> withNoIdentity(load));
   }
 
-  /** Empty if the user has deleted it. */
+  /**
+   * Empty if the user has deleted it. A snapshot may name the place from which the record has since
+   * moved.
+   */
   Optional<RunFile> read(String record) throws IOException {
     TableFiles files = TableFiles.of(table);
-    return files.exists(record) ? Optional.of(RunFile.parse(files.read(record))) : Optional.empty();
+    String now =
+        root()
+            + "/"
+            + TableLayout.LOAD_DATE
+            + "="
+            + dateOf(record)
+            + "/"
+            + runOf(record)
+            + "/"
+            + RunFile.NAME;
+    return files.exists(now) ? Optional.of(RunFile.parse(files.read(now))) : Optional.empty();
   }
 
   /**
@@ -194,7 +206,7 @@ record Loads(TableName name, Table table, LocalDate date) {
                           "There is no table " + name + ".",
                           "Check its name and its catalog's settings."));
       TableFiles files = TableFiles.of(table);
-      for (String record : committed(files, root(table))) {
+      for (String record : committed(files, new RecordsFolder(name, table).path())) {
         records.put(record, files.read(record));
       }
     }

@@ -56,8 +56,7 @@ final class PreviousLoad {
     if (history.isEmpty() || (known.isPresent() && isIncremental)) {
       return record(known);
     }
-    Set<String> files =
-        new TreeSet<>(TableFiles.of(loads.table()).list(Loads.root(loads.table())).toList());
+    Set<String> files = new TreeSet<>(TableFiles.of(loads.table()).list(loads.root()).toList());
     List<String> records =
         files.stream()
             .filter(file -> file.endsWith("/" + RunFile.NAME) && isEarlier(file))

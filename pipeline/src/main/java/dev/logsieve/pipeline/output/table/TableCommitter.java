@@ -147,8 +147,7 @@ final class TableCommitter implements Committer {
                       "Could not commit " + output + ": " + output.describe(failure),
                       "Its rows are as they were. Fix that, and run again."));
     }
-    tidying.forEach(
-        step -> Cleanup.attempt("delete what earlier runs left in " + output.name(), step));
+    tidying.forEach(step -> Cleanup.attempt("delete the old rejects of " + output.name(), step));
     TableFiles files = TableFiles.of(sealed().table);
     Cleanup.attempt(
         "mark the run as committed",

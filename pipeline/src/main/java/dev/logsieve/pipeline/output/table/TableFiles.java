@@ -12,9 +12,10 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileInfo;
+import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
-/** Files in a table's location, through the table's own access to its storage. */
+/** Files in or beside a table's location, through the table's own access to its storage. */
 record TableFiles(SupportsPrefixOperations io) implements Serializable {
   static TableFiles of(Table table) {
     if (table.io() instanceof SupportsPrefixOperations io) {
@@ -63,5 +64,16 @@ record TableFiles(SupportsPrefixOperations io) implements Serializable {
 
   void deleteFolder(String folder) {
     io.deletePrefix(folder + "/");
+  }
+
+  /** Copies a file that never changes, unless the copy is there already. */
+  void copy(String from, String to) throws IOException {
+    InputFile source = io.newInputFile(from);
+    if (!exists(to) || io.newInputFile(to).getLength() != source.getLength()) {
+      try (InputStream bytes = source.newStream();
+          OutputStream target = create(to)) {
+        bytes.transferTo(target);
+      }
+    }
   }
 }

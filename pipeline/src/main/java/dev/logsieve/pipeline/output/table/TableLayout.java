@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.HasTableOperations;
@@ -26,7 +27,7 @@ import org.apache.spark.sql.types.StructType;
 /**
  * The columns and partitions that a result needs of a table, both with load_date.
  *
- * @param partitions load_date, then the result's own
+ * @param partitions load_date, which an incremental load may do without, and then the result's own
  */
 record TableLayout(TableName name, StructType columns, List<String> partitions) {
   static final String LOAD_DATE = "load_date";
@@ -68,6 +69,17 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
             ListUtils.union(List.of(LOAD_DATE), partitions));
     layout.spec();
     return layout;
+  }
+
+  /**
+   * An incremental load needs no partition for its date. It uses one only if the table has it, or
+   * if a new table would have none.
+   */
+  TableLayout forIncrementalLoad(Optional<Table> table) {
+    List<String> own = partitions.subList(1, partitions.size());
+    boolean isDated =
+        table.map(found -> partitions(found.spec()).contains(LOAD_DATE)).orElse(own.isEmpty());
+    return isDated ? this : new TableLayout(name, columns, own);
   }
 
   /** The partitions of a new table. */

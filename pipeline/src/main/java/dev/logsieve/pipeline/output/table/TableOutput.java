@@ -108,7 +108,8 @@ final class TableOutput implements Output {
     }
 
     // This reaches the storage, so that a missing jar or a wrong key shows now.
-    TableFiles.of(table).exists(loads(table).reportFile());
+    TableFiles.of(table)
+        .exists(LocationUtil.stripTrailingSlash(table.location()) + "/metadata/absent");
     return table.location();
   }
 
@@ -150,9 +151,11 @@ final class TableOutput implements Output {
 
   private void checkLoadable(Table table) {
     Types.NestedField column = table.schema().findField(TableLayout.LOAD_DATE);
-    if (column == null
-        || !column.type().equals(Types.DateType.get())
-        || !TableLayout.partitions(table.spec()).contains(TableLayout.LOAD_DATE)) {
+    boolean isDated =
+        column != null
+            && column.type().equals(Types.DateType.get())
+            && TableLayout.partitions(table.spec()).contains(TableLayout.LOAD_DATE);
+    if (!isDated && incremental.isEmpty() && !ListPointer.isIncremental(table)) {
       throw UserException.usage(
           name
               + " is not partitioned by a column load_date DATE, so a rerun could not tell which"
@@ -227,12 +230,40 @@ final class TableOutput implements Output {
     return incremental.map(IncrementalLoad.class::cast);
   }
 
+  /** What a result needs of the table, or of a new one. */
+  TableLayout layout(ResultLayout result, Optional<Table> table) {
+    TableLayout layout = TableLayout.of(name, result);
+    return incremental.isPresent() ? layout.forIncrementalLoad(table) : layout;
+  }
+
+  /** The table, which must exist, once it has a folder for its records. */
+  Table withRecords() throws IOException {
+    Table table = load().orElseThrow();
+    RecordsFolder records = new RecordsFolder(name, table);
+    if (records.isNamed() && !records.hasOldRecords()) {
+      return table;
+    }
+    records.establish(storage);
+    return load().orElseThrow();
+  }
+
+  /** Also moves the records of an earlier release out of the table's location. */
+  @Override
+  public void recoverIfKilled() throws IOException {
+    Optional<Table> table = load();
+    if (table.isPresent() && new RecordsFolder(name, table.get()).hasOldRecords()) {
+      retrying(this::withRecords);
+    }
+    if (table.isPresent() && incremental.isPresent()) {
+      incremental.get().recover(table.get());
+    }
+  }
+
   /**
    * The table, created or changed to hold a result. That is committed now, so that racing runs
    * agree on field ids.
    */
   Table fittedTo(ResultLayout result, RerunRule rule) throws IOException {
-    TableLayout layout = TableLayout.of(name, result);
     Map<String, String> properties =
         Map.of(
             TableLayout.CREATED,
@@ -249,6 +280,7 @@ final class TableOutput implements Output {
     retrying(
         () -> {
           if (load().isEmpty()) {
+            TableLayout layout = layout(result, Optional.empty());
             PartitionSpec spec = layout.spec();
             try {
               catalog.create(spec.schema(), spec, properties, chosenLocation).commitTransaction();
@@ -258,13 +290,14 @@ final class TableOutput implements Output {
               throw catalog.refusal(refused);
             }
           }
-          Table table = load().orElseThrow();
+          Table table = withRecords();
+          TableLayout layout = layout(result, Optional.of(table));
           layout.check(table, rule.replace());
           changes.addAll(layout.applyTo(table));
         });
     Table table = load().orElseThrow();
     // Another run may have changed it too.
-    layout.check(table, RerunRule.Replace.RERUN);
+    layout(result, Optional.of(table)).check(table, RerunRule.Replace.RERUN);
     return table;
   }
 
@@ -322,8 +355,9 @@ final class TableOutput implements Output {
     if (table.isEmpty()) {
       return;
     }
+    new RecordsFolder(name, table.get()).create(storage);
     String file = loads(table.get()).reportFile();
-    if (onDisk.isPresent()) {
+    if (onDisk.isPresent() && FolderOutput.isOnDisk(file)) {
       OutputFileSystem.writePrivately(
           storage, storage.real(storage.resolve(file)), report.withData());
     } else {

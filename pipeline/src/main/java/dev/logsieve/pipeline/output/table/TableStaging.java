@@ -104,8 +104,8 @@ final class TableStaging implements Staging {
               + ".",
           "Leave that out, or write to a folder with --output.");
     }
-    TableLayout layout = TableLayout.of(output.table(), result);
     Optional<Table> table = output.load();
+    TableLayout layout = output.layout(result, table);
     if (table.isEmpty()) {
       return Optional.of("The table is new, at " + Secrets.mask(output.location()));
     }
@@ -164,7 +164,7 @@ final class TableStaging implements Staging {
   public void seal(Written written, List<Path> rejects, ObjectNode details) throws IOException {
     Table table = requireNonNull(fitted);
     Loads loads = output.loads(table);
-    mode.stage(table, committer);
+    mode.stage(engine, table, id, committer);
     recordFolder = loads.folder() + "/" + SEALED.format(Instant.now()) + "-" + id;
     committer.deleteUnlessCommitted(table, recordFolder);
     List<DataFile> files = dataFiles(written);

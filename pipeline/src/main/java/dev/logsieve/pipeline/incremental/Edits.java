@@ -1,0 +1,133 @@
+package dev.logsieve.pipeline.incremental;
+
+import dev.logsieve.pipeline.incremental.Facts.Predecessor;
+import dev.logsieve.pipeline.output.record.LoadedFile;
+import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.records.RecordForm;
+import dev.logsieve.reader.records.RecordSample;
+import dev.logsieve.reader.records.RecordSample.Mark;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Finds how much of its name's old content a file still has, by searching it for a sample of the
+ * old records.
+ */
+record Edits(Prober prober, Known known, Comparison comparison) {
+  /** An old record is looked for up to twice the old length, and this much further. */
+  private static final long SEARCHED_BEYOND = 16 << 20;
+
+  /** So many different records after the first difference are no coincidence. */
+  private static final int MANY = 5;
+
+  /** The search of one file. It is shown each record, and says whether it wants more. */
+  private static final class Search implements Predicate<JsonRecord> {
+    private final LoadedFile old;
+    private final boolean isElsewhere;
+    private final boolean isInTheInput;
+    private final long length;
+    private final List<Mark> marks;
+    private final Set<Integer> missing = new HashSet<>();
+    private final Map<Long, Integer> displaced = new HashMap<>();
+
+    /** After a rotation only the start is compared, since an edit is then unlikely. */
+    Search(LoadedFile own, LoadedFile old, boolean isElsewhere, boolean isInTheInput) {
+      this.isInTheInput = isInTheInput;
+      long had = own.content().length() > 0 ? own.content().length() : old.content().length();
+      this.old = old;
+      this.isElsewhere = isElsewhere;
+      this.length = isElsewhere ? Math.min(had, SEARCHED_BEYOND) : had;
+      this.marks =
+          old.content().sample().marks().stream().filter(mark -> mark.offset() < length).toList();
+      marks.forEach(
+          mark -> {
+            missing.add(mark.hash());
+            displaced.put(mark.offset(), mark.hash());
+          });
+    }
+
+    @Override
+    public boolean test(JsonRecord record) {
+      int hash = RecordSample.hash(record);
+      missing.remove(hash);
+      displaced.remove(record.offset(), hash);
+      return !missing.isEmpty()
+          && record.offset() < 2 * length + (isElsewhere ? 0 : SEARCHED_BEYOND);
+    }
+
+    private List<Integer> kept(List<Mark> some) {
+      return some.stream().map(Mark::hash).filter(hash -> !missing.contains(hash)).toList();
+    }
+
+    Predecessor result(Probe probe) {
+      if (marks.isEmpty()) {
+        // With no sample, only the first record can tell.
+        boolean isKept =
+            probe.beginnings().stream()
+                .anyMatch(
+                    own -> own.first() != 0 && own.first() == old.content().beginning().first());
+        return new Predecessor(old, isElsewhere, isKept, false);
+      }
+      List<Mark> even = old.content().sample().spread(length);
+      List<Mark> spread = even.size() < MANY ? marks : even;
+      List<Mark> afterChange =
+          marks.stream().dropWhile(mark -> !displaced.containsKey(mark.offset())).toList();
+      return new Predecessor(
+          old,
+          isElsewhere,
+          2 * kept(spread).size() >= spread.size(),
+          isInTheInput
+              ? 2 * kept(afterChange).size() >= afterChange.size()
+                  && Set.copyOf(kept(afterChange)).size() >= MANY
+              : Set.copyOf(kept(marks)).size() > 1);
+    }
+  }
+
+  /** For those of the files whose name had a content that they do not begin with. */
+  Map<Probe, Predecessor> find(Collection<Probe> probes) throws IOException {
+    Map<Probe, Search> searches = new HashMap<>();
+    Map<RecordForm, Map<Probe, Predicate<JsonRecord>>> byForm = new HashMap<>();
+    for (Probe probe : probes) {
+      LoadedFile own =
+          known
+              .byName(probe)
+              .filter(entry -> !comparison.stillBeginsWith(probe, entry))
+              .orElse(null);
+      LoadedFile old = own == null ? null : known.latest(own).orElse(null);
+      if (own != null && old != null) {
+        Search search = new Search(own, old, isElsewhere(own, old), isInTheInput(old));
+        searches.put(probe, search);
+        byForm
+            .computeIfAbsent(prober.form(old.content().form()), first -> new HashMap<>())
+            .put(probe, search);
+      }
+    }
+    for (Map.Entry<RecordForm, Map<Probe, Predicate<JsonRecord>>> form : byForm.entrySet()) {
+      prober.readRecords(form.getValue(), form.getKey());
+    }
+    return searches.entrySet().stream()
+        .collect(
+            Collectors.toMap(Map.Entry::getKey, each -> each.getValue().result(each.getKey())));
+  }
+
+  /**
+   * As {@link Predecessor#isElsewhere}. {@code own} is the name's entry, and {@code old} the newest
+   * of its content.
+   */
+  boolean isElsewhere(LoadedFile own, LoadedFile old) {
+    boolean wasRotated =
+        own.isCopy() ? own.content().length() == 0 : !own.name().equals(old.name());
+    return wasRotated || isInTheInput(old);
+  }
+
+  private boolean isInTheInput(LoadedFile old) {
+    return !known.holders(old).isEmpty() || !comparison.beginningWith(old).isEmpty();
+  }
+}

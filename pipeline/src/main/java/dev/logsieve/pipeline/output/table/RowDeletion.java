@@ -1,0 +1,194 @@
+package dev.logsieve.pipeline.output.table;
+
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.reader.rows.SourceColumn;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.collections4.IterableUtils;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SerializableTable;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.data.GenericDeleteFilter;
+import org.apache.iceberg.data.IdentityPartitionConverters;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.encryption.EncryptedFiles;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.formats.FormatModelRegistry;
+import org.apache.iceberg.formats.ReadBuilder;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.util.PartitionUtil;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
+
+/**
+ * Deletes the rows that came from some files, by writing the data files that have any of them anew.
+ * Iceberg's own reader and writer do that, in Spark's tasks, so delete files are honoured.
+ *
+ * @param snapshot the snapshot in which the rows were found
+ * @param tasks one for each data file that has such a row
+ * @param rows how many rows each id has
+ */
+record RowDeletion(
+    Set<String> ids, long snapshot, List<FileScanTask> tasks, Map<String, Long> rows) {
+  /** Reads the ids in each data file that the table's statistics do not rule out. */
+  static RowDeletion find(Engine engine, Table table, Set<String> ids) throws IOException {
+    long snapshot = table.currentSnapshot().snapshotId();
+    List<FileScanTask> candidates;
+    try (CloseableIterable<FileScanTask> planned =
+        table.newScan().filter(filter(ids)).planFiles()) {
+      candidates = IterableUtils.toList(planned);
+    }
+    Broadcast<Table> shared = engine.context().broadcast(SerializableTable.copyOf(table));
+    Set<String> wanted = new HashSet<>(ids);
+    List<Map<String, Long>> counts =
+        engine.describing(
+            "find the rows to reload",
+            () ->
+                inTasks(engine, candidates)
+                    .map(task -> count(shared.value(), task, wanted))
+                    .collect());
+    return new RowDeletion(
+        wanted,
+        snapshot,
+        IntStream.range(0, candidates.size())
+            .filter(index -> !counts.get(index).isEmpty())
+            .mapToObj(candidates::get)
+            .toList(),
+        counts.stream()
+            .flatMap(own -> own.entrySet().stream())
+            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum)));
+  }
+
+  /** Iceberg does not compare a long IN list with the statistics, but it does compare a range. */
+  private static Expression filter(Set<String> ids) {
+    return Expressions.and(
+        Expressions.in(SourceColumn.ID, ids),
+        Expressions.and(
+            Expressions.greaterThanOrEqual(SourceColumn.ID, Collections.min(ids)),
+            Expressions.lessThanOrEqual(SourceColumn.ID, Collections.max(ids))));
+  }
+
+  private static JavaRDD<FileScanTask> inTasks(Engine engine, List<FileScanTask> files) {
+    return engine
+        .context()
+        .parallelize(files, Math.max(1, Math.min(files.size(), 4 * engine.cores())));
+  }
+
+  /** The rows of a data file that no delete file removes. */
+  private static CloseableIterable<Record> read(Table table, FileScanTask task, Schema columns) {
+    GenericDeleteFilter deletes =
+        new GenericDeleteFilter(table.io(), task, table.schema(), columns);
+    ReadBuilder<Record, Object> reader =
+        FormatModelRegistry.readBuilder(
+            task.file().format(), Record.class, table.io().newInputFile(task.file()));
+    Optional.ofNullable(table.properties().get(TableProperties.DEFAULT_NAME_MAPPING))
+        .map(NameMappingParser::fromJson)
+        .ifPresent(reader::withNameMapping);
+    return deletes.filter(
+        reader
+            .project(deletes.requiredSchema())
+            .idToConstant(
+                PartitionUtil.constantsMap(task, IdentityPartitionConverters::convertConstant))
+            .build());
+  }
+
+  private static String idOf(Record row) {
+    return row.getField(SourceColumn.NAME) instanceof Record source
+            && source.getField("id") instanceof String id
+        ? id
+        : "";
+  }
+
+  private static Map<String, Long> count(Table table, FileScanTask task, Set<String> ids)
+      throws IOException {
+    Map<String, Long> counts = new HashMap<>();
+    try (CloseableIterable<Record> rows =
+        read(table, task, table.schema().select(SourceColumn.ID))) {
+      for (Record row : rows) {
+        if (ids.contains(idOf(row))) {
+          counts.merge(idOf(row), 1L, Long::sum);
+        }
+      }
+    }
+    return counts;
+  }
+
+  long rowCount() {
+    return rows.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** Writes the other rows of the data files into a folder. */
+  List<DataFile> writeOtherRows(Engine engine, Table table, String folder) throws IOException {
+    Broadcast<Table> shared = engine.context().broadcast(SerializableTable.copyOf(table));
+    Set<String> deleted = ids;
+    return engine
+        .describing(
+            "keep the other rows of the reloaded data files",
+            () ->
+                inTasks(engine, tasks)
+                    .map(task -> writeOtherRows(shared.value(), task, deleted, folder))
+                    .collect())
+        .stream()
+        .filter(file -> file.recordCount() > 0)
+        .toList();
+  }
+
+  private static DataFile writeOtherRows(
+      Table table, FileScanTask task, Set<String> ids, String folder) throws IOException {
+    OutputFile file = table.io().newOutputFile(folder + "/kept-" + UUID.randomUUID() + ".parquet");
+    DataWriter<Record> writer =
+        FormatModelRegistry.<Record, Object>dataWriteBuilder(
+                FileFormat.PARQUET, Record.class, EncryptedFiles.plainAsEncryptedOutput(file))
+            .schema(table.schema())
+            .spec(task.spec())
+            .partition(task.file().partition())
+            .setAll(table.properties())
+            .metricsConfig(MetricsConfig.forTable(table))
+            .build();
+    try (writer;
+        CloseableIterable<Record> rows = read(table, task, table.schema())) {
+      for (Record row : rows) {
+        if (!ids.contains(idOf(row))) {
+          writer.write(row);
+        }
+      }
+    }
+    return writer.toDataFile();
+  }
+
+  /**
+   * Begins a snapshot that drops the data files. It fails if another writer has changed them, or
+   * has added such rows, since they were found.
+   */
+  OverwriteFiles overwrite(Transaction change) {
+    OverwriteFiles overwrite =
+        change
+            .newOverwrite()
+            .validateFromSnapshot(snapshot)
+            .conflictDetectionFilter(filter(ids))
+            .validateNoConflictingData()
+            .validateNoConflictingDeletes();
+    tasks.forEach(task -> overwrite.deleteFile(task.file()));
+    return overwrite;
+  }
+}
