@@ -12,7 +12,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Like Azure's: the user part of {@code box://USER@host/} chooses a folder below "box.root". */
-public final class ContainerFileSystem extends RawLocalFileSystem {
+public class ContainerFileSystem extends RawLocalFileSystem {
   private URI uri = URI.create("box:///");
 
   @Override
