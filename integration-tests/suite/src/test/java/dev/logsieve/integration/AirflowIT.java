@@ -161,17 +161,29 @@ class AirflowIT {
   }
 
   private void assertEachHourLoadsWhatHasLanded(Shell scheduler) throws Exception {
-    for (int hour = 1; hour <= 2; hour++) {
-      lake.writeDay("hour-" + hour, hour);
-      airflow("dags trigger logsieve_hourly --run-id hour-" + hour).end().succeeded();
-      String ended =
-          "SELECT state FROM task_instance WHERE run_id = 'hour-"
-              + hour
-              + "' AND state IN ('success', 'failed', 'up_for_retry')";
-      await(scheduler, ended);
-      assertThat(column(ended)).containsExactly("success");
-    }
-    assertThat(lake.numbers()).containsExactly(1, 2);
+    lake.writeDay("first", 1, 2, 3);
+    assertThat(runHour(scheduler, 1)).containsExactly("success");
+
+    lake.writeDay("first", 1, 3);
+    lake.writeDay("second", 4);
+    assertThat(runHour(scheduler, 2)).as("a held file is not retried").containsExactly("failed");
+    assertThat(lake.numbers()).containsExactly(1, 2, 3, 4);
+
+    lake.reload("first");
+    lake.writeDay("third", 5);
+    assertThat(runHour(scheduler, 3)).containsExactly("success");
+    assertThat(lake.numbers()).containsExactly(1, 3, 4, 5);
+  }
+
+  /** Returns the state of the hourly task after its first attempt. */
+  private List<String> runHour(Shell scheduler, int hour) throws Exception {
+    airflow("dags trigger logsieve_hourly --run-id hour-" + hour).end().succeeded();
+    String ended =
+        "SELECT state FROM task_instance WHERE run_id = 'hour-"
+            + hour
+            + "' AND state IN ('success', 'failed', 'up_for_retry')";
+    await(scheduler, ended);
+    return column(ended);
   }
 
   private static void assertCountsArePassedOn(Schedule schedule) throws Exception {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -47,6 +48,20 @@ record HdfsTable(String warehouse) {
     spark.sql.catalog.lake { type = hadoop, warehouse = "%s" }
     """
         .formatted(warehouse, warehouse);
+  }
+
+  java.nio.file.Path hourlyConfigFile() throws IOException {
+    return Files.writeString(Files.createTempFile(Shell.WORK, "hourly", ".conf"), hourlyConfig());
+  }
+
+  /** Runs the incremental load from the launcher, as someone would by hand. */
+  Shell.Ended load(String... more) throws Exception {
+    Object[] command = {"ingest", "--config", hourlyConfigFile(), "--incremental"};
+    return Release.logsieve(ArrayUtils.addAll(command, (Object[]) more)).end();
+  }
+
+  void reload(String name) throws Exception {
+    load("--reload=" + log(name)).succeeded();
   }
 
   List<Integer> numbers() throws IOException {

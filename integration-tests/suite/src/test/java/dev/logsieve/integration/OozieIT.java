@@ -83,10 +83,13 @@ class OozieIT {
   }
 
   @Test
-  void theHourlyCoordinatorSkipsPastHoursAndLoadsWhatHasLanded() throws Exception {
+  void theHourlyCoordinatorSkipsPastHoursAndShowsAHeldFile() throws Exception {
     Schedule schedule = Schedule.in("oozie-hourly");
     HdfsTable lake = HdfsTable.fresh();
-    lake.writeDay("landed", 1, 2);
+    lake.writeDay("scrubbed", 1, 2, 3);
+    lake.load().succeeded();
+    lake.writeDay("scrubbed", 1, 3);
+    lake.writeDay("landed", 4);
     Path job = deploy(schedule, "shell", "sql");
     schedule.write("app/conf/hourly.conf", lake.hourlyConfig());
     schedule.write(
@@ -106,8 +109,19 @@ class OozieIT {
     Shell oozie = start(job);
     try {
       oozie.await(() -> Pattern.compile("(SUCCEEDED|KILLED|FAILED)]").matcher(oozie.said()).find());
-      assertThat(oozie.said()).contains("[SKIPPED, SKIPPED, SUCCEEDED]");
-      assertThat(lake.numbers()).containsExactly(1, 2);
+      assertThat(oozie.said())
+          .as("a held file is a failure")
+          .contains("[SKIPPED, SKIPPED, KILLED]");
+      assertThat(lake.numbers()).containsExactly(1, 2, 3, 4);
+
+      lake.reload("scrubbed");
+      lake.writeDay("later", 5);
+      int seen = oozie.said().length();
+      String lastHour = now.minus(Duration.ofMinutes(10)).atOffset(ZoneOffset.UTC) + "\n";
+      oozie.process().getOutputStream().write(lastHour.getBytes(UTF_8));
+      oozie.process().getOutputStream().flush();
+      oozie.await(() -> oozie.said().indexOf("SUCCEEDED]", seen) >= 0);
+      assertThat(lake.numbers()).containsExactly(1, 3, 4, 5);
     } finally {
       oozie.kill();
     }

@@ -3,7 +3,6 @@ package dev.logsieve.integration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.lang3.ArrayUtils;
@@ -20,8 +19,7 @@ class TableIncrementalIT {
   private final HdfsTable lake = HdfsTable.fresh();
 
   private Shell.Ended load(String line, String... more) throws Exception {
-    Path config =
-        Files.writeString(Files.createTempFile(Shell.WORK, "hourly", ".conf"), lake.hourlyConfig());
+    Path config = lake.hourlyConfigFile();
     Object[] command = {
       "--deploy-mode",
       "client",
@@ -71,5 +69,20 @@ class TableIncrementalIT {
     load(line).succeeded();
     assertThat(lake.numbers()).containsExactly(1, 2, 3, 4, 5);
     assertThat(lake.table().snapshots()).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"spark3", "spark4"})
+  void anEditedFileIsHeldBackUntilItIsReloaded(String line) throws Exception {
+    lake.writeDay("scrubbed", 1, 2, 3);
+    load(line).succeeded();
+    lake.writeDay("scrubbed", 1, 3);
+    lake.writeDay("other", 4);
+    Shell.Ended held = load(line);
+    assertThat(held.status()).as(held.said()).isEqualTo(5);
+    assertThat(lake.numbers()).containsExactly(1, 2, 3, 4);
+
+    load(line, "--reload=" + lake.log("scrubbed")).succeeded();
+    assertThat(lake.numbers()).containsExactly(1, 3, 4);
   }
 }

@@ -198,6 +198,19 @@ class TableStoresIT {
                     "--format=csv")
                 .said())
         .contains("n\n4\n5\n");
+
+    Files.delete(log.resolveSibling("again.jsonl"));
+    write(log, "{\"n\":5}\n{\"n\":6}\n");
+    assertThat(logsieve(settings, ingest).status()).isEqualTo(5);
+    logsieve(settings, ArrayUtils.add(ingest, "--reload=s3a://bucket/logs/web.jsonl")).succeeded();
+    assertThat(
+            logsieve(
+                    settings,
+                    "query",
+                    "--sql=SELECT n FROM lake.web.landed ORDER BY n",
+                    "--format=csv")
+                .said())
+        .contains("n\n5\n6\n");
   }
 
   @ParameterizedTest
