@@ -56,4 +56,31 @@ class SourceColumnTest extends EveryStrategy {
         .contains("own")
         .doesNotContain(folder.toString());
   }
+
+  @Test
+  void offsetsAreStoredAsDifferencesThatOtherReadersTake() throws Exception {
+    write("in", "{}\n".repeat(50_000));
+    typed("ingest", SCHEMA, "--format=parquet").succeeded();
+    String files = "'" + folder + "/out/*.parquet'";
+    assertThat(
+            duckDb(
+                "SELECT DISTINCT encodings FROM parquet_metadata("
+                    + files
+                    + ") WHERE path_in_schema LIKE '%offset'"))
+        .singleElement()
+        .asString()
+        .contains("DELTA_BINARY_PACKED");
+    long sum = 3L * 49_999 * 50_000 / 2;
+    assertThat(duckDb("SELECT sum(_source.offset) FROM " + files))
+        .containsExactly(String.valueOf(sum));
+    assertThat(
+            ENGINE
+                .spark()
+                .read()
+                .parquet(folder + "/out")
+                .selectExpr("sum(_source.offset)")
+                .first()
+                .getLong(0))
+        .isEqualTo(sum);
+  }
 }

@@ -2,15 +2,20 @@ package dev.logsieve.pipeline.output.write.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.reader.rows.SourceColumn;
 import dev.logsieve.reader.scan.DecodedRow;
 import java.io.IOException;
+import java.util.Arrays;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForLong;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.types.DataType;
@@ -53,6 +58,10 @@ final class ColumnChunk extends Shredder {
   private final PlainValues page;
   private final Levels levels;
   private final Dictionary dictionary;
+
+  /** A record's offset rises in small steps, so it is stored as differences of about a byte. */
+  private final boolean isOffset;
+
   private boolean usingDictionary;
   private boolean hasValue;
 
@@ -83,8 +92,13 @@ final class ColumnChunk extends Shredder {
               default -> column.getPrimitiveType().getTypeLength();
             });
     this.dictionary = new Dictionary(page.width);
+    this.isOffset =
+        kind == Kind.LONG
+            && Arrays.equals(column.getPath(), new String[] {SourceColumn.NAME, "offset"});
     this.usingDictionary =
-        physical != PrimitiveTypeName.BOOLEAN && physical != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
+        !isOffset
+            && physical != PrimitiveTypeName.BOOLEAN
+            && physical != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
   }
 
   static boolean canWrite(DataType type) {
@@ -187,7 +201,11 @@ final class ColumnChunk extends Shredder {
     int[] ids = usingDictionary && page.count > 0 ? dictionary.idsOf(page, starts) : null;
     BytesInput values = ids == null ? null : byDictionary(ids);
     Encoding encoding = values == null ? Encoding.PLAIN : dictionaryEncoding();
-    if (ids == null || values == null) {
+    if (isOffset) {
+      values = differences(starts);
+      encoding = Encoding.DELTA_BINARY_PACKED;
+      Bounds.note(statistics, page, starts);
+    } else if (ids == null || values == null) {
       values =
           physical == PrimitiveTypeName.BOOLEAN
               ? bitPacked()
@@ -224,6 +242,16 @@ final class ColumnChunk extends Shredder {
     }
     dictionary.keep(page);
     return encoded;
+  }
+
+  private BytesInput differences(int[] starts) {
+    ValuesWriter writer =
+        new DeltaBinaryPackingValuesWriterForLong(
+            starts.length + 64, PAGE_BYTES, HeapByteBufferAllocator.getInstance());
+    for (int start : starts) {
+      writer.writeLong(page.word(start));
+    }
+    return writer.getBytes();
   }
 
   private BytesInput bitPacked() {
