@@ -3,6 +3,7 @@ package dev.logsieve.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
@@ -241,5 +242,25 @@ class RepairTest extends IncrementalSandbox {
     load().succeeded();
 
     assertThat(Files.getPosixFilePermissions(Path.of(recordsFolder()))).isEqualTo(own);
+  }
+
+  @Test
+  void zeroBytesAfterAPowerCutAreOneReject() throws IOException {
+    append("a.log", records(1, 2));
+    load().succeeded();
+    append("a.log", "\0".repeat(200) + records(99, 99));
+    load("--max-rejected=1").succeeded();
+    append("a.log", records(3, 3));
+    load().succeeded();
+    assertLoaded(3);
+  }
+
+  @Test
+  void aSampleNamesEveryCorruptFileOfARunByDate() throws IOException {
+    byte[] corrupt = gzip(records(1, 100));
+    corrupt[corrupt.length - 6]++;
+    write("in/a.gz", corrupt);
+    write("in/b.gz", corrupt);
+    typed("ingest", "auto").failed(3, "a.gz", "b.gz");
   }
 }

@@ -1,6 +1,5 @@
 package dev.logsieve.pipeline.scan;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.ledger.BadLine;
 import dev.logsieve.pipeline.ledger.Ledger;
@@ -10,7 +9,6 @@ import dev.logsieve.reader.files.ByteSample;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.scan.Counts;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides whether what a scan found allows the run to be published. */
 final class ScanCheck {
-  /** A run reads on after a bad file, to name all of them at once, until it knows this many. */
-  private static final int MOST_BAD_FILES = 20;
 
   private final Scan.Source source;
   private final InputSettings settings;
@@ -59,12 +55,13 @@ final class ScanCheck {
   boolean mustFail() {
     return !readsAll
         && (ledger.sum(Counts::rejected) > rejectCeiling
-            || ledger.failures().size() >= MOST_BAD_FILES);
+            || ledger.failures().size() >= UserException.MOST_TOGETHER);
   }
 
   /** Why the run will fail, going by what has been read so far. */
   Optional<UserException> failure() {
-    return together(ledger.failures().isEmpty() ? List.of() : unreadableFiles().values())
+    return UserException.together(
+            ledger.failures().isEmpty() ? List.of() : unreadableFiles().values())
         .or(() -> mustFail() ? Optional.of(tooManyRejects(ledger.total())) : Optional.empty());
   }
 
@@ -74,27 +71,23 @@ final class ScanCheck {
     }
   }
 
-  private static Optional<UserException> together(Collection<UserException> problems) {
-    List<UserException> shown = problems.stream().limit(MOST_BAD_FILES).toList();
-    return shown.size() < 2
-        ? shown.stream().findFirst()
-        : Optional.of(
-            UserException.data(
-                shown.stream().map(UserException::problem).collect(joining("\n")),
-                shown.stream().map(UserException::remedy).distinct().collect(joining("\n"))));
-  }
-
   /** Why each file cannot be read or is not text, by its place in the listing. */
   SortedMap<Integer, UserException> unreadableFiles() {
     SortedMap<Integer, UserException> files = ledger.failures();
     Map<Integer, BadLine> rejects = ledger.firstRejects();
-    ledger
-        .binaryFiles()
+    ledger.binaryFiles().stream()
+        .filter(file -> !isContinued(file))
         .forEach(
             file ->
                 files.putIfAbsent(
                     file, ByteSample.notText(name(file), describe(rejects.get(file)))));
     return files;
+  }
+
+  /** A log that has had records is text, also if all that it has gained is zero bytes. */
+  private boolean isContinued(int file) {
+    return source.listing().files().get(file).progress().stream()
+        .anyMatch(before -> before.loaded() > 0);
   }
 
   private static String describe(@Nullable BadLine line) {
@@ -209,7 +202,7 @@ final class ScanCheck {
   }
 
   private void checkFiles() {
-    Optional<UserException> unreadable = together(unreadableFiles().values());
+    Optional<UserException> unreadable = UserException.together(unreadableFiles().values());
     if (unreadable.isPresent()) {
       throw unreadable.get();
     }

@@ -1,5 +1,9 @@
 package dev.logsieve.reader.error;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
@@ -8,6 +12,9 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 /** A problem that the user can put right. Its message is shown as it is, with no stack trace. */
 public final class UserException extends RuntimeException {
   private static final long serialVersionUID = 1;
+
+  /** A run reads on after a bad file, to name all of them at once, until it knows this many. */
+  public static final int MOST_TOGETHER = 20;
 
   private final Kind kind;
 
@@ -40,6 +47,17 @@ public final class UserException extends RuntimeException {
   /** The machine or the storage let the run down. */
   public static UserException environment(String problem, String remedy) {
     return new UserException(Kind.ENVIRONMENT, problem, remedy);
+  }
+
+  /** One message for the problems of several files. */
+  public static Optional<UserException> together(Collection<UserException> problems) {
+    List<UserException> shown = problems.stream().limit(MOST_TOGETHER).toList();
+    return shown.size() < 2
+        ? shown.stream().findFirst()
+        : Optional.of(
+            data(
+                shown.stream().map(UserException::problem).collect(joining("\n")),
+                shown.stream().map(UserException::remedy).distinct().collect(joining("\n"))));
   }
 
   /** The user's problem behind a failure, however deeply Spark has wrapped it. */

@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.collections4.ListUtils;
 
@@ -56,6 +57,7 @@ final class Sample {
   /** Whether it has every record of the input. */
   boolean isWhole;
 
+  private final Map<InputFile, UserException> failures = new LinkedHashMap<>();
   private final Storage storage;
   private final RecordFormat format;
 
@@ -111,6 +113,10 @@ final class Sample {
           whole.read(new Piece(file, 0, file.bytes(), before + budget - whole.bytes), before);
         }
       }
+    }
+    Optional<UserException> unreadable = UserException.together(whole.failures.values());
+    if (unreadable.isPresent()) {
+      throw unreadable.get();
     }
     whole.isWhole = !cannotFit && whole.unfinished.isEmpty();
     if (format.form().hasEnvelope() && whole.records > 0) {
@@ -187,7 +193,7 @@ final class Sample {
     } catch (UserException unreadable) {
       // The scan of an incremental load finds that again, and holds the file back.
       if (file.progress().isEmpty()) {
-        throw unreadable;
+        failures.putIfAbsent(file, unreadable);
       }
       badFiles.put(file, (long) Integer.MAX_VALUE);
     }
@@ -238,6 +244,7 @@ final class Sample {
     badRecords += later.badRecords;
     later.badFiles.forEach((file, count) -> badFiles.merge(file, count, Long::sum));
     firstProblem = firstProblem.isEmpty() ? later.firstProblem : firstProblem;
+    later.failures.forEach(failures::putIfAbsent);
     later.unfinished.forEach(unfinished::putIfAbsent);
   }
 }
