@@ -5,12 +5,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 
 /** The flat ingest in a heap of 1 GiB: to a folder, or to a new table in a JDBC catalog. */
 final class TableLoad {
   static final List<String> ARMS = List.of("folder", "table");
-  private static final String CATALOG = "--set=spark.sql.catalog.lake.";
+  static final String NAME = "lake.web.visits";
+  private static final String CATALOG = "spark.sql.catalog.lake.";
 
   private TableLoad() {}
 
@@ -27,11 +30,20 @@ final class TableLoad {
 
   /** The arguments for a table in a folder. */
   static List<String> table(Path folder) {
-    return List.of(
-        "--table=lake.web.visits",
-        CATALOG + "type=jdbc",
-        CATALOG + "uri=jdbc:sqlite:" + folder.resolve("lake.db"),
-        CATALOG + "warehouse=" + folder);
+    return Stream.concat(
+            Stream.of("--table=" + NAME),
+            catalog(folder).entrySet().stream().map(setting -> "--set=" + setting))
+        .toList();
+  }
+
+  static Map<String, String> catalog(Path folder) {
+    return Map.of(
+        CATALOG + "type",
+        "jdbc",
+        CATALOG + "uri",
+        "jdbc:sqlite:" + folder.resolve("lake.db"),
+        CATALOG + "warehouse",
+        folder.toString());
   }
 
   /** The folders that have an arm's Parquet files, as a glob. */
