@@ -1,6 +1,5 @@
 package dev.logsieve.pipeline.scan;
 
-
 import dev.logsieve.pipeline.ledger.BadLine;
 import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.reader.error.Messages;
