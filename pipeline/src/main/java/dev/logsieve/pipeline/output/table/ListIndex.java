@@ -174,8 +174,11 @@ record ListIndex(String list, String previous, List<String> forms, List<Block> b
       for (Block block : blocks) {
         out.writeLong(block.offset);
         out.writeInt(block.length);
-        out.writeInt(block.hashes.capacity());
-        out.write(block.hashes.array());
+
+        byte[] hashes = new byte[block.hashes.capacity()];
+        block.hashes.get(0, hashes);
+        out.writeInt(hashes.length);
+        out.write(hashes);
       }
     }
     return stored.toByteArray();
