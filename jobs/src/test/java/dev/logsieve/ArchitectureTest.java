@@ -45,7 +45,7 @@ class ArchitectureTest {
     "pipeline.output.record, reader pipeline.error",
     "pipeline.output, reader pipeline.console pipeline.engine pipeline.error pipeline.spark",
     "pipeline.scan, reader pipeline.engine pipeline.expression pipeline.ledger pipeline.settings"
-        + " pipeline.spark",
+        + " pipeline.spark pipeline.output.record",
     "ingest, reader pipeline",
     "aggregate, reader pipeline",
     "intersect, reader pipeline",

@@ -126,7 +126,7 @@ public final class Compare {
       try (Commit commit = new Commit(abort)) {
         commit.open(report);
         ComparisonResult comparison = comparison(engine, report);
-        if (!arms.stream().allMatch(arm -> arm.request().input().keepRejectedText())) {
+        if (!arms.stream().allMatch(arm -> listed(arm).request().input().keepRejectedText())) {
           comparison.results().forEach(ArmResult::quoteNoData);
         }
         ReportFolder.publish(

@@ -1,6 +1,7 @@
 package dev.logsieve.ingest;
 
-import dev.logsieve.pipeline.expression.Expressions;
+import dev.logsieve.pipeline.error.SparkMessages;
+import dev.logsieve.pipeline.error.ValueErrors;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.job.Job;
@@ -9,36 +10,34 @@ import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.OutputSettings;
 import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.PartitionFolder;
-import dev.logsieve.pipeline.scan.AutoSchema;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.rows.FolderColumns;
-import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.rows.SourceColumn;
 import dev.logsieve.reader.schema.SchemaProposal;
 import java.io.IOException;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.apache.commons.collections4.IteratorUtils;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
 /** JSON lines to a typed table. */
 public record IngestJob(
     Settings settings,
     TypeSettings types,
-    List<NamedTerm> partitions,
+    Shape shape,
     OutputFormat format,
     boolean isTable,
     long fileSize)
@@ -53,7 +52,8 @@ public record IngestJob(
       GROUP
           .custom(
               "ingest.partition-by",
-              (texts, others) -> partitions(SettingGroup.joined(texts), types(others)))
+              (texts, others) ->
+                  columns(others, SettingGroup.joined(texts), rule -> Term.UNKNOWN).partitions())
           .check(
               (partitions, others) ->
                   partitions.forEach(
@@ -75,7 +75,7 @@ public record IngestJob(
           "ingest",
           "Turn JSON lines into typed Parquet, jsonl or csv.",
           true,
-          SettingGroup.all(TypeSettings.GROUP, GROUP),
+          SettingGroup.all(TypeSettings.GROUP, Shape.GROUP, GROUP),
           OUTPUT,
           List.of(),
           new Factory());
@@ -86,7 +86,7 @@ public record IngestJob(
       return new IngestJob(
           settings,
           types(settings),
-          settings.get(PARTITION_BY),
+          Shape.of(settings),
           settings.get(FORMAT),
           OUTPUT.isTable(settings),
           settings.get(FILE_SIZE));
@@ -97,69 +97,27 @@ public record IngestJob(
       return true;
     }
 
-    /**
-     * The output's columns keep their types, and the sample's new fields are added once they have a
-     * value.
-     */
     @Override
-    public StructType chooseSchema(
-        SchemaProposal sampled, Settings settings, Optional<Output> output) throws IOException {
-      StructType proposal = sampled.withoutNulls();
-      FolderColumns folders = settings.get(TypeSettings.FOLDER_COLUMNS);
-      Predicate<String> isReserved =
-          name ->
-              folders.hasIgnoringCase(name) || output.filter(own -> own.reserves(name)).isPresent();
-      Iterator<StructType> stored =
-          output.isPresent()
-              ? output.get().storedColumns(TYPE.name()).iterator()
-              : Collections.emptyIterator();
-      StructType found = stored.hasNext() ? stored.next() : new StructType();
-      StructType nearest = isIncremental(settings) ? SourceColumn.addTo(found) : found;
-      StructType schema = new AutoSchema(isReserved).keep(nearest).add(proposal).build();
-      if (!schema.equals(new AutoSchema(isReserved).keep(nearest).build())) {
-        // A partition further away may already have a type for a new field.
-        List<StructType> others = IteratorUtils.toList(stored);
-        StructType agreed = proposal;
-        for (int index = others.size() - 1; index >= 0; index--) {
-          agreed = AutoSchema.withTypesOf(others.get(index), agreed);
-        }
-        schema = new AutoSchema(isReserved).keep(nearest).add(agreed).build();
-      }
-      return withoutPartitionNames(
-          isIncremental(settings) && SourceColumn.is(SourceColumn.NAME, schema)
-              ? Schemas.without(schema, SourceColumn.NAME::equals)
-              : schema,
-          settings);
+    public boolean dropsFields(Settings settings) {
+      return Shape.of(settings)
+          .dropsAnyOf(settings.find(TypeSettings.COLUMNS).orElse(new StructType()));
     }
 
-    /**
-     * A computed partition, such as {@code day(time) AS dt}, keeps its name. A field of that name
-     * is rescued.
-     */
-    private static StructType withoutPartitionNames(StructType schema, Settings settings) {
-      List<NamedTerm> partitions;
-      try {
-        partitions =
-            TypeSettings.of(settings.with(TypeSettings.COLUMNS, schema))
-                .expressions()
-                .groups(SettingGroup.joined(settings.texts(PARTITION_BY)));
-      } catch (IllegalArgumentException forTheSettingsToReport) {
-        return schema;
-      }
-      return Schemas.without(
-          schema,
-          name ->
-              partitions.stream().anyMatch(partition -> partition.name().equalsIgnoreCase(name))
-                  && partitions.stream()
-                      .noneMatch(partition -> partition.field().keys().get(0).equals(name)));
+    @Override
+    public Settings withAutoSchema(
+        SchemaProposal sample, Settings settings, Optional<Output> output) throws IOException {
+      InputSchema found = IngestSchema.choose(sample, settings, output);
+      return settings
+          .with(TypeSettings.COLUMNS, found.typed())
+          .with(TypeSettings.FOUND, Optional.of(found));
     }
   }
 
-  private static boolean isIncremental(Settings settings) {
+  static boolean isIncremental(Settings settings) {
     return settings.find(InputSettings.INCREMENTAL).orElse(false);
   }
 
-  private static TypeSettings types(Settings settings) {
+  static TypeSettings types(Settings settings) {
     TypeSettings declared = TypeSettings.of(settings);
     return isIncremental(settings)
         ? new TypeSettings(
@@ -170,45 +128,43 @@ public record IngestJob(
         : declared;
   }
 
-  private static List<NamedTerm> partitions(String text, TypeSettings types) {
-    List<NamedTerm> partitions = types.expressions().groups(text);
-    Expressions.distinctNames(partitions.stream().map(NamedTerm::name).toList());
-    List<NamedTerm> stored = stored(types.schema(), partitions);
-    if (stored.isEmpty()) {
-      throw new IllegalArgumentException("leaves no column to store in the files");
+  static String partitionBy(Settings settings) {
+    return SettingGroup.joined(settings.texts(PARTITION_BY));
+  }
+
+  private static IngestColumns columns(
+      Settings settings, String partitionBy, Function<Rule, DataType> typeOf) {
+    TypeSettings types = types(settings);
+    return IngestColumns.of(
+        Shape.of(settings).result(types.schema(), typeOf), partitionBy, types.times().zone());
+  }
+
+  /** The result's columns, once the types of the new ones are known. */
+  IngestColumns columns(Function<Rule, DataType> typeOf) {
+    try {
+      return columns(settings, partitionBy(settings), typeOf);
+    } catch (IllegalArgumentException wrong) {
+      throw UserException.usage(
+          PARTITION_BY.key() + ": " + wrong.getMessage(),
+          "Cast the column, or partition by another.");
     }
-    for (NamedTerm partition : partitions) {
-
-      stored.forEach(column -> Expressions.distinctNames(List.of(column.name(), partition.name())));
-    }
-    return partitions;
   }
 
-  /** A column that is itself a partition moves into the folder names. */
-  private static List<NamedTerm> stored(StructType schema, List<NamedTerm> partitions) {
-    return Stream.of(schema.fields())
-        .map(field -> new NamedTerm(field.name(), Term.of(field)))
-        .filter(column -> !partitions.contains(column))
-        .toList();
+  /** Only the stock arm of compare has the rules in its plan, and so can fail on one. */
+  @Override
+  public Optional<UserException> explain(Throwable failure) {
+    return shape.parameters().hasSecrets()
+            && ValueErrors.isOne(ExceptionUtils.getRootCause(failure))
+        ? Optional.of(
+            UserException.data(
+                "A rule failed on a value: " + SparkMessages.kind(failure) + ".",
+                "Spark's message is left out, as it may quote a parameter."))
+        : Optional.empty();
   }
 
-  /** The columns of the result, partitions last. */
-  public List<NamedTerm> columns() {
-    return Stream.concat(stored(types.schema(), partitions).stream(), partitions.stream()).toList();
-  }
-
-  /**
-   * Whether a partition's value is kept only in a folder's name. A table stores it in the files
-   * too.
-   */
-  boolean movesToFolders(NamedTerm partition) {
-    return !isTable
-        && Stream.of(types.schema().fields())
-            .anyMatch(field -> partition.equals(new NamedTerm(field.name(), Term.of(field))));
-  }
-
-  public List<String> partitionNames() {
-    return partitions.stream().map(NamedTerm::name).toList();
+  @Override
+  public String censor(String plan) {
+    return shape.parameters().censor(plan);
   }
 
   /** Sizes the tasks so that each writes about one file. */
@@ -228,7 +184,7 @@ public record IngestJob(
 
   @Override
   public JobPlan plan(JobContext context) {
-    return new IngestPlan(this, context);
+    return new IngestPlan(ShapedJob.of(this, context.engine()), context);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.logsieve.query;
 
 import static dev.logsieve.pipeline.error.SparkMessages.tidy;
 
+import dev.logsieve.pipeline.error.SparkMessages;
 import dev.logsieve.pipeline.error.ValueErrors;
 import dev.logsieve.reader.error.UserException;
 import java.util.NoSuchElementException;
@@ -71,22 +72,18 @@ final class QueryErrors {
 
   /** An error's name and its place in the user's own SQL, with nothing of its message. */
   private static String kindOnly(Throwable failure, UserCode code) {
-    String kind = ExceptionUtils.getRootCause(failure).getClass().getSimpleName();
     String fragment = "";
     for (Throwable link : ExceptionUtils.getThrowableList(failure)) {
       if (link instanceof SparkThrowable known
-          && known.getErrorClass() != null
-          && !known.getErrorClass().startsWith("_LEGACY")) {
-        kind = known.getErrorClass();
-        if (code instanceof UserSql sql && known.getQueryContext().length > 0) {
-          QueryContext context = known.getQueryContext()[0];
-          String text =
-              StringUtils.substring(sql.text(), context.startIndex(), context.stopIndex() + 1);
-          fragment = text.isEmpty() ? "" : " in " + text;
-        }
+          && code instanceof UserSql sql
+          && known.getQueryContext().length > 0) {
+        QueryContext context = known.getQueryContext()[0];
+        String text =
+            StringUtils.substring(sql.text(), context.startIndex(), context.stopIndex() + 1);
+        fragment = text.isEmpty() ? "" : " in " + text;
       }
     }
-    return kind
+    return SparkMessages.kind(failure)
         + fragment
         + ". The message is left out, as it may quote a parameter; --verbose shows it.";
   }

@@ -8,7 +8,7 @@ import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.OutputSettings;
-import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.job.Parameters;
 import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.pipeline.output.write.PartitionFolder;
 import dev.logsieve.pipeline.output.write.Result;
@@ -18,6 +18,7 @@ import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.TextFile;
+import dev.logsieve.pipeline.url.UrlFunctions;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.LineLimit;
 import dev.logsieve.reader.rows.FolderColumns;
@@ -71,11 +72,7 @@ public record QueryJob(
           .shapesResult(code -> code instanceof UserSql sql ? sql.text().strip() : "");
 
   private static final Setting<Map<String, String>> PARAMS =
-      GROUP
-          .family("query.params")
-          .secret()
-          .check((params, others) -> Parameters.checkNames(params.keySet()))
-          .shapesResult(params -> params.isEmpty() ? "" : Json.tree(params).toString());
+      Parameters.declare(GROUP, "query.params");
 
   private static final Setting<Map<String, String>> VIEWS =
       GROUP
@@ -159,7 +156,16 @@ public record QueryJob(
    */
   public Result over(Engine engine, Inputs inputs, Dataset<Row> logs) {
     engine.spark().conf().set("spark.sql.session.timeZone", types.times().zone().getId());
-    parameters.putIn(engine.spark());
+    parameters.hideFromEvents(engine.spark());
+    // A class finds each parameter by its name and by its key.
+    parameters
+        .values()
+        .forEach((key, value) -> engine.spark().conf().set("logsieve." + key, value.toString()));
+    parameters
+        .named()
+        .forEach(
+            (key, value) ->
+                engine.spark().conf().set("logsieve." + PARAMS.key() + "." + key, value));
     UrlFunctions.register(engine.spark());
     if (hasInput()) {
       logs.createOrReplaceTempView("logs");

@@ -1,5 +1,6 @@
 package dev.logsieve.query;
 
+import dev.logsieve.pipeline.job.Parameters;
 import dev.logsieve.reader.error.UserException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;

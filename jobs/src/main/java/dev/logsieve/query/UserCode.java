@@ -1,5 +1,6 @@
 package dev.logsieve.query;
 
+import dev.logsieve.pipeline.job.Parameters;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 

@@ -1,5 +1,6 @@
 package dev.logsieve.query;
 
+import dev.logsieve.pipeline.job.Parameters;
 import dev.logsieve.pipeline.spark.Statements;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;

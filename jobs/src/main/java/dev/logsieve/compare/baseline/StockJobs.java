@@ -3,7 +3,9 @@ package dev.logsieve.compare.baseline;
 import static org.apache.spark.sql.functions.lit;
 
 import dev.logsieve.aggregate.AggregateJob;
+import dev.logsieve.ingest.IngestColumns;
 import dev.logsieve.ingest.IngestJob;
+import dev.logsieve.ingest.ShapedJob;
 import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.expression.Condition;
 import dev.logsieve.pipeline.expression.Metric;
@@ -17,7 +19,6 @@ import dev.logsieve.reader.json.TimeFormat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -40,17 +41,21 @@ public final class StockJobs {
   }
 
   private static Result ingest(StockJson json, IngestJob job) {
-    Dataset<Row> records = json.read(job.types());
-    Dataset<Row> table = records.select(columns(json, records, job.columns(), job.types().times()));
-    return new Result(table, job.format(), job.partitionNames());
+    ShapedJob shaped = ShapedJob.of(job, json.engine());
+    IngestColumns columns = shaped.columns();
+    boolean isPlain = job.shape().isEmpty();
+    Dataset<Row> records = isPlain ? json.read(job.types()) : StockShape.apply(json, shaped);
+    StockJson typed =
+        isPlain ? json : new StockJson(json.engine(), json.files(), StockJson.Schema.DECLARED);
+    return new Result(
+        records.select(columns(typed, records, columns.all(), job.types().times())),
+        job.format(),
+        columns.partitionNames());
   }
 
   private static Result query(StockJson json, QueryJob job, Inputs inputs) {
     Dataset<Row> records = json.read(job.types());
-    List<NamedTerm> declared =
-        Stream.of(job.types().schema().fields())
-            .map(field -> new NamedTerm(field.name(), Term.of(field)))
-            .toList();
+    List<NamedTerm> declared = NamedTerm.allOf(job.types().schema());
     return job.over(
         json.engine(),
         inputs,

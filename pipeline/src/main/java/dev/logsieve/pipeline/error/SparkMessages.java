@@ -1,6 +1,8 @@
 package dev.logsieve.pipeline.error;
 
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkThrowable;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's messages, as logsieve passes them on. */
@@ -15,5 +17,18 @@ public final class SparkMessages {
 
   public static String tidy(@Nullable String message) {
     return UNHELPFUL.matcher(String.valueOf(message)).replaceAll("").strip();
+  }
+
+  /** The name of an error, such as DIVIDE_BY_ZERO. Unlike its message, that quotes no value. */
+  public static String kind(Throwable failure) {
+    String kind = ExceptionUtils.getRootCause(failure).getClass().getSimpleName();
+    for (Throwable link : ExceptionUtils.getThrowableList(failure)) {
+      if (link instanceof SparkThrowable known
+          && known.getErrorClass() != null
+          && !known.getErrorClass().startsWith("_LEGACY")) {
+        kind = known.getErrorClass();
+      }
+    }
+    return kind;
   }
 }

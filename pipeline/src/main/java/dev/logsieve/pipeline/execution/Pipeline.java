@@ -32,6 +32,7 @@ import dev.logsieve.pipeline.plan.RunPlan;
 import dev.logsieve.pipeline.plan.RunSettings;
 import dev.logsieve.pipeline.plan.Selection;
 import dev.logsieve.pipeline.scan.Scan;
+import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
@@ -315,6 +316,13 @@ public final class Pipeline {
         List<Path> rejects =
             outcome.scans().stream().flatMap(scan -> scan.ledger().rejectFiles().stream()).toList();
         outcome
+            .job()
+            .job()
+            .settings()
+            .get(TypeSettings.FOUND)
+            .map(outcome.job().plan()::toRemember)
+            .ifPresent(outcome.staging()::remember);
+        outcome
             .staging()
             .seal(outcome.written(), rejects, record.of(engine, outcome, measurements));
       }
@@ -331,7 +339,7 @@ public final class Pipeline {
     boolean hasIds =
         outcome.job().job().type().factory().storesSource()
             && SourceColumn.hasId(outcome.layout().schema());
-    increment.scanned(ledger.reached(), hasIds ? ledger.acceptedBySource() : null);
+    increment.scanned(ledger.reached(), hasIds ? ledger.keptBySource() : null);
     List<LoadedFile> entries = increment.entries();
     outcome.staging().output().incrementalLoad().orElseThrow().addToCommit(entries);
     return outcome.with(increment.report(entries));

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
@@ -51,6 +52,11 @@ public final class Expressions {
   /** Column names, in backticks if they are unusual. */
   public static List<String> names(String text) {
     return text.isBlank() ? List.of() : distinctNames(list(text, Cursor::name));
+  }
+
+  /** Paths of fields, which need not be in any schema. */
+  public static List<FieldPath> paths(String text) {
+    return text.isBlank() ? List.of() : list(text, Cursor::field);
   }
 
   public Condition condition(String text) {
@@ -102,7 +108,13 @@ public final class Expressions {
       throw new IllegalArgumentException(
           function.get() + " takes a field of the record, not " + field);
     }
-    return new Term(kind, field, field.typeIn(schema));
+    boolean isUnknown =
+        Stream.of(schema.fields())
+            .anyMatch(
+                column ->
+                    column.name().equals(field.keys().get(0))
+                        && column.dataType().equals(Term.UNKNOWN));
+    return new Term(kind, field, isUnknown ? Term.UNKNOWN : field.typeIn(schema));
   }
 
   private static <E extends Enum<E>> E function(String name, List<E> known) {

@@ -8,10 +8,19 @@ import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.ValueFormat;
 import dev.logsieve.reader.rows.ValueReader;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 
 /** A term as a column. */
 public record NamedTerm(String name, Term term) implements ColumnProjection.Source {
+  /** One for each column of a schema. */
+  public static List<NamedTerm> allOf(StructType schema) {
+    return Stream.of(schema.fields())
+        .map(field -> new NamedTerm(field.name(), Term.of(field)))
+        .toList();
+  }
+
   @Override
   public DataType type() {
     return term.type();

@@ -11,6 +11,12 @@ import org.apache.spark.sql.types.StructField;
 
 /** A field, or a function of one. The scan works terms out, so every strategy gets equal values. */
 public record Term(Kind kind, FieldPath field, DataType fieldType) implements Serializable {
+  /**
+   * The type of a column that Spark has not worked out yet. Any term may be made of it, to be
+   * checked later.
+   */
+  public static final DataType UNKNOWN = DataTypes.NullType;
+
   /** What is taken from the field. */
   public enum Kind {
     VALUE,
@@ -34,7 +40,7 @@ public record Term(Kind kind, FieldPath field, DataType fieldType) implements Se
           case DAY, MONTH -> timed || dated ? "" : "TIMESTAMP or DATE";
           case HOST, PATH -> fieldType.equals(DataTypes.StringType) ? "" : "STRING";
         };
-    if (!needed.isEmpty()) {
+    if (!needed.isEmpty() && !fieldType.equals(UNKNOWN)) {
       throw new IllegalArgumentException(
           Messages.label(kind)
               + " needs a "
@@ -65,7 +71,7 @@ public record Term(Kind kind, FieldPath field, DataType fieldType) implements Se
 
   /** Refuses a STRUCT, ARRAY or MAP, which cannot be compared or grouped. */
   Term scalar() {
-    if (!Schemas.isScalar(type())) {
+    if (Schemas.isNested(type())) {
       throw new IllegalArgumentException(
           this + " is " + type().sql() + ", and a single value is needed here");
     }

@@ -1,7 +1,6 @@
 package dev.logsieve.pipeline.job;
 
 import dev.logsieve.pipeline.expression.NamedTerm;
-import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.rows.FieldCheck;
@@ -11,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /**
  * How the data differs from the schema.
@@ -29,11 +27,11 @@ public record Drift(
     counts.tallies().keySet().stream()
         .filter(name -> name.startsWith(Rescue.MISFITS))
         .forEach(name -> misfits.add(name.substring(Rescue.MISFITS.length())));
-    List<NamedTerm> all =
-        Stream.of(types.schema().fields())
-            .map(field -> new NamedTerm(field.name(), Term.of(field)))
-            .toList();
-    return new Drift(fields.unreadBy(types.projection(all)), counts.tally(Rescue.RECORDS), misfits);
+
+    return new Drift(
+        fields.unreadBy(types.projection(NamedTerm.allOf(types.schema()))),
+        counts.tally(Rescue.RECORDS),
+        misfits);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.logsieve.pipeline.job;
 
+import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.scan.Rows;
@@ -44,6 +45,11 @@ public interface JobPlan extends AutoCloseable {
   /** SQL settings that hold while the result is written, unless the user chose other values. */
   default Map<String, String> sparkSettings() {
     return Map.of();
+  }
+
+  /** The part of an automatic schema that the output may store. */
+  default InputSchema toRemember(InputSchema found) {
+    return found;
   }
 
   /** Whether the summary shows the result's first rows. */

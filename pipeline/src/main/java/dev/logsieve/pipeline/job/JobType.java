@@ -1,6 +1,7 @@
 package dev.logsieve.pipeline.job;
 
 import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.scan.AutoSchema;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -46,14 +48,29 @@ public record JobType(
     }
 
     /**
-     * The schema for {@code --schema auto}, given the proposal. {@code output} is empty under
+     * Whether the job stores some field nowhere, so that the text of a reject could give it away.
+     */
+    default boolean dropsFields(Settings settings) {
+      return false;
+    }
+
+    /**
+     * Returns the settings with the schema for {@code --schema auto}. A type comes from the hints,
+     * else from what the output remembers, else from the sample. {@code output} is empty under
      * compare.
      */
-    default StructType chooseSchema(
-        SchemaProposal proposal, Settings settings, Optional<Output> output) throws IOException {
-      return new AutoSchema(settings.get(TypeSettings.FOLDER_COLUMNS)::hasIgnoringCase)
-          .add(proposal.schema())
-          .build();
+    default Settings withAutoSchema(
+        SchemaProposal sample, Settings settings, Optional<Output> output) throws IOException {
+      InputSchema earlier = output.map(Output::inputSchema).orElse(InputSchema.NONE);
+      Supplier<AutoSchema> known =
+          () ->
+              new AutoSchema(settings.get(TypeSettings.FOLDER_COLUMNS)::hasIgnoringCase)
+                  .keep(earlier.typed(), settings.get(TypeSettings.HINTS));
+      StructType typed = known.get().add(sample.withoutNulls()).build();
+      StructType all = known.get().add(sample.schema()).add(earlier.withNulls()).build();
+      return settings
+          .with(TypeSettings.COLUMNS, all)
+          .with(TypeSettings.FOUND, Optional.of(new InputSchema(typed, all)));
     }
   }
 

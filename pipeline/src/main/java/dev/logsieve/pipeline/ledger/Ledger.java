@@ -43,7 +43,7 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
       ByteSample rejectedBytes,
       @Nullable Path rejectFile,
       List<Reached> reached,
-      Map<String, Long> acceptedBySource,
+      Map<String, Long> keptBySource,
       @Nullable BadLine firstReject,
       @Nullable UserException failure)
       implements Serializable {}
@@ -66,7 +66,7 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
             account.rejectedBytes(),
             account.rejectFile(),
             account.reached(),
-            account.acceptedBySource(),
+            account.keptBySource(),
             account.observations().badLines().stream().findFirst().orElse(null),
             account.failure()));
     observe(account.observations());
@@ -184,10 +184,12 @@ public final class Ledger extends AccumulatorV2<LedgerAccount, Ledger> {
     return byFile(Entry::reached, ListUtils::union);
   }
 
-  /** In an incremental load, the number of accepted records with each id. */
-  public Map<String, Long> acceptedBySource() {
+  /**
+   * In an incremental load, the number of records with each id that were accepted and not excluded.
+   */
+  public Map<String, Long> keptBySource() {
     return entries.values().stream()
-        .flatMap(entry -> entry.acceptedBySource.entrySet().stream())
+        .flatMap(entry -> entry.keptBySource.entrySet().stream())
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum));
   }
 

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.record.FailureReport;
+import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
@@ -33,6 +34,14 @@ public interface Output extends AutoCloseable {
    */
   default Stream<StructType> storedColumns(String job) throws IOException {
     return Stream.empty();
+  }
+
+  /**
+   * What earlier runs with {@code --schema auto} have found of the input. Only a table remembers
+   * that.
+   */
+  default InputSchema inputSchema() {
+    return InputSchema.NONE;
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.output.write.FileTarget;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.ResultLayout;
@@ -49,6 +50,9 @@ public interface Staging {
 
   /** The rows that were written, for the job's checks. */
   Dataset<Row> read(Engine engine, ResultLayout result, Written written);
+
+  /** Has the commit store this as {@link Output#inputSchema}. */
+  default void remember(InputSchema schema) {}
 
   /**
    * Adds the rejects and the _run.json to what was written, and hands it all to the committer.

@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.types.StructType;
 
 /**
  * A request whose files are listed, and whose jobs are made. Spark is not needed for that.
@@ -45,14 +44,13 @@ public record ListedRequest(Request request, List<Job> jobs, Inputs inputs, List
     for (Request.Entry job : request.jobs()) {
       Settings settings = job.settings();
       if (job.hasAutoSchema()) {
-        StructType schema =
+        settings =
             job.type()
                 .factory()
-                .chooseSchema(proposal, settings, Optional.ofNullable(outputs.get(job.name())));
-        if (schema.size() == 1 && !request.input().allowEmpty()) {
+                .withAutoSchema(proposal, settings, Optional.ofNullable(outputs.get(job.name())));
+        if (settings.get(TypeSettings.COLUMNS).size() == 1 && !request.input().allowEmpty()) {
           proposal.notEmpty(json.roots());
         }
-        settings = settings.with(TypeSettings.COLUMNS, schema);
       }
       entries.add(new Request.Entry(job.name(), job.type(), settings));
     }
@@ -65,7 +63,8 @@ public record ListedRequest(Request request, List<Job> jobs, Inputs inputs, List
         entries.stream()
             .map(job -> job.type().factory().create(job.name(), job.settings()))
             .toList();
-    return new ListedRequest(request, jobs, Inputs.of(storage, json, jobs), proposal.notes());
+    return new ListedRequest(
+        request.with(entries), jobs, Inputs.of(storage, json, jobs), proposal.notes());
   }
 
   /** Which earlier result a job may replace. */

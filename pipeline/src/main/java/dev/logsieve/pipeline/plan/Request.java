@@ -62,7 +62,18 @@ public record Request(Settings settings, InputSettings input, List<Entry> jobs, 
 
   /** For jobs whose settings have been checked. */
   public static Request of(Settings settings, List<Entry> jobs) {
-    return new Request(settings, InputSettings.of(settings), jobs, AbSchedule.strategy(settings));
+    return new Request(settings, InputSettings.of(settings), jobs, AbSchedule.strategy(settings))
+        .with(jobs);
+  }
+
+  /**
+   * The same run with these jobs. Once any job drops a field, the rejects of all keep no text
+   * unless the user says so.
+   */
+  public Request with(List<Entry> entries) {
+    boolean drops = entries.stream().anyMatch(job -> job.type.factory().dropsFields(job.settings));
+    return new Request(
+        settings, drops ? InputSettings.of(settings, false) : input, entries, strategy);
   }
 
   /** Runs one step of a job under its name, and throws a failure as the job explains it. */

@@ -172,10 +172,7 @@ public record Selection(Request request, FileListing listing, Map<String, Increm
     for (Map.Entry<List<InputFile>, List<Request.Entry>> scan : jobsByFiles.entrySet()) {
       scans.add(
           ListedRequest.of(
-              storage,
-              Request.of(request.settings(), scan.getValue()),
-              listing.only(scan.getKey()),
-              outputs));
+              storage, request.with(scan.getValue()), listing.only(scan.getKey()), outputs));
     }
     return scans;
   }

@@ -58,6 +58,11 @@ public final class AutoSchema {
     return this;
   }
 
+  /** As {@link #keep(StructType)}, and then adds the user's hints, whose types win. */
+  public AutoSchema keep(StructType stored, StructType hints) {
+    return keep(Schemas.union(withTypesOf(hints, stored), hints));
+  }
+
   /** Adds the new fields of a sample. Their number is limited, since keys may be data. */
   public AutoSchema add(StructType proposal) {
     // A record's own _source must not add fields to the column that says where it came from.

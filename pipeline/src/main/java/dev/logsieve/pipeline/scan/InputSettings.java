@@ -65,8 +65,10 @@ public record InputSettings(
               "N|N%",
               "How many bad lines to set aside before the run fails. Default: 0.")
           .leavesResultAlone();
-  private static final Setting<Boolean> KEEP_REJECTED_TEXT =
-      GROUP.one("input.keep-rejected-text", Values::isOn).byDefault("true").leavesResultAlone();
+
+  /** Without it, rejects keep their text unless a job drops a field. */
+  public static final Setting<Optional<Boolean>> KEEP_REJECTED_TEXT =
+      GROUP.optional("input.keep-rejected-text", Values::isOn).leavesResultAlone();
 
   public static final Setting<Boolean> ALLOW_EMPTY =
       GROUP.toggle("input.allow-empty").leavesResultAlone();
@@ -114,10 +116,14 @@ public record InputSettings(
   }
 
   public static InputSettings of(Settings settings) {
+    return of(settings, true);
+  }
+
+  public static InputSettings of(Settings settings, boolean keepsTextByDefault) {
     return new InputSettings(
         settings.get(PATH),
         settings.get(MAX_REJECTED),
-        settings.get(KEEP_REJECTED_TEXT),
+        settings.get(KEEP_REJECTED_TEXT).orElse(keepsTextByDefault),
         settings.get(ALLOW_EMPTY) || settings.find(INCREMENTAL).orElse(false),
         records(settings),
         settings.get(SPLIT_SIZE),

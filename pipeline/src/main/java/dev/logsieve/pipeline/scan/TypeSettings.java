@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.logsieve.pipeline.expression.Expressions;
 import dev.logsieve.pipeline.expression.NamedTerm;
+import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
@@ -66,6 +67,12 @@ public record TypeSettings(
               (texts, others) -> others.get(SCHEMA).orElseThrow(Settings.Pending::new))
           .leavesResultAlone();
 
+  /** Users cannot set this. For auto, it gets its value together with {@link #COLUMNS}. */
+  public static final Setting<Optional<InputSchema>> FOUND =
+      new SettingGroup()
+          .<Optional<InputSchema>>custom("input.found", (texts, others) -> Optional.empty())
+          .leavesResultAlone();
+
   private static final Setting<ZoneId> TIME_ZONE =
       GROUP
           .one("input.time-zone", Values::zone)
@@ -88,6 +95,13 @@ public record TypeSettings(
               "DDL",
               "Columns to take from name=value folders, such as 'dt DATE'.")
           .shapesResult(folders -> columns(folders.schema()));
+
+  public static final Setting<StructType> HINTS =
+      GROUP
+          .custom("input.schema-hints", TypeSettings::hints)
+          .flag(
+              "--schema-hints", "DDL", "Types that --schema auto must use, such as 'cost DOUBLE'.")
+          .shapesResult(TypeSettings::columns);
 
   /** What a proposal depends on. */
   public static final List<Setting<?>> FOR_PROPOSAL =
@@ -137,6 +151,24 @@ public record TypeSettings(
           "is missing; give --schema auto, or the fields' types." + suggestion(others));
     }
     return ddl.equalsIgnoreCase(AUTO) ? Optional.empty() : Optional.of(Schemas.parse(ddl));
+  }
+
+  private static StructType hints(List<String> texts, Settings others) {
+    String ddl = SettingGroup.joined(texts);
+    if (ddl.isBlank()) {
+      return new StructType();
+    }
+    if (others.get(SCHEMA).isPresent()) {
+      throw new IllegalArgumentException(
+          "is for --schema auto; put these types into the schema itself");
+    }
+    StructType hints = Schemas.parse(ddl);
+    for (String name : Expressions.distinctNames(List.of(hints.fieldNames()))) {
+      if (others.get(FOLDER_COLUMNS).hasIgnoringCase(name)) {
+        throw new IllegalArgumentException(name + " already has its type from --folder-columns");
+      }
+    }
+    return hints;
   }
 
   private static String suggestion(Settings settings) {

@@ -32,6 +32,13 @@ public final class Statements {
   }
 
   /**
+   * Throws unless the text is one whole expression, so that it can be put into a query in brackets.
+   */
+  public static void checkExpression(SparkSession spark, String sql) throws AnalysisException {
+    spark.sessionState().sqlParser().parseExpression(sql);
+  }
+
+  /**
    * Each call of an aggregate function in an expression, as it is written there. Those of
    * subqueries are left out. It throws unless the text is one whole expression.
    */

@@ -39,6 +39,10 @@ public final class Children {
     return decoder.unescape(bytes, keyStart, keyEnd).toString();
   }
 
+  int keyStart() {
+    return keyStart;
+  }
+
   public int start() {
     return start;
   }

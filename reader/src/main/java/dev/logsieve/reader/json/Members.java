@@ -1,7 +1,10 @@
 package dev.logsieve.reader.json;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -31,6 +34,10 @@ final class Members {
 
   private final Map<String, Field> byName = new LinkedHashMap<>();
   private final Set<String> wantedInLowerCase = new HashSet<>();
+
+  /** By the bit of a {@link RescuedJson}, the members that it knows and does not keep. */
+  private final Map<Long, DroppedFields> dropped = new HashMap<>();
+
   private final Field unremembered;
   private final JsonText text = new JsonText();
   private final byte[][] spellings = new byte[SLOTS][];
@@ -94,6 +101,18 @@ final class Members {
   }
 
   private Field add(String key) {
-    return byName.computeIfAbsent(key, name -> Field.member(owner, name));
+    return byName.computeIfAbsent(key, name -> withDrops(Field.member(owner, name)));
+  }
+
+  /** Has the {@link RescuedJson} with this bit pass over some members. */
+  void drop(long bit, DroppedFields fields) {
+    dropped.put(bit, fields);
+    byName.values().forEach(this::withDrops);
+  }
+
+  private Field withDrops(Field member) {
+    dropped.forEach(
+        (bit, fields) -> member.declaredBy |= fields.drops(requireNonNull(member.key)) ? bit : 0);
+    return member;
   }
 }

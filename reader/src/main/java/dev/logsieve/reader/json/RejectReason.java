@@ -10,7 +10,8 @@ public enum RejectReason {
   WRONG_TYPE,
   NOT_UTF8,
   TOO_LONG,
-  TOO_DEEP;
+  TOO_DEEP,
+  RULE;
 
   /** The name in reject files and reports. */
   public String label() {

@@ -42,6 +42,18 @@ public final class Rejection extends Exception {
     return new Rejection(RejectReason.WRONG_TYPE, detail);
   }
 
+  /**
+   * {@code rule} names the rule and has nothing of the record. {@code explanation} may quote the
+   * record, or be empty.
+   */
+  public static Rejection byRule(String rule, String explanation) {
+    return new Rejection(
+        RejectReason.RULE,
+        Fault.OTHER,
+        explanation.isEmpty() ? rule : rule + ": " + explanation,
+        rule);
+  }
+
   public RejectReason reason() {
     return reason;
   }
@@ -62,8 +74,8 @@ public final class Rejection extends Exception {
   }
 
   /**
-   * Returns a copy with nothing that came from the line. Its detail is the declared field, or
-   * empty.
+   * Returns a copy with nothing that came from the line. Its detail is the declared field or the
+   * rule, or empty.
    */
   public Rejection withoutText() {
     return new Rejection(reason, fault, field, field);

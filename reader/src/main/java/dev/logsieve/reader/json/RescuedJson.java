@@ -46,8 +46,12 @@ public final class RescuedJson {
     scanner.ignoringNulls |= isGuessed ? bit : 0;
   }
 
-  /** The schema has this object as a struct, with these members. */
-  public void declare(Field struct, List<String> names) {
+  /**
+   * The schema has this object as a struct, with these members. The dropped ones are no reason to
+   * rescue anything.
+   */
+  public void declare(Field struct, List<String> names, DroppedFields dropped) {
+    struct.members().drop(bit, dropped);
     struct.members().rescuedBy |= bit;
     struct.members().wantsAll |= isGuessed;
     names.forEach(key -> struct.child(key).declaredBy |= bit);

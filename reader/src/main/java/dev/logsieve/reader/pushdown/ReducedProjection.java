@@ -1,12 +1,14 @@
 package dev.logsieve.reader.pushdown;
 
 import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.json.DroppedFields;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Projection;
+import dev.logsieve.reader.rows.Redaction;
 import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.DecodedRow;
 import dev.logsieve.reader.scan.SplitAccount;
@@ -101,7 +103,8 @@ record ReducedProjection(
             aggregator.add();
           }
         };
-    Reader decoder = columns.bind(scanner, row, unchecked -> {}, reducer);
+    Reader decoder =
+        columns.bind(scanner, row, new Redaction(DroppedFields.NONE), unchecked -> true, reducer);
     return new Reader() {
       @Override
       public void read(JsonRecord record) throws Rejection {

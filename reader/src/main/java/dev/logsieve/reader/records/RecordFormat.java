@@ -4,6 +4,7 @@ import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.files.Content;
 import dev.logsieve.reader.files.LineLimit;
 import java.io.Serializable;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,23 @@ public record RecordFormat(
       throw Values.wrong(name, "the name of a field, such as message");
     }
     return name;
+  }
+
+  /**
+   * The type of {@link #ENVELOPE} for SQL over a schema that does not declare it. It is empty if
+   * the form has none.
+   */
+  public Optional<String> usualEnvelopeDdl() {
+    if (!(form instanceof RecordForm.Named named)) {
+      return Optional.of("MAP<STRING, STRING>").filter(ddl -> form.hasEnvelope());
+    }
+    return switch (named) {
+      case LINES -> Optional.empty();
+      case DOCKER ->
+          Optional.of("STRUCT<time: TIMESTAMP, stream: STRING, attrs: MAP<STRING, STRING>>");
+      case CRI -> Optional.of("STRUCT<time: TIMESTAMP, stream: STRING>");
+      case PREFIXED -> Optional.of("STRUCT<prefix: STRING>");
+    };
   }
 
   public RecordFormat with(RecordForm other) {

@@ -48,7 +48,7 @@ public final class UsualCauses {
     if (reason == RejectReason.NOT_UTF8) {
       return "The file may be in another encoding, such as Latin-1 or GBK: convert it to UTF-8.";
     }
-    return reason == RejectReason.WRONG_TYPE
+    return reason == RejectReason.WRONG_TYPE || reason == RejectReason.RULE
         ? ""
         : ofContent(line)
             .orElseGet(

@@ -1,6 +1,7 @@
 package dev.logsieve.reader.rows;
 
 import dev.logsieve.reader.files.Split;
+import dev.logsieve.reader.json.DroppedFields;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.scan.DecodedRow;
@@ -64,9 +65,9 @@ public record ColumnProjection(
     }
   }
 
-  /** Rejects a record by its row. */
+  /** Keeps a record, leaves it out or rejects it, going by its row. */
   public interface RowCheck {
-    void check(InternalRow row) throws Rejection;
+    boolean keeps(InternalRow row) throws Rejection;
   }
 
   /** With one column for each source. */
@@ -139,6 +140,16 @@ public record ColumnProjection(
     return SourceColumn.is(column, declared);
   }
 
+  /**
+   * Whether all the records of a file, or of an archive's member, have the same value in this
+   * field.
+   */
+  public boolean isSameInAFile(FieldPath field) {
+    String column = field.keys().get(0);
+    return folders.has(column)
+        || (isOrigin(column) && List.of("file", "id").contains(field.lastKey()));
+  }
+
   private boolean isFromFolder(Source source) {
     return folders.has(source.field().keys().get(0));
   }
@@ -161,12 +172,19 @@ public record ColumnProjection(
 
   @Override
   public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
-    return bind(scanner, emptyRow(split), row -> {}, rows);
+    return bind(scanner, emptyRow(split), new Redaction(DroppedFields.NONE), row -> true, rows);
   }
 
-  /** Decodes each record into {@code row}, which comes from {@link #emptyRow}, and checks it. */
+  /**
+   * Decodes each record into {@code row}, which comes from {@link #emptyRow}, and checks it. Only
+   * {@link Rescue#COLUMN} is redacted.
+   */
   public Reader bind(
-      LineScanner scanner, DecodedRow row, RowCheck check, Consumer<InternalRow> rows) {
-    return new RowReader(this, scanner, row, check, rows);
+      LineScanner scanner,
+      DecodedRow row,
+      Redaction redaction,
+      RowCheck check,
+      Consumer<InternalRow> rows) {
+    return new RowReader(this, scanner, row, redaction, check, rows);
   }
 }

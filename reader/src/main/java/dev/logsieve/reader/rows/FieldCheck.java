@@ -138,6 +138,11 @@ public final class FieldCheck {
     return missing;
   }
 
+  /** The paths of the fields that appeared. */
+  public Set<String> seen() {
+    return seen;
+  }
+
   /** The fields that appeared but are not read. */
   public Set<String> unread() {
     return unreadBy(projection);

@@ -4,6 +4,8 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.json.Field;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
@@ -35,6 +37,30 @@ public record FieldPath(List<String> keys) implements Serializable {
       type = ((StructType) type).apply(key).dataType();
     }
     return type;
+  }
+
+  /** As {@link #typeIn}, but empty if it is not there. */
+  public Optional<DataType> findIn(StructType schema) {
+    Optional<DataType> type = Optional.of(schema);
+    for (String key : keys) {
+      type =
+          type.map(
+              outer ->
+                  outer instanceof StructType struct
+                          && ArrayUtils.contains(struct.fieldNames(), key)
+                      ? struct.apply(key).dataType()
+                      : null);
+    }
+    return type;
+  }
+
+  /** A schema that has only this field, with this type. */
+  public StructType asSchema(DataType type) {
+    DataType outer = type;
+    for (int index = keys.size() - 1; index >= 0; index--) {
+      outer = new StructType().add(keys.get(index), outer);
+    }
+    return (StructType) outer;
   }
 
   @Override

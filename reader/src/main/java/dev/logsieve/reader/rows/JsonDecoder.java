@@ -14,6 +14,7 @@ import dev.logsieve.reader.scan.SplitFormat;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Has every target accept or reject each record by itself. The record is scanned only once. */
@@ -87,7 +88,10 @@ public final class JsonDecoder implements SplitFormat.Decoder {
   }
 
   private void reject(SplitAccount account, Rejection rejection) throws IOException {
-    if (!account.keepsText()) {
+    boolean mayQuote =
+        account.keepsText()
+            && Stream.of(targets).allMatch(target -> target.reader.mayQuote(record.raw()));
+    if (!mayQuote) {
       scanner.forgetNewKeys();
     }
     account.reject(
@@ -96,7 +100,8 @@ public final class JsonDecoder implements SplitFormat.Decoder {
         record.length(),
         rejection,
         record.raw(),
-        () -> records.cause(rejection));
+        () -> records.cause(rejection),
+        mayQuote);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.logsieve.reader.rows;
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.io.Serializable;
@@ -39,6 +40,13 @@ public interface Projection extends Serializable {
   interface Reader {
     /** Emits any rows for the line that was just scanned, or none if it rejects the line. */
     void read(JsonRecord line) throws Rejection;
+
+    /**
+     * Whether a rejected line may be stored or shown, if the run keeps the text of rejects at all.
+     */
+    default boolean mayQuote(Slice line) {
+      return true;
+    }
 
     /** The split has ended. Any rows that were held back are emitted now. */
     default void finish(SplitAccount account) {}

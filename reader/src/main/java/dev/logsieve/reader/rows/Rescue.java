@@ -1,8 +1,7 @@
 package dev.logsieve.reader.rows;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.logsieve.reader.json.Bytes;
+import dev.logsieve.reader.json.DroppedFields;
 import dev.logsieve.reader.json.Field;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.RejectReason;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +39,7 @@ public final class Rescue {
 
   private final LineScanner scanner;
   private final ValueFormat format;
+  private final Redaction redaction;
   private final RescuedJson json;
   private final Map<String, Declared> columns = new HashMap<>();
   private final Cell unused = new Cell(DataTypes.NullType);
@@ -49,11 +50,12 @@ public final class Rescue {
   private record Declared(ValueReader reader, List<Declared> members) {}
 
   /** {@code schema} has the fields that records are expected to have. */
-  Rescue(StructType schema, LineScanner scanner, ValueFormat format) {
+  Rescue(StructType schema, LineScanner scanner, ValueFormat format, Redaction redaction) {
+    this.redaction = redaction;
     this.scanner = scanner;
     this.format = format;
-    this.json = new RescuedJson(scanner, schema, format.isGuessed());
-    List<Declared> all = declare(scanner.root(), schema);
+    this.json = new RescuedJson(scanner, List.of(schema, redaction.dropped()), format.isGuessed());
+    List<Declared> all = declare(scanner.root(), schema, redaction.dropped());
     for (int index = 0; index < all.size(); index++) {
       columns.put(schema.fields()[index].name(), all.get(index));
     }
@@ -62,9 +64,9 @@ public final class Rescue {
   /**
    * Tells the scanner of every struct in a type. Returns the members, if the type itself is one.
    */
-  private List<Declared> declare(Field field, DataType type) {
+  private List<Declared> declare(Field field, DataType type, DroppedFields dropped) {
     if (type instanceof StructType struct) {
-      json.declare(field, List.of(struct.fieldNames()));
+      json.declare(field, List.of(struct.fieldNames()), dropped);
       List<Declared> members = new ArrayList<>();
       for (StructField member : struct.fields()) {
         Field child = field.child(member.name());
@@ -73,22 +75,30 @@ public final class Rescue {
             member.dataType() instanceof StructType ? new StructType() : member.dataType();
         members.add(
             new Declared(
-                ValueReader.of(child, own, scanner, format), declare(child, member.dataType())));
+                ValueReader.of(child, own, scanner, format),
+                declare(child, member.dataType(), dropped.inside(member.name()))));
       }
       return members;
     }
     if (type.equals(DataTypes.DoubleType)) {
       json.declareDouble(field);
     }
-    Schemas.parts(type).forEach(part -> declare(field.element(), part));
+    DroppedFields inElement =
+        type instanceof MapType ? dropped.inside(DroppedFields.ANY_KEY) : dropped;
+    Schemas.parts(type).forEach(part -> declare(field.element(), part, inElement));
     return List.of();
   }
 
   /**
-   * A column could not be read. This rescues what does not fit in it, so that it can be read again.
+   * A field could not be read. This rescues what does not fit in it, so that it can be read again.
+   * It returns false for a field that the schema lacks, which is rescued whole anyway.
    */
-  void takeMisfits(String column, byte[] bytes) {
-    takeMisfits(requireNonNull(columns.get(column)), bytes);
+  boolean takeMisfits(String column, byte[] bytes) {
+    Declared declared = columns.get(column);
+    if (declared != null) {
+      takeMisfits(declared, bytes);
+    }
+    return declared != null;
   }
 
   private void takeMisfits(Declared declared, byte[] bytes) {
@@ -109,7 +119,8 @@ public final class Rescue {
 
   /** The column's value. Every declared field must have been read. */
   @Nullable Slice value(byte[] bytes) throws Rejection {
-    Slice text = json.build(bytes);
+    Slice whole = json.build(bytes);
+    Slice text = whole == null ? null : redaction.ofRescued(whole);
     if (text != null && !Bytes.isUtf8(text.bytes(), text.start(), text.end())) {
       throw new Rejection(
           RejectReason.NOT_UTF8, "a value that would go into " + COLUMN + " is not UTF-8");

@@ -18,6 +18,7 @@ final class RowReader implements Projection.Reader {
   private final Consumer<InternalRow> rows;
   private final ColumnProjection.RowCheck check;
   private final DecodedRow row;
+  private final Redaction redaction;
   private final Value[] values;
   private final @Nullable Rescue rescue;
   private final int[] rescuedColumns;
@@ -30,14 +31,16 @@ final class RowReader implements Projection.Reader {
       ColumnProjection projection,
       LineScanner scanner,
       DecodedRow row,
+      Redaction redaction,
       ColumnProjection.RowCheck check,
       Consumer<InternalRow> rows) {
+    this.redaction = redaction;
     this.rows = rows;
     this.check = check;
     this.row = row;
     this.rescue =
         projection.rescues()
-            ? new Rescue(projection.expected(), scanner, projection.format())
+            ? new Rescue(projection.expected(), scanner, projection.format(), redaction)
             : null;
     List<String> names = List.of(projection.schema().fieldNames());
 
@@ -100,28 +103,34 @@ final class RowReader implements Projection.Reader {
         try {
           value.reader.read(bytes, value.target);
         } catch (Rejection misfit) {
-          into.takeMisfits(value.key, bytes);
-          value.reader.read(bytes, value.target);
+          if (into.takeMisfits(value.key, bytes)) {
+            value.reader.read(bytes, value.target);
+          } else {
+            value.target.setNull();
+          }
         }
       }
       Slice rescued = into.value(bytes);
       for (int column : rescuedColumns) {
         row.cell(column).setText(rescued);
       }
-      emit();
-      counts = rescued != null;
+      counts = emit() && rescued != null;
     } finally {
       into.endRecord(counts);
     }
   }
 
-  private void emit() throws Rejection {
-    check.check(row);
-    rows.accept(row);
+  private boolean emit() throws Rejection {
+    boolean isKept = check.keeps(row);
+    if (isKept) {
+      rows.accept(row);
+    }
+    return isKept;
   }
 
   @Override
   public void finish(SplitAccount account) {
+    redaction.finish(account);
     if (rescue != null) {
       rescue.finish(account);
     }

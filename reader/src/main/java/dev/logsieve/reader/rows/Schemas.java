@@ -1,9 +1,15 @@
 package dev.logsieve.reader.rows;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.logsieve.reader.json.DroppedFields;
 import dev.logsieve.reader.json.Field;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -133,5 +139,87 @@ public final class Schemas {
   /** A name as Spark SQL must be given it, whatever characters it has. */
   public static String quote(String name) {
     return "`" + name.replace("`", "``") + "`";
+  }
+
+  /**
+   * Adds the fields that {@code first} lacks, at any depth. Where the two disagree on a type,
+   * {@code first} wins.
+   */
+  public static StructType union(StructType first, StructType second) {
+    Map<String, DataType> types = new LinkedHashMap<>();
+    Stream.of(first, second)
+        .flatMap(struct -> Stream.of(struct.fields()))
+        .forEach(field -> types.merge(field.name(), field.dataType(), Schemas::unionOfTypes));
+    return struct(types);
+  }
+
+  private static DataType unionOfTypes(DataType first, DataType second) {
+    if (first instanceof StructType one && second instanceof StructType other) {
+      return union(one, other);
+    }
+    if (first instanceof ArrayType one && second instanceof ArrayType other) {
+      return DataTypes.createArrayType(unionOfTypes(one.elementType(), other.elementType()));
+    }
+    return first instanceof MapType one && second instanceof MapType other
+        ? DataTypes.createMapType(one.keyType(), unionOfTypes(one.valueType(), other.valueType()))
+        : first;
+  }
+
+  /** A struct with these fields, in the map's order. */
+  public static StructType struct(Map<String, DataType> types) {
+    return DataTypes.createStructType(
+        types.entrySet().stream()
+            .map(field -> DataTypes.createStructField(field.getKey(), field.getValue(), true))
+            .toList());
+  }
+
+  /** Removes the dropped fields at any depth, and each field that then has nothing left in it. */
+  public static StructType pruned(StructType struct, DroppedFields dropped) {
+    Map<String, DataType> types = new LinkedHashMap<>();
+    for (StructField field : without(struct, dropped::drops).fields()) {
+      prunedType(field.dataType(), dropped.inside(field.name()))
+          .ifPresent(type -> types.put(field.name(), type));
+    }
+    return struct(types);
+  }
+
+  private static Optional<DataType> prunedType(DataType type, DroppedFields dropped) {
+    if (type instanceof StructType struct) {
+      return Optional.<DataType>of(pruned(struct, dropped)).filter(kept -> !parts(kept).isEmpty());
+    }
+    if (type instanceof ArrayType array) {
+      return prunedType(array.elementType(), dropped).map(DataTypes::createArrayType);
+    }
+    return type instanceof MapType map
+        ? prunedType(map.valueType(), dropped.inside(DroppedFields.ANY_KEY))
+            .map(values -> DataTypes.createMapType(map.keyType(), values))
+        : Optional.of(type);
+  }
+
+  /** The DDL that {@link #parse} reads. Spark's own differs between its versions. */
+  public static String ddl(StructType schema) {
+    return fieldsDdl(schema, " ");
+  }
+
+  private static String fieldsDdl(StructType struct, String afterName) {
+    return Stream.of(struct.fields())
+        .map(
+            field ->
+                (field.name().matches("[A-Za-z_]\\w*") ? field.name() : quote(field.name()))
+                    + afterName
+                    + typeDdl(field.dataType()))
+        .collect(joining(", "));
+  }
+
+  private static String typeDdl(DataType type) {
+    if (type instanceof StructType struct) {
+      return "STRUCT<" + fieldsDdl(struct, ": ") + ">";
+    }
+    if (type instanceof MapType map) {
+      return "MAP<STRING, " + typeDdl(map.valueType()) + ">";
+    }
+    return type instanceof ArrayType array
+        ? "ARRAY<" + typeDdl(array.elementType()) + ">"
+        : type.sql();
   }
 }

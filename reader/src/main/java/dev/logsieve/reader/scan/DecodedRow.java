@@ -1,6 +1,7 @@
 package dev.logsieve.reader.scan;
 
 import dev.logsieve.reader.spark.ViewRow;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -18,6 +19,11 @@ public final class DecodedRow extends ViewRow {
   public DecodedRow(StructType schema) {
     cells =
         Stream.of(schema.fields()).map(field -> new Cell(field.dataType())).toArray(Cell[]::new);
+  }
+
+  /** A row whose cells may belong to other rows too. */
+  public DecodedRow(List<Cell> cells) {
+    this.cells = cells.toArray(Cell[]::new);
   }
 
   public Cell cell(int column) {

@@ -27,6 +27,7 @@ public abstract class SplitAccount implements Closeable {
   private String file;
   private String source = "";
   private final Map<String, Long> acceptedBySource = new HashMap<>();
+  private final Map<String, Long> excludedBySource = new HashMap<>();
   private final Map<String, Long> tallies = new TreeMap<>();
   private ByteSample rejectedBytes = ByteSample.EMPTY;
 
@@ -66,10 +67,19 @@ public abstract class SplitAccount implements Closeable {
     }
   }
 
-  /** In an incremental load, the number of accepted records with each id. */
-  public final Map<String, Long> acceptedBySource() {
+  /** So many of the accepted records with this id have no row, as a rule has left them out. */
+  public final void exclude(String id, long records) {
+    excludedBySource.put(id, records);
+  }
+
+  /**
+   * In an incremental load, the number of records with each id that were accepted and not excluded.
+   */
+  public final Map<String, Long> keptBySource() {
     countSource();
-    return Map.copyOf(acceptedBySource);
+    Map<String, Long> kept = new HashMap<>(acceptedBySource);
+    kept.replaceAll((id, records) -> records - excludedBySource.getOrDefault(id, 0L));
+    return kept;
   }
 
   /** The id of the file whose lines are being read, or an empty text. */
@@ -114,13 +124,26 @@ public abstract class SplitAccount implements Closeable {
   public final void reject(
       long offset, long number, long length, Rejection rejection, Slice raw, Supplier<String> cause)
       throws IOException {
+    reject(offset, number, length, rejection, raw, cause, keepsText());
+  }
+
+  /** Rejects a line whose text is withheld unless {@code mayQuote}. */
+  public final void reject(
+      long offset,
+      long number,
+      long length,
+      Rejection rejection,
+      Slice raw,
+      Supplier<String> cause,
+      boolean mayQuote)
+      throws IOException {
     rejected++;
     tally(rejection.reason().label(), 1);
     tally(Counts.REJECTED_BYTES, length);
     rejectedBytes = rejectedBytes.with(raw);
     rejectedInMember = rejectedInMember.with(raw);
     Reject reject = new Reject(file, offset, number, rejection, raw, cause);
-    setAside(keepsText() ? reject : reject.withoutText());
+    setAside(mayQuote ? reject : reject.withoutText());
   }
 
   /** Whether anything of a rejected line may be stored or shown. */

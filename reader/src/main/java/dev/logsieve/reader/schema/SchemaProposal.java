@@ -17,8 +17,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
@@ -144,23 +142,6 @@ public record SchemaProposal(
   }
 
   public String ddl() {
-    return columns(schema, " ");
-  }
-
-  private static String columns(StructType struct, String afterName) {
-    return Stream.of(struct.fields())
-        .map(
-            field ->
-                (field.name().matches("[A-Za-z_]\\w*") ? field.name() : Schemas.quote(field.name()))
-                    + afterName
-                    + ddl(field.dataType()))
-        .collect(joining(", "));
-  }
-
-  private static String ddl(DataType type) {
-    if (type instanceof StructType struct) {
-      return "STRUCT<" + columns(struct, ": ") + ">";
-    }
-    return type instanceof ArrayType array ? "ARRAY<" + ddl(array.elementType()) + ">" : type.sql();
+    return Schemas.ddl(schema);
   }
 }

@@ -22,6 +22,7 @@ import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
@@ -61,8 +62,14 @@ final class TableCommitter implements Committer {
    *
    * @param table as it was when the files were written
    * @param record the location of the run's _run.json
+   * @param properties those of the table that the commit sets
    */
-  record Load(Table table, List<DataFile> files, String record, Map<String, String> summary) {}
+  record Load(
+      Table table,
+      List<DataFile> files,
+      String record,
+      Map<String, String> summary,
+      Map<String, String> properties) {}
 
   TableCommitter(TableOutput output, LoadMode mode, Storage storage, Path workFolder) {
     this.output = output;
@@ -198,6 +205,9 @@ final class TableCommitter implements Committer {
   private BaseTransaction newMetadata(Loads loads) {
     Transaction change = loads.table().newTransaction();
     mode.apply(change, loads, sealed());
+    UpdateProperties properties = change.updateProperties();
+    sealed().properties.forEach(properties::set);
+    properties.commit();
     return (BaseTransaction) change;
   }
 

@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
 import dev.logsieve.pipeline.output.folder.OutputFileSystem;
 import dev.logsieve.pipeline.output.record.FailureReport;
+import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.write.ResultLayout;
@@ -196,6 +197,11 @@ final class TableOutput implements Output {
     return load()
         .map(table -> (StructType) IcebergTypes.toSpark(table.schema().asStruct()))
         .stream();
+  }
+
+  @Override
+  public InputSchema inputSchema() {
+    return load().map(table -> InputSchema.in(table.properties())).orElse(InputSchema.NONE);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.logsieve.pipeline.output.Committer;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.folder.OutputFileSystem;
+import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
@@ -30,6 +31,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -66,6 +68,7 @@ final class TableStaging implements Staging {
   /** The table as the files are written for it. */
   private @Nullable Table fitted;
 
+  private Map<String, String> properties = Map.of();
   private String recordFolder = "";
 
   TableStaging(TableOutput output, Engine engine, RerunRule rule, Path workFolders) {
@@ -161,6 +164,11 @@ final class TableStaging implements Staging {
   }
 
   @Override
+  public void remember(InputSchema schema) {
+    properties = schema.properties();
+  }
+
+  @Override
   public void seal(Written written, List<Path> rejects, ObjectNode details) throws IOException {
     Table table = requireNonNull(fitted);
     Loads loads = output.loads(table);
@@ -181,7 +189,8 @@ final class TableStaging implements Staging {
     String location = recordFolder + "/" + RunFile.NAME;
     TableFiles.of(table).write(location, Json.bytes(record));
     committer.take(
-        new TableCommitter.Load(table, files, location, loads.summary(location, record)));
+        new TableCommitter.Load(
+            table, files, location, loads.summary(location, record), properties));
   }
 
   /** Tasks do the copying, as there may be a file for each split. Returns the new names. */

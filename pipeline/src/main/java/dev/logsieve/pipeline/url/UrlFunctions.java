@@ -1,6 +1,5 @@
-package dev.logsieve.query;
+package dev.logsieve.pipeline.url;
 
-import dev.logsieve.pipeline.url.UrlParts;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.json.Slice;
 import java.util.Objects;
@@ -11,12 +10,12 @@ import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /** url_host and url_path. Spark's parse_url fails on URLs as logs have them. */
-final class UrlFunctions {
+public final class UrlFunctions {
   private static final ThreadLocal<UrlParts> PARTS = ThreadLocal.withInitial(UrlParts::new);
 
   private UrlFunctions() {}
 
-  static void register(SparkSession spark) {
+  public static void register(SparkSession spark) {
     spark
         .udf()
         .register(

@@ -1,0 +1,152 @@
+package dev.logsieve.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.pipeline.error.SparkMessages;
+import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.spark.RowExpression;
+import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.records.JsonRecord;
+import dev.logsieve.reader.rows.ColumnProjection;
+import dev.logsieve.reader.scan.Cell;
+import dev.logsieve.reader.scan.DecodedRow;
+import dev.logsieve.reader.scan.SplitAccount;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the rules on the records of one split, and counts those that are excluded. */
+final class RuleRunner {
+  /** Followed by a rule's name, the tally of the records that it left out. */
+  static final String EXCLUDED = "excluded:";
+
+  private final boolean hasSecrets;
+  private final Evaluation[] exclusions;
+  private final Evaluation[] requirements;
+  private final Evaluation[] columns;
+  private final Map<String, Long> excludedBySource = new HashMap<>();
+  private String file = "";
+  private String source = "";
+
+  /** One rule, with its value for the current record. */
+  private final class Evaluation {
+    final Rule rule;
+    final RowExpression expression;
+    final DecodedRow inputs;
+    final Cell value;
+
+    /** Whether it reads only what is the same for all of a file's records. */
+    final boolean isPerFile;
+
+    boolean isCurrent;
+    @Nullable Rejection failure;
+    long excluded;
+
+    Evaluation(
+        RuleCompiler.Compiled compiled, Function<Term, Cell> cells, ColumnProjection record) {
+      rule = compiled.rule();
+      expression = compiled.expression();
+      inputs = new DecodedRow(compiled.inputs().stream().map(cells).toList());
+      value = new Cell(compiled.type());
+      isPerFile = expression.inputs().stream().allMatch(record::isSameInAFile);
+    }
+
+    /** Returns whether it has a value. If not, {@link #failure} says why. */
+    boolean evaluate() {
+      if (!isCurrent) {
+        failure = null;
+        try {
+          value.set(expression.evaluate(inputs));
+        } catch (Exception | StackOverflowError error) {
+          failure =
+              Rejection.byRule(
+                  rule.name() + " failed with " + SparkMessages.kind(error),
+                  hasSecrets
+                      ? ""
+                      : StringUtils.abbreviate(
+                          RuleCompiler.message(error).replaceFirst("^\\[[\\w.]+] ", ""), 500));
+        }
+        isCurrent = isPerFile;
+      }
+      return failure == null;
+    }
+  }
+
+  /** {@code cells} finds the cell that has a field of the current record. */
+  RuleRunner(IngestProjection projection, Function<Term, Cell> cells) {
+    hasSecrets = projection.hasSecrets();
+    Function<Rule.Kind, Evaluation[]> ofKind =
+        kind ->
+            projection.rules().stream()
+                .filter(compiled -> compiled.rule().kind() == kind)
+                .map(compiled -> new Evaluation(compiled, cells, projection.record()))
+                .toArray(Evaluation[]::new);
+    exclusions = ofKind.apply(Rule.Kind.EXCLUDE);
+    requirements = ofKind.apply(Rule.Kind.REQUIRE);
+    columns = ofKind.apply(Rule.Kind.COLUMN);
+  }
+
+  /** The cell in which {@link #run} leaves the new column of this name, if there is one. */
+  Optional<Cell> column(String name) {
+    return Stream.of(columns)
+        .filter(column -> column.rule.name().equals(name))
+        .map(column -> column.value)
+        .findFirst();
+  }
+
+  /** This record comes next. */
+  void enter(JsonRecord record) {
+    if (!file.equals(record.file())) {
+      file = record.file();
+      source = record.source();
+      Stream.of(exclusions, requirements, columns)
+          .flatMap(Stream::of)
+          .forEach(rule -> rule.isCurrent = false);
+    }
+  }
+
+  /**
+   * Returns false if the record is excluded. An exclusion that is true wins over another's error.
+   */
+  boolean run() throws Rejection {
+    Rejection failure = null;
+    for (Evaluation exclusion : exclusions) {
+      if (!exclusion.evaluate()) {
+        failure = failure != null ? failure : exclusion.failure;
+      } else if (exclusion.value.isTrue()) {
+        exclusion.excluded++;
+        excludedBySource.merge(source, 1L, Long::sum);
+        return false;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    for (Evaluation requirement : requirements) {
+      evaluateOrReject(requirement);
+      if (requirement.value.isFalse()) {
+        throw Rejection.byRule(requirement.rule.name() + " is false", "");
+      }
+    }
+    for (Evaluation column : columns) {
+      evaluateOrReject(column);
+    }
+    return true;
+  }
+
+  private static void evaluateOrReject(Evaluation rule) throws Rejection {
+    if (!rule.evaluate()) {
+      throw requireNonNull(rule.failure);
+    }
+  }
+
+  void finish(SplitAccount account) {
+    Stream.of(exclusions)
+        .forEach(exclusion -> account.tally(EXCLUDED + exclusion.rule.name(), exclusion.excluded));
+    excludedBySource.forEach(account::exclude);
+  }
+}

@@ -1,0 +1,192 @@
+package dev.logsieve.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.logsieve.EveryStrategy;
+import java.io.IOException;
+import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
+import org.junit.jupiter.api.Test;
+
+/** Rules, new columns and dropped fields. */
+class ShapeTest extends EveryStrategy {
+  private Ran ingest(String schema, String... more) {
+    return typed("ingest", schema, more);
+  }
+
+  @Test
+  void excludesFirstThenRequiresThenDerives() throws IOException {
+    writeJson(
+        "in/pods/web-1/0.log",
+        "{'path':'/a','status':200,'ms':'7'}",
+        "{'path':'/healthz','status':999,'ms':'x'}",
+        "{'status':999}",
+        "{'path':'/b','ms':'slow'}",
+        "{}");
+    Ran ran =
+        ingest(
+                "path STRING, status INT, ms STRING",
+                "--exclude=health=path = '/healthz'",
+                "--exclude=never=status < 0",
+                "--require=valid=status BETWEEN 100 AND 599",
+                "--column=pod=regexp_extract(_source.file, 'pods/([^/]+)', 1)",
+                "--column=millis=int(ms) -- a comment",
+                ANY)
+            .succeeded();
+    assertRows(
+        "{'path':'/a','status':200,'ms':'7','millis':7,'pod':'web-1'}",
+        "{'path':null,'status':null,'ms':null,'millis':null,'pod':'web-1'}");
+    assertThat(ran.out()).contains("Records excluded: 1 by health, 0 by never.");
+    assertThat(counts("out")).containsExactly(5, 3, 2, 0);
+    assertThat(read("out/_run.json").get("excluded")).hasToString(json("{'health':1,'never':0}"));
+    assertThat(rejects("reason")).containsExactly("rule", "rule");
+    assertThat(rejects("detail").get(0)).isEqualTo("valid is false");
+    assertThat(rejects("detail").get(1))
+        .startsWith("millis failed with CAST_INVALID_INPUT: The value 'slow'");
+    assertThat(rejects("raw")).contains(json("{'status':999}"));
+  }
+
+  @Test
+  void anExclusionThatIsTrueWinsOverTheErrorOfAnother() throws IOException {
+    writeJson("in", "{'n':0,'skip':true}", "{'n':0}", "{'n':1}");
+    ingest("n INT, skip BOOLEAN", "--exclude=a=1 / n > 5", "--exclude=b=skip", ANY).succeeded();
+    assertThat(counts("out")).containsExactly(3, 2, 1, 0);
+    assertRows("{'n':1,'skip':null}");
+  }
+
+  @Test
+  void aValueFromThePathIsWorkedOutAgainForEachFile() throws IOException {
+    writeJson("in/zone=a/1.log", "{'n':1}", "{'n':2}");
+    writeJson("in/zone=b/x.log", "{'n':3}", "{'n':4}");
+    writeJson("in/zone=c/3.log", "{'n':5}");
+    ingest(
+            "n INT",
+            "--folder-columns=zone STRING",
+            "--drop=zone",
+            ANY,
+            "--column=at=_source.offset",
+            "--column=part=concat(zone, int(regexp_extract(_source.file, '(\\\\w+)[.]log', 1)))")
+        .succeeded();
+    assertRows(
+        "{'n':1,'at':0,'part':'a1'}", "{'n':2,'at':8,'part':'a1'}", "{'n':5,'at':0,'part':'c3'}");
+    assertThat(rejects("reason")).containsExactly("rule", "rule");
+  }
+
+  @Test
+  void partitionsAndChecksUseTheNewColumns() throws IOException {
+    writeJson("in", "{'at':'1798669800','who':'a'}");
+    String[] shape = {
+      "--column=at=timestamp_seconds(bigint(at))",
+      "--column=geo=named_struct('land', upper(who))",
+      "--set=input.time-zone=Asia/Tokyo"
+    };
+    ingest(
+            "at STRING, who STRING",
+            ArrayUtils.addAll(
+                shape,
+                "--partition-by=day(at) AS dt, geo.land",
+                "--check=known=count(geo.land) = 1"))
+        .succeeded();
+    assertThat(files("out/dt=2026-12-31/land=A", "part-")).hasSize(1);
+    ingest("at STRING, who STRING", ArrayUtils.addAll(shape, "--partition-by=day(geo) AS dt"))
+        .failed(2, "day needs a TIMESTAMP");
+    ingest("at STRING, who STRING", "--drop=who", "--partition-by=who")
+        .failed(2, "who is not in the schema");
+  }
+
+  @Test
+  void rulesSeeTheEnvelopeWithNoDeclaration() throws IOException {
+    write(
+        "in",
+        json("2026-12-30T10:00:00Z stdout F {'n':1}\n2026-12-30T11:00:00Z stderr F {'n':2}\n"));
+    ingest(
+            "n INT",
+            "--records=cri",
+            "--exclude=out=_envelope.stream = 'stdout'",
+            "--column=hour=hour(_envelope.time)")
+        .succeeded();
+    assertRows("{'n':2,'hour':11}");
+    writeJson("in", "{'account':7,'Records':[{'n':1}]}");
+    ingest("n INT", "--records=.Records[]", "--column=account=_envelope.account").succeeded();
+    assertRows("{'n':1,'account':'7'}");
+  }
+
+  @Test
+  void dropsFromStructsMapsArraysTextAndRescuedValues() throws IOException {
+    writeJson(
+        "in",
+        "{'Token':1,'s':{'k':1,'KEY':2,'x':3},'m':{'Key':'a','x':'b'},'a':[{'key':1,'x':2}],'t':{'key':1,"
+            + " 'x':[2]},"
+            + "'u':'{\\'key\\':1,\\'x\\':2}','v':{'key':1},'w':{'key':1,'x':2},'w.key':3}");
+    Ran ran =
+        ingest(
+                "s STRUCT<k: INT, key: INT>, m MAP<STRING, STRING>, a ARRAY<STRUCT<key: INT, x:"
+                    + " INT>>, t STRING, u STRING, _rescued STRING",
+                "--drop=token, s.key, m.key, a.key, t.key, u.key, v.key",
+                "--drop=w.key",
+                "--drop=tokn")
+            .succeeded();
+    assertRows(
+        "{'s':{'k':1},'m':{'x':'b'},'a':[{'x':2}],'t':'{\\'x\\':[2]}','u':'{\\'x\\':2}','_rescued':'{\\'s\\':{\\'x\\':3},\\'w\\':{\\'x\\':2}}'}");
+    assertThat(ran.out()).contains("may be misspelt: tokn\n").doesNotContain("Token", "KEY");
+  }
+
+  @Test
+  void aDroppedFieldIsReadOnlyIfARuleNeedsIt() throws IOException {
+    writeJson("in", "{'n':1,'pin':'x','card':'4111'}", "{'n':2,'pin':[]}");
+    ingest("n INT, pin INT", "--drop=pin,card", "--column=last=right(card, 2)").succeeded();
+    assertRows("{'n':1,'last':'11'}", "{'n':2,'last':null}");
+  }
+
+  @Test
+  void rejectsKeepTheirTextOnlyIfItCannotHaveADroppedField() throws IOException {
+    writeJson("in", "{'n':1}", "{'n':'x'}", "{'n':'x','mask':1}");
+    ingest("n INT", "--column=mask='-'", ANY).succeeded();
+    assertThat(rejects("raw")).containsExactly(json("{'n':'x'}"), "");
+    ingest("n INT", "--drop=mask", ANY).succeeded();
+    assertThat(rejects("raw")).containsExactly("", "");
+    ingest("n INT", "--drop=mask", ANY, "--set=input.keep-rejected-text=true").succeeded();
+    assertThat(rejects("raw")).containsExactly(json("{'n':'x'}"), json("{'n':'x','mask':1}"));
+  }
+
+  @Test
+  void theOtherJobsOfARunKeepNoRejectedTextEither() throws IOException {
+    writeJson("in", "{'n':1,'key':'hush'}", "{'n':'x','key':'hush'}");
+    write(
+        "jobs.conf",
+        "input { path = \"%s/in\", schema = \"n INT\", max-rejected = 1 }\n".formatted(folder)
+            + "ingest { output = \"%1$s/rows\", drop = [key], exclude.one = \"n = 1\" }\n"
+                .formatted(folder)
+            + "aggregate { output = \"%1$s/out\", group-by = n, format = jsonl }"
+                .formatted(folder));
+    assertThat(job("run", List.of("--config=~/jobs.conf")).succeeded().out())
+        .doesNotContain("hush");
+    assertRows("{'n':1,'count':1}");
+    assertThat(rejects("raw")).containsExactly("");
+    assertThat(read("rows/_run.json").at("/excluded/one").asInt()).isOne();
+  }
+
+  @Test
+  void aFieldThatHasOnlyBeenNullCanBeNamedUnderAuto() throws IOException {
+    writeJson("in", "{'n':1,'error':null}");
+    ingest(
+            "auto",
+            "--column=failed=error IS NOT NULL",
+            "--schema-hints=n DOUBLE, geo STRUCT<zip: STRING>")
+        .succeeded();
+    assertRows("{'n':1.0,'geo':null,'_rescued':null,'failed':false}");
+    ingest("auto", "--column=failed=error IS NOT NULL").succeeded();
+    assertRows("{'n':1.0,'geo':null,'_rescued':null,'failed':false}");
+  }
+
+  @Test
+  void otherRulesNeedOverwrite() throws IOException {
+    writeJson("in", "{'n':1}");
+    List<String> usual = List.of("--input=~/in", "--schema=n INT", "--output=~/out");
+    job("ingest", usual, "--exclude=a=n > :top", "--set=ingest.params.top=5").succeeded();
+    job("ingest", usual, "--exclude=a=n > :top", "--set=ingest.params.top=5").succeeded();
+    job("ingest", usual, "--exclude=a=n > :top", "--set=ingest.params.top=0")
+        .failed(2, "ingest.params");
+    job("ingest", usual).failed(2, "ingest.exclude");
+  }
+}

@@ -1,0 +1,100 @@
+package dev.logsieve.reader.json;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/**
+ * The fields that must be stored nowhere, as seen from one object of a record. Letter case does not
+ * matter. An array is passed through, and a key with dots counts as the nested keys that it spells.
+ */
+public record DroppedFields(List<Remainder> paths) implements Serializable {
+  public static final DroppedFields NONE = new DroppedFields(List.of());
+
+  /** In a path, this stands for any key of a map. */
+  public static final String ANY_KEY = "\0";
+
+  /**
+   * What is left of a dropped field's path.
+   *
+   * @param name the whole path, as messages show it
+   * @param keys joined by dots, in lower case
+   * @param isWholeKey whether a key with dots that only begins with these keys is kept
+   */
+  public record Remainder(String name, String keys, boolean isWholeKey) implements Serializable {}
+
+  /** Adds a field and all that is inside it. {@code name} is its path as messages show it. */
+  public DroppedFields with(String name, List<String> keys) {
+    return with(new Remainder(name, fold(String.join(".", keys)), false));
+  }
+
+  private DroppedFields with(Remainder path) {
+    return new DroppedFields(Stream.concat(paths.stream(), Stream.of(path)).toList());
+  }
+
+  /** Adds one key of this object. */
+  public DroppedFields withKey(String key) {
+    return with(new Remainder(key, fold(key), true));
+  }
+
+  public boolean isEmpty() {
+    return paths.isEmpty();
+  }
+
+  public boolean drops(String key) {
+    return !droppedBy(key).isEmpty();
+  }
+
+  /** Whether the member with this key is dropped, or may hold a field that is. */
+  public boolean touches(String key) {
+    return drops(key) || !inside(key).isEmpty();
+  }
+
+  /** The names of the paths that drop the member with this key. */
+  public List<String> droppedBy(String key) {
+    String folded = fold(key);
+    List<String> names = new ArrayList<>(0);
+    for (Remainder path : paths) {
+      if (folded.equals(path.keys) || (!path.isWholeKey && isInside(folded, path.keys))) {
+        names.add(path.name);
+      }
+    }
+    return names;
+  }
+
+  /** The fields to drop inside the member with this key. */
+  public DroppedFields inside(String key) {
+    String folded = fold(key);
+    DroppedFields inside = NONE;
+    for (Remainder path : paths) {
+      String parent = isInside(path.keys, ANY_KEY) ? ANY_KEY : folded;
+      if (isInside(path.keys, parent)) {
+        inside =
+            inside.with(new Remainder(path.name, path.keys.substring(parent.length() + 1), false));
+      }
+    }
+    return inside;
+  }
+
+  /**
+   * Whether a text that cannot be parsed has the last key of any of the fields, with a quote after
+   * it.
+   */
+  public boolean areKeysIn(Slice text) {
+    String folded = isEmpty() ? "" : fold(text.toString()).replace("\\", "").replace('\'', '"');
+    return paths.stream()
+        .anyMatch(
+            path -> folded.contains(path.keys.substring(path.keys.lastIndexOf('.') + 1) + '"'));
+  }
+
+  private static boolean isInside(String path, String parent) {
+    return path.startsWith(parent) && path.startsWith(".", parent.length());
+  }
+
+  /** Upper case comes first, since some letters have two lower-case forms. */
+  private static String fold(String key) {
+    return key.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+  }
+}
