@@ -42,7 +42,7 @@ public final class RuleCompiler {
 
   /** The errors that a constant of the SQL causes on every value. */
   private static final Pattern WRONG_CONSTANT =
-      Pattern.compile("PATTERN|AES_KEY_LENGTH|PatternSyntax|ZoneRules|Unknown pattern letter");
+      Pattern.compile("PATTERN|AES_KEY_LENGTH|PatternSyntax|ZoneRules");
 
   private final SparkSession spark;
   private final Parameters parameters;
@@ -233,9 +233,11 @@ public final class RuleCompiler {
     try {
       compiled.expression.evaluate(new DecodedRow(cells));
     } catch (Exception failure) {
-      if (WRONG_CONSTANT
-          .matcher(SparkMessages.kind(failure) + " " + ExceptionUtils.getRootCauseMessage(failure))
-          .find()) {
+      Throwable cause = ExceptionUtils.getRootCause(failure);
+      boolean isWrongTimePattern =
+          cause.getClass() == IllegalArgumentException.class
+              && StringUtils.containsIgnoreCase(cause.getMessage(), "pattern");
+      if (isWrongTimePattern || WRONG_CONSTANT.matcher(SparkMessages.kind(failure)).find()) {
         throw wrong(
             compiled.rule,
             "is wrong: " + (parameters.hasSecrets() ? kindOnly(failure) : message(failure)));

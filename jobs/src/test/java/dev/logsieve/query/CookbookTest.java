@@ -1,12 +1,18 @@
 package dev.logsieve.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.logsieve.Sandbox;
+import dev.logsieve.pipeline.output.record.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -32,9 +38,31 @@ class CookbookTest extends Sandbox {
             "query",
             StringUtils.substringBetween(command, "--schema '", "'"),
             "--sql-file=~/recipe.sql",
-            "--format=csv",
-            "--set=" + StringUtils.substringAfter(command, "--set ").strip())
+            "--format=csv")
         .succeeded();
     assertThat(lines("out")).isEqualTo(blocks("csv").get(recipes().indexOf(sql)).lines().toList());
+  }
+
+  static List<String> ingestRecipes() throws IOException {
+    return blocks("hocon");
+  }
+
+  @ParameterizedTest
+  @MethodSource("ingestRecipes")
+  void anIngestGivesTheRowsBelowIt(String settings) throws IOException {
+    write("in/pods/shop_web-7d9f_4c1e/app/0.log", blocks("json").get(0));
+    write("recipe.conf", settings);
+    typed("ingest", "auto", "--config=~/recipe.conf").succeeded();
+    List<String> expected = blocks("text").get(ingestRecipes().indexOf(settings)).lines().toList();
+    List<String> rows = new ArrayList<>();
+    for (String line : lines("out")) {
+      JsonNode row = Json.parse(line.getBytes(UTF_8));
+      rows.add(
+          Stream.of(expected.get(0).split(",", -1))
+              .map(column -> row.get(column).asText())
+              .collect(joining(",")));
+    }
+    assertThat(rows).isEqualTo(expected.subList(1, expected.size()));
+    assertThat(read("out/_run.json").toString()).doesNotContain("change-me", "10.0.0.1");
   }
 }
