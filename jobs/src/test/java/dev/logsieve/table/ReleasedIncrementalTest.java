@@ -157,4 +157,13 @@ class ReleasedIncrementalTest extends Sandbox {
     } while (DyingStore.CHANGES_LEFT.get() < 0);
     assertThat(changes).isGreaterThan(15);
   }
+
+  @Test
+  void aLogThatHasGrownSinceIsHeldBackIfItsFirstLineIsRemoved() throws IOException {
+    land();
+    load().succeeded();
+    writeJson(LANDING + "live.log.1", "{'n':2}", "{'n':7}", "{'n':10}\n");
+    load().failed(5, "was edited");
+    assertWhole();
+  }
 }

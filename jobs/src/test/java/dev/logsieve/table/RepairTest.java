@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
@@ -262,5 +263,101 @@ class RepairTest extends IncrementalSandbox {
     write("in/a.gz", corrupt);
     write("in/b.gz", corrupt);
     typed("ingest", "auto").failed(3, "a.gz", "b.gz");
+  }
+
+  @Test
+  void aNewLogUnderAnOldNameDoesNotShareTheIdOfTheRotatedOne() throws IOException {
+    append("app.log", records(1, 50));
+    load().succeeded();
+    write("landing/app.log", records(2, 50));
+    load().failed(5, "was edited");
+    Files.move(landed("app.log"), landed("app.log.1"));
+    append("app.log", records(51, 60));
+    load("--reload=~/landing/app.log*").succeeded();
+    assertThat(load("--reload=~/landing/app.log").succeeded().out()).contains("replaced 10 rows");
+    assertThat(numbers()).hasSize(59).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void theRowsOfALogThatIsStillBeingCompressedStay() throws IOException {
+    append("app.log", records(1, 500));
+    load().succeeded();
+    write("landing/app.log.1.gz", Arrays.copyOf(gzip(records(1, 500)), 400));
+    write("landing/app.log", records(501, 520));
+    load("--reload=~/landing/app.log").succeeded();
+    assertLoaded(520);
+  }
+
+  @Test
+  void aScrubbedVersionIsNotUndoneByReloadingTheOriginalToo() throws IOException {
+    append("a", records(0, 50));
+    load().succeeded();
+    write("landing/a", records(1, 50));
+    load("--reload=~/landing/a").succeeded();
+    append("b", records(0, 50));
+    load("--reload=~/landing/*").failed(2, "two versions");
+    load().succeeded();
+    assertLoaded(50);
+  }
+
+  @Test
+  void aFileThatAnotherHasContinuedIsNotReloadedAlone() throws IOException {
+    append("a", records(0, 50));
+    load().succeeded();
+    append("b", records(0, 100));
+    load().succeeded();
+    load("--reload=~/landing/a").failed(2, "is only the start of");
+    write("landing/a", records(1, 50));
+    load("--reload=~/landing/a", "--overwrite").failed(2, "longer file", "landing/b");
+    write("landing/b", records(1, 100));
+    load("--reload=~/landing/*").succeeded();
+    assertLoaded(100);
+  }
+
+  @Test
+  void aFileThatWasCutOrEmptiedIsReloadedAlsoAfterARunHasSeenIt() throws IOException {
+    append("a", records(1, 2));
+    append("b", records(11, 60));
+    load().succeeded();
+    write("landing/a", records(1, 1));
+    write("landing/b", "");
+    load().succeeded();
+    load("--reload=~/landing/*").succeeded();
+    assertLoaded(1);
+  }
+
+  @Test
+  void aReloadMayWidenAPartition() throws Exception {
+    writeJson("landing/a", "{'n':1,'p':7}");
+    writeJson("landing/b", "{'n':2,'p':7}");
+    load("--schema=n INT, p INT", "--partition-by=p").succeeded();
+    lake.compact();
+    load("--schema=n INT, p BIGINT", "--partition-by=p", "--reload=~/landing/a").succeeded();
+    assertThat(lake.rows("n, p")).containsExactly("1,7", "2,7");
+  }
+
+  @Test
+  void anEditNearTheEndIsHeldBackBesideItsBackup() throws IOException {
+    append("a", records(1, 4000));
+    load().succeeded();
+    Files.move(landed("a"), landed("a.bak"));
+    write("landing/a", records(1, 3900) + records(3902, 4000));
+    load().failed(5, "was edited");
+    assertLoaded(4000);
+  }
+
+  @Test
+  void documentsWithTheSameRecordsInOtherEnvelopesAreAllLoaded() throws IOException {
+    String[] flags = {
+      "--records=.checks[]", "--schema=n INT, _envelope STRUCT<host: STRING, at: INT>"
+    };
+    writeJson("landing/a", "{'host':'a','checks':[{'n':1},{'n':2}],'at':1}");
+    load(flags).succeeded();
+    writeJson("landing/b", "{'host':'b','checks':[{'n':1}],'at':1}");
+    load(flags).succeeded();
+    writeJson("landing/c", "{'host':'a','checks':[{'n':1},{'n':2}],'at':2}");
+    load(flags).succeeded();
+    assertThat(lake.rows("_envelope.host, _envelope.at, n"))
+        .containsExactly("a,1,1", "a,1,2", "a,2,1", "a,2,2", "b,1,1");
   }
 }

@@ -1,7 +1,10 @@
 package dev.logsieve.pipeline.incremental;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.logsieve.pipeline.incremental.Facts.Predecessor;
 import dev.logsieve.pipeline.output.record.LoadedFile;
+import dev.logsieve.reader.files.Fingerprint;
 import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.records.RecordForm;
 import dev.logsieve.reader.records.RecordSample;
@@ -27,6 +30,9 @@ record Edits(Prober prober, Known known, Comparison comparison) {
   /** So many different records after the first difference are no coincidence. */
   private static final int MANY = 5;
 
+  /** No banner that logs share is this long. */
+  private static final long LONGEST_BANNER = 16 << 10;
+
   /** The search of one file. It is shown each record, and says whether it wants more. */
   private static final class Search implements Predicate<JsonRecord> {
     private final LoadedFile old;
@@ -41,7 +47,11 @@ record Edits(Prober prober, Known known, Comparison comparison) {
     Search(LoadedFile own, LoadedFile old, boolean isElsewhere, boolean isInTheInput) {
       this.isInTheInput = isInTheInput;
       long had = own.content().length() > 0 ? own.content().length() : old.content().length();
-      this.old = old;
+      // If another file has continued the content, not all of its rows came from this one.
+      this.old =
+          had < old.content().length()
+              ? old.with(old.content().withRows(own.content().rows()))
+              : old;
       this.isElsewhere = isElsewhere;
       this.length = isElsewhere ? Math.min(had, SEARCHED_BEYOND) : had;
       this.marks =
@@ -66,26 +76,33 @@ record Edits(Prober prober, Known known, Comparison comparison) {
       return some.stream().map(Mark::hash).filter(hash -> !missing.contains(hash)).toList();
     }
 
-    Predecessor result(Probe probe) {
+    Predecessor result(Probe probe, Fingerprint whole) {
       if (marks.isEmpty()) {
-        // With no sample, only the first record can tell.
+        // With no sample, only the first record and the last bytes can tell.
         boolean isKept =
-            probe.beginnings().stream()
-                .anyMatch(
-                    own -> own.first() != 0 && own.first() == old.content().beginning().first());
+            (whole.length() > 0 && whole.tail() == old.content().loaded().tail())
+                || probe.beginnings().stream()
+                    .anyMatch(
+                        own ->
+                            own.first() != 0 && own.first() == old.content().beginning().first());
         return new Predecessor(old, isElsewhere, isKept, false);
       }
       List<Mark> even = old.content().sample().spread(length);
       List<Mark> spread = even.size() < MANY ? marks : even;
       List<Mark> afterChange =
           marks.stream().dropWhile(mark -> !displaced.containsKey(mark.offset())).toList();
+      boolean hasLongStart =
+          marks.stream()
+              .takeWhile(mark -> !displaced.containsKey(mark.offset()))
+              .anyMatch(mark -> mark.offset() > LONGEST_BANNER);
       return new Predecessor(
           old,
           isElsewhere,
           2 * kept(spread).size() >= spread.size(),
           isInTheInput
-              ? 2 * kept(afterChange).size() >= afterChange.size()
-                  && Set.copyOf(kept(afterChange)).size() >= MANY
+              ? hasLongStart
+                  || (2 * kept(afterChange).size() >= afterChange.size()
+                      && Set.copyOf(kept(afterChange)).size() >= MANY)
               : Set.copyOf(kept(marks)).size() > 1);
     }
   }
@@ -112,9 +129,15 @@ record Edits(Prober prober, Known known, Comparison comparison) {
     for (Map.Entry<RecordForm, Map<Probe, Predicate<JsonRecord>>> form : byForm.entrySet()) {
       prober.readRecords(form.getValue(), form.getKey());
     }
+    comparison.measure(
+        searches.keySet().stream()
+            .filter(probe -> requireNonNull(searches.get(probe)).marks.isEmpty())
+            .toList());
     return searches.entrySet().stream()
         .collect(
-            Collectors.toMap(Map.Entry::getKey, each -> each.getValue().result(each.getKey())));
+            Collectors.toMap(
+                Map.Entry::getKey,
+                each -> each.getValue().result(each.getKey(), comparison.whole(each.getKey()))));
   }
 
   /**
@@ -127,7 +150,8 @@ record Edits(Prober prober, Known known, Comparison comparison) {
     return wasRotated || isInTheInput(old);
   }
 
-  private boolean isInTheInput(LoadedFile old) {
+  /** Whether a file of the input has all of a content. */
+  boolean isInTheInput(LoadedFile old) {
     return !known.holders(old).isEmpty() || !comparison.beginningWith(old).isEmpty();
   }
 }

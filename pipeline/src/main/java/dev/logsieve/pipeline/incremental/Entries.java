@@ -35,6 +35,9 @@ final class Entries {
   private final Map<Probe, Reached> reached = new HashMap<>();
   private final Map<Probe, Fingerprint> fingerprints = new HashMap<>();
 
+  /** Gives a sample to a continued file whose start was loaded without one. */
+  private final Map<Probe, Reached> wholeReadings = new HashMap<>();
+
   /**
    * For a file that begins with one that is marked as loaded, the entry of the longest such file.
    */
@@ -89,7 +92,7 @@ final class Entries {
   Progress progress(Probe probe) {
     Verdict verdict = verdicts.get(probe);
     if (verdict instanceof Reload reload) {
-      return Progress.none(reload.earlier().content().id());
+      return Progress.none(reload.id());
     }
     if (!(verdict instanceof Load load)) {
       return Progress.ALL;
@@ -127,6 +130,15 @@ final class Entries {
         .keySet()
         .removeIf(probe -> fingerprints.containsKey(probe) || !verdicts.containsKey(probe));
     fingerprints.putAll(prober.loaded(unknown, this::progress));
+    wholeReadings.putAll(
+        prober.readAllRecords(
+            unknown.keySet().stream()
+                .filter(
+                    probe ->
+                        verdicts.get(probe) instanceof Load load
+                            && load.earlier() != null
+                            && load.earlier().content().lacksSample())
+                .toList()));
   }
 
   /** A file that is not scanned yet is given as if all of it will be loaded. */
@@ -162,10 +174,7 @@ final class Entries {
           content.copy(repeat.isAll() ? content.loaded() : comparison.whole(probe)));
     }
     if (verdict instanceof Reload reload) {
-      return read(
-          probe,
-          Status.RELOADED,
-          LoadedContent.empty(reload.earlier().content().id(), reload.edition(), 0));
+      return read(probe, Status.RELOADED, LoadedContent.empty(reload.id(), reload.edition(), 0));
     }
     if (verdict instanceof Mark mark) {
       LoadedContent earlier =
@@ -205,9 +214,10 @@ final class Entries {
   private LoadedFile read(Probe probe, Status status, LoadedContent before) {
     Reached own = reached.getOrDefault(probe, Reached.NOTHING);
     Fingerprint loaded = fingerprints.getOrDefault(probe, new Fingerprint(Long.MAX_VALUE, 0, 0));
-    // A sample that lacked the first records would make a shorter copy look like another log.
-    boolean lacksSample =
-        before.length() > 0 && before.beginning().first() != 0 && before.sample().size() == 0;
+    RecordSample sample =
+        before.lacksSample()
+            ? wholeReadings.getOrDefault(probe, Reached.NOTHING).sample()
+            : before.sample().and(own.sample());
     long rows =
         before.rows() == UNTRACED || rowsById == null
             ? UNTRACED
@@ -217,7 +227,7 @@ final class Entries {
                     : rowsById.getOrDefault(before.id(), 0L));
     return probe.entry(
         status,
-        own.isWaiting(),
+        own.isWaiting() && status != Status.MARKED,
         false,
         new LoadedContent(
             before.id(),
@@ -227,9 +237,7 @@ final class Entries {
             loaded,
             Math.min(own.waitingFrom(), Math.max(own.lastStart(), before.resume())),
             rows,
-            lacksSample
-                ? RecordSample.EMPTY
-                : before.sample().and(own.sample()).thinned(loaded.length())));
+            sample.thinned(loaded.length())));
   }
 
   /**

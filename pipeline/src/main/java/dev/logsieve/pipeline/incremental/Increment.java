@@ -94,8 +94,9 @@ public final class Increment {
     Map<Probe, Facts> facts = comparison.facts();
     facts.forEach((probe, own) -> verdicts.put(probe, Rules.decide(own, prober.form())));
     joinEditedFiles(facts);
-    repairs.apply(verdicts, facts);
-    findDroppedMembers(repairs, known, new Edits(prober, known, comparison));
+    Edits edits = new Edits(prober, known, comparison);
+    new RepairVerdicts(repairs, verdicts, facts, edits::isInTheInput).apply();
+    findDroppedMembers(repairs, known, edits);
 
     this.entries =
         new Entries(prober, comparison, known, verdicts, isListLost ? LoadedContent.UNTRACED : 0);
@@ -155,7 +156,11 @@ public final class Increment {
               && own.longer() != null
               && own.original() == null
               && !Rules.isKnownLog(requireNonNull(facts.get(own.longer())))) {
-            verdicts.put(own.longer(), hold);
+            verdicts.merge(
+                own.longer(),
+                hold,
+                (its, shorter) ->
+                    its instanceof Hold longer && longer.doubt() == Doubt.EDITED ? its : shorter);
             verdicts.put(probe, new PartOf(own.longer()));
           }
         });

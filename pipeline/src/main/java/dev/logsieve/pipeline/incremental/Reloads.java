@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.output.record.LoadedContent;
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.rows.SourceColumn;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,20 @@ public final class Reloads {
         load.deleteInCommit(
             engine,
             replaced.stream().map(entry -> entry.content().id()).collect(Collectors.toSet()));
+    for (LoadedFile entry : replaced) {
+      if (rows.getOrDefault(entry.content().id(), 0L) > entry.content().rows()) {
+        throw UserException.usage(
+            "Reloading would delete rows that the file does not have, since its log went on in a"
+                + " longer file. The log's rows have the "
+                + SourceColumn.ID
+                + " "
+                + entry.content().id()
+                + ", and it was last loaded from "
+                + entry.name()
+                + ". Nothing was loaded.",
+            "Reload the longest file of that log, or keep the rows with --mark-loaded.");
+      }
+    }
     List<String> thinned =
         replaced.stream()
             .filter(entry -> rows.getOrDefault(entry.content().id(), 0L) < entry.content().rows())

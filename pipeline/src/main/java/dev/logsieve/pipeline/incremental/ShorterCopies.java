@@ -61,6 +61,12 @@ final class ShorterCopies {
   Map<Probe, Original> find(Collection<Probe> probes) throws IOException {
     List<Suspect> suspects = suspects(probes);
     comparison.measure(suspects.stream().map(Suspect::probe).distinct().toList());
+    // A document's envelope may go on after its last record.
+    suspects.removeIf(
+        suspect ->
+            hasEnvelope(suspect.original)
+                && !suspect.read.isWaiting()
+                && comparison.whole(suspect.probe).length() >= suspect.original.content().length());
     Map<Probe, Original> found = new HashMap<>();
     Map<Probe, List<Suspect>> byHolder = new HashMap<>();
     for (Suspect suspect : suspects) {
@@ -112,6 +118,7 @@ final class ShorterCopies {
   private boolean isCertain(Suspect suspect) {
     LoadedContent original = suspect.original.content();
     return (!suspect.read.isWaiting()
+            && !hasEnvelope(suspect.original)
             && (suspect.read.sample().size() == 1 || original.sample().hasAllOf(suspect.read)))
         || known
             .byName(suspect.probe)
@@ -120,6 +127,12 @@ final class ShorterCopies {
                     own.content().key() == original.key()
                         && own.content().loaded().equals(comparison.whole(suspect.probe)))
             .isPresent();
+  }
+
+  /** A sample has nothing of a document's envelope, so equal records may still be other rows. */
+  private boolean hasEnvelope(LoadedFile entry) {
+    return prober.form(entry.content().form()) instanceof RecordForm.JsonPath path
+        && path.hasEnvelope();
   }
 
   private Optional<Probe> holder(LoadedFile original) throws IOException {

@@ -20,8 +20,11 @@ sealed interface Verdict {
   /** Loading it could repeat rows of {@code earlier}, so the user must decide. */
   record Hold(Doubt doubt, LoadedFile earlier) implements Verdict {}
 
-  /** The user has asked that it is read from its start, in place of the rows of {@code earlier}. */
-  record Reload(LoadedFile earlier, long edition) implements Verdict {}
+  /**
+   * The user has asked that it is read from its start, in place of the rows of {@code earlier}. Its
+   * new rows get {@code id}.
+   */
+  record Reload(LoadedFile earlier, String id, long edition) implements Verdict {}
 
   /**
    * The user has asked that it counts as loaded, as a later state of {@code earlier} if that is not

@@ -37,6 +37,15 @@ public record LoadedContent(
     return new LoadedContent(id, edition, "", Beginning.NONE, bytes, 0, 0, RecordSample.EMPTY);
   }
 
+  public LoadedContent withRows(long count) {
+    return new LoadedContent(id, edition, form, beginning, loaded, resume, count, sample);
+  }
+
+  /** Whether a release before 0.4.0 loaded it, and so took no sample. */
+  public boolean lacksSample() {
+    return length() > 0 && beginning.first() != 0 && sample.size() == 0;
+  }
+
   /** Of the entries with the same key that are no copies, the newest replaces all others. */
   public long key() {
     return Fingerprint.hash(id + " " + edition);

@@ -38,6 +38,10 @@ public record LoadedFile(
     return path + member;
   }
 
+  public LoadedFile with(LoadedContent other) {
+    return new LoadedFile(path, member, size, modified, status, isWaiting, isCopy, other);
+  }
+
   public boolean isHeld() {
     return status == Status.HELD;
   }

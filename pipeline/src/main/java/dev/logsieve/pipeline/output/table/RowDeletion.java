@@ -53,11 +53,7 @@ record RowDeletion(
   /** Reads the ids in each data file that the table's statistics do not rule out. */
   static RowDeletion find(Engine engine, Table table, Set<String> ids) throws IOException {
     long snapshot = table.currentSnapshot().snapshotId();
-    List<FileScanTask> candidates;
-    try (CloseableIterable<FileScanTask> planned =
-        table.newScan().filter(filter(ids)).planFiles()) {
-      candidates = IterableUtils.toList(planned);
-    }
+    List<FileScanTask> candidates = plan(table, ids);
     Broadcast<Table> shared = engine.context().broadcast(SerializableTable.copyOf(table));
     Set<String> wanted = new HashSet<>(ids);
     List<Map<String, Long>> counts =
@@ -77,6 +73,13 @@ record RowDeletion(
         counts.stream()
             .flatMap(own -> own.entrySet().stream())
             .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum)));
+  }
+
+  private static List<FileScanTask> plan(Table table, Set<String> ids) throws IOException {
+    try (CloseableIterable<FileScanTask> planned =
+        table.newScan().filter(filter(ids)).planFiles()) {
+      return IterableUtils.toList(planned);
+    }
   }
 
   /** Iceberg does not compare a long IN list with the statistics, but it does compare a range. */
@@ -141,11 +144,17 @@ record RowDeletion(
   List<DataFile> writeOtherRows(Engine engine, Table table, String folder) throws IOException {
     Broadcast<Table> shared = engine.context().broadcast(SerializableTable.copyOf(table));
     Set<String> deleted = ids;
+    // The run may have widened a partition's column since. If a file has gone meanwhile, the commit
+    // fails.
+    Set<String> files =
+        tasks.stream().map(task -> task.file().location()).collect(Collectors.toSet());
+    List<FileScanTask> current =
+        plan(table, ids).stream().filter(task -> files.contains(task.file().location())).toList();
     return engine
         .describing(
             "keep the other rows of the reloaded data files",
             () ->
-                inTasks(engine, tasks)
+                inTasks(engine, current)
                     .map(task -> writeOtherRows(shared.value(), task, deleted, folder))
                     .collect())
         .stream()
