@@ -14,6 +14,7 @@ import picocli.CommandLine;
       Matching.class,
       RecordForms.class,
       Rescuing.class,
+      Shaping.class,
       Ranges.class,
       Landing.class,
       Checking.class,

@@ -100,7 +100,8 @@ class ShapeDifferentialTest extends EveryStrategy {
   @ValueSource(ints = {0, 1, 2, 3})
   void givesTheRowsAndCountsOfSpark(int round) throws IOException {
     Random random =
-        new Random(round + 4L * strategy.ordinal() + 16 * Long.getLong("logsieve.first-seed", 0));
+        new Random(
+            round + 4L * strategy.name().hashCode() + 16 * Long.getLong("logsieve.first-seed", 0));
     writeJson(
         "in",
         IntStream.range(0, 200).mapToObj(number -> record(random, number)).toArray(String[]::new));
