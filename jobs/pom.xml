@@ -106,6 +106,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- In the version that the progress bar brings of its terminal. -->
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>3.29.0</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -159,7 +165,7 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>**/module-info.class</exclude>
-                    <!-- The progress bar needs only JLine's character widths, and opens no terminal. -->
+                    <!-- The shell opens its terminal through stty, so it needs no native part of JLine. -->
                     <exclude>org/jline/nativ/**</exclude>
                     <exclude>META-INF/services/org/jline/**</exclude>
                     <exclude>META-INF/jline/**</exclude>

@@ -51,6 +51,7 @@ class ArchitectureTest {
     "intersect, reader pipeline",
     "query, reader pipeline",
     "generate, reader pipeline",
+    "table, reader pipeline",
     "compare, reader pipeline ingest aggregate intersect query",
     "compare.report, reader pipeline",
     "compare.history, reader pipeline compare.report"

@@ -12,7 +12,10 @@ import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.SettingsLoader;
+import dev.logsieve.query.SqlCommand;
 import dev.logsieve.reader.schema.SchemaProposal;
+import dev.logsieve.table.Maintain;
+import dev.logsieve.table.Status;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +40,25 @@ public final class Commands {
                 ListUtils.union(sharedByJobs(), JobCommands.FOR_PUBLISHING),
                 (operand, settings, console, abort) ->
                     JobCommands.runAll(settings, console, abort)),
+            new Command(
+                "sql",
+                "Run any Spark SQL statements, or open a shell.",
+                "",
+                SqlCommand.SETTINGS,
+                (operand, settings, console, abort) -> SqlCommand.run(settings, console, abort)),
+            new Command(
+                "status",
+                "Say whether a table is healthy, and what to do if it is not.",
+                "TABLE",
+                Status.GROUP.settings(),
+                withoutSpark(
+                    (table, settings, console, abort) -> Status.run(table, settings, console))),
+            new Command(
+                "maintain",
+                "Compact a table, and remove its old snapshots and orphan files.",
+                "TABLE",
+                Maintain.SETTINGS,
+                Maintain::run),
             new Command(
                 "history",
                 "Compare strategies over the past runs that are published under DIR, or in a"

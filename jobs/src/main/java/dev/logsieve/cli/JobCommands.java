@@ -62,16 +62,18 @@ final class JobCommands {
     if (type.output().canPrint() && !type.output().isGiven(settings)) {
       settings = settings.with(Map.of(type.output().folder().key(), List.of(PrintedOutput.NAME)));
     }
-    boolean hasNoInput = type.equals(QueryJob.TYPE) && settings.texts(InputSettings.PATH).isEmpty();
+    boolean isPrinted = type.output().isPrinted(settings);
+    if (isPrinted && settings.isFromFile(InputSettings.INCREMENTAL)) {
+      settings = settings.with(InputSettings.INCREMENTAL, false);
+    }
+    boolean hasNoInput =
+        type.equals(QueryJob.TYPE)
+            && (settings.texts(InputSettings.PATH).isEmpty()
+                || (isPrinted && QueryJob.ignoresInput(settings)));
     if (hasNoInput) {
       settings = settings.with(InputSettings.PATH, List.of()).with(InputSettings.ALLOW_EMPTY, true);
     }
-    boolean hasSchema =
-        !settings.texts(TypeSettings.SCHEMA).isEmpty()
-            || !settings.texts(TypeSettings.SCHEMA_FILE).isEmpty();
-    return !hasSchema && (hasNoInput || type.output().isPrinted(settings))
-        ? settings.with(Map.of(TypeSettings.SCHEMA.key(), List.of(TypeSettings.AUTO)))
-        : settings;
+    return hasNoInput || isPrinted ? TypeSettings.orAuto(settings) : settings;
   }
 
   /** Runs every job that the settings give an output. */

@@ -37,8 +37,7 @@ record IngestStatistics(
     Map<String, Long> excluded = new TreeMap<>();
     shaped.job().shape().rules().stream()
         .filter(rule -> rule.kind() == Rule.Kind.EXCLUDE)
-        .forEach(
-            rule -> excluded.put(rule.name(), counts.tally(RuleRunner.EXCLUDED + rule.name())));
+        .forEach(rule -> excluded.put(rule.name(), counts.tally(Counts.EXCLUDED + rule.name())));
 
     DroppedFields dropped = shaped.dropped();
     Drift drift = Drift.of(shaped.declared(), counts, fields);

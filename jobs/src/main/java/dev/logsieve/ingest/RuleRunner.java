@@ -9,6 +9,7 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.scan.Cell;
+import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.DecodedRow;
 import dev.logsieve.reader.scan.SplitAccount;
 import java.util.HashMap;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the rules on the records of one split, and counts those that are excluded. */
 final class RuleRunner {
-  /** Followed by a rule's name, the tally of the records that it left out. */
-  static final String EXCLUDED = "excluded:";
 
   private final boolean hasSecrets;
   private final Evaluation[] exclusions;
@@ -146,7 +145,9 @@ final class RuleRunner {
 
   void finish(SplitAccount account) {
     Stream.of(exclusions)
-        .forEach(exclusion -> account.tally(EXCLUDED + exclusion.rule.name(), exclusion.excluded));
+        .forEach(
+            exclusion ->
+                account.tally(Counts.EXCLUDED + exclusion.rule.name(), exclusion.excluded));
     excludedBySource.forEach(account::exclude);
   }
 }

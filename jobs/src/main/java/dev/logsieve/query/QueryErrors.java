@@ -24,9 +24,7 @@ final class QueryErrors {
   private QueryErrors() {}
 
   /** Empty for a failure of the cluster or the storage, whose own message can be shown. */
-  static Optional<UserException> explain(Throwable failure, QueryJob job) {
-    UserCode code = job.code();
-    boolean hasSecrets = job.parameters().hasSecrets();
+  static Optional<UserException> explain(Throwable failure, UserCode code, boolean hasSecrets) {
     AnalysisException wrong = ExceptionUtils.throwableOfType(failure, AnalysisException.class);
     if (wrong != null) {
       return Optional.of(
@@ -129,9 +127,13 @@ final class QueryErrors {
     if ("UNBOUND_SQL_PARAMETER".equals(kind)) {
       return GIVE_PARAMETERS;
     }
-    return StringUtils.containsAny(kind, "UNRESOLVED", "NOT_FOUND")
-        ? "The view logs needs --input. Its columns are those of the schema, in their own letter"
-            + " case; logsieve schema lists the input's fields."
+    if ("TABLE_OR_VIEW_NOT_FOUND".equals(kind)) {
+      return "The view logs needs --input. A table is named as CATALOG.DATABASE.NAME, and needs its"
+          + " catalog's settings.";
+    }
+    return StringUtils.containsAny(kind, "UNRESOLVED_COLUMN", "FIELD_NOT_FOUND")
+        ? "Letter case matters in names. logsieve schema lists the input's fields, and DESCRIBE in"
+            + " logsieve sql those of a table."
         : "Correct the query, or the format or partitions that it is stored in.";
   }
 

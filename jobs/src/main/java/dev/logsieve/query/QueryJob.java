@@ -18,6 +18,7 @@ import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.pipeline.settings.TextFile;
+import dev.logsieve.pipeline.spark.Statements;
 import dev.logsieve.pipeline.url.UrlFunctions;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.LineLimit;
@@ -74,7 +75,7 @@ public record QueryJob(
   private static final Setting<Map<String, String>> PARAMS =
       Parameters.declare(GROUP, "query.params");
 
-  private static final Setting<Map<String, String>> VIEWS =
+  static final Setting<Map<String, String>> VIEWS =
       GROUP
           .family(Views.KEY)
           .check((views, others) -> Views.checkNames(views.keySet()))
@@ -150,6 +151,18 @@ public record QueryJob(
     return given.get(0);
   }
 
+  /** Whether the settings have SQL that cannot name the view logs. */
+  public static boolean ignoresInput(Settings settings) {
+    try {
+      Optional<String> sql =
+          SettingGroup.single(settings.texts(SQL))
+              .or(() -> settings.find(SQL_FILE).flatMap(text -> text));
+      return sql.filter(text -> !Statements.mayName(text, "logs")).isPresent();
+    } catch (IllegalArgumentException forTheSettingsToReport) {
+      return false;
+    }
+  }
+
   /**
    * The result over some records, which have every column of the schema. It changes the session's
    * settings for good.
@@ -200,7 +213,7 @@ public record QueryJob(
 
   @Override
   public Optional<UserException> explain(Throwable failure) {
-    return QueryErrors.explain(failure, this);
+    return QueryErrors.explain(failure, code, parameters.hasSecrets());
   }
 
   @Override

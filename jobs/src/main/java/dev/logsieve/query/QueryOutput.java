@@ -46,16 +46,7 @@ final class QueryOutput {
         }
       }
     }
-    try {
-      if (job.format() != OutputFormat.TABLE) {
-        Expressions.distinctNames(List.of(schema.fieldNames()));
-        checkStorable(schema, job.format());
-      }
-    } catch (IllegalArgumentException wrong) {
-      throw UserException.usage(
-          "The query's result cannot be stored: " + wrong.getMessage() + ".",
-          "Its columns are " + Messages.some(columns, 50) + ".");
-    }
+    checkStorable(schema, job.format());
     for (String partition : job.partitions()) {
       if (!ArrayUtils.contains(schema.fieldNames(), partition)) {
         throw UserException.usage(
@@ -68,7 +59,21 @@ final class QueryOutput {
     }
   }
 
-  private static void checkStorable(DataType type, OutputFormat format) {
+  static void checkStorable(StructType schema, OutputFormat format) {
+    List<String> columns = List.of(schema.fieldNames());
+    try {
+      if (format != OutputFormat.TABLE) {
+        Expressions.distinctNames(columns);
+        checkType(schema, format);
+      }
+    } catch (IllegalArgumentException wrong) {
+      throw UserException.usage(
+          "The query's result cannot be stored: " + wrong.getMessage() + ".",
+          "Its columns are " + Messages.some(columns, 50) + ".");
+    }
+  }
+
+  private static void checkType(DataType type, OutputFormat format) {
     if (type instanceof StructType struct) {
       checkDistinct(struct);
     }
@@ -81,7 +86,7 @@ final class QueryOutput {
       throw new IllegalArgumentException(
           "in text, a map's keys cannot be " + map.keyType().sql() + "; cast them to STRING");
     }
-    Schemas.parts(type).forEach(part -> checkStorable(part, format));
+    Schemas.parts(type).forEach(part -> checkType(part, format));
   }
 
   /** A struct of the input may have both id and ID, which ingest stores too. */

@@ -19,6 +19,8 @@ import org.apache.spark.sql.SparkSession;
 
 /** The Spark application in this JVM, from its start to its stop. */
 final class Application implements AutoCloseable {
+  private static final String EXTENSIONS = "spark.sql.extensions";
+
   private final SparkSession spark;
   private final RunningTasks tasks = new RunningTasks();
   private final Runnable stop;
@@ -84,6 +86,11 @@ final class Application implements AutoCloseable {
       SparkSettings.EMBEDDED.forEach(conf::setIfMissing);
     }
     SparkSettings.PRESET.forEach(conf::setIfMissing);
+    String own = conf.get(Engine.OWN_EXTENSION, "");
+    String extensions = conf.get(EXTENSIONS, "");
+    if (!extensions.contains(own)) {
+      conf.set(EXTENSIONS, extensions.isBlank() ? own : extensions + "," + own);
+    }
     conf.setIfMissing(
         "spark.kryo.classesToRegister",
         shuffledClasses.stream().map(Class::getName).collect(joining(",")));

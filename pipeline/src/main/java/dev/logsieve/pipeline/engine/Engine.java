@@ -23,6 +23,13 @@ import org.apache.spark.util.SerializableConfiguration;
 /** A Spark session with logsieve's settings, and what its tasks need to reach the files. */
 public final class Engine implements AutoCloseable {
   public static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
+
+  /**
+   * Among the settings of {@link #start}, the class of an extension that is added to those of the
+   * user.
+   */
+  public static final String OWN_EXTENSION = "spark.logsieve.extension";
+
   private static final long INPUT_BYTES_PER_REDUCER = 512L << 20;
   private static final long RESERVED_HEAP = 300L << 20;
   public static final int MOST_REDUCERS = 10_000;

@@ -74,6 +74,14 @@ public final class Abort {
     return !aborted;
   }
 
+  /**
+   * For a command that changes tables step by step, and has no moment at which all is published.
+   */
+  public synchronized void publishesAsItGoes() {
+    mayHavePublished = true;
+    partsFollow = true;
+  }
+
   public synchronized boolean mayHavePublished() {
     return mayHavePublished;
   }

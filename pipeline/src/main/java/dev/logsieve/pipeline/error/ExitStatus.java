@@ -7,7 +7,7 @@ public enum ExitStatus {
   USAGE(2),
   DATA(3),
   DIFFERENT_RESULTS(4),
-  HELD_BACK(5);
+  NEEDS_ATTENTION(5);
 
   private final int code;
 

@@ -27,7 +27,7 @@ public record Failure(ExitStatus status, String message) {
       case DATA -> ExitStatus.DATA;
       case ENVIRONMENT -> ExitStatus.UNEXPECTED;
       case DIFFERENT_RESULTS -> ExitStatus.DIFFERENT_RESULTS;
-      case HELD_BACK -> ExitStatus.HELD_BACK;
+      case NEEDS_ATTENTION -> ExitStatus.NEEDS_ATTENTION;
     };
   }
 

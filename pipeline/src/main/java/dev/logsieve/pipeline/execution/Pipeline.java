@@ -15,6 +15,7 @@ import dev.logsieve.pipeline.execution.report.Outcome;
 import dev.logsieve.pipeline.execution.report.RunRecord;
 import dev.logsieve.pipeline.execution.report.Summary;
 import dev.logsieve.pipeline.incremental.Increment;
+import dev.logsieve.pipeline.incremental.IncrementReport;
 import dev.logsieve.pipeline.incremental.Reloads;
 import dev.logsieve.pipeline.job.Job;
 import dev.logsieve.pipeline.job.JobType;
@@ -24,6 +25,7 @@ import dev.logsieve.pipeline.metrics.MetricsListener;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.LoadedFile;
+import dev.logsieve.pipeline.output.record.RunEnding;
 import dev.logsieve.pipeline.plan.ListedRequest;
 import dev.logsieve.pipeline.plan.PlannedJob;
 import dev.logsieve.pipeline.plan.Planner;
@@ -73,6 +75,9 @@ public final class Pipeline {
 
   /** By job name, the scans of the last reading of the JSON. */
   private final Map<String, Scan> lastScans = new HashMap<>();
+
+  /** By job name, what an incremental load has done with the files. */
+  private final Map<String, IncrementReport> reports = new ConcurrentHashMap<>();
 
   /** Spark starts only when it is first needed. */
   private @Nullable Engine engine;
@@ -163,7 +168,7 @@ public final class Pipeline {
         locate(job).recoverIfKilled();
       }
       selection = select();
-      Summary summary = new Summary(request, console);
+      Summary summary = new Summary(request, record, console);
       while (!attempt(selection, summary, reporting)) {
         LOG.info("Reading the input again, without the files that are held back");
       }
@@ -172,9 +177,25 @@ public final class Pipeline {
       throw thrown;
     }
     Optional<UserException> heldBack = selection.heldBack();
+    for (Request.Entry job : request.jobs()) {
+      Optional<IncrementReport> files = Optional.ofNullable(reports.get(job.name()));
+      List<String> held = files.map(IncrementReport::heldBack).orElse(List.of());
+      log(
+          job.name(),
+          new RunEnding(
+              record.started(),
+              held.isEmpty() ? 0 : ExitStatus.NEEDS_ATTENTION.code(),
+              held.isEmpty() ? "" : Failure.of(heldBack.orElseThrow()).message(),
+              held,
+              files.map(IncrementReport::waiting).orElse(List.of())));
+    }
     if (heldBack.isPresent()) {
       throw heldBack.get();
     }
+  }
+
+  private void log(String job, RunEnding ending) {
+    Cleanup.attempt("note the run in " + output(job).name(), () -> output(job).log(ending));
   }
 
   /**
@@ -231,7 +252,9 @@ public final class Pipeline {
         Increment increment = selection.increment(job.name()).orElseThrow();
         List<LoadedFile> entries = increment.entries();
         output.incrementalLoad().orElseThrow().commitWithoutRows(entries);
-        summary.printIdle(job.name(), output, increment.report(entries), selection.listing());
+        IncrementReport report = increment.report(entries);
+        reports.put(job.name(), report);
+        summary.printIdle(job.name(), output, report, selection.listing());
         idle.add(job.name());
         // Beside a table that is catching up, this one is not silent but ahead.
         if (selection.idleJobs().size() == request.jobs().size()
@@ -333,7 +356,7 @@ public final class Pipeline {
   }
 
   /** Adds what the scan of an incremental load has read to the job's commit, and to its outcome. */
-  private static Outcome withLoadedFiles(Outcome outcome, Selection selection) throws IOException {
+  private Outcome withLoadedFiles(Outcome outcome, Selection selection) throws IOException {
     Increment increment = selection.increment(outcome.job().name()).orElseThrow();
     Ledger ledger = outcome.input().ledger();
     boolean hasIds =
@@ -342,7 +365,9 @@ public final class Pipeline {
     increment.scanned(ledger.reached(), hasIds ? ledger.keptBySource() : null);
     List<LoadedFile> entries = increment.entries();
     outcome.staging().output().incrementalLoad().orElseThrow().addToCommit(entries);
-    return outcome.with(increment.report(entries));
+    IncrementReport report = increment.report(entries);
+    reports.put(outcome.job().name(), report);
+    return outcome.with(report);
   }
 
   /**
@@ -364,6 +389,17 @@ public final class Pipeline {
       if (output != null && (failure.status() != ExitStatus.USAGE || opened.contains(output))) {
         Cleanup.attempt(
             "write " + FailureReport.NAME + " for " + output, () -> output.report(report));
+      }
+      if (output != null) {
+        Optional<IncrementReport> files = Optional.ofNullable(reports.get(job.name()));
+        log(
+            job.name(),
+            new RunEnding(
+                record.started(),
+                failure.status().code(),
+                failure.message(),
+                files.map(IncrementReport::heldBack).orElse(null),
+                files.map(IncrementReport::waiting).orElse(null)));
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.job;
 
 import dev.logsieve.pipeline.check.CheckSettings;
 import dev.logsieve.pipeline.console.Console;
+import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
 import dev.logsieve.pipeline.output.print.PrintedOutput;
@@ -12,6 +13,7 @@ import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
@@ -158,6 +160,11 @@ public record OutputSettings(
   /** Chooses the kind of output. The settings must have been checked. */
   public Output locate(Settings settings, Storage storage, Console console, LocalDate today)
       throws IOException {
+    if (isPrinted(settings) && YarnDriver.isThisJvm()) {
+      throw UserException.usage(
+          "In cluster mode, a result cannot be printed.",
+          "Give --output or --table, or submit in client mode.");
+    }
     if (isPrinted(settings)) {
       return new PrintedOutput(console);
     }

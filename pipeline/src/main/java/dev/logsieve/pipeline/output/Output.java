@@ -4,9 +4,11 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.pipeline.output.record.RunEnding;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
@@ -76,6 +78,14 @@ public interface Output extends AutoCloseable {
   default Optional<String> lastingChanges() {
     return Optional.empty();
   }
+
+  /** The fields that the run has added to a table that was there before. */
+  default List<String> addedColumns() {
+    return List.of();
+  }
+
+  /** Keeps a note of how the run ended. Only a table does. */
+  default void log(RunEnding ending) throws IOException {}
 
   /** Stores the report in or beside the output. */
   void report(FailureReport report) throws IOException;

@@ -141,7 +141,7 @@ public record Selection(Request request, FileListing listing, Map<String, Increm
         ? Optional.empty()
         : Optional.of(
             new UserException(
-                UserException.Kind.HELD_BACK,
+                UserException.Kind.NEEDS_ATTENTION,
                 "Held back "
                     + Messages.count(causes.size(), "file")
                     + "."

@@ -4,6 +4,7 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.ledger.Ledger;
 import dev.logsieve.pipeline.ledger.LedgerAccount;
 import dev.logsieve.pipeline.ledger.Observations;
+import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.ScanTask;
@@ -78,6 +79,11 @@ public final class Scan {
   /** For planning. If a user's class reads these anyway, nothing is counted or written. */
   public Rows rowsForPlanning() {
     return rows(source.format(), Accounting.none());
+  }
+
+  /** For a statement that commits by itself, and so before any count could be checked. */
+  public Rows rowsThatFailOnAReject() {
+    return rows(source.format(), Accounting.failingOnAReject());
   }
 
   private Rows rows(SplitFormat format, Accounting accounting) {
@@ -178,6 +184,24 @@ public final class Scan {
   /** The files, and the members of archives so far, that were skipped and may hold data. */
   public List<String> skipped() {
     return ListUtils.union(source.listing().skipped(), ledger.observations().skipped());
+  }
+
+  /** For a printed result, whose rejects are not kept. */
+  public Optional<String> rejectNote() {
+    Counts counts = ledger.total();
+    return ledger.observations().badLines().stream()
+        .findFirst()
+        .map(
+            first ->
+                ("The result leaves out "
+                        + Messages.count(counts.rejected(), "rejected line")
+                        + " of "
+                        + Messages.number(counts.lines())
+                        + ". The first is "
+                        + first.text()
+                        + ". "
+                        + first.cause())
+                    .stripTrailing());
   }
 
   public Ledger ledger() {

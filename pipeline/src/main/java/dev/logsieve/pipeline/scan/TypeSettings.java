@@ -24,6 +24,7 @@ import dev.logsieve.reader.schema.SchemaProposal;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
@@ -103,6 +104,9 @@ public record TypeSettings(
               "--schema-hints", "DDL", "Types that --schema auto must use, such as 'cost DOUBLE'.")
           .shapesResult(TypeSettings::columns);
 
+  /** What {@link #times} depends on. */
+  public static final List<Setting<?>> FOR_TIMES = List.of(TIME_ZONE, TIMESTAMP_FORMAT);
+
   /** What a proposal depends on. */
   public static final List<Setting<?>> FOR_PROPOSAL =
       List.of(
@@ -113,6 +117,13 @@ public record TypeSettings(
           TIME_ZONE,
           TIMESTAMP_FORMAT);
 
+  /** Returns the settings with the schema auto, unless they have one. */
+  public static Settings orAuto(Settings settings) {
+    return settings.texts(SCHEMA).isEmpty() && settings.texts(SCHEMA_FILE).isEmpty()
+        ? settings.with(Map.of(SCHEMA.key(), List.of(AUTO)))
+        : settings;
+  }
+
   public static TypeSettings of(Settings settings) {
     FolderColumns folders = settings.get(FOLDER_COLUMNS);
     return new TypeSettings(
@@ -122,7 +133,7 @@ public record TypeSettings(
         settings.get(SCHEMA).isEmpty());
   }
 
-  private static TimeFormat times(Settings settings) {
+  public static TimeFormat times(Settings settings) {
     return new TimeFormat(
         settings.get(TIME_ZONE),
         false,

@@ -25,11 +25,23 @@ public final class Settings {
   static final String MISSING = "is missing or empty";
 
   private final SortedMap<String, List<String>> texts;
-  private final List<String> loadingMistakes;
-  private final Predicate<String> isPrivate;
+  private final Loading loading;
   private final Function<LocalDate, Settings> onDay;
   private final Map<Setting<?>, Supplier<?>> parsed = new HashMap<>();
   private final Map<Setting<?>, Supplier<?>> fixed = new HashMap<>();
+
+  /**
+   * What was noticed while the settings were loaded.
+   *
+   * @param fromFile the keys whose value is the settings file's
+   * @param undated the keys that use the date although none is given. That is a mistake only if the
+   *     command reads them.
+   */
+  record Loading(
+      List<String> mistakes,
+      Set<String> fromFile,
+      Set<String> undated,
+      Predicate<String> isPrivate) {}
 
   /** A wrong value. It passes through the parsers of the settings that depend on it. */
   private static final class Mistake extends RuntimeException {
@@ -48,21 +60,16 @@ public final class Settings {
     private static final long serialVersionUID = 1;
   }
 
-  Settings(
-      Map<String, List<String>> texts,
-      List<String> loadingMistakes,
-      Predicate<String> isPrivate,
-      Function<LocalDate, Settings> onDay) {
+  Settings(Map<String, List<String>> texts, Loading loading, Function<LocalDate, Settings> onDay) {
     this.onDay = onDay;
-    this.isPrivate = isPrivate;
+
     this.texts = new TreeMap<>(texts);
-    this.loadingMistakes = List.copyOf(loadingMistakes);
+    this.loading = loading;
   }
 
   /** A copy in which {@code overrides} win. */
   public Settings with(Map<String, List<String>> overrides) {
-    Settings copy =
-        new Settings(texts, loadingMistakes, isPrivate, day -> onDay(day).with(overrides));
+    Settings copy = new Settings(texts, loading, day -> onDay(day).with(overrides));
     copy.texts.putAll(overrides);
     copy.fixed.putAll(fixed);
     return copy;
@@ -70,8 +77,7 @@ public final class Settings {
 
   /** A copy in which a setting has a value that was worked out, and not typed. */
   public <T> Settings with(Setting<T> setting, T value) {
-    Settings copy =
-        new Settings(texts, loadingMistakes, isPrivate, day -> onDay(day).with(setting, value));
+    Settings copy = new Settings(texts, loading, day -> onDay(day).with(setting, value));
     copy.fixed.putAll(fixed);
     copy.fixed.put(setting, () -> value);
     return copy;
@@ -119,6 +125,10 @@ public final class Settings {
     }
   }
 
+  public boolean isFromFile(Setting<?> setting) {
+    return loading.fromFile.contains(setting.key());
+  }
+
   /** What was given for it, or else its default, unparsed. */
   public List<String> texts(Setting<?> setting) {
     return texts(setting.key());
@@ -130,7 +140,15 @@ public final class Settings {
 
   /** What is wrong with some settings, with Spark's, and with how all were given. */
   public Set<String> mistakes(List<Setting<?>> settings) {
-    Set<String> mistakes = new LinkedHashSet<>(loadingMistakes);
+    Set<String> mistakes = new LinkedHashSet<>(loading.mistakes);
+    for (String key : loading.undated) {
+      String name = SettingsLoader.declared(key);
+      if (name.startsWith("spark.")
+          || settings.stream()
+              .anyMatch(setting -> setting.hasKey(name) && !fixed.containsKey(setting))) {
+        mistakes.add(key + ": uses ${date}; give --date YYYY-MM-DD");
+      }
+    }
     for (Setting<?> setting : settings) {
       try {
         get(setting);
@@ -202,7 +220,7 @@ public final class Settings {
 
   private String shown(String key, String value) {
     String name = SettingsLoader.declared(key);
-    return isPrivate.test(key)
+    return loading.isPrivate.test(key)
             || (name.startsWith("spark.") && !SparkSettings.isHarmless(name, value))
         ? Secrets.MASK
         : Secrets.mask(value);

@@ -10,11 +10,15 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.apache.commons.collections4.SetUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Merges the defaults, a file, --set and flags, in rising precedence, and checks every key. */
@@ -25,6 +29,8 @@ public final class SettingsLoader {
   private final List<Setting<?>> known;
   private final Map<String, List<String>> defaults = new TreeMap<>();
   private final List<String> mistakes;
+  private final Set<String> fromFile = new HashSet<>();
+  private final Set<String> undated = new TreeSet<>();
 
   private SettingsLoader(List<Setting<?>> known, List<String> mistakes) {
     this.mistakes = new ArrayList<>(mistakes);
@@ -55,8 +61,11 @@ public final class SettingsLoader {
     SettingsLoader own = new SettingsLoader(known, mistakes);
     return new Settings(
         own.merge(file, new TreeMap<>(set), flags),
-        own.mistakes,
-        key -> declaration(key).filter(Setting::isSecret).isPresent(),
+        new Settings.Loading(
+            own.mistakes,
+            own.fromFile,
+            own.undated,
+            key -> declaration(key).filter(Setting::isSecret).isPresent()),
         day -> {
           Map<String, List<String>> dated = new TreeMap<>(flags);
           dated.put("date", List.of(day.toString()));
@@ -75,6 +84,7 @@ public final class SettingsLoader {
     values.putAll(flags);
     set.keySet().removeAll(flags.keySet());
     values.keySet().removeAll(set.keySet());
+    fromFile.addAll(SetUtils.difference(values.keySet(), flags.keySet()));
 
     // Inside quotes HOCON leaves ${date} alone, and nobody means a folder of that name.
     List<String> date = typedDate.isEmpty() ? values.getOrDefault("date", List.of()) : typedDate;
@@ -128,7 +138,7 @@ public final class SettingsLoader {
       return text;
     }
     if (day == null && text.contains(DATE)) {
-      mistakes.add(key + ": uses " + DATE + "; give --date YYYY-MM-DD");
+      undated.add(key);
     }
     return day == null ? text : text.replace(DATE, day);
   }

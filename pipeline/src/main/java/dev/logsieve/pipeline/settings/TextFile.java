@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Paths;
@@ -42,9 +43,18 @@ public final class TextFile {
     if (storage.fileSystem(file).getFileStatus(file).getLen() > MAX_BYTES) {
       throw new IOException("it is over 1 MiB");
     }
+    return decode(storage.read(file));
+  }
+
+  /** All of a stream, such as stdin. */
+  public static String read(InputStream stream) throws IOException {
+    return decode(stream.readAllBytes());
+  }
+
+  private static String decode(byte[] bytes) throws IOException {
     try {
       return StringUtils.removeStart(
-          UTF_8.newDecoder().decode(ByteBuffer.wrap(storage.read(file))).toString(), "\uFEFF");
+          UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString(), "\uFEFF");
     } catch (CharacterCodingException other) {
       throw new IOException("it is not UTF-8; save it as that", other);
     }

@@ -25,8 +25,8 @@ public final class UserException extends RuntimeException {
     ENVIRONMENT,
     /** The arms of a comparison gave different rows. */
     DIFFERENT_RESULTS,
-    /** An incremental load has committed all but some files. */
-    HELD_BACK
+    /** An incremental load has committed all but some files, or a table is not healthy. */
+    NEEDS_ATTENTION
   }
 
   public UserException(Kind kind, String problem, String remedy) {

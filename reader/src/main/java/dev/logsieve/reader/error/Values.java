@@ -1,13 +1,17 @@
 package dev.logsieve.reader.error;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,6 +20,22 @@ import java.util.regex.Pattern;
 public final class Values {
   private static final Pattern SIZE =
       Pattern.compile("(\\d+(?:\\.\\d+)?) *(?:([kmgt])(i?b|i)?|b)?", Pattern.CASE_INSENSITIVE);
+
+  private static final Pattern DURATION = Pattern.compile("0|(\\d{1,5}) *(ms|[smhdw])");
+  private static final Map<String, ChronoUnit> UNITS =
+      Map.of(
+          "ms",
+          ChronoUnit.MILLIS,
+          "s",
+          ChronoUnit.SECONDS,
+          "m",
+          ChronoUnit.MINUTES,
+          "h",
+          ChronoUnit.HOURS,
+          "d",
+          ChronoUnit.DAYS,
+          "w",
+          ChronoUnit.WEEKS);
 
   private Values() {}
 
@@ -63,6 +83,19 @@ public final class Values {
           "a size from " + Messages.size(least) + " to " + Messages.size(most) + ", such as 64MiB");
     }
     return (long) bytes;
+  }
+
+  /** A whole number with a unit, or 0. */
+  public static Duration duration(String text) {
+    Matcher duration = DURATION.matcher(text.strip());
+    if (!duration.matches()) {
+      throw wrong(text, "a duration such as 30d; the units are ms, s, m for minutes, h, d and w");
+    }
+    return duration.group(1) == null
+        ? Duration.ZERO
+        : requireNonNull(UNITS.get(duration.group(2)))
+            .getDuration()
+            .multipliedBy(Long.parseLong(duration.group(1)));
   }
 
   /** A share from 0 to 1, written as 0.05 or 5%. */

@@ -222,4 +222,22 @@ public final class Schemas {
         ? "ARRAY<" + typeDdl(array.elementType()) + ">"
         : type.sql();
   }
+
+  /** The type of every field at any depth, by its path as the scanner spells it. */
+  public static Map<String, DataType> typesByPath(StructType schema) {
+    Map<String, DataType> types = new LinkedHashMap<>();
+    addTypes("", schema, types);
+    return types;
+  }
+
+  private static void addTypes(String path, DataType type, Map<String, DataType> types) {
+    if (type instanceof StructType struct) {
+      for (StructField field : struct.fields()) {
+        types.put(Field.join(path, field.name()), field.dataType());
+        addTypes(Field.join(path, field.name()), field.dataType(), types);
+      }
+    } else {
+      parts(type).forEach(part -> addTypes(path, part, types));
+    }
+  }
 }

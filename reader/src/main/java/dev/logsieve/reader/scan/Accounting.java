@@ -19,10 +19,27 @@ public interface Accounting extends Serializable {
 
   /** Drops the rejects and the counts. A file that cannot be read still fails the task. */
   static Accounting none() {
+    return uncounted(false);
+  }
+
+  /** Drops the counts. The first reject fails the task. */
+  static Accounting failingOnAReject() {
+    return uncounted(true);
+  }
+
+  private static Accounting uncounted(boolean failsOnAReject) {
     return (split, storage, rows) ->
         new SplitAccount(split) {
           @Override
-          protected void setAside(Reject reject) {}
+          protected void setAside(Reject reject) {
+            if (failsOnAReject) {
+              fail(
+                  UserException.data(
+                      (reject.describe() + ". " + reject.cause().get()).strip(),
+                      "A statement that writes keeps no rejects. Fix the line, or load the files"
+                          + " with ingest or query."));
+            }
+          }
 
           @Override
           protected void fail(UserException problem) {

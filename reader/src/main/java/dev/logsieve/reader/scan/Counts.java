@@ -21,6 +21,9 @@ public record Counts(
   /** The tally of the uncompressed bytes of the rejected lines. */
   public static final String REJECTED_BYTES = "rejected_bytes";
 
+  /** Followed by a rule's name, the tally of the accepted records that it left out. */
+  public static final String EXCLUDED = "excluded:";
+
   public Counts {
     if (lines != accepted + rejected + blank) {
       throw new IllegalStateException("a line is not accounted for");
@@ -41,6 +44,13 @@ public record Counts(
 
   public long tally(String name) {
     return tallies.getOrDefault(name, 0L);
+  }
+
+  public long excluded() {
+    return tallies.keySet().stream()
+        .filter(name -> name.startsWith(EXCLUDED))
+        .mapToLong(this::tally)
+        .sum();
   }
 
   /** The rejects by reason. */

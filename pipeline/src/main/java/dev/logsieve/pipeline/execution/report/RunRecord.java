@@ -38,6 +38,18 @@ public final class RunRecord {
     return LocalDate.ofInstant(started, ZoneOffset.UTC);
   }
 
+  public Instant started() {
+    return started;
+  }
+
+  /** The names of a job's warnings that were false. */
+  List<String> warnings(String job) {
+    return checks.getOrDefault(job, List.of()).stream()
+        .filter(result -> !result.passed())
+        .map(result -> result.check().name())
+        .toList();
+  }
+
   public void scanning(String job, Scan scan) {
     scans.put(job, scan);
   }

@@ -16,22 +16,26 @@ import dev.logsieve.pipeline.plan.RunSettings;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.files.FileListing;
+import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.scan.Counts;
 import java.io.PrintStream;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.Row;
 
 /** What a finished run prints. */
 public final class Summary {
   private final Request request;
+  private final RunRecord record;
   private final Console console;
 
   /** Each output's counts, for a scheduler to pass on. */
   private final ObjectNode countsByJob = Json.object();
 
-  public Summary(Request request, Console console) {
+  public Summary(Request request, RunRecord record, Console console) {
+    this.record = record;
     this.request = request;
     this.console = console;
   }
@@ -41,7 +45,7 @@ public final class Summary {
     console.out().println(job + ": nothing new for " + output.name());
     report.notes(false).forEach(note -> console.out().println("  " + note));
     listing.skippedNote().ifPresent(note -> console.out().println("  " + note));
-    addCounts(job, output, 0, Counts.NONE);
+    addCounts(job, output, 0, Counts.NONE, Optional.of(report));
   }
 
   /** For the jobs that shared a scan. */
@@ -92,43 +96,44 @@ public final class Summary {
           outcome.job().name(),
           outcome.staging().output(),
           outcome.written().rows(),
-          outcome.counts());
+          outcome.counts(),
+          outcome.incremental());
     }
   }
 
   /** The last line, if it is asked for. */
   public void printCounts() {
     if (request.settings().get(RunSettings.PRINT_COUNTS) && !countsByJob.isEmpty()) {
+      // The checks of a job with nothing new run after its summary.
+      countsByJob
+          .properties()
+          .forEach(
+              job ->
+                  ((ObjectNode) job.getValue())
+                      .set("warnings", Json.tree(record.warnings(job.getKey()))));
       console.out().println(countsByJob);
     }
   }
 
   /** Beside a printed result, only what the result does not show. */
   private static void printNotes(Outcome outcome, PrintStream err) {
-    outcome.input().ledger().observations().badLines().stream()
-        .limit(1)
-        .forEach(
-            first ->
-                err.println(
-                    ("The result leaves out "
-                            + Messages.count(outcome.counts().rejected(), "rejected line")
-                            + " of "
-                            + Messages.number(outcome.counts().lines())
-                            + ". The first is "
-                            + first.text()
-                            + ". "
-                            + first.cause())
-                        .stripTrailing()));
+    outcome.input().rejectNote().ifPresent(err::println);
     outcome.notes().forEach(err::println);
   }
 
-  private void addCounts(String job, Output output, long rows, Counts counts) {
+  private void addCounts(
+      String job, Output output, long rows, Counts counts, Optional<IncrementReport> files) {
     countsByJob
         .putObject(job)
         .put("date", request.settings().get(JobType.DATE).map(LocalDate::toString).orElse(null))
         .put("output", output.name())
         .put("rows", rows)
-        .setAll(Outcome.lineCounts(counts));
+        .<ObjectNode>setAll(Outcome.lineCounts(counts))
+        .put("rescued", counts.tally(Rescue.RECORDS))
+        .put("excluded", counts.excluded())
+        .put("held_files", files.map(own -> own.heldBack().size()).orElse(0))
+        .put("waiting_files", files.map(own -> own.waiting().size()).orElse(0))
+        .set("added_columns", Json.tree(output.addedColumns()));
   }
 
   private static String lineCounts(Counts counts) {

@@ -2,13 +2,11 @@ package dev.logsieve.pipeline.output.print;
 
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.pipeline.engine.YarnDriver;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.output.folder.FolderOutput;
 import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.RerunRule;
-import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.UUID;
@@ -17,14 +15,6 @@ import java.util.UUID;
 public record PrintedOutput(Console console) implements Output {
   /** In place of a folder. */
   public static final String NAME = "-";
-
-  public PrintedOutput {
-    if (YarnDriver.isThisJvm()) {
-      throw UserException.usage(
-          "In cluster mode, a result cannot be printed.",
-          "Give --output or --table, or submit in client mode.");
-    }
-  }
 
   @Override
   public String name() {

@@ -72,21 +72,17 @@ record DataFolder(
     }
   }
 
-  static String location(Loads loads, String id) {
-    Table table = loads.table();
-    String data =
+  static String root(Table table) {
+    return LocationUtil.stripTrailingSlash(
         table
             .properties()
             .getOrDefault(
                 TableProperties.WRITE_DATA_LOCATION,
-                LocationUtil.stripTrailingSlash(table.location()) + "/data");
-    return LocationUtil.stripTrailingSlash(data)
-        + "/"
-        + TableLayout.LOAD_DATE
-        + "="
-        + loads.date()
-        + "/"
-        + id;
+                LocationUtil.stripTrailingSlash(table.location()) + "/data"));
+  }
+
+  static String location(Loads loads, String id) {
+    return root(loads.table()) + "/" + TableLayout.LOAD_DATE + "=" + loads.date() + "/" + id;
   }
 
   /** The table must fit the result. {@code heap} is the bytes of heap that one task may use. */

@@ -170,7 +170,7 @@ final class IncrementalMode implements LoadMode, IncrementalLoad {
       return;
     }
     if (isRepair) {
-      output.retrying(() -> commitRepair(entries));
+      TableOutput.retrying(() -> commitRepair(entries));
       return;
     }
     Table table = output.load().orElse(null);
@@ -184,7 +184,8 @@ final class IncrementalMode implements LoadMode, IncrementalLoad {
       lists(table).write(list, base, entries);
     }
     ListPointer.set(change, entries.isEmpty() ? base : list);
-    Cleanup.attempt("note the skipped files in " + output.name(), () -> send(change));
+    Cleanup.attempt(
+        "note the skipped files in " + output.name(), () -> TableCatalog.commitOnce(change));
   }
 
   private void commitRepair(List<LoadedFile> entries) throws IOException {
@@ -197,22 +198,18 @@ final class IncrementalMode implements LoadMode, IncrementalLoad {
     BaseTransaction change = (BaseTransaction) table.newTransaction();
     change.newAppend().set(ListPointer.LIST, list).commit();
     ListPointer.set(change, list);
-    send(change);
+    TableCatalog.commitOnce(change);
   }
 
-  private static void send(BaseTransaction change) {
-    change.underlyingOps().commit(change.startMetadata(), change.currentMetadata());
-  }
-
-  private RejectDeletion rejects(Table table) {
-    return new RejectDeletion(TableFiles.of(table), output.loads(table).root());
+  private static RejectDeletion rejects(TableName name, Table table) {
+    return new RejectDeletion(TableFiles.of(table), new RecordsFolder(name, table).path());
   }
 
   /** Finishes a reload that was killed after its commit. */
-  void recover(Table table) throws IOException {
+  static void recover(TableName name, Table table) throws IOException {
     String last = table.properties().get(ListPointer.LIST);
     if (last != null && ListPointer.isLatestLoad(table, last)) {
-      rejects(table).finish(last);
+      rejects(name, table).finish(last);
     }
   }
 
@@ -225,7 +222,7 @@ final class IncrementalMode implements LoadMode, IncrementalLoad {
     RowDeletion rows = deletion;
     if (rows != null) {
       keptRows = rows.writeOtherRows(engine, table, DataFolder.location(output.loads(table), run));
-      RejectDeletion rejects = rejects(table);
+      RejectDeletion rejects = rejects(output.table(), table);
       committer.unlessCommitted(() -> rejects.cancel(list));
       rejects.announce(list, run, rows.ids());
       committer.onceCommitted(() -> rejects.finish(list));

@@ -7,6 +7,7 @@ import dev.logsieve.reader.rows.SourceColumn;
 import java.util.Optional;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.MapUtils;
+import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
@@ -90,6 +91,20 @@ final class ListPointer {
         .set(LIST, list)
         .set(SNAPSHOT, String.valueOf(change.table().currentSnapshot().snapshotId()))
         .commit();
+  }
+
+  /**
+   * Stores which list describes the current snapshot, so that earlier ones may expire. It throws
+   * CommitFailedException if another writer came first.
+   */
+  static void pointAtCurrentSnapshot(TableName name, Table table) {
+    String list =
+        isIncremental(table) && table.currentSnapshot() != null ? current(name, table, false) : "";
+    if (!list.isEmpty() && !isSet(table, list)) {
+      BaseTransaction change = (BaseTransaction) table.newTransaction();
+      set(change, list);
+      TableCatalog.commitOnce(change);
+    }
   }
 
   private String find() {

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.record.RunFile;
-import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -72,6 +72,7 @@ record Loads(TableName name, Table table, LocalDate date) {
     for (String count : List.of("lines", "accepted", "rejected", "blank")) {
       summary.put("logsieve." + count, record.path("input").path(count).asText());
     }
+    summary.put("logsieve.rescued", record.path("rescued_records").asText("0"));
     return summary;
   }
 
@@ -87,6 +88,14 @@ record Loads(TableName name, Table table, LocalDate date) {
         || (table.currentSnapshot() != null
             && !FileLists.of(name, table).anyExists()
             && !committed(TableFiles.of(table), root()).isEmpty());
+  }
+
+  /** Whether logsieve has made the table, or has loaded it. */
+  static boolean isLoadedByLogsieve(TableName name, Table table) {
+    RecordsFolder records = new RecordsFolder(name, table);
+    return table.properties().containsKey(TableLayout.CREATED)
+        || records.isNamed()
+        || records.hasOldRecords();
   }
 
   /** Whether any snapshot is that of the run with this record. */
@@ -112,22 +121,23 @@ record Loads(TableName name, Table table, LocalDate date) {
     return read(property(load, RECORD)).orElseGet(() -> withNoIdentity(load));
   }
 
-  /**
-   * Empty if the user has deleted it. A snapshot may name the place from which the record has since
-   * moved.
-   */
+  /** Where a record is now. A snapshot may name the place from which it has since moved. */
+  String placeOf(String record) {
+    return root()
+        + "/"
+        + TableLayout.LOAD_DATE
+        + "="
+        + dateOf(record)
+        + "/"
+        + runOf(record)
+        + "/"
+        + RunFile.NAME;
+  }
+
+  /** Empty if the user has deleted it. */
   Optional<RunFile> read(String record) throws IOException {
     TableFiles files = TableFiles.of(table);
-    String now =
-        root()
-            + "/"
-            + TableLayout.LOAD_DATE
-            + "="
-            + dateOf(record)
-            + "/"
-            + runOf(record)
-            + "/"
-            + RunFile.NAME;
+    String now = placeOf(record);
     return files.exists(now) ? Optional.of(RunFile.parse(files.read(now))) : Optional.empty();
   }
 
@@ -165,6 +175,10 @@ record Loads(TableName name, Table table, LocalDate date) {
     return new Path(record).getParent().getName();
   }
 
+  static Instant timeOf(String record) {
+    return RunLog.TIME.parse(StringUtils.substringBefore(runOf(record), "-"), Instant::from);
+  }
+
   static String recordOf(Snapshot load) {
     return property(load, RECORD);
   }
@@ -184,7 +198,7 @@ record Loads(TableName name, Table table, LocalDate date) {
     return new RunFile(json);
   }
 
-  private static List<String> committed(TableFiles files, String folder) {
+  static List<String> committed(TableFiles files, String folder) {
     Set<String> all = new TreeSet<>(files.list(folder).toList());
     return all.stream()
         .filter(
@@ -197,14 +211,7 @@ record Loads(TableName name, Table table, LocalDate date) {
   static Map<String, byte[]> allRecords(TableName name, Storage storage) throws IOException {
     Map<String, byte[]> records = new TreeMap<>();
     try (TableCatalog catalog = new TableCatalog(name, storage)) {
-      Table table =
-          catalog
-              .refusing(catalog::load)
-              .orElseThrow(
-                  () ->
-                      UserException.data(
-                          "There is no table " + name + ".",
-                          "Check its name and its catalog's settings."));
+      Table table = catalog.loadExisting();
       TableFiles files = TableFiles.of(table);
       for (String record : committed(files, new RecordsFolder(name, table).path())) {
         records.put(record, files.read(record));

@@ -4,14 +4,22 @@ import dev.logsieve.pipeline.output.record.RerunRule;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Parallel;
 import java.io.IOException;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
@@ -75,17 +83,14 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
         return;
       }
     } else {
-      List<String> records = loads.records();
-      if (last.isEmpty() && records.isEmpty()) {
+      if (last.isEmpty() && loads.records().isEmpty()) {
         throw foreign(now);
       }
-      for (String record : records) {
-        Optional<RunFile> run =
-            loads.read(record).filter(found -> found.dataFileNames().equals(now.files()));
-        if (run.isPresent()) {
-          checkRule(run.get(), now);
-          return;
-        }
+      Optional<String> standing = unchangedLoad(loads, now);
+      Optional<RunFile> run = standing.isPresent() ? loads.read(standing.get()) : Optional.empty();
+      if (run.isPresent()) {
+        checkRule(run.get(), now);
+        return;
       }
     }
     if (rule.replace() != RerunRule.Replace.ANY) {
@@ -96,6 +101,90 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
               + " from a compaction have expired.",
           now);
     }
+  }
+
+  /**
+   * Marks each date that has been compacted but not edited since its load, while the snapshots can
+   * still show that.
+   */
+  static void vouchForUnchangedDates(TableName name, Table table) throws IOException {
+    if (ListPointer.isIncremental(table) || table.currentSnapshot() == null) {
+      return;
+    }
+    TableFiles files = TableFiles.of(table);
+    Set<LocalDate> dates =
+        files
+            .list(new RecordsFolder(name, table).path())
+            .filter(file -> file.endsWith("/" + RunFile.NAME))
+            .map(Loads::dateOf)
+            .collect(Collectors.toSet());
+    Parallel.forEach(
+        dates,
+        date -> {
+          Loads loads = new Loads(name, table, date);
+          DateState now = DateState.of(loads, table.currentSnapshot());
+          if (!now.files().isEmpty() && loadWith(loads, now).isEmpty()) {
+            Optional<String> record = unchangedLoad(loads, now);
+            if (record.isPresent()) {
+              files.write(
+                  StringUtils.removeEnd(loads.placeOf(record.get()), RunFile.NAME) + mark(now),
+                  new byte[0]);
+            }
+          }
+        });
+  }
+
+  /**
+   * The name of a file beside a run's record, which says that these files have just that run's
+   * rows.
+   */
+  private static String mark(DateState state) {
+    return "_compacted-" + DigestUtils.sha256Hex(String.join("\n", new TreeSet<>(state.files())));
+  }
+
+  /** The record of the load that wrote these files, or whose rows they are known to have. */
+  private static Optional<String> loadWith(Loads loads, DateState state) throws IOException {
+    String mark = mark(state);
+    List<String> files = TableFiles.of(loads.table()).list(loads.folder()).toList();
+    Optional<String> marked =
+        files.stream()
+            .filter(file -> file.endsWith("/" + mark))
+            .map(file -> StringUtils.removeEnd(file, mark) + RunFile.NAME)
+            .findFirst();
+    for (String file : marked.isEmpty() ? files : List.<String>of()) {
+      if (file.endsWith("/" + RunFile.NAME)
+          && loads
+              .read(file)
+              .filter(run -> run.dataFileNames().equals(state.files()))
+              .isPresent()) {
+        return Optional.of(file);
+      }
+    }
+    return marked;
+  }
+
+  /**
+   * The record of the load whose rows the date has, if only compactions have touched them since.
+   */
+  private static Optional<String> unchangedLoad(Loads loads, DateState now) throws IOException {
+    DateState state = now;
+    Optional<String> record = loadWith(loads, state);
+    for (Snapshot snapshot : SnapshotUtil.currentAncestors(loads.table())) {
+      Snapshot parent =
+          snapshot.parentId() == null ? null : loads.table().snapshot(snapshot.parentId());
+      if (record.isPresent() || parent == null || loads.isLoad(snapshot)) {
+        break;
+      }
+      DateState before = Loads.isAnyLoad(snapshot) ? state : DateState.of(loads, parent);
+      if (!before.equals(state)) {
+        if (!DataOperations.REPLACE.equals(snapshot.operation())) {
+          break;
+        }
+        state = before;
+        record = loadWith(loads, state);
+      }
+    }
+    return record;
   }
 
   /**

@@ -8,36 +8,20 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.commons.collections4.IterableUtils;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.OverwriteFiles;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.SerializableTable;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
-import org.apache.iceberg.data.GenericDeleteFilter;
-import org.apache.iceberg.data.IdentityPartitionConverters;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.formats.FormatModelRegistry;
-import org.apache.iceberg.formats.ReadBuilder;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.mapping.NameMappingParser;
-import org.apache.iceberg.util.PartitionUtil;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 
 /**
@@ -60,7 +44,7 @@ record RowDeletion(
         engine.describing(
             "find the rows to reload",
             () ->
-                inTasks(engine, candidates)
+                FileRewrite.inTasks(engine, candidates)
                     .map(task -> count(shared.value(), task, wanted))
                     .collect());
     return new RowDeletion(
@@ -76,10 +60,7 @@ record RowDeletion(
   }
 
   private static List<FileScanTask> plan(Table table, Set<String> ids) throws IOException {
-    try (CloseableIterable<FileScanTask> planned =
-        table.newScan().filter(filter(ids)).planFiles()) {
-      return IterableUtils.toList(planned);
-    }
+    return FileRewrite.plan(table.newScan().filter(filter(ids)));
   }
 
   /** Iceberg does not compare a long IN list with the statistics, but it does compare a range. */
@@ -89,30 +70,6 @@ record RowDeletion(
         Expressions.and(
             Expressions.greaterThanOrEqual(SourceColumn.ID, Collections.min(ids)),
             Expressions.lessThanOrEqual(SourceColumn.ID, Collections.max(ids))));
-  }
-
-  private static JavaRDD<FileScanTask> inTasks(Engine engine, List<FileScanTask> files) {
-    return engine
-        .context()
-        .parallelize(files, Math.max(1, Math.min(files.size(), 4 * engine.cores())));
-  }
-
-  /** The rows of a data file that no delete file removes. */
-  private static CloseableIterable<Record> read(Table table, FileScanTask task, Schema columns) {
-    GenericDeleteFilter deletes =
-        new GenericDeleteFilter(table.io(), task, table.schema(), columns);
-    ReadBuilder<Record, Object> reader =
-        FormatModelRegistry.readBuilder(
-            task.file().format(), Record.class, table.io().newInputFile(task.file()));
-    Optional.ofNullable(table.properties().get(TableProperties.DEFAULT_NAME_MAPPING))
-        .map(NameMappingParser::fromJson)
-        .ifPresent(reader::withNameMapping);
-    return deletes.filter(
-        reader
-            .project(deletes.requiredSchema())
-            .idToConstant(
-                PartitionUtil.constantsMap(task, IdentityPartitionConverters::convertConstant))
-            .build());
   }
 
   private static String idOf(Record row) {
@@ -126,7 +83,7 @@ record RowDeletion(
       throws IOException {
     Map<String, Long> counts = new HashMap<>();
     try (CloseableIterable<Record> rows =
-        read(table, task, table.schema().select(SourceColumn.ID))) {
+        FileRewrite.read(table, task, table.schema().select(SourceColumn.ID))) {
       for (Record row : rows) {
         if (ids.contains(idOf(row))) {
           counts.merge(idOf(row), 1L, Long::sum);
@@ -154,7 +111,7 @@ record RowDeletion(
         .describing(
             "keep the other rows of the reloaded data files",
             () ->
-                inTasks(engine, current)
+                FileRewrite.inTasks(engine, current)
                     .map(task -> writeOtherRows(shared.value(), task, deleted, folder))
                     .collect())
         .stream()
@@ -164,25 +121,14 @@ record RowDeletion(
 
   private static DataFile writeOtherRows(
       Table table, FileScanTask task, Set<String> ids, String folder) throws IOException {
-    OutputFile file = table.io().newOutputFile(folder + "/kept-" + UUID.randomUUID() + ".parquet");
-    DataWriter<Record> writer =
-        FormatModelRegistry.<Record, Object>dataWriteBuilder(
-                FileFormat.PARQUET, Record.class, EncryptedFiles.plainAsEncryptedOutput(file))
-            .schema(table.schema())
-            .spec(task.spec())
-            .partition(task.file().partition())
-            .setAll(table.properties())
-            .metricsConfig(MetricsConfig.forTable(table))
-            .build();
-    try (writer;
-        CloseableIterable<Record> rows = read(table, task, table.schema())) {
-      for (Record row : rows) {
-        if (!ids.contains(idOf(row))) {
-          writer.write(row);
-        }
-      }
-    }
-    return writer.toDataFile();
+    return FileRewrite.write(
+        table,
+        table.schema(),
+        MetricsConfig.forTable(table),
+        task,
+        CloseableIterable.filter(
+            FileRewrite.read(table, task, table.schema()), row -> !ids.contains(idOf(row))),
+        folder);
   }
 
   /**

@@ -33,6 +33,7 @@ final class SchemaChange {
   private final List<SchemaMatch.Pair<NestedField>> pairs;
   private final List<String> changes = new ArrayList<>();
   private final List<String> conflicts = new ArrayList<>();
+  private final List<String> added = new ArrayList<>();
   private final UpdateSchema update;
 
   SchemaChange(Table table, StructType row) {
@@ -58,6 +59,7 @@ final class SchemaChange {
     } else if (stored == null) {
       Type type = IcebergTypes.of(path, own.dataType());
       changes.add(path + " is added as " + IcebergTypes.name(type));
+      added.add(path);
       update.addColumn(table.schema().findColumnName(pair.parent().fieldId()), own.name(), type);
     } else if (!stored.name().equals(own.name())) {
       conflicts.add(path + " is spelt " + stored.name() + " in the table");
@@ -117,6 +119,11 @@ final class SchemaChange {
   /** The fields to add and to widen, in words. */
   List<String> changes() {
     return changes;
+  }
+
+  /** The paths of the fields to add. */
+  List<String> added() {
+    return added;
   }
 
   /** Throws CommitFailedException if another writer came first. */

@@ -21,13 +21,16 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchIcebergTableException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.jspecify.annotations.Nullable;
@@ -102,6 +105,27 @@ final class TableCatalog implements AutoCloseable {
     }
   }
 
+  Table loadExisting() {
+    return refusing(this::load)
+        .orElseThrow(
+            () ->
+                UserException.data(
+                    "There is no table " + name + ".",
+                    "Check its name and its catalog's settings."));
+  }
+
+  /** Refuses a table that is missing, or that logsieve does not load. */
+  Table loadOwn() {
+    return refusing(this::load)
+        .filter(table -> Loads.isLoadedByLogsieve(name, table))
+        .orElseThrow(
+            () ->
+                UserException.usage(
+                    name + " is not a table that logsieve loads.",
+                    "Check its name and its catalog's settings. A table is made by its first"
+                        + " load."));
+  }
+
   /**
    * Refuses a name below another table's name. It is one of Iceberg's metadata tables, or its files
    * would lie among that table's.
@@ -133,6 +157,28 @@ final class TableCatalog implements AutoCloseable {
         .withLocation(location)
         .withProperties(properties)
         .createTransaction();
+  }
+
+  /**
+   * A Hadoop catalog would accept a stale commit if the metadata files after it had been deleted
+   * meanwhile.
+   */
+  static void checkIsCurrent(BaseTransaction change, Table now) {
+    if (!((HasTableOperations) now)
+        .operations()
+        .current()
+        .metadataFileLocation()
+        .equals(change.startMetadata().metadataFileLocation())) {
+      throw new CommitFailedException("another writer keeps changing it");
+    }
+  }
+
+  /**
+   * Commits only if the table is still as it was when the change began. Iceberg's own commit would
+   * apply it to a newer one.
+   */
+  static void commitOnce(BaseTransaction change) {
+    change.underlyingOps().commit(change.startMetadata(), change.currentMetadata());
   }
 
   /**

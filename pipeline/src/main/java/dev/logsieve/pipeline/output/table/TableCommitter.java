@@ -18,7 +18,6 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
@@ -42,8 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class TableCommitter implements Committer {
   private final TableOutput output;
   private final LoadMode mode;
-  private final Storage storage;
-  private final Path workFolder;
+  private final WorkFolder workFolder;
 
   /** Steps that delete the run's files in the table. An abort runs them from another thread. */
   private final List<IORunnable> rollback = new CopyOnWriteArrayList<>();
@@ -74,8 +72,11 @@ final class TableCommitter implements Committer {
   TableCommitter(TableOutput output, LoadMode mode, Storage storage, Path workFolder) {
     this.output = output;
     this.mode = mode;
-    this.storage = storage;
-    this.workFolder = workFolder;
+    this.workFolder = new WorkFolder(storage, workFolder);
+  }
+
+  void open() throws IOException {
+    workFolder.create();
   }
 
   void deleteUnlessCommitted(Table table, String folder) {
@@ -110,7 +111,7 @@ final class TableCommitter implements Committer {
         TypeUtil.indexById(sealed().table.schema().asStruct()).values()) {
       Type type = loads.table().schema().findType(field.fieldId());
       if (type == null || !SchemaChange.fits(field.type(), type)) {
-        throw UserException.usage(
+        throw UserException.environment(
             "The columns of " + loads.name() + " were replaced or dropped during the run.",
             "Run again.");
       }
@@ -136,7 +137,7 @@ final class TableCommitter implements Committer {
   @Override
   public void commit() throws IOException {
     try {
-      output.retrying(this::attempt);
+      TableOutput.retrying(this::attempt);
     } catch (RuntimeException failure) {
       if (mayHaveLanded) {
         throw UserException.environment(
@@ -154,6 +155,7 @@ final class TableCommitter implements Committer {
                       "Could not commit " + output + ": " + output.describe(failure),
                       "Its rows are as they were. Fix that, and run again."));
     }
+    output.committed(sealed());
     tidying.forEach(step -> Cleanup.attempt("delete the old rejects of " + output.name(), step));
     TableFiles files = TableFiles.of(sealed().table);
     Cleanup.attempt(
@@ -177,15 +179,11 @@ final class TableCommitter implements Committer {
     base = before.table().currentSnapshot();
     check(before);
     BaseTransaction change = newMetadata(before);
-    // A Hadoop catalog would accept a stale commit if the metadata files after it had been deleted
-    // meanwhile.
-    if (!metadataFile(current().table()).equals(change.startMetadata().metadataFileLocation())) {
-      throw new CommitFailedException("another writer keeps changing it");
-    }
+    TableCatalog.checkIsCurrent(change, current().table());
     boolean wasInDoubt = mayHaveLanded;
     mayHaveLanded = true;
     try {
-      change.underlyingOps().commit(change.startMetadata(), change.currentMetadata());
+      TableCatalog.commitOnce(change);
     } catch (Exception failure) {
       if (current().has(sealed().record)) {
         return;
@@ -211,13 +209,9 @@ final class TableCommitter implements Committer {
     return (BaseTransaction) change;
   }
 
-  private static String metadataFile(Table table) {
-    return ((HasTableOperations) table).operations().current().metadataFileLocation();
-  }
-
   @Override
   public void close() {
-    Cleanup.attempt("delete " + Storage.display(workFolder), () -> storage.delete(workFolder));
+    workFolder.close();
     if (!mayHaveLanded) {
       rollback.forEach(step -> Cleanup.attempt("delete the run's files in " + output.name(), step));
     }

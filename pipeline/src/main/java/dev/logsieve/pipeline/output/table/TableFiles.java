@@ -30,10 +30,13 @@ record TableFiles(SupportsPrefixOperations io) implements Serializable {
 
   /** The locations of all that is below a folder, which may be absent. */
   Stream<String> list(String folder) {
+    return listWithTimes(folder).map(FileInfo::location);
+  }
+
+  Stream<FileInfo> listWithTimes(String folder) {
     try {
       return StreamSupport.stream(
-              Spliterators.spliteratorUnknownSize(io.listPrefix(folder + "/").iterator(), 0), false)
-          .map(FileInfo::location);
+          Spliterators.spliteratorUnknownSize(io.listPrefix(folder + "/").iterator(), 0), false);
     } catch (UncheckedIOException failure) {
       if (failure.getCause() instanceof FileNotFoundException) {
         return Stream.empty();

@@ -136,8 +136,11 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
           neverLoaded
               ? "The table has never had a row. Add --overwrite to give it this run's columns and"
                   + " partitions."
-              : "Fields may be added, and INT, FLOAT and DECIMAL may widen. For any other change,"
-                  + " name another table, or use Spark SQL: ALTER TABLE "
+              : "Fields may be added, and INT, FLOAT and DECIMAL may widen. To give a column"
+                  + " another type, run logsieve maintain "
+                  + name
+                  + " --retype 'COLUMN TYPE'. For any other change, name another table, or use"
+                  + " logsieve sql: ALTER TABLE "
                   + name
                   + " RENAME COLUMN or DROP COLUMN.");
     }

@@ -1,6 +1,8 @@
 package dev.logsieve.pipeline.output.table;
 
+import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.record.TableStatus;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
@@ -11,6 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.SparkConf;
@@ -49,12 +53,11 @@ public record TableName(String catalog, List<String> path, Map<String, String> o
         .subMap(key + ".", key + "/")
         .forEach((option, value) -> options.put(option.substring(key.length() + 1), value));
     if (options.isEmpty() && !settings.containsKey(key)) {
-      List<String> known =
-          settings.keySet().stream().map(other -> other.split("\\.", -1)[3]).distinct().toList();
+
       throw new IllegalArgumentException(
           "no setting starts with "
               + key
-              + Messages.suggestion(parts.get(0), known)
+              + Messages.suggestion(parts.get(0), catalogs(spark))
               + " (conf/table.conf has an example)");
     }
     if (!StringUtils.containsIgnoreCase(settings.getOrDefault(key, "iceberg"), "iceberg")) {
@@ -96,13 +99,64 @@ public record TableName(String catalog, List<String> path, Map<String, String> o
     return Loads.allRecords(this, storage);
   }
 
+  /** Needs no Spark. */
+  public TableStatus status(Storage storage) throws IOException {
+    checkIcebergIsThere();
+    return StatusReader.read(this, storage);
+  }
+
+  /**
+   * Tells {@code out} of each step. The engine is started only once the request has proved right.
+   */
+  public void maintain(
+      Upkeep upkeep, Storage storage, Supplier<Engine> engine, Consumer<String> out)
+      throws IOException {
+    checkIcebergIsThere();
+    Maintenance.run(this, upkeep, storage, engine, out);
+  }
+
+  /** The names of the catalogs that have any setting. */
+  public static List<String> catalogs(Map<String, String> spark) {
+    return catalogSettings(spark).keySet().stream()
+        .map(key -> key.split("\\.", -1)[3])
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * Completes Spark's settings for SQL that changes tables. Iceberg's catalogs then commit as
+   * safely as a load does, and see a load's commit at once.
+   */
+  public static Map<String, String> settingsForSql(Map<String, String> spark) {
+    Map<String, String> settings = new TreeMap<>(spark);
+    Map<String, String> given = catalogSettings(spark);
+    for (String catalog : hasIceberg() ? catalogs(spark) : List.<String>of()) {
+      String key = CATALOGS + catalog;
+      if (StringUtils.containsIgnoreCase(given.getOrDefault(key, "iceberg"), "iceberg")) {
+        settings.putIfAbsent(key, "org.apache.iceberg.spark.SparkCatalog");
+        settings.putIfAbsent(key + ".cache-enabled", "false");
+        settings.putIfAbsent(key + ".hadoop.fs.file.impl", LocalTableFiles.class.getName());
+        Storage.LOCAL_FILES.forEach(
+            (option, value) -> settings.putIfAbsent(key + ".hadoop." + option, value));
+      }
+    }
+    if (hasIceberg()) {
+      settings.put(
+          Engine.OWN_EXTENSION,
+          "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions");
+    }
+    return settings;
+  }
+
+  private static boolean hasIceberg() {
+    return TableName.class
+            .getClassLoader()
+            .getResource("org/apache/iceberg/shaded/org/apache/parquet/Version.class")
+        != null;
+  }
+
   private void checkIcebergIsThere() {
-    try {
-      Class.forName(
-          "org.apache.iceberg.shaded.org.apache.parquet.Version",
-          false,
-          TableName.class.getClassLoader());
-    } catch (ClassNotFoundException absent) {
+    if (!hasIceberg()) {
       String line =
           org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("3.")
               ? "3.5_2.12"

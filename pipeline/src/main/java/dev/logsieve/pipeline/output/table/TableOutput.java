@@ -1,5 +1,7 @@
 package dev.logsieve.pipeline.output.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.IncrementalLoad;
 import dev.logsieve.pipeline.output.Output;
@@ -9,6 +11,7 @@ import dev.logsieve.pipeline.output.folder.OutputFileSystem;
 import dev.logsieve.pipeline.output.record.FailureReport;
 import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.output.record.RerunRule;
+import dev.logsieve.pipeline.output.record.RunEnding;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.parquet.QuickParquet;
@@ -17,6 +20,7 @@ import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,7 +72,9 @@ final class TableOutput implements Output {
   /** What the run has changed of the table's columns. An abort reads it from another thread. */
   private final List<String> changes = new CopyOnWriteArrayList<>();
 
-  /** The location's real path, if it is on HDFS or the local disk. */
+  private final List<String> addedColumns = new ArrayList<>();
+  private volatile TableCommitter.@Nullable Load committed;
+
   private final Optional<Path> onDisk;
 
   private TableOutput(
@@ -80,11 +86,15 @@ final class TableOutput implements Output {
     this.catalog = catalog;
     this.incremental = isIncremental ? Optional.of(new IncrementalMode(this)) : Optional.empty();
     this.location = LocationUtil.stripTrailingSlash(catalog.refusing(this::locate));
-    this.onDisk =
-        FolderOutput.isOnDisk(location)
-            ? Optional.of(storage.real(storage.resolve(location)))
-                .filter(real -> FolderOutput.isOnDisk(real.toString()))
-            : Optional.empty();
+    this.onDisk = onDisk(location, storage);
+  }
+
+  /** A location's real path, if it is on HDFS or the local disk. */
+  static Optional<Path> onDisk(String location, Storage storage) throws IOException {
+    return FolderOutput.isOnDisk(location)
+        ? Optional.of(storage.real(storage.resolve(location)))
+            .filter(real -> FolderOutput.isOnDisk(real.toString()))
+        : Optional.empty();
   }
 
   static Output open(TableName name, Storage storage, LocalDate date, boolean isIncremental)
@@ -261,7 +271,7 @@ final class TableOutput implements Output {
       retrying(this::withRecords);
     }
     if (table.isPresent() && incremental.isPresent()) {
-      incremental.get().recover(table.get());
+      IncrementalMode.recover(name, table.get());
     }
   }
 
@@ -299,7 +309,9 @@ final class TableOutput implements Output {
           Table table = withRecords();
           TableLayout layout = layout(result, Optional.of(table));
           layout.check(table, rule.replace());
+          List<String> added = new SchemaChange(table, layout.columns()).added();
           changes.addAll(layout.applyTo(table));
+          addedColumns.addAll(added);
         });
     Table table = load().orElseThrow();
     // Another run may have changed it too.
@@ -320,7 +332,7 @@ final class TableOutput implements Output {
   }
 
   /** Does a step again for as long as another writer comes first. */
-  void retrying(IORunnable step) throws IOException {
+  static void retrying(IORunnable step) throws IOException {
     Tasks.foreach(step)
         .retry(COMMIT_ATTEMPTS - 1)
         .exponentialBackoff(100, 5_000, 1_800_000, 2)
@@ -350,7 +362,7 @@ final class TableOutput implements Output {
    */
   private Path workFolders(Engine engine) throws IOException {
     return onDisk.isPresent()
-        ? Storage.child(onDisk.get(), "work")
+        ? Storage.child(onDisk.get(), WorkFolder.PARENT)
         : FolderOutput.temporary(engine, "a table on an object store");
   }
 
@@ -363,12 +375,40 @@ final class TableOutput implements Output {
     }
     new RecordsFolder(name, table.get()).create(storage);
     String file = loads(table.get()).reportFile();
-    if (onDisk.isPresent() && FolderOutput.isOnDisk(file)) {
-      OutputFileSystem.writePrivately(
-          storage, storage.real(storage.resolve(file)), report.withData());
-    } else {
+    if (!writePrivately(file, report.withData())) {
       TableFiles.of(table.get()).write(file, report.withoutData());
     }
+  }
+
+  /** Returns false on an object store, where no file is private. */
+  private boolean writePrivately(String file, byte[] content) throws IOException {
+    boolean isPossible = onDisk.isPresent() && FolderOutput.isOnDisk(file);
+    if (isPossible) {
+      OutputFileSystem.writePrivately(storage, storage.real(storage.resolve(file)), content);
+    }
+    return isPossible;
+  }
+
+  void committed(TableCommitter.Load load) {
+    committed = load;
+  }
+
+  /** A table that logsieve has not loaded yet gets no record of a refusal. */
+  @Override
+  public void log(RunEnding ending) throws IOException {
+    Optional<Table> table =
+        catalog.load().filter(found -> new RecordsFolder(name, found).isNamed());
+    if (table.isPresent()) {
+      String file = RunLog.of(name, table.get()).add(ending, committed);
+      if (!ending.message().isEmpty()) {
+        writePrivately(RunLog.messageOf(file), ending.message().getBytes(UTF_8));
+      }
+    }
+  }
+
+  @Override
+  public List<String> addedColumns() {
+    return addedColumns;
   }
 
   @Override

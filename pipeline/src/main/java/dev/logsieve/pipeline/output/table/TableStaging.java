@@ -7,7 +7,6 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.Committer;
 import dev.logsieve.pipeline.output.Output;
 import dev.logsieve.pipeline.output.Staging;
-import dev.logsieve.pipeline.output.folder.OutputFileSystem;
 import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.pipeline.output.record.RerunRule;
@@ -27,10 +26,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -54,8 +50,6 @@ import org.jspecify.annotations.Nullable;
  * replaces.
  */
 final class TableStaging implements Staging {
-  private static final DateTimeFormatter SEALED =
-      DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   private final TableOutput output;
   private final Engine engine;
@@ -126,8 +120,8 @@ final class TableStaging implements Staging {
   public void open(List<Committer> committers) throws IOException {
     committers.add(committer);
     try {
-      engine.storage().createFolder(workFolder.getParent());
-      OutputFileSystem.of(engine.storage(), workFolder).createPrivateFolder(workFolder);
+
+      committer.open();
     } catch (java.nio.file.FileSystemException | AccessControlException refused) {
       throw UserException.usage(
           "Cannot write to "
@@ -173,7 +167,7 @@ final class TableStaging implements Staging {
     Table table = requireNonNull(fitted);
     Loads loads = output.loads(table);
     mode.stage(engine, table, id, committer);
-    recordFolder = loads.folder() + "/" + SEALED.format(Instant.now()) + "-" + id;
+    recordFolder = loads.folder() + "/" + RunLog.TIME.format(Instant.now()) + "-" + id;
     committer.deleteUnlessCommitted(table, recordFolder);
     List<DataFile> files = dataFiles(written);
     List<String> rejectNames =

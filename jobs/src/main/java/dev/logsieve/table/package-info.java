@@ -1,0 +1,2 @@
+/** The commands that look after a table: status and maintain. */
+package dev.logsieve.table;

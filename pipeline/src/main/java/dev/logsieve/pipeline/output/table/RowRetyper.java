@@ -1,0 +1,168 @@
+package dev.logsieve.pipeline.output.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.json.JsonMembers;
+import dev.logsieve.reader.json.TimeFormat;
+import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.Rescue;
+import dev.logsieve.reader.rows.ValueDecoder;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the rows of one data file a new schema. Each value of a changed field ends up in its
+ * column, in _rescued, or in both.
+ */
+final class RowRetyper {
+  private final Types.StructType schema;
+  private final List<Target> targets;
+  private final Counts counts = new Counts();
+
+  /** How many values are in the new columns, and how many are rescued. */
+  static final class Counts implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    long filled;
+    long rescued;
+  }
+
+  private record Target(
+      List<String> keys,
+      Type type,
+      DataType sparkType,
+      ValueDecoder decoder,
+      ValueDecoder withoutPattern,
+      boolean isSameType) {}
+
+  RowRetyper(Schema before, Schema after, List<FieldPath> fields, TimeFormat times) {
+    schema = after.asStruct();
+    StructType old = (StructType) IcebergTypes.toSpark(before.asStruct());
+    targets =
+        fields.stream()
+            .map(
+                path -> {
+                  Type type = schema;
+                  for (String key : path.keys()) {
+                    type = type.asStructType().fieldType(key);
+                  }
+                  DataType own = IcebergTypes.toSpark(type);
+                  return new Target(
+                      path.keys(),
+                      type,
+                      own,
+                      new ValueDecoder(own, times),
+                      new ValueDecoder(own, times.withoutPattern()),
+                      path.findIn(old).equals(Optional.of(own)));
+                })
+            .toList();
+  }
+
+  Counts counts() {
+    return counts;
+  }
+
+  Record apply(Record old) {
+    Record row = copy(old, schema);
+    String rescued = (String) row.getField(Rescue.COLUMN);
+    if (rescued != null && !(JsonMembers.isValid(rescued) && rescued.strip().startsWith("{"))) {
+      throw UserException.data(
+          "A row's " + Rescue.COLUMN + " is not a JSON object, so nothing was retyped.",
+          "Correct it with logsieve sql, or set it to null.");
+    }
+    for (Target target : targets) {
+      rescued = fill(target, get(old, target.keys), row, rescued);
+    }
+    if (schema.field(Rescue.COLUMN) != null) {
+      row.setField(Rescue.COLUMN, rescued);
+    }
+    return row;
+  }
+
+  /**
+   * Returns the row's new _rescued. A value that is in both places was rounded or cut for its
+   * column, so the rescued one wins.
+   */
+  private @Nullable String fill(
+      Target target, @Nullable Object old, Record row, @Nullable String rescued) {
+    String waiting = JsonMembers.get(rescued, target.keys);
+    boolean isWaiting = waiting != null && !waiting.equals("null");
+    if (!isWaiting && (old == null || target.isSameType)) {
+      counts.filled += old == null ? 0 : 1;
+      return rescued;
+    }
+    String json = isWaiting ? requireNonNull(waiting) : asJson(old, target.type);
+    // A stored time is not in the pattern of the logs.
+    ValueDecoder.Decoded decoded =
+        (isWaiting || old instanceof String ? target.decoder : target.withoutPattern).decode(json);
+    if (decoded.value() != null || !target.isSameType) {
+      set(
+          row,
+          target.keys,
+          GenericValues.fromSpark(decoded.value(), target.type, target.sparkType));
+    }
+    counts.filled += decoded.value() == null ? 0 : 1;
+    counts.rescued += decoded.rescued() == null ? 0 : 1;
+    return json.equals(decoded.rescued()) && isWaiting
+        ? rescued
+        : JsonMembers.with(rescued, target.keys, decoded.rescued());
+  }
+
+  /** A STRING column holds an object or an array as its JSON. */
+  private static String asJson(@Nullable Object old, Type type) {
+    return old instanceof String text
+            && type.isNestedType()
+            && StringUtils.startsWithAny(text, "{", "[")
+            && JsonMembers.isValid(text)
+        ? text.replace('\n', ' ')
+        : GenericValues.toJson(old);
+  }
+
+  /** Copies the fields by name. Those that have changed their type are overwritten afterwards. */
+  private static Record copy(Record old, Types.StructType type) {
+    Record copy = GenericRecord.create(type);
+    for (int index = 0; index < copy.size(); index++) {
+      Types.NestedField field = type.fields().get(index);
+      Object value = old.getField(field.name());
+      copy.set(
+          index,
+          value instanceof Record struct && field.type().isStructType()
+              ? copy(struct, field.type().asStructType())
+              : value);
+    }
+    return copy;
+  }
+
+  private static @Nullable Object get(Record row, List<String> keys) {
+    Object value = row;
+    for (String key : keys) {
+      value = value instanceof Record struct ? struct.getField(key) : null;
+    }
+    return value;
+  }
+
+  private static void set(Record struct, List<String> keys, @Nullable Object value) {
+    String key = keys.get(0);
+    if (keys.size() == 1) {
+      struct.setField(key, value);
+      return;
+    }
+    if (struct.getField(key) == null && value != null) {
+      struct.setField(key, GenericRecord.create(struct.struct().fieldType(key).asStructType()));
+    }
+    if (struct.getField(key) instanceof Record inner) {
+      set(inner, keys.subList(1, keys.size()), value);
+    }
+  }
+}

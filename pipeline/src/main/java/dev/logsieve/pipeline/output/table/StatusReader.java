@@ -1,0 +1,229 @@
+package dev.logsieve.pipeline.output.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.output.record.RunFile;
+import dev.logsieve.pipeline.output.record.TableStatus;
+import dev.logsieve.reader.error.Secrets;
+import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.Schemas;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.commons.collections4.IterableUtils;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.slf4j.LoggerFactory;
+
+/** Reads a table's status from its metadata and a few of its records. */
+final class StatusReader {
+  private static final int RUNS_SHOWN = 20;
+  private static final int COLUMNS_SHOWN = 10;
+
+  private final TableName name;
+  private final Table table;
+  private final TableFiles files;
+  private final List<RunLog.Entry> log;
+  private final Map<String, Optional<JsonNode>> read = new HashMap<>();
+  private final List<String> damaged = new ArrayList<>();
+
+  /** A run, when it ended, and its _run.json if it has committed. */
+  private record Found(Instant ended, TableStatus.Run run, Optional<JsonNode> record) {}
+
+  private StatusReader(TableName name, Table table) {
+    this.name = name;
+    this.table = table;
+    this.files = TableFiles.of(table);
+    this.log = RunLog.of(name, table).entries();
+  }
+
+  static TableStatus read(TableName name, Storage storage) throws IOException {
+    try (TableCatalog catalog = new TableCatalog(name, storage)) {
+      return new StatusReader(name, catalog.loadOwn()).status();
+    }
+  }
+
+  private TableStatus status() {
+    List<Found> found = new ArrayList<>();
+    Set<String> logged = new HashSet<>();
+    for (RunLog.Entry entry :
+        log.stream().filter(each -> !each.isIdle()).limit(RUNS_SHOWN).toList()) {
+      JsonNode json = json(entry.file()).orElseGet(Json::object);
+      Optional<String> record = Optional.ofNullable(json.path("record").textValue());
+      record.map(Loads::runOf).ifPresent(logged::add);
+      found.add(
+          new Found(
+              entry.ended(),
+              new TableStatus.Run(
+                  json.path("started").asText(entry.ended().toString()),
+                  entry.status(),
+                  entry.rows(),
+                  json.path("rejected").asLong(),
+                  json.path("rescued").asLong(),
+                  entry.status() == 0 ? "" : message(entry)),
+              record.flatMap(this::runFile)));
+    }
+    Instant oldest = found.size() < RUNS_SHOWN ? Instant.EPOCH : found.get(RUNS_SHOWN - 1).ended;
+    unloggedLoads(logged, oldest).forEach(found::add);
+    found.sort(Comparator.comparing(Found::ended).reversed());
+    List<Found> shown = found.subList(0, Math.min(RUNS_SHOWN, found.size()));
+
+    Optional<Instant> lastIdle =
+        log.stream().filter(RunLog.Entry::isIdle).map(RunLog.Entry::ended).findFirst();
+    boolean isIdle = shown.isEmpty() || lastIdle.filter(shown.get(0).ended::isBefore).isPresent();
+    return new TableStatus(
+        shown.stream().map(Found::run).toList(),
+        isIdle ? 0 : shown.get(0).run.status(),
+        Stream.concat(
+                log.stream().filter(entry -> entry.rows() > 0).map(RunLog.Entry::ended),
+                found.stream().filter(each -> each.run.rows() > 0).map(Found::ended))
+            .max(Comparator.naturalOrder()),
+        lastIdle,
+        lastKnown("held_files"),
+        lastKnown("waiting_files"),
+        newestColumns(),
+        rescuedFields(shown),
+        damaged);
+  }
+
+  /**
+   * A run that was killed after its commit has no entry, and neither has one of a release before
+   * 0.4.0.
+   */
+  private Stream<Found> unloggedLoads(Set<String> logged, Instant since) {
+    Stream<String> ofSnapshots =
+        IterableUtils.toList(table.snapshots()).stream()
+            .filter(Loads::isAnyLoad)
+            .map(Loads::recordOf);
+    Stream<String> marked =
+        since.equals(Instant.EPOCH)
+            ? Loads.committed(files, new RecordsFolder(name, table).path()).stream()
+            : Stream.empty();
+    Map<String, String> byRun = new TreeMap<>(Comparator.reverseOrder());
+    Stream.concat(ofSnapshots, marked).forEach(record -> byRun.put(Loads.runOf(record), record));
+    return byRun.values().stream()
+        .filter(
+            record -> !logged.contains(Loads.runOf(record)) && Loads.timeOf(record).isAfter(since))
+        .limit(RUNS_SHOWN)
+        .flatMap(
+            record ->
+                runFile(record).stream()
+                    .map(
+                        json ->
+                            new Found(
+                                Loads.timeOf(record),
+                                new TableStatus.Run(
+                                    json.path("started").asText(),
+                                    0,
+                                    json.at("/output/rows").asLong(),
+                                    json.at("/input/rejected").asLong(),
+                                    json.path("rescued_records").asLong(),
+                                    ""),
+                                Optional.of(json))));
+  }
+
+  private Optional<JsonNode> runFile(String record) {
+    return Optional.of(new Loads(name, table, Loads.dateOf(record)).placeOf(record))
+        .filter(files::exists)
+        .flatMap(this::json);
+  }
+
+  private Optional<JsonNode> json(String file) {
+    return read.computeIfAbsent(
+        file,
+        first -> {
+          try {
+            JsonNode json = Json.parse(files.read(file));
+            if (json.has("started")) {
+              return Optional.of(json);
+            }
+          } catch (IOException | RuntimeException unreadable) {
+            LoggerFactory.getLogger(StatusReader.class)
+                .info("Cannot read {}", Secrets.mask(file), unreadable);
+          }
+          damaged.add(Secrets.mask(file));
+          return Optional.empty();
+        });
+  }
+
+  private String message(RunLog.Entry entry) {
+    try {
+      return new String(files.read(entry.messageFile()), UTF_8);
+    } catch (IOException | RuntimeException privateOrAbsent) {
+      return "";
+    }
+  }
+
+  /** A run that failed early says nothing of the files. */
+  private List<String> lastKnown(String key) {
+    return log.stream()
+        .flatMap(entry -> json(entry.file()).stream())
+        .filter(json -> json.has(key))
+        .limit(1)
+        .flatMap(json -> texts(json.get(key)))
+        .toList();
+  }
+
+  private static Stream<String> texts(JsonNode array) {
+    return IterableUtils.toList(array).stream().map(JsonNode::asText);
+  }
+
+  /** Iceberg numbers fields in the order in which they are added. */
+  private List<String> newestColumns() {
+    Schema schema = table.schema();
+    int first =
+        Collections.min(table.schemas().values(), Comparator.comparing(Schema::schemaId))
+            .highestFieldId();
+    Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
+    Set<Integer> added = new TreeSet<>(Comparator.reverseOrder());
+    TypeUtil.indexById(schema.asStruct()).keySet().stream()
+        .filter(id -> id > first)
+        .forEach(added::add);
+    return added.stream()
+        .filter(id -> parents.getOrDefault(id, 0) <= first)
+        .limit(COLUMNS_SHOWN)
+        .map(id -> schema.findColumnName(id) + " " + IcebergTypes.name(schema.findType(id)))
+        .toList();
+  }
+
+  /**
+   * A field is left out once it has got a column, or another type than in the run that rescued it.
+   */
+  private Map<String, String> rescuedFields(List<Found> runs) {
+    StructType columns = (StructType) IcebergTypes.toSpark(table.schema().asStruct());
+    Map<String, DataType> now = Schemas.typesByPath(columns);
+    Map<String, String> fields = new TreeMap<>();
+    for (JsonNode record :
+        runs.stream()
+            .filter(each -> each.run.rescued() > 0)
+            .flatMap(each -> each.record.stream())
+            .toList()) {
+      Map<String, DataType> then =
+          Schemas.typesByPath(StructType.fromDDL(new RunFile(record).schema()));
+      texts(record.path("fields_not_in_schema"))
+          .filter(path -> !now.containsKey(path))
+          .forEach(path -> fields.put(path, ""));
+      texts(record.path("fields_that_did_not_fit"))
+          .filter(path -> now.containsKey(path) && now.get(path).equals(then.get(path)))
+          .forEach(path -> fields.put(path, requireNonNull(now.get(path)).sql()));
+    }
+    return fields;
+  }
+}
