@@ -104,6 +104,12 @@ public record IngestJob(
     }
 
     @Override
+    public boolean mayShow(String note, Settings settings) {
+      return Shape.of(settings).dropped(new StructType()).paths().stream()
+          .noneMatch(field -> StringUtils.containsIgnoreCase(note, field.name() + "."));
+    }
+
+    @Override
     public Settings withAutoSchema(
         SchemaProposal sample, Settings settings, Optional<Output> output) throws IOException {
       InputSchema found = IngestSchema.choose(sample, settings, output);

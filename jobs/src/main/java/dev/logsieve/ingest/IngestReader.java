@@ -111,7 +111,7 @@ final class IngestReader implements Projection.Reader {
 
   @Override
   public boolean mayQuote(Slice line) {
-    return !projection.withheld().areKeysIn(line);
+    return projection.withheld().keysIn(line).isEmpty();
   }
 
   @Override

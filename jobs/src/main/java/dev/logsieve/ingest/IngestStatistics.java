@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -28,9 +29,13 @@ import org.apache.commons.lang3.StringUtils;
  * @param excluded the number of records by rule. Each record counts for the first rule that is true
  *     of it.
  * @param droppedFieldsNotFound the dropped fields that no record had
+ * @param spellingsNotRead the dropped fields that a rule reads only in another spelling
  */
 record IngestStatistics(
-    @JsonUnwrapped Drift drift, Map<String, Long> excluded, List<String> droppedFieldsNotFound)
+    @JsonUnwrapped Drift drift,
+    Map<String, Long> excluded,
+    List<String> droppedFieldsNotFound,
+    List<String> spellingsNotRead)
     implements JobStatistics {
 
   static IngestStatistics of(ShapedJob shaped, Counts counts, FieldCheck fields) {
@@ -42,6 +47,19 @@ record IngestStatistics(
     DroppedFields dropped = shaped.dropped();
     Drift drift = Drift.of(shaped.declared(), counts, fields);
     Set<String> lacking = new TreeSet<>(drift.fieldsNotInSchema());
+    Set<String> inputs =
+        shaped.inputs().stream().map(input -> input.field().toString()).collect(Collectors.toSet());
+    List<String> otherSpellings =
+        fields.seen().stream()
+            .filter(
+                path ->
+                    !inputs.contains(path)
+                        && inputs.stream()
+                            .anyMatch(
+                                input ->
+                                    input.replace("`", "").equalsIgnoreCase(path.replace("`", "")))
+                        && !droppedBy(dropped, path).isEmpty())
+            .toList();
     lacking.removeIf(path -> !droppedBy(dropped, path).isEmpty());
 
     Set<String> found = new HashSet<>();
@@ -56,7 +74,8 @@ record IngestStatistics(
     return new IngestStatistics(
         new Drift(lacking, drift.rescuedRecords(), drift.fieldsThatDidNotFit()),
         excluded,
-        notFound);
+        notFound,
+        otherSpellings);
   }
 
   /**
@@ -96,6 +115,11 @@ record IngestStatistics(
       notes.add(
           "Dropped fields that no record has, and that may be misspelt: "
               + Messages.some(droppedFieldsNotFound, 30));
+    }
+    if (!spellingsNotRead.isEmpty()) {
+      notes.add(
+          "Dropped fields that the rules took for null, since they name them in another spelling: "
+              + Messages.some(spellingsNotRead, 30));
     }
     notes.addAll(drift.notes());
     return notes;

@@ -47,6 +47,13 @@ public record Rule(Kind kind, String name, String sql) implements Serializable {
         .find();
   }
 
+  /** Whether its SQL has this word, also in quoted text. */
+  boolean hasWord(String word) {
+    return Pattern.compile("(?<!\\w)" + Pattern.quote(word) + "(?!\\w)", Pattern.CASE_INSENSITIVE)
+        .matcher(sql)
+        .find();
+  }
+
   /**
    * For use inside a query, once it is known to be one expression. The line break ends any comment.
    */

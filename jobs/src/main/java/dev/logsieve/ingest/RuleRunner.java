@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.logsieve.pipeline.error.SparkMessages;
 import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.spark.RowExpression;
+import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.rows.ColumnProjection;
@@ -60,6 +61,11 @@ final class RuleRunner {
         failure = null;
         try {
           value.set(expression.evaluate(inputs));
+          if (value.kind == Cell.Kind.TEXT
+              && !value.isNull()
+              && !Bytes.isUtf8(value.text().bytes(), value.text().start(), value.text().end())) {
+            failure = Rejection.byRule(rule.name() + " gave text that is not UTF-8", "");
+          }
         } catch (Exception | StackOverflowError error) {
           failure =
               Rejection.byRule(

@@ -7,9 +7,11 @@ import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.output.record.InputSchema;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.scan.TypeSettings;
+import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.json.DroppedFields;
 import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.rows.FieldPath;
+import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.rows.SourceColumn;
 import java.util.List;
@@ -33,7 +35,36 @@ public record ShapedJob(
     Map<Rule, DataType> types =
         rules.stream()
             .collect(Collectors.toMap(RuleCompiler.Compiled::rule, RuleCompiler.Compiled::type));
-    return new ShapedJob(job, fields, rules, job.columns(rule -> requireNonNull(types.get(rule))));
+    ShapedJob shaped =
+        new ShapedJob(job, fields, rules, job.columns(rule -> requireNonNull(types.get(rule))));
+    shaped.check();
+    return shaped;
+  }
+
+  private void check() {
+    if (!SourceColumn.is(SourceColumn.NAME, job.types().schema())
+        && has(job.types().schema(), SourceColumn.NAME)
+        && SourceColumn.is(SourceColumn.NAME, kept())) {
+      throw UserException.usage(
+          "Without the dropped fields, the records' own _source would look like logsieve's column"
+              + " of that name.",
+          "Drop all of _source, and keep its other fields with --column.");
+    }
+    for (RuleCompiler.Compiled compiled : rules) {
+      for (DroppedFields.Remainder field : dropped().paths()) {
+        if (compiled.expression().inputs().contains(new FieldPath(List.of(Rescue.COLUMN)))
+            && compiled.rule().hasWord(field.name())) {
+          throw UserException.usage(
+              compiled.rule().key()
+                  + " looks for "
+                  + field.name()
+                  + " in "
+                  + Rescue.COLUMN
+                  + ", which never has a dropped or replaced field.",
+              "Give the field a type in --schema or --schema-hints, and name it directly.");
+        }
+      }
+    }
   }
 
   /**
@@ -53,7 +84,10 @@ public record ShapedJob(
       fields = fields.add(SourceColumn.NAME, Schemas.without(SourceColumn.TYPE, "id"::equals));
     }
     for (FieldPath path : job.shape().drops()) {
-      if (!SourceColumn.is(path.keys().get(0), fields)) {
+      // A field that the schema has in another spelling must be named in that one.
+      DroppedFields own = DroppedFields.NONE.with("", path.keys());
+      if (!SourceColumn.is(path.keys().get(0), fields)
+          && Schemas.pruned(fields, own).equals(Schemas.pruned(fields, DroppedFields.NONE))) {
         fields = Schemas.union(fields, path.asSchema(DataTypes.StringType));
       }
     }

@@ -126,9 +126,11 @@ final class InputView {
   /** Checks the scans that have run, and returns notes on what they left out. */
   Set<String> finish() throws IOException {
     Set<String> notes = new LinkedHashSet<>();
+    // Spark may plan a scan that it does not run. A LIMIT may end a scan before any task reports.
+    boolean anyHasRun = scans.keySet().stream().anyMatch(scan -> !scan.ledger().isZero());
     for (Map.Entry<Scan, Projection> each : Map.copyOf(scans).entrySet()) {
       Scan scan = each.getKey();
-      if (!scan.ledger().isZero()) {
+      if (workFolder.isPresent() && !(anyHasRun && scan.ledger().isZero())) {
         scan.finishAndValidate(scan.rows(), each.getValue()).missingNote().ifPresent(notes::add);
         scan.rejectNote().ifPresent(notes::add);
       }

@@ -189,4 +189,71 @@ class ShapeTest extends EveryStrategy {
         .failed(2, "ingest.params");
     job("ingest", usual).failed(2, "ingest.exclude");
   }
+
+  @Test
+  void anErrorLeavesNothingBehindForTheNextRecord() throws IOException {
+    writeJson("in", "{'q':'a=1','k':'x'}", "{'q':'user=u&t=1&t=2','k':'x'}", "{'q':'t=3','k':'y'}");
+    ingest(
+            "q STRING, k STRING",
+            "--drop=q,k",
+            "--column=args=str_to_map(q, '&', '=')",
+            "--column=pair=map(k, 1, q, 2)",
+            ANY)
+        .succeeded();
+    assertRows(
+        "{'args':{'a':'1'},'pair':{'x':1,'a=1':2}}", "{'args':{'t':'3'},'pair':{'y':1,'t=3':2}}");
+  }
+
+  @Test
+  void aValueThatARuleCannotReadAndThatCannotBeRescuedIsAReject() throws IOException {
+    writeJson("in", "{'ms':3}", "{'ms':2.5}", "{'ms':1,'h':{'id':'u-9','n':'x'}}");
+    ingest(
+            "ms INT, h STRUCT<id: INT, n: INT>, _rescued STRING",
+            "--column=ms=ms * 1000",
+            "--drop=h.id",
+            "--exclude=erased=h.id = 9",
+            ANY)
+        .succeeded();
+    assertRows("{'ms':3000,'h':null,'_rescued':null}");
+    assertThat(rejects("detail")).containsExactly("ms (INT)", "h.id (INT)");
+  }
+
+  @Test
+  void aRuleNeverMissesADroppedFieldInSilence() throws IOException {
+    writeJson("in", "{'user.email':'a','h':{'key':'a','n':1}}", "{'h':{'Key':'b'}}");
+    ingest("auto", "--drop=user.email", "--column=e=md5(user.email)")
+        .failed(2, "cannot be resolved");
+    ingest("auto", "--column=trace=get_json_object(_rescued, '$.trace')")
+        .failed(2, "name it directly");
+    assertThat(ingest("auto", "--drop=h.key", "--column=k=md5(h.key)").succeeded().out())
+        .contains("another spelling: h.Key");
+  }
+
+  @Test
+  void textIsNotTakenForBrokenJsonUnlessItHasTheKey() throws IOException {
+    writeJson(
+        "in",
+        "{'m':'[INFO] state is \\'valid\\''}",
+        "{'m':'[WARN] \\'id\\' is needed'}",
+        "{'m':'{\\'id\\':\\'hush'}");
+    ingest("m STRING", "--drop=m.id").succeeded();
+    assertRows(
+        "{'m':'[INFO] state is \\'valid\\''}", "{'m':'[WARN] \\'id\\' is needed'}", "{'m':null}");
+  }
+
+  @Test
+  void textThatIsNotUtf8IsAReject() throws IOException {
+    writeJson("in", "{'b':'//4='}", "{'b':'YQ=='}");
+    ingest("b STRING", "--column=b=string(unbase64(b))", ANY).succeeded();
+    assertRows("{'b':'a'}");
+  }
+
+  @Test
+  void theSamplesNotesAndARecordsOwnSourceRespectADrop() throws IOException {
+    writeJson(
+        "in",
+        "{'n':1,'pw':{'hush':'2026-01-01 10:00:00 CEST'},'_source':{'file':'a.pdf','user':'u'}}");
+    ingest("auto", "--drop=pw").succeeded();
+    ingest("auto", "--drop=pw,_source.user").failed(2, "own _source");
+  }
 }

@@ -94,10 +94,10 @@ class DroppedFieldTest extends TableSandbox {
   }
 
   private String line(int number, boolean isWrapped) {
+    // Under auto, the first spelling gets the column.
+    String record = number == 0 ? "{'n':1,'client':'" + MARKER + "'}" : record(number);
     String whole =
-        isWrapped
-            ? "{" + secret("owner") + ",'page':1,'events':[" + record(number) + "]}"
-            : record(number);
+        isWrapped ? "{" + secret("owner") + ",'page':1,'events':[" + record + "]}" : record;
     return switch (number < 10 ? -1 : random.nextInt(12)) {
       case 0 -> whole.substring(0, 1 + random.nextInt(whole.length() - 1));
       case 1 -> isWrapped ? whole : whole.substring(1 + random.nextInt(whole.length() - 1));

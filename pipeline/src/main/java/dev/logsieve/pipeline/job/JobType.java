@@ -55,6 +55,13 @@ public record JobType(
     }
 
     /**
+     * Whether a note on the sample names nothing inside a dropped field, where keys may be secrets.
+     */
+    default boolean mayShow(String note, Settings settings) {
+      return true;
+    }
+
+    /**
      * Returns the settings with the schema for {@code --schema auto}. A type comes from the hints,
      * else from what the output remembers, else from the sample. {@code output} is empty under
      * compare.

@@ -39,6 +39,14 @@ public record ListedRequest(Request request, List<Job> jobs, Inputs inputs, List
     SchemaProposal proposal = SchemaProposal.NONE;
     if (request.jobs().stream().anyMatch(Request.Entry::hasAutoSchema)) {
       proposal = TypeSettings.propose(storage, json, request.settings());
+      // With no record, the only note quotes a bad line.
+      boolean mayQuote = request.input().keepRejectedText() || !proposal.schema().isEmpty();
+      proposal =
+          proposal.withNotes(
+              note ->
+                  mayQuote
+                      && request.jobs().stream()
+                          .allMatch(job -> job.type().factory().mayShow(note, job.settings())));
     }
     List<Request.Entry> entries = new ArrayList<>();
     for (Request.Entry job : request.jobs()) {

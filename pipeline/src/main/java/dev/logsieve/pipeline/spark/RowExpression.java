@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -33,14 +34,19 @@ import scala.runtime.AbstractPartialFunction;
 
 /**
  * A Spark SQL expression that Spark has analyzed and optimized, to be evaluated on one row at a
- * time outside any query. It keeps state, such as a compiled pattern, so each task needs the copy
- * that it has deserialized.
+ * time outside any query. Each task has its own instance.
  */
 public final class RowExpression implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final Expression bound;
   private final ArrayList<FieldPath> inputs = new ArrayList<>();
+
+  /**
+   * The copy that is evaluated. It has state, such as a half-built map, which an error leaves
+   * behind.
+   */
+  private transient @Nullable Expression inUse;
 
   private RowExpression(Expression expression) {
     this.bound =
@@ -138,7 +144,17 @@ public final class RowExpression implements Serializable {
    * form.
    */
   public @Nullable Object evaluate(InternalRow row) {
-    return bound.eval(row);
+    Expression own = inUse != null ? inUse : SerializationUtils.clone(this).bound;
+    try {
+      Object value = own.eval(row);
+      if (inUse == null) {
+        inUse = own;
+      }
+      return value;
+    } catch (Throwable failure) {
+      inUse = null;
+      throw failure;
+    }
   }
 
   /**

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -79,14 +80,22 @@ public record DroppedFields(List<Remainder> paths) implements Serializable {
   }
 
   /**
-   * Whether a text that cannot be parsed has the last key of any of the fields, with a quote after
-   * it.
+   * The names of the fields whose last key is a key in a text that cannot be parsed. The key's
+   * first quote may be cut off.
    */
-  public boolean areKeysIn(Slice text) {
-    String folded = isEmpty() ? "" : fold(text.toString()).replace("\\", "").replace('\'', '"');
+  public List<String> keysIn(Slice text) {
+    String folded = isEmpty() ? "" : fold(text.toString()).replace("\\", "");
     return paths.stream()
-        .anyMatch(
-            path -> folded.contains(path.keys.substring(path.keys.lastIndexOf('.') + 1) + '"'));
+        .filter(
+            path ->
+                Pattern.compile(
+                        "(^|[\"'.])"
+                            + Pattern.quote(path.keys.substring(path.keys.lastIndexOf('.') + 1))
+                            + "[\"']\\s*:")
+                    .matcher(folded)
+                    .find())
+        .map(Remainder::name)
+        .toList();
   }
 
   private static boolean isInside(String path, String parent) {

@@ -41,7 +41,9 @@ public final class JsonRedactor {
     JsonText.appendOnOneLine(result.bytes(), result.start(), result.end(), source);
     byte[] bytes = source.terminated();
     if (JsonSyntax.skipValue(bytes, 0, 0) != source.length()) {
-      return dropped.areKeysIn(text) ? null : text;
+      List<String> names = dropped.keysIn(text);
+      names.forEach(onDrop);
+      return names.isEmpty() ? text : null;
     }
     kept.clear();
     removed = 0;

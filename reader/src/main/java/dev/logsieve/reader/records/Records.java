@@ -159,6 +159,9 @@ public final class Records {
 
   /** The likely cause of the current record's rejection and its remedy, or an empty text. */
   public String cause(Rejection rejection) {
+    if (format.isSampled() && rejection.reason() == RejectReason.WRONG_TYPE) {
+      return "To give a field another type than auto has chosen, use --schema-hints.";
+    }
     // A file that has had records in this form does not need another.
     String cause =
         UsualCauses.ofJson(

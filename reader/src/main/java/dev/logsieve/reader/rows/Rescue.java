@@ -47,7 +47,7 @@ public final class Rescue {
   private long records;
 
   /** {@code members} is empty unless it is a struct. */
-  private record Declared(ValueReader reader, List<Declared> members) {}
+  private record Declared(ValueReader reader, List<Declared> members, boolean isDropped) {}
 
   /** {@code schema} has the fields that records are expected to have. */
   Rescue(StructType schema, LineScanner scanner, ValueFormat format, Redaction redaction) {
@@ -55,7 +55,7 @@ public final class Rescue {
     this.scanner = scanner;
     this.format = format;
     this.json = new RescuedJson(scanner, List.of(schema, redaction.dropped()), format.isGuessed());
-    List<Declared> all = declare(scanner.root(), schema, redaction.dropped());
+    List<Declared> all = declare(scanner.root(), schema, redaction.dropped(), false);
     for (int index = 0; index < all.size(); index++) {
       columns.put(schema.fields()[index].name(), all.get(index));
     }
@@ -64,7 +64,8 @@ public final class Rescue {
   /**
    * Tells the scanner of every struct in a type. Returns the members, if the type itself is one.
    */
-  private List<Declared> declare(Field field, DataType type, DroppedFields dropped) {
+  private List<Declared> declare(
+      Field field, DataType type, DroppedFields dropped, boolean isDropped) {
     if (type instanceof StructType struct) {
       json.declare(field, List.of(struct.fieldNames()), dropped);
       List<Declared> members = new ArrayList<>();
@@ -73,10 +74,12 @@ public final class Rescue {
         // A struct's own reader only has to tell an object from any other value.
         DataType own =
             member.dataType() instanceof StructType ? new StructType() : member.dataType();
+        boolean isGone = isDropped || dropped.drops(member.name());
         members.add(
             new Declared(
                 ValueReader.of(child, own, scanner, format),
-                declare(child, member.dataType(), dropped.inside(member.name()))));
+                declare(child, member.dataType(), dropped.inside(member.name()), isGone),
+                isGone));
       }
       return members;
     }
@@ -85,26 +88,28 @@ public final class Rescue {
     }
     DroppedFields inElement =
         type instanceof MapType ? dropped.inside(DroppedFields.ANY_KEY) : dropped;
-    Schemas.parts(type).forEach(part -> declare(field.element(), part, inElement));
+    Schemas.parts(type).forEach(part -> declare(field.element(), part, inElement, isDropped));
     return List.of();
   }
 
   /**
-   * A field could not be read. This rescues what does not fit in it, so that it can be read again.
-   * It returns false for a field that the schema lacks, which is rescued whole anyway.
+   * A column could not be read. This rescues what does not fit in it, so that it can be read again.
+   * It throws for a dropped field, whose value would be lost.
    */
-  boolean takeMisfits(String column, byte[] bytes) {
+  void takeMisfits(String column, byte[] bytes) throws Rejection {
     Declared declared = columns.get(column);
     if (declared != null) {
       takeMisfits(declared, bytes);
     }
-    return declared != null;
   }
 
-  private void takeMisfits(Declared declared, byte[] bytes) {
+  private void takeMisfits(Declared declared, byte[] bytes) throws Rejection {
     try {
       declared.reader.read(bytes, unused);
     } catch (Rejection misfit) {
+      if (declared.isDropped) {
+        throw misfit;
+      }
       Field field = declared.reader.field;
       json.hide(field);
       if (misfits.size() < MOST_FIELDS_TALLIED || misfits.containsKey(field.path())) {

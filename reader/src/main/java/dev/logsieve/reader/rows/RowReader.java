@@ -103,11 +103,8 @@ final class RowReader implements Projection.Reader {
         try {
           value.reader.read(bytes, value.target);
         } catch (Rejection misfit) {
-          if (into.takeMisfits(value.key, bytes)) {
-            value.reader.read(bytes, value.target);
-          } else {
-            value.target.setNull();
-          }
+          into.takeMisfits(value.key, bytes);
+          value.reader.read(bytes, value.target);
         }
       }
       Slice rescued = into.value(bytes);

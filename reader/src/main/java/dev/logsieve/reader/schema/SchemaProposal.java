@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
@@ -134,6 +135,10 @@ public record SchemaProposal(
           "Check the path, and the form of its records.");
     }
     return this;
+  }
+
+  public SchemaProposal withNotes(Predicate<String> kept) {
+    return new SchemaProposal(schema, withoutNulls, extent, notes.stream().filter(kept).toList());
   }
 
   /** Each after a line break. */

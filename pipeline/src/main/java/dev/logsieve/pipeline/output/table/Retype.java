@@ -60,7 +60,18 @@ final class Retype {
   private List<Types.StructType> writtenFor = List.of();
   private List<Rewritten> committed = List.of();
 
-  private record Rewritten(DataFile file, RowRetyper.Counts counts) implements Serializable {}
+  /** It is no record, since Kryo cannot serialize one. */
+  private static final class Rewritten implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    final DataFile file;
+    final RowRetyper.Counts counts;
+
+    Rewritten(DataFile file, RowRetyper.Counts counts) {
+      this.file = file;
+      this.counts = counts;
+    }
+  }
 
   Retype(Engine engine, Upkeep upkeep, String folder) {
     this.engine = engine;
@@ -188,7 +199,7 @@ final class Retype {
           change.newRewrite().validateFromSnapshot(table.currentSnapshot().snapshotId());
       tasks.forEach(task -> files.deleteFile(task.file()));
       committed.stream()
-          .map(Rewritten::file)
+          .map(each -> each.file)
           .filter(file -> file.recordCount() > 0)
           .forEach(files::addFile);
       files.commit();

@@ -1,0 +1,88 @@
+package dev.logsieve.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** maintain --retype. */
+class RetypeTest extends IncrementalSandbox {
+  private Ran retype(String ddl, String... more) {
+    return job("maintain " + Lake.TABLE, List.of("--retype=" + ddl), lake.with(more));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          BIGINT             | DOUBLE                | 2                      | 2.0                    | null
+          BIGINT             | DOUBLE                | 1.5                    | 1.5                    | null
+          BIGINT             | DOUBLE                | "free"                 | null                   | {"v":"free"}
+          BIGINT             | DOUBLE                | 9007199254740993       | 9.007199254740992E15   | {"v":9007199254740993}
+          BIGINT             | INT                   | 3000000000             | null                   | {"v":3000000000}
+          BIGINT             | TIMESTAMP             | 1798624800             | 2026-12-30 10:00:00    | null
+          DOUBLE             | DECIMAL(20,2)         | 99999999999999.99      | 99999999999999.99      | null
+          DOUBLE             | BIGINT                | 2.5                    | null                   | {"v":2.5}
+          STRING             | INT                   | "007"                  | null                   | {"v":"007"}
+          STRING             | INT                   | "-"                    | null                   | {"v":"-"}
+          STRING             | STRUCT<a: DATE>       | {"a":"2026-12-30","b":1} | {2026-12-30}         | {"v":{"b":1}}
+          TIMESTAMP          | STRING                | "2026-12-30T10:00:00.000001Z" | 2026-12-30T10:00:00.000001Z | null
+          ARRAY<INT>         | ARRAY<STRING>         | [1,"x",null]           | [1, x, null]           | null
+          STRUCT<a: INT>     | MAP<STRING, INT>      | {"a":1,"b":2}          | {a -> 1, b -> 2}       | null
+          STRUCT<a: INT>     | STRING                | {"a":1,"b":2}          | {"a":1,"b":2}          | null
+          STRUCT<a: INT, b: INT> | STRUCT<a: DOUBLE, c: INT> | {"a":1.5,"b":2,"c":3,"d":4} | {1.5, 2, 3} | {"v":{"d":4}}
+          """)
+  void everyValueIsInTheColumnOrRescued(
+      String before, String after, String value, String column, String rescued) throws IOException {
+    write("landing/a", "{\"n\":1,\"v\":" + value + "}\n{\"n\":2,\"other\":1.50}\n");
+    load("--schema=v " + before + ", n INT, _rescued STRING").succeeded();
+    for (int time = 0; time < 2; time++) {
+      retype("v " + after).succeeded();
+      assertThat(lake.rows("n, string(v), _rescued"))
+          .containsExactly("1," + column + "," + rescued, "2,null,{\"other\":1.50}");
+    }
+    assertThat(lake.spark().table(Lake.TABLE).columns()).startsWith("v", "n");
+  }
+
+  @Test
+  void aNewColumnIsFilledAndDeletedRowsStayDeleted() throws Exception {
+    writeJson("landing/a", "{'n':1,'at':'30.12.2026 10:00'}", "{'n':2}", "{'n':3,'at':'soon'}");
+    load("--schema=n INT, _rescued STRING").succeeded();
+    lake.table().updateProperties().set("write.delete.mode", "merge-on-read").commit();
+    lake.sql("DELETE FROM " + Lake.TABLE + " WHERE n = 2");
+    assertThat(
+            retype(
+                    "at TIMESTAMP",
+                    "--set=input.timestamp-format=dd.MM.yyyy HH:mm",
+                    "--set=input.time-zone=Europe/Oslo")
+                .succeeded()
+                .out())
+        .contains("1 value in the new type, and 1 in _rescued");
+    assertThat(lake.rows("n, at, _rescued"))
+        .containsExactly("1,2026-12-30T09:00:00Z,null", json("3,null,{'at':'soon'}"));
+  }
+
+  @Test
+  void aTableGainsRescuedAndIsRerunAsBefore() throws Exception {
+    writeDay(1, "{'v':'1'}", "{'v':'x'}");
+    load(1, "v STRING").succeeded();
+    long before = lake.table().currentSnapshot().snapshotId();
+    retype("v INT").succeeded();
+    assertThat(lake.rows("v, _rescued")).containsExactly(json("null,{'v':'x'}"), "1,null");
+    assertThat(lake.sql("SELECT v FROM " + Lake.TABLE + " VERSION AS OF " + before))
+        .containsExactly("1", "x");
+    load(1, "v STRING").failed(2, "--retype");
+  }
+
+  @Test
+  void aPartitionIsRefused() throws IOException {
+    writeJson("landing/a", "{'n':1,'p':1}");
+    load("--schema=n INT, p INT", "--partition-by=p").succeeded();
+    retype("p STRING").failed(2, "partitions the table");
+  }
+}

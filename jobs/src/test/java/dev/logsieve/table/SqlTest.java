@@ -1,0 +1,89 @@
+package dev.logsieve.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The sql command, and questions about a table. */
+class SqlTest extends IncrementalSandbox {
+  private Ran sql(String statements, String... more) {
+    return job("sql", List.of("--format=csv", "--sql=" + statements), lake.with(more));
+  }
+
+  @Test
+  void statementsRunInTurnUntilOneFails() throws IOException {
+    append("a", records(1, 3));
+    load().succeeded();
+    assertThat(
+            sql("""
+            USE lake.web; DELETE FROM visits WHERE n = 1; -- not; this
+            UPDATE visits SET n = length(';\\';;;') /* nor; this */ WHERE n = 2;;
+            SELECT sum(n) AS `a;b` FROM visits; SELECT '😀' AS face -- the end\
+            """)
+                .succeeded()
+                .out())
+        .isEqualTo("a;b\n8\nface\n😀\n");
+    sql("SELECT 1; SELECT nope FROM lake.web.visits; DELETE FROM lake.web.visits")
+        .failed(2, "Statement 2 of 3", "nope");
+    sql("SELECT 'a; DELETE FROM lake.web.visits").failed(2, "PARSE_SYNTAX_ERROR");
+    sql("SELECT 1 / (n - 3) AS x FROM lake.web.visits").failed(3, "DIVIDE_BY_ZERO");
+    sql("ALTER TABLE lake.web.visits ALTER COLUMN n TYPE DATE").failed(2, "n");
+    sql(" -- nothing").failed(2, "no statement");
+    assertThat(numbers()).containsExactly(3, 5);
+  }
+
+  @Test
+  void theViewsAreThoseOfAQuery() throws IOException {
+    writeJson("in", "{'id':1,'url':'https://a.test/x'}", "{'id':2}", "oops");
+    write("names.csv", "id,name\n1,ann\n");
+    String question =
+        "CREATE TEMP VIEW known AS SELECT * FROM logs JOIN names USING (id); SELECT name,"
+            + " url_host(url) AS host FROM known; SELECT count(*) AS n FROM logs WHERE id > 1";
+    Ran ran = sql(question, "--input=~/in", "--view=names=~/names.csv", ANY);
+    assertThat(ran.out()).as(ran.err()).isEqualTo("name,host\nann,a.test\nn\n1\n");
+    assertThat(ran.err()).contains("leaves out 1 rejected line of 3");
+    ran = sql("SELECT id FROM logs LIMIT 1", "--input=~/in");
+    ran.failed(3, "Too many lines");
+    assertThat(ran.out()).isEmpty();
+  }
+
+  @Test
+  void aStatementThatWritesLeavesNoLineOut() throws IOException {
+    lake.sql("CREATE TABLE " + Lake.TABLE + " (n BIGINT)");
+    writeJson("in", "{'n':1}", "oops");
+    sql("INSERT INTO lake.web.visits SELECT n FROM logs", "--input=~/in", ANY)
+        .failed(3, "keeps no rejects");
+    writeJson("in", "{'n':1}");
+    sql("INSERT INTO lake.web.visits SELECT n FROM logs", "--input=~/in").succeeded();
+    assertLoaded(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sql", "query"})
+  void aQuestionAboutATableIgnoresTheSettingsOfItsLoad(String command) throws IOException {
+    append("a", records(1, 2));
+    load().succeeded();
+    write(
+        "load.conf",
+        "input { path = \"absent/${date}\", incremental = true }\ningest.table = " + Lake.TABLE);
+    List<String> usual = List.of(lake.with("--config=~/load.conf", "--format=csv"));
+    assertThat(
+            job(command, usual, "--sql=SELECT count(*) AS n FROM lake.web.visits -- logs")
+                .succeeded()
+                .out())
+        .isEqualTo("n\n2\n");
+    assertThat(
+            job(command, usual, "--input=~/landing", "--sql=SELECT max(n) AS n FROM `logs`")
+                .succeeded()
+                .out())
+        .isEqualTo("n\n2\n");
+    job(command, usual, "--sql=SELECT * FROM logs").failed(2, "give --date");
+    Ran ran = job(command, usual, "--sql=SELECT nope FROM lake.web.visits");
+    ran.failed(2, "nope");
+    assertThat(ran.err()).doesNotContain("--input");
+  }
+}

@@ -1,0 +1,110 @@
+package dev.logsieve.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.pipeline.output.record.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
+import org.junit.jupiter.api.Test;
+
+/** The status command, and the counts for a scheduler. */
+class StatusTest extends IncrementalSandbox {
+  private Ran status(String... more) {
+    return job("status " + Lake.TABLE, List.of(), lake.with(more));
+  }
+
+  private JsonNode report(int expected, String... more) throws IOException {
+    Ran ran = status(ArrayUtils.add(more, "--format=json"));
+    assertThat(ran.status()).as(ran.err()).isEqualTo(expected);
+    return Json.parse(ran.out().getBytes(UTF_8));
+  }
+
+  @Test
+  void aFailureStaysInViewAfterTheNextSuccess() throws Exception {
+    append("a", records(1, 1));
+    load().succeeded();
+    append("b", records(2, 3));
+    load("--check=never=count(*) < 0").failed(3, "never");
+    assertThat(report(5).get("problems").toString()).contains("failed with status 3");
+    load().succeeded();
+    load().succeeded();
+
+    JsonNode status = report(0, "--max-age=2h");
+    assertThat(status.get("healthy").asBoolean()).isTrue();
+    assertThat(status.get("runs").findValuesAsText("status")).containsExactly("0", "3", "0");
+    assertThat(status.get("runs").findValuesAsText("rows")).containsExactly("2", "0", "1");
+    assertThat(status().succeeded().out())
+        .contains("is healthy", "ingest.checks.never is false", "last found nothing new");
+    status("--max-age=1ms").failed(5, "No row was loaded within 1ms");
+    assertThat(files(recordsFolder() + "/runs", "2"))
+        .filteredOn(file -> file.toString().endsWith(".txt"))
+        .singleElement()
+        .satisfies(file -> assertThat(Files.getPosixFilePermissions(file)).hasSize(2));
+  }
+
+  @Test
+  void heldAndWaitingFilesAreNamedUntilTheyAreSettled() throws IOException {
+    append("a", records(1, 1) + "{\"n\"");
+    append("it's bad", "oops\n");
+    load().failed(5, "Held back");
+    load("--schema=n STRING", "--partition-by=n AS other", "--reload=~/landing/a")
+        .failed(2, "does not fit");
+    JsonNode status = report(5);
+    assertThat(status.get("held_files").toString()).contains("it's bad");
+    assertThat(status.get("waiting_files").toString()).contains("landing/a");
+    assertThat(status().out()).contains("--mark-loaded '" + folder + "/landing/it'\\''s bad'");
+    load("--mark-loaded=~/landing/it*").succeeded();
+    assertThat(report(0).get("held_files")).isEmpty();
+  }
+
+  @Test
+  void rescuedFieldsAreShownUntilTheyAreRetyped() throws IOException {
+    writeJson("landing/a", "{'cost':2}");
+    load("--schema=cost INT, _rescued STRING").succeeded();
+    writeJson("landing/b", "{'cost':2.5,'late':1,'geo':{'a-b':1}}", "{'cost':0}");
+    Ran ran =
+        load(
+            "--schema=cost INT, late INT, _rescued STRING",
+            "--print-counts",
+            "--exclude=free=cost = 0",
+            "--warn=few=count(*) > 9");
+    assertThat(ran.out())
+        .endsWith(
+            json(
+                "'rescued':1,'excluded':1,'held_files':0,'waiting_files':0,'added_columns':['late'],'warnings':['few']}}\n"));
+    assertThat(status().succeeded().out())
+        .contains("late INT", "--retype 'cost DOUBLE'", "geo has no column");
+    job("maintain " + Lake.TABLE, List.of(), lake.with("--retype=cost DOUBLE")).succeeded();
+    assertThat(report(0).get("rescued_fields")).hasToString("[\"geo\"]");
+  }
+
+  @Test
+  void onlyTheLastTwentyRunsAreShownAndADamagedRecordIsNamed() throws Exception {
+    for (int number = 1; number <= 22; number++) {
+      append("f" + number, records(number, number));
+      load().succeeded();
+    }
+    List<Path> entries = files(recordsFolder() + "/runs", "2");
+    Files.writeString(entries.get(20), "{");
+    // This run was killed after its commit.
+    Files.delete(entries.get(21));
+    Path record = files(recordsFolder(), "_run.json").get(10);
+    Files.writeString(record, "");
+    JsonNode status = report(0);
+    assertThat(status.get("runs").findValuesAsText("rows")).hasSize(20).containsOnly("1");
+    assertThat(status.get("damaged_records").toString())
+        .contains(entries.get(20).toString(), record.toString());
+  }
+
+  @Test
+  void aTableThatLogsieveDoesNotLoadIsRefused() {
+    status().failed(2, "not a table that logsieve loads");
+    status("--max-age=2").failed(2, "a duration such as 30d");
+    run("status", "visits").failed(2, "CATALOG.DATABASE.NAME");
+  }
+}
