@@ -360,4 +360,76 @@ class RepairTest extends IncrementalSandbox {
     assertThat(lake.rows("_envelope.host, _envelope.at, n"))
         .containsExactly("a,1,1", "a,1,2", "a,2,1", "a,2,2", "b,1,1");
   }
+
+  @Test
+  void aContainerThatPrintsTheSameLinesAgainStartsANewLog() throws IOException {
+    for (int hour = 1; hour <= 2; hour++) {
+      write(
+          "landing/0.log",
+          records(1, 40).replace("{", "2026-12-30T0" + hour + ":00:00Z stdout F {"));
+      load("--records=cri").succeeded();
+    }
+    assertThat(numbers()).hasSize(80);
+  }
+
+  @Test
+  void aShorterCopyThatWasMarkedIsNotLoadedWhenItGrows() throws IOException {
+    append("a", records(1, 100));
+    load().succeeded();
+    Files.delete(landed("a"));
+    append("b", records(1, 50));
+    load().failed(5, "shorter copy");
+    load("--mark-loaded=~/landing/b").succeeded();
+    append("b", records(51, 80));
+    load().failed(5, "shorter copy");
+    append("b", records(81, 101));
+    load().succeeded();
+    assertLoaded(101);
+  }
+
+  @Test
+  void aNewLogThatWasMarkedDoesNotOwnTheRowsOfItsNamesOldLog() throws IOException {
+    append("a", records(1, 10));
+    load().succeeded();
+    write("landing/a", records(11, 20));
+    load("--mark-loaded=~/landing/a").succeeded();
+    load("--reload=~/landing/a").succeeded();
+    assertLoaded(20);
+  }
+
+  @Test
+  void folderValuesAreComparedByValueAndHideNoEdit() throws IOException {
+    append("h=1/a", records(1, 4));
+    append("h=2/a", records(1, 4));
+    load("--folder-columns=h INT").succeeded();
+    Files.move(landed("h=2"), landed("h=02"));
+    append("h=02/a", records(5, 5));
+    write("landing/h=1/a", records(1, 1) + records(3, 4));
+    load("--folder-columns=h INT").failed(5, "h=1/a was edited");
+    assertThat(numbers()).hasSize(9);
+  }
+
+  @Test
+  void rowsThatHaveLostTheirSourceAreNotReloaded() throws IOException {
+    append("a", records(1, 10));
+    load().succeeded();
+    lake.sql("ALTER TABLE " + Lake.TABLE + " DROP COLUMN _source");
+    append("b", records(11, 20));
+    load().succeeded();
+    load("--reload=~/landing/a", "--overwrite").failed(2, "without the _source");
+    assertLoaded(20);
+  }
+
+  @Test
+  void aScrubIsAppliedAgainAfterTheRowsWereRestored() throws IOException {
+    append("a", records(0, 20));
+    load().succeeded();
+    lake.sql("CREATE TABLE lake.web.backup AS SELECT * FROM " + Lake.TABLE + " WHERE n = 0");
+    write("landing/a", records(1, 20));
+    load("--reload=~/landing/a").succeeded();
+    lake.sql("INSERT INTO " + Lake.TABLE + " SELECT * FROM lake.web.backup");
+    load("--reload=~/landing/a").failed(2, "--overwrite");
+    load("--reload=~/landing/a", "--overwrite").succeeded();
+    assertLoaded(20);
+  }
 }

@@ -98,12 +98,12 @@ class TableOnHdfsIT {
     }
     killed("after=" + metadata);
     assertThat(lake.rows()).containsExactlyInAnyOrderElementsOf(HdfsTable.rowsOf(FIRST, 3, 4, 5));
-    lake.writeDay(FIRST, 6);
+    lake.writeDay(FIRST, 6, 7, 8);
     killed("before=_SUCCESS");
-    assertThat(lake.rows()).isEqualTo(HdfsTable.rowsOf(FIRST, 6));
-    lake.writeDay(FIRST, 7);
+    assertThat(lake.rows()).containsExactlyInAnyOrderElementsOf(HdfsTable.rowsOf(FIRST, 6, 7, 8));
+    lake.writeDay(FIRST, 7, 8, 9);
     Release.logsieve(lake.ingest(FIRST)).end().succeeded();
-    assertThat(lake.rows()).isEqualTo(HdfsTable.rowsOf(FIRST, 7));
+    assertThat(lake.rows()).containsExactlyInAnyOrderElementsOf(HdfsTable.rowsOf(FIRST, 7, 8, 9));
   }
 
   private void killed(String when) throws Exception {

@@ -3,6 +3,7 @@ package dev.logsieve.pipeline.incremental;
 import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.incremental.Facts.Predecessor;
+import dev.logsieve.pipeline.output.record.LoadedContent;
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.reader.files.Fingerprint;
 import dev.logsieve.reader.records.JsonRecord;
@@ -50,7 +51,7 @@ record Edits(Prober prober, Known known, Comparison comparison) {
       // If another file has continued the content, not all of its rows came from this one.
       this.old =
           had < old.content().length()
-              ? old.with(old.content().withRows(own.content().rows()))
+              ? old.with(old.content().withRows(LoadedContent.SHARED))
               : old;
       this.isElsewhere = isElsewhere;
       this.length = isElsewhere ? Math.min(had, SEARCHED_BEYOND) : had;
@@ -152,6 +153,8 @@ record Edits(Prober prober, Known known, Comparison comparison) {
 
   /** Whether a file of the input has all of a content. */
   boolean isInTheInput(LoadedFile old) {
-    return !known.holders(old).isEmpty() || !comparison.beginningWith(old).isEmpty();
+    return !known.holders(old).isEmpty()
+        || comparison.beginningWith(old).stream()
+            .anyMatch(probe -> known.hasSameFolderValues(old, probe));
   }
 }

@@ -219,8 +219,8 @@ final class Entries {
             ? wholeReadings.getOrDefault(probe, Reached.NOTHING).sample()
             : before.sample().and(own.sample());
     long rows =
-        before.rows() == UNTRACED || rowsById == null
-            ? UNTRACED
+        before.rows() < 0 || rowsById == null
+            ? Math.min(UNTRACED, before.rows())
             : before.rows()
                 + (status == Status.MARKED || status == Status.HELD
                     ? 0

@@ -63,7 +63,7 @@ public record IncrementReport(
                 "Waiting, as they are not whole yet, were replaced during the run, or begin a file"
                     + " that is held back";
             case RELOADED -> "Reloaded";
-            case MARKED -> "Marked as loaded, with no change to any row";
+            case MARKED -> "Marked as loaded, so that their unread records are given up";
             case HELD -> "";
           };
       if (!heading.isEmpty() && !names(status).isEmpty()) {

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -33,6 +34,8 @@ final class Known {
 
   /** The contents that are not held back, by {@link Beginning#first}. */
   private Map<Long, List<LoadedContent>> byFirst = Map.of();
+
+  private final Map<Path, String> valuesByFolder = new ConcurrentHashMap<>();
 
   /** A file that is as its entry says. */
   record Unchanged(LoadedFile entry, InputFile file) {}
@@ -109,7 +112,9 @@ final class Known {
    * rows.
    */
   String folderValues(String path) {
-    return folders.schema().isEmpty() ? "" : folders.describe(new Path(path).getParent());
+    return folders.schema().isEmpty()
+        ? ""
+        : valuesByFolder.computeIfAbsent(new Path(path).getParent(), folders::describe);
   }
 
   /** A content that was loaded before its path had the folders fits any values. */

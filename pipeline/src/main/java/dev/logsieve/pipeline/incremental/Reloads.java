@@ -6,7 +6,6 @@ import dev.logsieve.pipeline.output.record.LoadedContent;
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
-import dev.logsieve.reader.rows.SourceColumn;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -44,17 +43,25 @@ public final class Reloads {
             engine,
             replaced.stream().map(entry -> entry.content().id()).collect(Collectors.toSet()));
     for (LoadedFile entry : replaced) {
-      if (rows.getOrDefault(entry.content().id(), 0L) > entry.content().rows()) {
+      long found = rows.getOrDefault(entry.content().id(), 0L);
+      if (entry.content().rows() == LoadedContent.SHARED) {
         throw UserException.usage(
             "Reloading would delete rows that the file does not have, since its log went on in a"
-                + " longer file. The log's rows have the "
-                + SourceColumn.ID
-                + " "
-                + entry.content().id()
-                + ", and it was last loaded from "
+                + " longer file. That log was last loaded from "
                 + entry.name()
                 + ". Nothing was loaded.",
             "Reload the longest file of that log, or keep the rows with --mark-loaded.");
+      }
+      if (found > entry.content().rows() && !mayOverwrite) {
+        throw UserException.usage(
+            "The table has "
+                + Messages.count(found, "row")
+                + " of the log in "
+                + entry.name()
+                + ", and only "
+                + Messages.number(entry.content().rows())
+                + " came from this version of it. Nothing was loaded.",
+            "Add --overwrite to replace them all.");
       }
     }
     List<String> thinned =
@@ -69,6 +76,14 @@ public final class Reloads {
                         + Messages.number(entry.content().rows())
                         + ")")
             .toList();
+    if (!thinned.isEmpty() && load.hasLostSources()) {
+      throw UserException.usage(
+          "Cannot reload "
+              + Messages.some(thinned, 10)
+              + ", since the table was made anew without the _source of its rows. Nothing was"
+              + " loaded.",
+          "Use --mark-loaded to keep those rows, or load the files into a new table.");
+    }
     if (!thinned.isEmpty() && !mayOverwrite) {
       throw UserException.usage(
           "Rows have been deleted since they were loaded from "

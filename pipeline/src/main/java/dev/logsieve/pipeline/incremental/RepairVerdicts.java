@@ -112,7 +112,10 @@ final class RepairVerdicts {
     if (verdict instanceof Repeat || verdict instanceof Reload) {
       return verdict;
     }
-    LoadedFile earlier = earlier(probe, verdict);
+    if (verdict instanceof Hold hold && hold.doubt() == Doubt.MAY_BE_A_COPY) {
+      return new Repeat(hold.earlier(), false);
+    }
+    LoadedFile earlier = recognised(verdict);
     return new Mark(earlier, earlier == null ? 0 : edition(probe, earlier));
   }
 

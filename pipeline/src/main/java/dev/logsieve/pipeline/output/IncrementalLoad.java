@@ -26,6 +26,9 @@ public interface IncrementalLoad extends FileList {
    */
   Map<String, Long> deleteInCommit(Supplier<Engine> engine, Set<String> ids) throws IOException;
 
+  /** Whether the rows once had their ids, and some that are still there have lost them. */
+  boolean hasLostSources() throws IOException;
+
   /** Has these entries committed together with the run's rows. */
   void addToCommit(List<LoadedFile> entries);
 

@@ -41,6 +41,7 @@ final class ContainerLog implements Framing {
   private final ContainerLine line;
   private final ContainerLine otherLine;
   private final long[] lastPartial = {UNKNOWN, UNKNOWN};
+  private final TextBuffer firstPart = new TextBuffer();
   private final TextBuffer joined = new TextBuffer();
   private final Slice text = new Slice();
 
@@ -133,9 +134,14 @@ final class ContainerLog implements Framing {
       line.describe(record.envelope());
     }
     if (!line.isPartial()) {
+      record.setWrapper(lines.raw());
       record.takeLine(line.text(), line.text().length());
       return;
     }
+    // Looking ahead may move the window's bytes.
+    firstPart.clear();
+    firstPart.append(lines.raw());
+    record.setWrapper(firstPart.view(text));
     joined.clear();
     joined.append(line.text());
     Optional<Rejection> problem = lines.window.lookAhead(this::joinLaterParts);

@@ -33,6 +33,7 @@ public final class JsonRecord {
   private long offset;
   private long number;
   private long length;
+  private final Slice wrapper = new Slice();
 
   JsonRecord(LineScanner scanner, RecordFormat format, Envelope.Rereading rereading) {
     this.scanner = scanner;
@@ -71,6 +72,16 @@ public final class JsonRecord {
   /** The record for a reject file: all of it, or the head of one that is too long. */
   public Slice raw() {
     return raw;
+  }
+
+  /** The first line that a container's runtime wrote for the record, or an empty text. */
+  Slice wrapper() {
+    return wrapper;
+  }
+
+  /** The line must hold as long as the record does. */
+  void setWrapper(Slice line) {
+    wrapper.set(line.bytes(), line.start(), line.end());
   }
 
   /** The length in bytes of the whole record. */
@@ -141,6 +152,7 @@ public final class JsonRecord {
     offset = startOffset;
     number = lineNumber;
     count++;
+    wrapper.set(wrapper.bytes(), 0, 0);
     blank = false;
     plainText = false;
     problem = null;

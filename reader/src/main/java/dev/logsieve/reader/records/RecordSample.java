@@ -51,9 +51,16 @@ public record RecordSample(String text) implements Serializable {
     }
   }
 
+  /**
+   * A container may print the same text again and again, so the line around it, which has a time,
+   * counts too.
+   */
   public static int hash(JsonRecord record) {
-    Slice text = record.raw();
-    return (int) Fingerprint.hash(text.bytes(), text.start(), text.length());
+    return 31 * hash(record.wrapper()) + hash(record.raw());
+  }
+
+  private static int hash(Slice text) {
+    return text.isEmpty() ? 0 : (int) Fingerprint.hash(text.bytes(), text.start(), text.length());
   }
 
   private static boolean isAtStep(long offset, long end, long fileLength) {

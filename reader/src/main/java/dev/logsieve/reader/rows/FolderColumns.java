@@ -56,14 +56,19 @@ public record FolderColumns(StructType schema, TimeFormat times) implements Seri
     return new FolderColumns(schema, new TimeFormat(zone, null));
   }
 
-  /** The values that a folder gives these columns, as text. */
+  /**
+   * The values that a folder gives these columns, as text. Two spellings of one value give the
+   * same.
+   */
   public String describe(Path folder) {
     if (schema.isEmpty()) {
       return "";
     }
-    Map<String, Set<String>> named = new TreeMap<>(namedBy(folder));
-    named.keySet().removeIf(name -> !has(name));
-    return named.toString();
+    try {
+      return known(folder).toString();
+    } catch (UserException ofAnotherType) {
+      return namedBy(folder).toString();
+    }
   }
 
   public boolean hasIgnoringCase(String name) {

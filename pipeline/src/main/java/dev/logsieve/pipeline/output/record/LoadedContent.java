@@ -11,7 +11,7 @@ import dev.logsieve.reader.records.RecordSample;
  * @param edition tells apart the versions of a log that was edited, which share their id
  * @param form the {@code --records} that it was read with, or empty if that is not known
  * @param resume as {@link Progress#resume}
- * @param rows how many rows were loaded with its id, or {@link #UNTRACED}
+ * @param rows how many rows were loaded with its id, or {@link #UNTRACED} or {@link #SHARED}
  * @param sample empty if a release before 0.4.0 began to load it
  */
 public record LoadedContent(
@@ -25,6 +25,9 @@ public record LoadedContent(
     RecordSample sample) {
   /** Some of its rows have no id. */
   public static final long UNTRACED = -1;
+
+  /** Some of the rows with its id came from a longer file. */
+  public static final long SHARED = -2;
 
   /** A content of which nothing is loaded. */
   public static LoadedContent empty(String id, long edition, long rows) {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.MapUtils;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.DataFile;
@@ -153,6 +154,18 @@ final class IncrementalMode implements LoadMode, IncrementalLoad {
     }
     deletion = RowDeletion.find(engine.get(), table, ids);
     return deletion.rows();
+  }
+
+  /** An older schema shows that the column was dropped and added again. */
+  @Override
+  public boolean hasLostSources() throws IOException {
+    Table table = output.load().orElseThrow();
+    int now = table.schema().findField(SourceColumn.ID).fieldId();
+    return table.schemas().values().stream()
+            .map(schema -> schema.findField(SourceColumn.ID))
+            .anyMatch(field -> field != null && field.fieldId() != now)
+        && FileRewrite.plan(table.newScan().includeColumnStats()).stream()
+            .anyMatch(task -> !MapUtils.emptyIfNull(task.file().columnSizes()).containsKey(now));
   }
 
   @Override

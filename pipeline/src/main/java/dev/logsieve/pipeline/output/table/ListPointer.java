@@ -166,8 +166,8 @@ final class ListPointer {
     }
     throw UserException.data(
         "Cannot tell which files " + name + " has, since " + cause + ". Nothing was loaded.",
-        "If it has all that was loaded, run once with --mark-loaded and any one file that is"
-            + " loaded. If it lacks the rows of some files, name those with --reload, and add"
-            + " --overwrite.");
+        "If it has all that was loaded, run once with --reload and any one loaded file, or with"
+            + " --mark-loaded and one that has not grown since. If it lacks the rows of some files,"
+            + " name those with --reload, and add --overwrite.");
   }
 }
