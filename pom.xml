@@ -5,7 +5,7 @@
 
   <groupId>dev.logsieve</groupId>
   <artifactId>logsieve-parent</artifactId>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <packaging>pom</packaging>
   <name>logsieve</name>
   <description>A batch pipeline for JSON-lines logs on Apache Spark</description>

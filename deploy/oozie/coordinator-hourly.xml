@@ -17,7 +17,7 @@
           <value>${coord:nominalTime()}</value>
         </property>
         <property>
-          <name>load</name>
+          <name>argument</name>
           <value>--incremental</value>
         </property>
       </configuration>

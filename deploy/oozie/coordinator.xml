@@ -30,7 +30,7 @@
           <value>${coord:formatTime(coord:nominalTime(), 'yyyy-MM-dd')}</value>
         </property>
         <property>
-          <name>load</name>
+          <name>argument</name>
           <value>--date=${coord:formatTime(coord:nominalTime(), 'yyyy-MM-dd')}</value>
         </property>
       </configuration>

@@ -4,6 +4,12 @@
   node needs Spark at sparkHome. As in the Spark action, there must be no <prepare>.
 -->
 <workflow-app xmlns="uri:oozie:workflow:1.0" name="logsieve-${period}">
+  <parameters>
+    <property>
+      <name>command</name>
+      <value>run</value>
+    </property>
+  </parameters>
   <start to="run"/>
   <action name="run">
     <shell xmlns="uri:oozie:shell-action:1.0">
@@ -13,10 +19,10 @@
       <argument>submit</argument>
       <argument>--profile</argument>
       <argument>profile.properties</argument>
-      <argument>run</argument>
+      <argument>${command}</argument>
       <argument>--config</argument>
       <argument>${config}</argument>
-      <argument>${load}</argument>
+      <argument>${argument}</argument>
       <env-var>SPARK_HOME=${sparkHome}</env-var>
       <env-var>LOGSIEVE_JAR=${home}/logsieve.jar</env-var>
       <!-- Without Kerberos, the job would otherwise run as the NodeManager's user. -->

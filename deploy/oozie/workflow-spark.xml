@@ -4,6 +4,12 @@
   output first would lose the last good result, and logsieve replaces its own output anyway.
 -->
 <workflow-app xmlns="uri:oozie:workflow:1.0" name="logsieve-${period}">
+  <parameters>
+    <property>
+      <name>command</name>
+      <value>run</value>
+    </property>
+  </parameters>
   <start to="run"/>
   <action name="run">
     <spark xmlns="uri:oozie:spark-action:1.0">
@@ -15,10 +21,10 @@
       <class>dev.logsieve.cli.Main</class>
       <jar>${home}/logsieve.jar</jar>
       <spark-opts>--conf spark.yarn.maxAppAttempts=1 ${sparkOptions} --conf spark.yarn.submit.waitAppCompletion=true</spark-opts>
-      <arg>run</arg>
+      <arg>${command}</arg>
       <arg>--config</arg>
       <arg>${config}</arg>
-      <arg>${load}</arg>
+      <arg>${argument}</arg>
     </spark>
     <ok to="done"/>
     <error to="failed"/>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.logsieve</groupId>
     <artifactId>logsieve-integration-tests</artifactId>
-    <version>0.3.0</version>
+    <version>0.4.0</version>
   </parent>
 
   <artifactId>logsieve-suite</artifactId>

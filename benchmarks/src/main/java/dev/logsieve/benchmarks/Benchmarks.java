@@ -17,6 +17,7 @@ import picocli.CommandLine;
       Shaping.class,
       Ranges.class,
       Landing.class,
+      Operating.class,
       Checking.class,
       DataSource.class,
       Queries.class,

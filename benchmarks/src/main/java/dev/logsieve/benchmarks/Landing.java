@@ -274,7 +274,7 @@ final class Landing implements Callable<Integer> {
     }
   }
 
-  private static Path records(Path lake) throws IOException {
+  static Path records(Path lake) throws IOException {
     try (DirectoryStream<Path> found =
         Files.newDirectoryStream(lake.resolve("web"), "_logsieve-*")) {
       return found.iterator().next();

@@ -11,6 +11,7 @@ import dev.logsieve.pipeline.settings.Settings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Runs each job once on tiny data, so that the launcher can archive the classes that they load. */
 public final class Training {
@@ -38,6 +39,7 @@ public final class Training {
       for (JobType type : JobCommands.TYPES) {
         JobCommands.runOne(type, parquet, console, abort);
       }
+      loadATable(arguments[0], console, abort);
       for (String strategy : List.of("rdd", "dataset", "sql")) {
         Settings other =
             settings.with(
@@ -47,5 +49,26 @@ public final class Training {
       }
     }
     System.exit(0);
+  }
+
+  private static void loadATable(String folder, Console console, Abort abort) {
+    String[] catalog = {
+      "--set=spark.sql.catalog.lake.type=jdbc",
+      "--set=spark.sql.catalog.lake.uri=jdbc:sqlite:" + folder + "/lake.db",
+      "--set=spark.sql.catalog.lake.warehouse=" + folder + "/lake"
+    };
+    Cli.run(
+        console,
+        abort,
+        ArrayUtils.insert(
+            0,
+            catalog,
+            "ingest",
+            "--input=" + folder + "/data/logs",
+            "--schema=auto",
+            "--require=known=status > 0",
+            "--table=lake.web.pages",
+            "--incremental"));
+    Cli.run(console, abort, ArrayUtils.insert(0, catalog, "status", "lake.web.pages"));
   }
 }

@@ -1,9 +1,14 @@
 package dev.logsieve.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -85,5 +90,46 @@ class SqlTest extends IncrementalSandbox {
     Ran ran = job(command, usual, "--sql=SELECT nope FROM lake.web.visits");
     ran.failed(2, "nope");
     assertThat(ran.err()).doesNotContain("--input");
+  }
+
+  private static List<String> onCallStatements() throws IOException {
+    String page = Files.readString(Path.of(System.getProperty("project.root"), "docs/on-call.md"));
+    return List.of(StringUtils.substringsBetween(page, "```sql\n", "```"));
+  }
+
+  @Test
+  void theManualsErasureFindsEveryTraceOfAUser() throws Exception {
+    writeJson(
+        "landing/a",
+        "{'client':'10.0.0.1'}",
+        "{'peer':'10.0.0.1'}",
+        "{'client':'10.0.0.2'}",
+        "{'client':'10.0.0.1");
+    load("--schema=client STRING, _rescued STRING").failed(5, "Held back");
+    load("--schema=client STRING, _rescued STRING", ANY).succeeded();
+    sql(onCallStatements().get(0)).succeeded();
+    job("maintain " + Lake.TABLE, List.of(), lake.with("--keep-history=0")).succeeded();
+    String listed =
+        sql(onCallStatements().get(1).replace("RECORDS", recordsFolder())).succeeded().out();
+    for (String file : listed.lines().skip(1).toList()) {
+      Files.delete(Path.of(URI.create(file)));
+    }
+    assertThat(lake.rows("client")).containsExactly("10.0.0.2");
+    for (Path file : files("lake", "")) {
+      assertThat(new String(Files.readAllBytes(file), UTF_8))
+          .as("%s", file)
+          .doesNotContain("10.0.0.1");
+    }
+  }
+
+  @Test
+  void theManualsRollupTakesInALateRecord() throws IOException {
+    for (String day : List.of("2020-01-01", "2020-01-02", "2020-01-01")) {
+      append("a", json("{'dt':'" + day + "'}\n"));
+      load("--schema=dt DATE").succeeded();
+      sql(onCallStatements().get(2)).succeeded();
+    }
+    assertThat(lake.sql("SELECT * FROM lake.web.daily ORDER BY dt"))
+        .containsExactly("2020-01-01,2", "2020-01-02,1");
   }
 }

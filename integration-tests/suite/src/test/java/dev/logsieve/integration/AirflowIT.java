@@ -158,6 +158,9 @@ class AirflowIT {
         .anyMatch(fields -> fields.contains("dt=" + yesterday + "/_SUCCESS"));
 
     assertEachHourLoadsWhatHasLanded(scheduler);
+    assertThat(trigger(scheduler, "logsieve_maintain", "upkeep")).containsExactly("success");
+    assertThat(lake.table().currentSnapshot().summary()).containsEntry("total-data-files", "1");
+    assertThat(trigger(scheduler, "logsieve_status", "healthy")).containsExactly("success");
   }
 
   private void assertEachHourLoadsWhatHasLanded(Shell scheduler) throws Exception {
@@ -169,18 +172,24 @@ class AirflowIT {
     assertThat(runHour(scheduler, 2)).as("a held file is not retried").containsExactly("failed");
     assertThat(lake.numbers()).containsExactly(1, 2, 3, 4);
 
+    assertThat(trigger(scheduler, "logsieve_status", "alert")).containsExactly("failed");
+
     lake.reload("first");
     lake.writeDay("third", 5);
     assertThat(runHour(scheduler, 3)).containsExactly("success");
     assertThat(lake.numbers()).containsExactly(1, 3, 4, 5);
   }
 
-  /** Returns the state of the hourly task after its first attempt. */
   private List<String> runHour(Shell scheduler, int hour) throws Exception {
-    airflow("dags trigger logsieve_hourly --run-id hour-" + hour).end().succeeded();
+    return trigger(scheduler, "logsieve_hourly", "hour-" + hour);
+  }
+
+  /** Returns the state of the DAG's task after its first attempt. */
+  private List<String> trigger(Shell scheduler, String dag, String id) throws Exception {
+    airflow("dags trigger " + dag + " --run-id " + id).end().succeeded();
     String ended =
-        "SELECT state FROM task_instance WHERE run_id = 'hour-"
-            + hour
+        "SELECT state FROM task_instance WHERE run_id = '"
+            + id
             + "' AND state IN ('success', 'failed', 'up_for_retry')";
     await(scheduler, ended);
     return column(ended);

@@ -90,23 +90,8 @@ class OozieIT {
     lake.load().succeeded();
     lake.writeDay("scrubbed", 1, 3);
     lake.writeDay("landed", 4);
-    Path job = deploy(schedule, "shell", "sql");
-    schedule.write("app/conf/hourly.conf", lake.hourlyConfig());
-    schedule.write(
-        "app/deploy/spark/tables.properties",
-        Files.readString(SparkHome.profile("spark.jars=" + HdfsTable.icebergJar("spark3"))));
     Instant now = Instant.now().truncatedTo(ChronoUnit.MINUTES);
-    Files.write(
-        job,
-        List.of(
-            "",
-            "oozie.coord.application.path=${home}/deploy/oozie/coordinator-hourly.xml",
-            "config=${home}/conf/hourly.conf",
-            "profile=tables",
-            "start=" + now.minus(Duration.ofMinutes(130)).atOffset(ZoneOffset.UTC),
-            "end=" + now.atOffset(ZoneOffset.UTC)),
-        StandardOpenOption.APPEND);
-    Shell oozie = start(job);
+    Shell oozie = startOnTable(schedule, lake, "hourly", now);
     try {
       oozie.await(() -> Pattern.compile("(SUCCEEDED|KILLED|FAILED)]").matcher(oozie.said()).find());
       assertThat(oozie.said())
@@ -125,6 +110,53 @@ class OozieIT {
     } finally {
       oozie.kill();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"maintain, SUCCEEDED, 1", "status, KILLED, 2"})
+  void aTableIsMaintainedAndASilentSourceIsAnAlert(String command, String state, String files)
+      throws Exception {
+    HdfsTable lake = HdfsTable.fresh();
+    for (int number = 1; number <= 2; number++) {
+      lake.writeDay("log-" + number, number);
+      lake.load().succeeded();
+    }
+    Shell oozie =
+        startOnTable(
+            Schedule.in("oozie-" + command),
+            lake,
+            command,
+            Instant.now().truncatedTo(ChronoUnit.MINUTES));
+    try {
+      oozie.await(() -> Pattern.compile("(SUCCEEDED|KILLED|FAILED)]").matcher(oozie.said()).find());
+      assertThat(oozie.said()).contains(state + "]");
+      assertThat(lake.table().currentSnapshot().summary()).containsEntry("total-data-files", files);
+    } finally {
+      oozie.kill();
+    }
+  }
+
+  /** Starts a coordinator that covers the last 130 minutes. */
+  private static Shell startOnTable(
+      Schedule schedule, HdfsTable lake, String coordinator, Instant now) throws IOException {
+    Path job = deploy(schedule, "shell", "sql");
+    String file = "deploy/oozie/coordinator-" + coordinator + ".xml";
+    upload(Release.HOME.resolve(file), schedule.folder() + "/app/" + file);
+    schedule.write("app/conf/hourly.conf", lake.hourlyConfig() + "status.max-age = 1s");
+    schedule.write(
+        "app/deploy/spark/tables.properties",
+        Files.readString(SparkHome.profile("spark.jars=" + HdfsTable.icebergJar("spark3"))));
+    Files.write(
+        job,
+        List.of(
+            "",
+            "oozie.coord.application.path=${home}/" + file,
+            "config=${home}/conf/hourly.conf",
+            "profile=tables",
+            "start=" + now.minus(Duration.ofMinutes(130)).atOffset(ZoneOffset.UTC),
+            "end=" + now.atOffset(ZoneOffset.UTC)),
+        StandardOpenOption.APPEND);
+    return start(job);
   }
 
   /** Starts an Oozie of its own, in the folder of a job.properties. */
@@ -163,7 +195,6 @@ class OozieIT {
             "logsieve.jar",
             "deploy/submit",
             "deploy/oozie/coordinator.xml",
-            "deploy/oozie/coordinator-hourly.xml",
             "deploy/oozie/workflow-" + action + ".xml")) {
       upload(Release.HOME.resolve(name), app + "/" + name);
     }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.logsieve.pipeline.output.record.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole processes that load a table on HDFS: on YARN, racing, and killed. */
 @Tag("tables")
@@ -34,6 +37,8 @@ class TableOnHdfsIT {
                 0,
                 lake.ingest(
                     FIRST,
+                    "--require=small=n BETWEEN 1 AND 3 AND nullif(url_host(string(n)), 'x') IS NOT"
+                        + " DISTINCT FROM url_host(string(n))",
                     "--check=all=coalesce(sum(n) + sum(size(s.tags)) + count_if(odd), 0) = 11"),
                 "--deploy-mode",
                 mode,
@@ -124,5 +129,46 @@ class TableOnHdfsIT {
                 command)
             .end();
     assertThat(ended.status()).as(ended.said()).isEqualTo(137);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"spark3", "spark4"})
+  void itIsChangedAndMaintainedOnYarn(String line) throws Exception {
+    lake.writeDay(FIRST, 1, 2, 3);
+    lake.load("--exclude=big=n > 2", "--column=twice=n * 2").succeeded();
+    String jar = HdfsTable.icebergJar(line);
+    Path statements =
+        Files.writeString(
+            Files.createTempFile(Shell.WORK, "change", ".sql"),
+            "DELETE FROM lake.web.visits WHERE n = 1; SELECT sum(twice) * 111 FROM"
+                + " lake.web.visits");
+    assertThat(
+            Cluster.submit(
+                    line,
+                    "",
+                    "--jars",
+                    jar,
+                    "sql",
+                    "--config",
+                    lake.hourlyConfigFile(),
+                    "--sql-file",
+                    statements)
+                .succeeded()
+                .said())
+        .contains("444");
+    Cluster.submit(
+            line,
+            "",
+            "--jars",
+            jar,
+            "maintain",
+            "lake.web.visits",
+            "--config",
+            lake.hourlyConfigFile(),
+            "--retype=n DOUBLE",
+            "--keep-history=0")
+        .succeeded();
+    assertThat(lake.rows()).singleElement().asString().endsWith(" 2.0 [t2]");
+    assertThat(lake.table().snapshots()).hasSize(1);
   }
 }

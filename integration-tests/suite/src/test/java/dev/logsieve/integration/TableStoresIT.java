@@ -7,16 +7,12 @@ import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,54 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The launcher on S3 and on catalog services, all on loopback. Iceberg's Spark reader reads back.
  */
 @Tag("tables")
-class TableStoresIT {
-  private static final String CATALOG = "--set=spark.sql.catalog.lake";
-  private static final String KEY = "made-up";
-  private static final String SECRET = "made-up-secret";
-
-  @TempDir private Path folder;
-  private Shell server;
-  private String classPath = "";
-
-  @AfterEach
-  void stopServer() throws InterruptedException {
-    server.kill();
-  }
-
-  private void serve(String module, int port, Object... mainAndArguments) throws Exception {
-    Path target = Shell.ROOT.resolve("integration-tests/" + module + "/target");
-    server =
-        Shell.start(
-            Map.of(),
-            List.of(
-                ArrayUtils.insert(
-                    0,
-                    mainAndArguments,
-                    Shell.JAVA,
-                    "-cp",
-                    target + "/classes:" + target + "/jars/*")));
-    server.awaitPort(port);
-  }
-
-  private Shell.Ended logsieve(List<String> settings, String... arguments) throws Exception {
-    return Shell.start(
-            Map.of(
-                "LOGSIEVE_NO_ARCHIVE",
-                "1",
-                "LOGSIEVE_CLASSPATH",
-                classPath,
-                "AWS_EC2_METADATA_DISABLED",
-                "true"),
-            Stream.of(
-                    List.of(Release.HOME.resolve("bin/logsieve").toString()),
-                    List.of(arguments),
-                    settings,
-                    List.of(CATALOG + "=org.apache.iceberg.spark.SparkCatalog"))
-                .flatMap(List::stream)
-                .toList())
-        .end();
-  }
-
+class TableStoresIT extends TableServices {
   /**
    * A first load, a failure, and a rerun with a wider schema. {@code input} is how logsieve is told
    * of {@code log}.
@@ -129,49 +78,8 @@ class TableStoresIT {
   @ParameterizedTest
   @ValueSource(strings = {"s3", "s3a"})
   void theInputAndTheTableMayBeOnS3(String scheme) throws Exception {
-    int port = Shell.freePort();
-    String endpoint = "http://127.0.0.1:" + port;
-    Path log = Files.createDirectories(folder.resolve("s3/bucket/logs")).resolve("web.jsonl");
-    Path properties =
-        Files.write(
-            folder.resolve("s3proxy.properties"),
-            List.of(
-                "s3proxy.endpoint=" + endpoint,
-                "s3proxy.metrics.enabled=false",
-                "s3proxy.authorization=aws-v2-or-v4",
-                "s3proxy.identity=" + KEY,
-                "s3proxy.credential=" + SECRET,
-                "s3proxy.ignore-unknown-headers=true",
-                "jclouds.provider=filesystem-nio2",
-                "jclouds.filesystem.basedir=" + folder.resolve("s3")));
-    serve("s3proxy", port, "org.gaul.s3proxy.Main", "--properties", properties);
-    classPath = Shell.ROOT + "/integration-tests/aws/target/jars/*";
-    List<String> settings =
-        new ArrayList<>(
-            List.of(
-                CATALOG + ".type=jdbc",
-                CATALOG + ".uri=jdbc:sqlite:" + folder + "/lake.db",
-                CATALOG + ".warehouse=" + scheme + "://bucket/lake"));
-    Stream.of(
-            "endpoint=" + endpoint,
-            "endpoint.region=us-east-1",
-            "path.style.access=true",
-            "access.key=" + KEY,
-            "secret.key=" + SECRET,
-            "aws.credentials.provider=org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
-            "change.detection.version.required=false")
-        .forEach(setting -> settings.add("--set=spark.hadoop.fs.s3a." + setting));
-    if (scheme.equals("s3")) {
-      Stream.of(
-              "io-impl=org.apache.iceberg.aws.s3.S3FileIO",
-              "client.region=us-east-1",
-              "s3.endpoint=" + endpoint,
-              "s3.path-style-access=true",
-              "s3.access-key-id=" + KEY,
-              "s3.secret-access-key=" + SECRET)
-          .forEach(setting -> settings.add(CATALOG + "." + setting));
-    }
-
+    List<String> settings = serveS3(scheme);
+    Path log = folder.resolve("s3/bucket/logs/web.jsonl");
     loadAndReadBack(log, "s3a://bucket/logs", settings);
     loadIncrementally(log, settings);
   }

@@ -39,6 +39,10 @@ public final class JsonMembers {
     return JsonSyntax.skipValue(bytes, 0, 0) == line.length() ? bytes : null;
   }
 
+  public static List<String> keys(String json) {
+    return members(json).stream().map(Member::name).toList();
+  }
+
   public static boolean isValid(String json) {
     return checked(json) != null;
   }

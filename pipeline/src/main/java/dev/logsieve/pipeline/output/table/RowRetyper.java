@@ -10,6 +10,7 @@ import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.rows.ValueDecoder;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.Schema;
@@ -90,19 +91,26 @@ final class RowRetyper {
     return row;
   }
 
-  /**
-   * Returns the row's new _rescued. A value that is in both places was rounded or cut for its
-   * column, so the rescued one wins.
-   */
+  /** Returns the row's new _rescued. */
   private @Nullable String fill(
       Target target, @Nullable Object old, Record row, @Nullable String rescued) {
-    String waiting = JsonMembers.get(rescued, target.keys);
-    boolean isWaiting = waiting != null && !waiting.equals("null");
+    String waiting =
+        Optional.ofNullable(JsonMembers.get(rescued, target.keys))
+            .filter(json -> !json.equals("null"))
+            .orElse(null);
+    // A load leaves a value in both places only if its column has a rounded or a partial copy.
+    boolean isWaiting =
+        waiting != null
+            && (old == null
+                || old instanceof Double
+                || old instanceof Record
+                || old instanceof List
+                || old instanceof Map);
     if (!isWaiting && (old == null || target.isSameType)) {
       counts.filled += old == null ? 0 : 1;
       return rescued;
     }
-    String json = isWaiting ? requireNonNull(waiting) : asJson(old, target.type);
+    String json = isWaiting ? whole(old, requireNonNull(waiting)) : asJson(old, target.type);
     // A stored time is not in the pattern of the logs.
     ValueDecoder.Decoded decoded =
         (isWaiting || old instanceof String ? target.decoder : target.withoutPattern).decode(json);
@@ -114,9 +122,36 @@ final class RowRetyper {
     }
     counts.filled += decoded.value() == null ? 0 : 1;
     counts.rescued += decoded.rescued() == null ? 0 : 1;
-    return json.equals(decoded.rescued()) && isWaiting
-        ? rescued
-        : JsonMembers.with(rescued, target.keys, decoded.rescued());
+    if (waiting != null && !isWaiting && decoded.rescued() != null) {
+      throw UserException.data(
+          "A row's "
+              + new FieldPath(target.keys)
+              + " does not fit the new type, and its "
+              + Rescue.COLUMN
+              + " already has another value of that name. Nothing was retyped.",
+          "Choose a type that takes the value, or correct the row with logsieve sql.");
+    }
+    boolean isUnchanged = waiting != null && (!isWaiting || waiting.equals(decoded.rescued()));
+    return isUnchanged ? rescued : JsonMembers.with(rescued, target.keys, decoded.rescued());
+  }
+
+  /**
+   * Of a struct, only the fields that it could not take were rescued. Of any other value, all was.
+   */
+  private static String whole(@Nullable Object stored, String rescued) {
+    String json = rescued;
+    if (stored instanceof Record struct && rescued.startsWith("{")) {
+      json = GenericValues.toJson(struct);
+      for (String key : JsonMembers.keys(rescued)) {
+        json =
+            JsonMembers.with(
+                json,
+                List.of(key),
+                whole(
+                    struct.getField(key), requireNonNull(JsonMembers.get(rescued, List.of(key)))));
+      }
+    }
+    return requireNonNull(json);
   }
 
   /** A STRING column holds an object or an array as its JSON. */
