@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compaction, retention and the removal of old files. */
 class MaintainTest extends IncrementalSandbox {
-  private static final Instant LONG_AGO = Instant.now().minus(Duration.ofDays(40));
+  private final Instant longAgo = Instant.now().minus(Duration.ofDays(40));
 
   private Ran maintain(String... more) {
     return job("maintain " + Lake.TABLE, List.of(), lake.with(more));
@@ -82,9 +82,8 @@ class MaintainTest extends IncrementalSandbox {
   void rowsWithNoTimeAreAgedByTheirLoad(String column) throws Exception {
     String[] job = {"--schema=n INT, time TIMESTAMP", "--partition-by=day(time) AS dt", ANY};
     writeJson("landing/old", "{'n':8}", "{'n':1,'time':'" + Instant.now() + "'}", "oops-old");
-    load(ArrayUtils.add(job, "--date=" + LocalDate.ofInstant(LONG_AGO, ZoneOffset.UTC)))
-        .succeeded();
-    writeJson("landing/new", "{'n':2}", "{'n':9,'time':'" + LONG_AGO + "'}", "oops-new");
+    load(ArrayUtils.add(job, "--date=" + LocalDate.ofInstant(longAgo, ZoneOffset.UTC))).succeeded();
+    writeJson("landing/new", "{'n':2}", "{'n':9,'time':'" + longAgo + "'}", "oops-new");
     load(job).succeeded();
 
     assertThat(maintain("--keep=30d", "--time-column=" + column, "--dry-run").succeeded().out())
@@ -156,7 +155,7 @@ class MaintainTest extends IncrementalSandbox {
     write(data + "old.parquet", "");
     write(data + "young.parquet", "");
     for (String old : List.of("old.parquet", "running-run/part.parquet")) {
-      Files.setLastModifiedTime(folder.resolve(data + old), FileTime.from(LONG_AGO));
+      Files.setLastModifiedTime(folder.resolve(data + old), FileTime.from(longAgo));
     }
     try (FileChannel running =
         FileChannel.open(
