@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
@@ -43,7 +44,13 @@ final class IngestReader implements Projection.Reader {
     this.projection = projection;
     ColumnProjection record = projection.record();
     decoded = record.emptyRow(split);
-    redaction = new Redaction(projection.dropped());
+    redaction =
+        new Redaction(
+            projection.dropped(),
+            projection.rules().stream()
+                .flatMap(rule -> rule.inputs().stream())
+                .map(input -> input.field().toString())
+                .collect(Collectors.toSet()));
     rules = new RuleRunner(projection, this::decodedCell);
 
     IngestColumns columns = projection.columns();

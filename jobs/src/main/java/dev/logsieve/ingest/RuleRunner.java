@@ -7,18 +7,28 @@ import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.spark.RowExpression;
 import dev.logsieve.reader.json.Bytes;
 import dev.logsieve.reader.json.Rejection;
+import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.rows.ColumnProjection;
+import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.Counts;
 import dev.logsieve.reader.scan.DecodedRow;
 import dev.logsieve.reader.scan.SplitAccount;
+import dev.logsieve.reader.scan.TextViews;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the rules on the records of one split, and counts those that are excluded. */
@@ -61,9 +71,8 @@ final class RuleRunner {
         failure = null;
         try {
           value.set(expression.evaluate(inputs));
-          if (value.kind == Cell.Kind.TEXT
-              && !value.isNull()
-              && !Bytes.isUtf8(value.text().bytes(), value.text().start(), value.text().end())) {
+          if ((value.kind == Cell.Kind.TEXT || value.kind == Cell.Kind.OBJECT)
+              && !isUtf8(value.get(), expression.type())) {
             failure = Rejection.byRule(rule.name() + " gave text that is not UTF-8", "");
           }
         } catch (Exception | StackOverflowError error) {
@@ -141,6 +150,31 @@ final class RuleRunner {
       evaluateOrReject(column);
     }
     return true;
+  }
+
+  /**
+   * Spark lets a STRING have any bytes, which the strategies and the formats would store in
+   * different ways.
+   */
+  private static boolean isUtf8(@Nullable Object value, DataType type) {
+    if (value instanceof UTF8String text) {
+      Slice bytes = TextViews.slice(text);
+      return Bytes.isUtf8(bytes.bytes(), bytes.start(), bytes.end());
+    }
+    List<DataType> parts = Schemas.parts(type);
+    if (value instanceof InternalRow row) {
+      return IntStream.range(0, parts.size())
+          .allMatch(index -> isUtf8(row.get(index, parts.get(index)), parts.get(index)));
+    }
+    if (value instanceof MapData map) {
+      return areUtf8(map.keyArray(), parts.get(0)) && areUtf8(map.valueArray(), parts.get(1));
+    }
+    return !(value instanceof ArrayData array) || areUtf8(array, parts.get(0));
+  }
+
+  private static boolean areUtf8(ArrayData array, DataType type) {
+    return IntStream.range(0, array.numElements())
+        .allMatch(index -> isUtf8(array.get(index, type), type));
   }
 
   private static void evaluateOrReject(Evaluation rule) throws Rejection {

@@ -6,10 +6,12 @@ import dev.logsieve.pipeline.expression.Expressions;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.job.Parameters;
 import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.reader.json.DroppedFields;
+import dev.logsieve.reader.records.RecordForm;
 import dev.logsieve.reader.records.RecordFormat;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Rescue;
@@ -36,8 +38,10 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param rules the exclusions, then the requirements, then the columns, each kind in the order of
  *     its names
+ * @param texts the paths of the fields that take the parts of a line that are no record
  */
-public record Shape(List<Rule> rules, List<FieldPath> drops, Parameters parameters) {
+public record Shape(
+    List<Rule> rules, List<FieldPath> drops, Parameters parameters, List<List<String>> texts) {
   static final SettingGroup GROUP = new SettingGroup();
 
   private static final Setting<Map<String, String>> EXCLUDE =
@@ -105,10 +109,16 @@ public record Shape(List<Rule> rules, List<FieldPath> drops, Parameters paramete
     settings.get(EXCLUDE).forEach((name, sql) -> rules.add(new Rule(Rule.Kind.EXCLUDE, name, sql)));
     settings.get(REQUIRE).forEach((name, sql) -> rules.add(new Rule(Rule.Kind.REQUIRE, name, sql)));
     settings.get(COLUMNS).forEach((name, sql) -> rules.add(new Rule(Rule.Kind.COLUMN, name, sql)));
+    List<List<String>> texts = new ArrayList<>();
+    settings.get(InputSettings.TEXT_FIELD).ifPresent(field -> texts.add(List.of(field)));
+    if (settings.get(InputSettings.RECORDS) == RecordForm.Named.PREFIXED) {
+      texts.add(List.of(RecordFormat.ENVELOPE, "prefix"));
+    }
     return new Shape(
         rules,
         settings.get(DROP),
-        new Parameters(settings.get(JobType.DATE), settings.get(PARAMS)));
+        new Parameters(settings.get(JobType.DATE), settings.get(PARAMS)),
+        texts);
   }
 
   public boolean isEmpty() {
@@ -137,6 +147,9 @@ public record Shape(List<Rule> rules, List<FieldPath> drops, Parameters paramete
   DroppedFields dropped(StructType schema) {
     DroppedFields dropped = DroppedFields.NONE;
     for (FieldPath path : drops) {
+      for (List<String> text : texts) {
+        dropped = dropped.withKeyInText(path.toString(), text, path.lastKey());
+      }
       for (List<String> keys : spellings(path.keys(), schema)) {
         dropped = dropped.with(path.toString(), keys);
         // _rescued has the envelope under this name if the record has a field _envelope too.

@@ -72,10 +72,7 @@ public record ShapedJob(
    * dropped field, as text.
    */
   private static StructType fieldsForRules(IngestJob job) {
-    StructType fields =
-        Schemas.union(
-            job.types().schema(),
-            job.settings().get(TypeSettings.FOUND).orElse(InputSchema.NONE).withNulls());
+    StructType fields = job.types().schema();
     Optional<String> envelope = InputSettings.of(job.settings()).records().usualEnvelopeDdl();
     if (envelope.isPresent() && !has(fields, RecordFormat.ENVELOPE)) {
       fields = fields.add(RecordFormat.ENVELOPE, DataType.fromDDL(envelope.get()));
@@ -91,7 +88,8 @@ public record ShapedJob(
         fields = Schemas.union(fields, path.asSchema(DataTypes.StringType));
       }
     }
-    return fields;
+    return Schemas.union(
+        fields, job.settings().get(TypeSettings.FOUND).orElse(InputSchema.NONE).withNulls());
   }
 
   private static boolean has(StructType schema, String name) {

@@ -219,6 +219,45 @@ class ShapeTest extends EveryStrategy {
   }
 
   @Test
+  void aRoundedValueAndAMisfitInAnArrayAreRejectsToo() throws IOException {
+    writeJson(
+        "in", "{'sum':1.5}", "{'sum':99999999999999.99}", "{'items':[{'card':1},{'card':'4-1'}]}");
+    ingest(
+            "sum DOUBLE, items ARRAY<STRUCT<card: INT>>, _rescued STRING",
+            "--column=sum=string(sum)",
+            "--drop=items.card",
+            "--column=cards=size(items.card)",
+            ANY)
+        .succeeded();
+    assertThat(rejects("detail")).containsExactly("sum (DOUBLE)", "items.card (INT)");
+  }
+
+  @Test
+  void textThatIsPartlyJsonIsCutAtADroppedKey() throws IOException {
+    writeJson("in", "a','Token':'hush'}", "req={'token':'hush'} resp={'n':2}", "no token here");
+    ingest(
+            "text STRING, _envelope STRUCT<prefix: STRING>",
+            "--records=prefixed",
+            "--text-field=text",
+            "--drop=token")
+        .succeeded();
+    assertThat(lines("out").toString())
+        .contains("no token here", "[dropped]")
+        .doesNotContain("hush");
+    ingest("n INT, _rescued STRING", "--text-field=text", "--drop=token").succeeded();
+    assertThat(lines("out").toString())
+        .contains("no token here", "[dropped]")
+        .doesNotContain("hush");
+  }
+
+  @Test
+  void aDroppedFieldCanBeNamedWhileItsParentIsNull() throws IOException {
+    writeJson("in", "{'n':1,'headers':null}");
+    ingest("auto", "--drop=headers.key", "--column=key=md5(headers.key)").succeeded();
+    assertRows("{'n':1,'_rescued':null,'key':null}");
+  }
+
+  @Test
   void aRuleNeverMissesADroppedFieldInSilence() throws IOException {
     writeJson("in", "{'user.email':'a','h':{'key':'a','n':1}}", "{'h':{'Key':'b'}}");
     ingest("auto", "--drop=user.email", "--column=e=md5(user.email)")
@@ -246,6 +285,9 @@ class ShapeTest extends EveryStrategy {
     writeJson("in", "{'b':'//4='}", "{'b':'YQ=='}");
     ingest("b STRING", "--column=b=string(unbase64(b))", ANY).succeeded();
     assertRows("{'b':'a'}");
+    ingest("b STRING", "--column=b=named_struct('v', map('k', array(string(unbase64(b)))))", ANY)
+        .succeeded();
+    assertRows("{'b':{'v':{'k':['a']}}}");
   }
 
   @Test

@@ -49,7 +49,7 @@ public record InputSettings(
                   + " or .[] or .Records[]")
           .shapesResult(form -> form == RecordForm.Named.LINES ? "" : form.toString());
 
-  static final Setting<Optional<String>> TEXT_FIELD =
+  public static final Setting<Optional<String>> TEXT_FIELD =
       GROUP
           .optional("input.text-field", RecordFormat::checkTextField)
           .flag(

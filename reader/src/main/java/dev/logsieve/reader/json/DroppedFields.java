@@ -4,6 +4,8 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -16,6 +18,9 @@ public record DroppedFields(List<Remainder> paths) implements Serializable {
 
   /** In a path, this stands for any key of a map. */
   public static final String ANY_KEY = "\0";
+
+  /** This marks a key that is looked for in plain text. */
+  private static final String IN_TEXT = "\1";
 
   /**
    * What is left of a dropped field's path.
@@ -38,6 +43,37 @@ public record DroppedFields(List<Remainder> paths) implements Serializable {
   /** Adds one key of this object. */
   public DroppedFields withKey(String key) {
     return with(new Remainder(key, fold(key), true));
+  }
+
+  /**
+   * Has the text at this path cut off where it has the dropped field's key, as a line does that is
+   * only partly JSON.
+   */
+  public DroppedFields withKeyInText(String name, List<String> text, String key) {
+    return with(name, Stream.concat(text.stream(), Stream.of(IN_TEXT + key)).toList());
+  }
+
+  /**
+   * Returns the text up to the first key that {@link #withKeyInText} has named, and tells {@code
+   * onDrop} of it.
+   */
+  Slice cut(Slice text, Consumer<String> onDrop) {
+    Slice kept = text;
+    for (Remainder path : paths) {
+      if (path.keys.startsWith(IN_TEXT)
+          && Bytes.find(kept.bytes(), kept.start(), kept.end(), '"') < kept.end()) {
+        String whole = kept.toString();
+        Matcher key =
+            Pattern.compile(
+                    "(?iu)(^|[\".])" + Pattern.quote(path.keys.substring(1)) + "\\\\*\"\\s*:")
+                .matcher(whole);
+        if (key.find()) {
+          onDrop.accept(path.name);
+          kept = Slice.of(whole.substring(0, key.end()) + "[dropped]");
+        }
+      }
+    }
+    return kept;
   }
 
   public boolean isEmpty() {

@@ -29,10 +29,11 @@ public final class JsonRedactor {
    * Returns the text itself if it has nothing to drop, and null if nothing of it can be kept.
    * Broken JSON that names a dropped field is not kept. The result holds until the next call.
    */
-  public @Nullable Slice redact(Slice text, DroppedFields dropped) {
+  public @Nullable Slice redact(Slice whole, DroppedFields dropped) {
     if (dropped.isEmpty()) {
-      return text;
+      return whole;
     }
+    Slice text = dropped.cut(whole, onDrop);
     result.set(text.bytes(), text.start(), text.end()).trim();
     if (result.isEmpty() || "{[\"".indexOf(result.bytes()[result.start()]) < 0) {
       return text;

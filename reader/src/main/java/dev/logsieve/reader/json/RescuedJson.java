@@ -24,6 +24,7 @@ public final class RescuedJson {
   private final long bit;
   private final Spans rescued = new Spans();
   private final Set<Field> doubles = new HashSet<>();
+  private final Set<Field> droppedDoubles = new HashSet<>();
   private final TextBuffer json = new TextBuffer();
   private final JsonText text = new JsonText();
   private final Slice view = new Slice();
@@ -57,9 +58,12 @@ public final class RescuedJson {
     names.forEach(key -> struct.child(key).declaredBy |= bit);
   }
 
-  /** The schema has this field as a DOUBLE. A value that is rounded there is rescued as well. */
-  public void declareDouble(Field field) {
-    doubles.add(field);
+  /**
+   * The schema has this field as a DOUBLE. A value that is rounded there is rescued as well, or
+   * rejected if the field is dropped.
+   */
+  public void declareDouble(Field field, boolean isDropped) {
+    (isDropped ? droppedDoubles : doubles).add(field);
   }
 
   /**
@@ -90,7 +94,7 @@ public final class RescuedJson {
    * Null if nothing is rescued. All declared fields must have been read. The text holds until the
    * next call.
    */
-  public @Nullable Slice build(byte[] bytes) {
+  public @Nullable Slice build(byte[] bytes) throws Rejection {
     Spans undeclared = scanner.undeclared;
     for (int index = 0; index < undeclared.count; index++) {
       if ((undeclared.readers[index] & bit) != 0) {
@@ -99,6 +103,10 @@ public final class RescuedJson {
     }
     for (int index = 0; index < scanner.rounded.size(); index++) {
       Field field = scanner.rounded.get(index);
+      if (droppedDoubles.contains(field)) {
+        throw Rejection.wrongType("would be rounded")
+            .in(field.label() + " (DOUBLE)", bytes, field.start, field.end);
+      }
       if (doubles.contains(field)) {
         addWhole(requireNonNullElse(outermostContainer(field), field));
       }

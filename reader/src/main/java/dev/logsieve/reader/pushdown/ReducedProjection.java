@@ -1,7 +1,6 @@
 package dev.logsieve.reader.pushdown;
 
 import dev.logsieve.reader.files.Split;
-import dev.logsieve.reader.json.DroppedFields;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.records.JsonRecord;
@@ -103,8 +102,7 @@ record ReducedProjection(
             aggregator.add();
           }
         };
-    Reader decoder =
-        columns.bind(scanner, row, new Redaction(DroppedFields.NONE), unchecked -> true, reducer);
+    Reader decoder = columns.bind(scanner, row, Redaction.none(), unchecked -> true, reducer);
     return new Reader() {
       @Override
       public void read(JsonRecord record) throws Rejection {

@@ -1,7 +1,6 @@
 package dev.logsieve.reader.rows;
 
 import dev.logsieve.reader.files.Split;
-import dev.logsieve.reader.json.DroppedFields;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.scan.DecodedRow;
@@ -172,7 +171,7 @@ public record ColumnProjection(
 
   @Override
   public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
-    return bind(scanner, emptyRow(split), new Redaction(DroppedFields.NONE), row -> true, rows);
+    return bind(scanner, emptyRow(split), Redaction.none(), row -> true, rows);
   }
 
   /**

@@ -33,12 +33,24 @@ public final class Redaction {
   public static final String FOUND = "dropped:";
 
   private final DroppedFields dropped;
+  private final Set<String> readByRules;
   private final Set<String> found = new HashSet<>();
   private final JsonRedactor texts = new JsonRedactor(false, found::add);
   private final JsonRedactor rescued = new JsonRedactor(true, found::add);
 
-  public Redaction(DroppedFields dropped) {
+  /** {@code readByRules} has the paths of the fields whose whole value a rule gets. */
+  public Redaction(DroppedFields dropped, Set<String> readByRules) {
+    this.readByRules = readByRules;
     this.dropped = dropped;
+  }
+
+  /** For a reader that drops nothing. */
+  public static Redaction none() {
+    return new Redaction(DroppedFields.NONE, Set.of());
+  }
+
+  boolean isReadByARule(String path) {
+    return readByRules.stream().anyMatch(read -> (path + ".").startsWith(read + "."));
   }
 
   DroppedFields dropped() {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MapType;
@@ -75,16 +76,22 @@ public final class Rescue {
         DataType own =
             member.dataType() instanceof StructType ? new StructType() : member.dataType();
         boolean isGone = isDropped || dropped.drops(member.name());
+        DroppedFields inside = dropped.inside(member.name());
+        // An array or a map is rescued whole, and then without the dropped fields inside it.
+        boolean isPartlyGone =
+            (own instanceof ArrayType || own instanceof MapType)
+                && !inside.isEmpty()
+                && redaction.isReadByARule(child.path());
         members.add(
             new Declared(
                 ValueReader.of(child, own, scanner, format),
-                declare(child, member.dataType(), dropped.inside(member.name()), isGone),
-                isGone));
+                declare(child, member.dataType(), inside, isGone),
+                isGone || isPartlyGone));
       }
       return members;
     }
     if (type.equals(DataTypes.DoubleType)) {
-      json.declareDouble(field);
+      json.declareDouble(field, isDropped);
     }
     DroppedFields inElement =
         type instanceof MapType ? dropped.inside(DroppedFields.ANY_KEY) : dropped;

@@ -2,7 +2,6 @@ package dev.logsieve.reader.rows;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.logsieve.reader.json.DroppedFields;
 import dev.logsieve.reader.json.JsonMembers;
 import dev.logsieve.reader.json.LineScanner;
 import dev.logsieve.reader.json.Rejection;
@@ -35,12 +34,7 @@ public final class ValueDecoder {
 
   public ValueDecoder(DataType type, TimeFormat times) {
     ValueFormat format = new ValueFormat(times, true);
-    rescue =
-        new Rescue(
-            new StructType().add(KEY.get(0), type),
-            scanner,
-            format,
-            new Redaction(DroppedFields.NONE));
+    rescue = new Rescue(new StructType().add(KEY.get(0), type), scanner, format, Redaction.none());
     reader = ValueReader.of(scanner.root().child(KEY.get(0)), type, scanner, format);
     cell = new Cell(type);
   }
