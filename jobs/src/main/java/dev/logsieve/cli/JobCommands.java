@@ -8,23 +8,28 @@ import dev.logsieve.intersect.IntersectJob;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.error.Abort;
+import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.execution.Pipeline;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.output.print.PrintedOutput;
+import dev.logsieve.pipeline.output.table.TableName;
 import dev.logsieve.pipeline.plan.Request;
 import dev.logsieve.pipeline.plan.RunSettings;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
+import dev.logsieve.pipeline.settings.SettingGroup;
 import dev.logsieve.pipeline.settings.Settings;
 import dev.logsieve.query.QueryJob;
 import dev.logsieve.reader.error.UserException;
+import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * The commands that publish jobs: one for each job, and {@code run}. They turn settings into a
@@ -51,7 +56,12 @@ final class JobCommands {
     if (Days.isRange(settings) && type.output().isPrinted(complete)) {
       throw UserException.usage("A range of dates cannot be printed.", "Give --output or --table.");
     }
-    publish(complete, day -> request(day, List.of(type), Map.of()), console, abort);
+    publish(
+        complete,
+        notingRefusals(
+            day -> request(day, List.of(type), Map.of()), type.output().table().key()::equals),
+        console,
+        abort);
   }
 
   /**
@@ -78,7 +88,37 @@ final class JobCommands {
 
   /** Runs every job that the settings give an output. */
   static void runAll(Settings settings, Console console, Abort abort) throws IOException {
-    publish(settings, JobCommands::requestAll, console, abort);
+    publish(
+        settings,
+        notingRefusals(
+            JobCommands::requestAll, key -> key.endsWith(".table") && !key.startsWith("spark.")),
+        console,
+        abort);
+  }
+
+  /**
+   * A load that fails on its settings has failed too, so the tables that these keys name get a
+   * record of it.
+   */
+  private static Function<Settings, Request> notingRefusals(
+      Function<Settings, Request> requests, Predicate<String> namesATable) {
+    return settings -> {
+      try {
+        return requests.apply(settings);
+      } catch (UserException refusal) {
+        Failure failure = Failure.of(refusal);
+        if (!settings.find(RunSettings.DRY_RUN).orElse(false)) {
+          settings.shown().keySet().stream()
+              .filter(namesATable)
+              .flatMap(
+                  key ->
+                      TableName.find(SettingGroup.joined(settings.texts(key)), settings.spark())
+                          .stream())
+              .forEach(table -> table.noteRefusal(Storage.configured(settings.spark()), failure));
+        }
+        throw refusal;
+      }
+    };
   }
 
   private static void publish(

@@ -133,7 +133,9 @@ public final class Status {
     section(
         "Held back",
         status.heldFiles(),
-        "Fix the file or the settings. Or add one of these to the load's own command:",
+        "Fix the file or the settings, or load once with a higher --max-rejected. Or add one of"
+            + " these to the load's own command. The first replaces the rows of an edited file, the"
+            + " second gives up its unread records, and both take a glob:",
         status.heldFiles().stream()
             .limit(1)
             .flatMap(file -> Stream.of("--reload " + quoted(file), "--mark-loaded " + quoted(file)))
@@ -149,8 +151,10 @@ public final class Status {
     section(
         "Newest columns",
         status.newestColumns(),
-        "To remove one, add --drop to the load, and run this with the load's --config:",
-        List.of("logsieve sql --sql 'ALTER TABLE " + name + " DROP COLUMN NAME'"));
+        "To remove one, add --drop to the load, and run these with the load's --config:",
+        List.of(
+            "logsieve sql --sql 'ALTER TABLE " + name + " DROP COLUMN NAME'",
+            "logsieve maintain " + name + " --keep-history 0"));
     section(
         "Fields that are being rescued",
         status.rescuedFields().entrySet().stream()
@@ -194,6 +198,9 @@ public final class Status {
     out.println("\n" + TextTable.of(table));
     status.runs().stream()
         .filter(run -> !run.message().isEmpty())
+        .filter(
+            run ->
+                run.status() != ExitStatus.NEEDS_ATTENTION.code() || !status.heldFiles().isEmpty())
         .limit(1)
         .forEach(
             run ->

@@ -1,5 +1,6 @@
 package dev.logsieve.table;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -186,5 +187,27 @@ class MaintainTest extends IncrementalSandbox {
     maintain("--retype=load_date STRING").failed(2, "Cannot retype");
     maintain("--retype=N DOUBLE").failed(2, "is spelt n");
     assertThat(files("lake", "")).isEqualTo(before);
+  }
+
+  @Test
+  void withNoHistoryADroppedColumnIsInNoFile() throws Exception {
+    writeJson("landing/a", "{'n':1,'key':'hush'}");
+    load("--schema=n INT, key STRING").succeeded();
+    lake.sql("ALTER TABLE " + Lake.TABLE + " DROP COLUMN key");
+    assertThat(maintain("--keep-history=0").succeeded().out()).contains("Compacted 1 data file");
+    assertThat(parquetFiles())
+        .singleElement(InstanceOfAssertFactories.PATH)
+        .content(ISO_8859_1)
+        .doesNotContain("hush");
+    assertThat(maintain("--keep-history=0").succeeded().out()).contains("Compacted 0 data files");
+  }
+
+  @Test
+  void aDayInTheInputsZoneStaysWhileAnyOfItIsYoung() throws IOException {
+    writeJson("landing/a", "{'n':1,'time':'" + Instant.now().minus(Duration.ofHours(23)) + "'}");
+    String zone = "--set=input.time-zone=-18:00";
+    load("--schema=n INT, time TIMESTAMP", "--partition-by=day(time) AS dt", zone).succeeded();
+    maintain("--keep=1d", "--time-column=dt", zone).succeeded();
+    assertLoaded(1);
   }
 }

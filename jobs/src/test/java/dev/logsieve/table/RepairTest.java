@@ -432,4 +432,14 @@ class RepairTest extends IncrementalSandbox {
     load("--reload=~/landing/a", "--overwrite").succeeded();
     assertLoaded(20);
   }
+
+  @Test
+  void aFileThatWasRewrittenWholeIsNamedWithTheIdOfItsOldRows() throws IOException {
+    append("a", records(1, 3));
+    load().succeeded();
+    String id = lake.rows("DISTINCT _source.id").get(0);
+    write("landing/a", records(4, 6));
+    assertThat(load().succeeded().out())
+        .contains("If one is a corrected copy", id + " for " + landed("a"));
+  }
 }

@@ -28,6 +28,9 @@ class RetypeTest extends IncrementalSandbox {
           BIGINT             | TIMESTAMP             | 1798624800             | 2026-12-30 10:00:00    | null
           DOUBLE             | DECIMAL(20,2)         | 99999999999999.99      | 99999999999999.99      | null
           DOUBLE             | BIGINT                | 2.5                    | null                   | {"v":2.5}
+          DOUBLE | STRING | 10000000000 | 10000000000 | null
+          DOUBLE | FLOAT | 1234567.891 | 1234567.9 | {"v":1234567.891}
+          ARRAY<STRUCT<a: INT, b: INT>> | ARRAY<STRUCT<a: DOUBLE>> | [{"a":1.5,"b":2}] | [{1.5, 2}] | null
           STRING             | INT                   | "007"                  | null                   | {"v":"007"}
           STRING             | INT                   | "-"                    | null                   | {"v":"-"}
           STRING             | STRUCT<a: DATE>       | {"a":"2026-12-30","b":1} | {2026-12-30}         | {"v":{"b":1}}
@@ -84,5 +87,16 @@ class RetypeTest extends IncrementalSandbox {
     writeJson("landing/a", "{'n':1,'p':1}");
     load("--schema=n INT, p INT", "--partition-by=p").succeeded();
     retype("p STRING").failed(2, "partitions the table");
+  }
+
+  @Test
+  void aValueThatWasCorrectedWinsOverTheRescuedOneInAnyOrderOfColumns() throws IOException {
+    writeJson("landing/a", "{'cost':'1,25','t':20270101120000}");
+    load("--schema=cost DOUBLE, t BIGINT, _rescued STRING").succeeded();
+    lake.sql("UPDATE " + Lake.TABLE + " SET cost = 1.25");
+    retype("t TIMESTAMP, cost DECIMAL(9,2)", "--set=input.timestamp-format=yyyyMMddHHmmss")
+        .succeeded();
+    assertThat(lake.rows("cost, t, _rescued"))
+        .containsExactly(json("1.25,2027-01-01T12:00:00Z,{'cost':'1,25'}"));
   }
 }

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
@@ -124,12 +126,13 @@ class SqlTest extends IncrementalSandbox {
 
   @Test
   void theManualsRollupTakesInALateRecord() throws IOException {
-    for (String day : List.of("2020-01-01", "2020-01-02", "2020-01-01")) {
+    LocalDate first = LocalDate.now(ZoneOffset.UTC).minusDays(20);
+    for (LocalDate day : List.of(first, first.plusDays(1), first)) {
       append("a", json("{'dt':'" + day + "'}\n"));
       load("--schema=dt DATE").succeeded();
       sql(onCallStatements().get(2)).succeeded();
     }
     assertThat(lake.sql("SELECT * FROM lake.web.daily ORDER BY dt"))
-        .containsExactly("2020-01-01,2", "2020-01-02,1");
+        .containsExactly(first + ",2", first.plusDays(1) + ",1");
   }
 }

@@ -107,4 +107,26 @@ class StatusTest extends IncrementalSandbox {
     status("--max-age=2").failed(2, "a duration such as 30d");
     run("status", "visits").failed(2, "CATALOG.DATABASE.NAME");
   }
+
+  @Test
+  void aLoadThatFailsOnItsSettingsIsAFailure() throws IOException {
+    append("a", records(1, 1));
+    load().succeeded();
+    load("--schema=n INTT", "--dry-run").failed(2, "INTT");
+    status().succeeded();
+    load("--schema=n INTT").failed(2, "INTT");
+    status().failed(5, "failed with status 2");
+  }
+
+  @Test
+  void aLoadOfAnotherInputHidesNoHeldFile() throws IOException {
+    append("a", records(1, 1));
+    append("bad", "oops\n");
+    load().failed(5, "Held back");
+    write("other", records(2, 2));
+    load("--input=~/other").succeeded();
+    status().failed(5, "Held back: 1 file");
+    load("--input=~/landing/*", ANY).succeeded();
+    status().succeeded();
+  }
 }

@@ -15,7 +15,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole processes that load a table on HDFS: on YARN, racing, and killed. */
 @Tag("tables")
@@ -106,9 +105,10 @@ class TableOnHdfsIT {
     lake.writeDay(FIRST, 6, 7, 8);
     killed("before=_SUCCESS");
     assertThat(lake.rows()).containsExactlyInAnyOrderElementsOf(HdfsTable.rowsOf(FIRST, 6, 7, 8));
-    lake.writeDay(FIRST, 7, 8, 9);
+    lake.writeDay(FIRST, 7, 8, 9, 10);
     Release.logsieve(lake.ingest(FIRST)).end().succeeded();
-    assertThat(lake.rows()).containsExactlyInAnyOrderElementsOf(HdfsTable.rowsOf(FIRST, 7, 8, 9));
+    assertThat(lake.rows())
+        .containsExactlyInAnyOrderElementsOf(HdfsTable.rowsOf(FIRST, 7, 8, 9, 10));
   }
 
   private void killed(String when) throws Exception {
@@ -131,9 +131,13 @@ class TableOnHdfsIT {
     assertThat(ended.status()).as(ended.said()).isEqualTo(137);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"spark3", "spark4"})
-  void itIsChangedAndMaintainedOnYarn(String line) throws Exception {
+  /**
+   * Iceberg's own Spark catalog runs only on the Spark that it is built for, which the tests have
+   * only of 3.5.
+   */
+  @Test
+  void itIsChangedAndMaintainedOnYarn() throws Exception {
+    String line = "spark3";
     lake.writeDay(FIRST, 1, 2, 3);
     lake.load("--exclude=big=n > 2", "--column=twice=n * 2").succeeded();
     String jar = HdfsTable.icebergJar(line);

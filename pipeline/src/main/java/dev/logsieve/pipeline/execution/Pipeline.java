@@ -184,6 +184,7 @@ public final class Pipeline {
           job.name(),
           new RunEnding(
               record.started(),
+              String.join(", ", request.input().paths()),
               held.isEmpty() ? 0 : ExitStatus.NEEDS_ATTENTION.code(),
               held.isEmpty() ? "" : Failure.of(heldBack.orElseThrow()).message(),
               held,
@@ -396,6 +397,7 @@ public final class Pipeline {
             job.name(),
             new RunEnding(
                 record.started(),
+                String.join(", ", request.input().paths()),
                 failure.status().code(),
                 failure.message(),
                 files.map(IncrementReport::heldBack).orElse(null),

@@ -68,6 +68,9 @@ public final class Increment {
   /** The contents of members that a reloaded archive no longer has. */
   private final Map<Path, List<LoadedFile>> droppedMembers = new HashMap<>();
 
+  /** By name, the id of the content that a file has taken the place of. */
+  private final Map<String, String> overwritten = new HashMap<>();
+
   private long unchangedCount;
 
   /** {@code list} must have begun before the files were listed. */
@@ -93,6 +96,11 @@ public final class Increment {
     Comparison comparison = new Comparison(prober, known, all);
     Map<Probe, Facts> facts = comparison.facts();
     facts.forEach((probe, own) -> verdicts.put(probe, Rules.decide(own, prober.form())));
+    facts.forEach(
+        (probe, own) ->
+            Optional.ofNullable(own.predecessor())
+                .filter(old -> !old.isElsewhere() && old.entry().content().rows() > 0)
+                .ifPresent(old -> overwritten.put(probe.name(), old.entry().content().id())));
     joinEditedFiles(facts);
     Edits edits = new Edits(prober, known, comparison);
     new RepairVerdicts(repairs, verdicts, facts, edits::isInTheInput).apply();
@@ -414,6 +422,14 @@ public final class Increment {
         listed.stream().filter(entry -> !entry.isHeld()).toList(),
         List.copyOf(waiting),
         unchangedCount,
-        List.copyOf(heldBack.keySet()));
+        List.copyOf(heldBack.keySet()),
+        listed.stream()
+            .filter(
+                entry ->
+                    entry.status() == LoadedFile.Status.NEW
+                        && overwritten.containsKey(entry.name())
+                        && entry.content().length() > 0)
+            .map(entry -> overwritten.get(entry.name()) + " for " + entry.name())
+            .toList());
   }
 }

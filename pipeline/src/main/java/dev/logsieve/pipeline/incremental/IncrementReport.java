@@ -16,9 +16,15 @@ import java.util.stream.Stream;
  * loaded up to half a record is also counted as waiting.
  *
  * @param unopened waiting files that have no entry
+ * @param overwritten the new files that have taken the place of a loaded one, each with the id of
+ *     that one
  */
 public record IncrementReport(
-    List<LoadedFile> entries, List<String> unopened, long unchanged, List<String> heldBack) {
+    List<LoadedFile> entries,
+    List<String> unopened,
+    long unchanged,
+    List<String> heldBack,
+    List<String> overwritten) {
   private static final int NAMES_SHOWN = 50;
 
   private List<String> names(Status status) {
@@ -69,6 +75,12 @@ public record IncrementReport(
       if (!heading.isEmpty() && !names(status).isEmpty()) {
         notes.add(heading + ": " + Messages.some(names(status), NAMES_SHOWN));
       }
+    }
+    if (!overwritten.isEmpty()) {
+      notes.add(
+          "Taken for new logs, although the old content of their name is nowhere in the input. If"
+              + " one is a corrected copy, DELETE the rows with the _source.id shown: "
+              + Messages.some(overwritten, NAMES_SHOWN));
     }
     if (!heldBack.isEmpty()) {
       notes.add("Held back: " + Messages.some(heldBack, NAMES_SHOWN));

@@ -153,7 +153,8 @@ public final class Schemas {
     return struct(types);
   }
 
-  private static DataType unionOfTypes(DataType first, DataType second) {
+  /** As {@link #union}, for any two types. */
+  public static DataType unionOfTypes(DataType first, DataType second) {
     if (first instanceof StructType one && second instanceof StructType other) {
       return union(one, other);
     }

@@ -9,7 +9,9 @@ import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.scan.Cell;
+import java.math.BigDecimal;
 import java.util.List;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +41,10 @@ public final class ValueDecoder {
     cell = new Cell(type);
   }
 
-  /** A value that would become null, such as "-", is rescued. */
+  /**
+   * Unlike a load, it also rescues a value that becomes null, such as "-", and a number that a
+   * FLOAT changes.
+   */
   public Decoded decode(String json) {
     line.clear();
     line.append(Slice.of(requireNonNull(JsonMembers.with(null, KEY, json))));
@@ -49,6 +54,12 @@ public final class ValueDecoder {
       rescue.takeMisfits(KEY.get(0), bytes);
       reader.read(bytes, cell);
       Slice rescued = rescue.value(bytes);
+      if (cell.get() instanceof Float rounded
+          && NumberUtils.isCreatable(json)
+          && Float.isFinite(rounded)
+          && new BigDecimal(rounded.toString()).compareTo(new BigDecimal(json)) != 0) {
+        return new Decoded(rounded, json);
+      }
       return cell.isNull()
           ? new Decoded(null, json)
           : new Decoded(

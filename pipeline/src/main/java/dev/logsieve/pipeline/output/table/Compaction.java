@@ -15,20 +15,40 @@ import org.apache.iceberg.actions.RewriteFileGroup;
 import org.apache.iceberg.actions.SizeBasedFileRewritePlanner;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.spark.actions.SparkActions;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.spark.sql.SparkSession;
 
 /**
  * Joins a table's small data files with Iceberg's own action.
  *
- * @param erases whether every file that has a deleted row is rewritten too
+ * @param erases whether every file that has a deleted row or a dropped column is rewritten too
  */
 record Compaction(Table table, boolean erases) {
+  /** The id of a schema before which no data file was written. */
+  private static final String OLDEST_SCHEMA = "logsieve.oldest-schema-in-files";
+
+  static void noteAllRewritten(Table table) {
+    table.updateProperties().set(OLDEST_SCHEMA, String.valueOf(table.schema().schemaId())).commit();
+  }
+
+  /** DROP COLUMN leaves the values in the files. */
+  private boolean mustEraseAColumn() {
+    int oldest = PropertyUtil.propertyAsInt(table.properties(), OLDEST_SCHEMA, 0);
+    return erases
+        && table.schemas().values().stream()
+            .filter(schema -> schema.schemaId() >= oldest)
+            .anyMatch(
+                schema ->
+                    !table.schema().idToName().keySet().containsAll(schema.idToName().keySet()));
+  }
+
   private Map<String, String> options() {
     Map<String, String> options =
         new HashMap<>(Map.of(SizeBasedFileRewritePlanner.MIN_INPUT_FILES, "2"));
     if (erases) {
       options.put(BinPackRewriteFilePlanner.DELETE_FILE_THRESHOLD, "1");
     }
+    options.put(SizeBasedFileRewritePlanner.REWRITE_ALL, String.valueOf(mustEraseAColumn()));
     return options;
   }
 
@@ -53,9 +73,14 @@ record Compaction(Table table, boolean erases) {
             > 0) {
       action.option(RewriteDataFiles.REMOVE_DANGLING_DELETES, "true");
     }
-    return (table.sortOrder().isSorted() ? action.sort() : action)
-        .execute()
-        .rewrittenDataFilesCount();
+    boolean rewritesAll = mustEraseAColumn();
+    int schema = table.schema().schemaId();
+    int files =
+        (table.sortOrder().isSorted() ? action.sort() : action).execute().rewrittenDataFilesCount();
+    if (rewritesAll && table.schema().schemaId() == schema) {
+      noteAllRewritten(table);
+    }
+    return files;
   }
 
   /**

@@ -52,10 +52,11 @@ final class GenericValues {
     if (value instanceof BigDecimal exact) {
       return exact.toPlainString();
     }
-    boolean isBare =
-        value == null
-            || value instanceof Boolean
-            || (value instanceof Number number && Double.isFinite(number.doubleValue()));
+    if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
+      BigDecimal digits = new BigDecimal(number.toString()).stripTrailingZeros();
+      return Math.abs(digits.scale()) > 30 ? digits.toString() : digits.toPlainString();
+    }
+    boolean isBare = value == null || value instanceof Boolean;
     return isBare ? String.valueOf(value) : JsonMembers.quoted(String.valueOf(value));
   }
 

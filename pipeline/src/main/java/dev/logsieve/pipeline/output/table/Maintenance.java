@@ -58,7 +58,11 @@ final class Maintenance {
             "Unset that property if no other table shares its files.");
       }
       Optional<Retention> retention =
-          upkeep.keep().map(keep -> Retention.of(name, table, keep, upkeep.timeColumn()));
+          upkeep
+              .keep()
+              .map(
+                  keep ->
+                      Retention.of(name, table, keep, upkeep.timeColumn(), upkeep.times().zone()));
       Retype.check(table, upkeep.retype());
       new Maintenance(name, catalog, upkeep, engine.get(), out).run(retention, storage);
     }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileInfo;
@@ -37,12 +39,14 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param time the column that ages the rows, if it is not load_date
  */
-record Retention(TableName name, Instant cutoff, Optional<FieldPath> time, boolean isDate) {
+record Retention(
+    TableName name, Instant cutoff, Optional<FieldPath> time, boolean isDate, ZoneId zone) {
   private static final Pattern RUN_FILE =
       Pattern.compile(".*/" + TableLayout.LOAD_DATE + "=(\\d{4}-\\d\\d-\\d\\d)/([^/]+)(/.*)?");
 
   /** Refuses a column that is no time. */
-  static Retention of(TableName name, Table table, Duration keep, Optional<FieldPath> time) {
+  static Retention of(
+      TableName name, Table table, Duration keep, Optional<FieldPath> time, ZoneId zone) {
     StructType columns = (StructType) IcebergTypes.toSpark(table.schema().asStruct());
     FieldPath column = time.orElse(new FieldPath(List.of(TableLayout.LOAD_DATE)));
     Optional<DataType> type = column.findIn(columns);
@@ -61,11 +65,17 @@ record Retention(TableName name, Instant cutoff, Optional<FieldPath> time, boole
         name,
         Instant.now().minus(keep).truncatedTo(ChronoUnit.SECONDS),
         time,
-        type.get().equals(DataTypes.DateType));
+        type.get().equals(DataTypes.DateType),
+        zone);
   }
 
+  /**
+   * A load's date is in UTC, and a column's may be in the input's zone. The earlier of the two
+   * keeps all that is young enough.
+   */
   private LocalDate firstDay() {
-    return LocalDate.ofInstant(cutoff, ZoneOffset.UTC);
+    return ObjectUtils.min(
+        LocalDate.ofInstant(cutoff, ZoneOffset.UTC), LocalDate.ofInstant(cutoff, zone));
   }
 
   String describe() {

@@ -13,6 +13,7 @@ import dev.logsieve.reader.rows.SourceColumn;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,7 +87,12 @@ final class Retype {
   private static Map<FieldPath, DataType> changes(
       Types.StructType stored, StructType wanted, List<String> parent) {
     Map<FieldPath, DataType> changes = new LinkedHashMap<>();
-    for (StructField field : wanted.fields()) {
+    // A field is moved behind the one before it, so that one must be changed first.
+    List<String> names = stored.fields().stream().map(Types.NestedField::name).toList();
+    for (StructField field :
+        Stream.of(wanted.fields())
+            .sorted(Comparator.comparing(each -> names.indexOf(each.name())))
+            .toList()) {
       List<String> keys = ListUtils.union(parent, List.of(field.name()));
       Types.NestedField own = stored.caseInsensitiveField(field.name());
       if (own != null && !own.name().equals(field.name())) {
@@ -97,7 +103,12 @@ final class Retype {
           && field.dataType() instanceof StructType struct) {
         changes.putAll(changes(own.type().asStructType(), struct, keys));
       } else {
-        changes.put(new FieldPath(keys), field.dataType());
+        // The structs in an array or a map keep their other fields too.
+        changes.put(
+            new FieldPath(keys),
+            own == null
+                ? field.dataType()
+                : Schemas.unionOfTypes(field.dataType(), IcebergTypes.toSpark(own.type())));
       }
     }
     return changes;
@@ -204,6 +215,7 @@ final class Retype {
           .forEach(files::addFile);
       files.commit();
     }
+    Compaction.noteAllRewritten(change.table());
     TableCatalog.checkIsCurrent(change, current.get());
     TableCatalog.commitOnce(change);
   }
@@ -252,6 +264,7 @@ final class Retype {
         + Messages.number(committed.stream().mapToLong(file -> file.counts.rescued).sum())
         + " in "
         + Rescue.COLUMN
-        + ". If the table's loads declare their schema, give it the same type.";
+        + ". If the table's loads declare their schema, give it the same type. A column that a rule"
+        + " has made from it changes only with --reload.";
   }
 }

@@ -10,7 +10,6 @@ import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.rows.ValueDecoder;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.Schema;
@@ -19,7 +18,6 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,34 +37,46 @@ final class RowRetyper {
     long rescued;
   }
 
-  private record Target(
-      List<String> keys,
-      Type type,
-      DataType sparkType,
-      ValueDecoder decoder,
-      ValueDecoder withoutPattern,
-      boolean isSameType) {}
+  private record Target(List<String> keys, Column column, Optional<Column> before) {
+    boolean isSameType() {
+      return before.filter(old -> old.sparkType.equals(column.sparkType)).isPresent();
+    }
+  }
+
+  /** Decodes values for a field of one schema. */
+  private record Column(
+      Type type, DataType sparkType, ValueDecoder ofLogs, ValueDecoder ofStoredTimes) {
+    static Optional<Column> of(Schema schema, FieldPath path, TimeFormat times) {
+      Optional<Type> found = Optional.of(schema.asStruct());
+      for (String key : path.keys()) {
+        found = found.map(outer -> outer.asStructType().fieldType(key));
+      }
+      return found.map(
+          type -> {
+            DataType own = IcebergTypes.toSpark(type);
+            return new Column(
+                type,
+                own,
+                new ValueDecoder(own, times),
+                new ValueDecoder(own, times.withoutPattern()));
+          });
+    }
+
+    @Nullable Object generic(ValueDecoder.Decoded decoded) {
+      return GenericValues.fromSpark(decoded.value(), type, sparkType);
+    }
+  }
 
   RowRetyper(Schema before, Schema after, List<FieldPath> fields, TimeFormat times) {
     schema = after.asStruct();
-    StructType old = (StructType) IcebergTypes.toSpark(before.asStruct());
     targets =
         fields.stream()
             .map(
-                path -> {
-                  Type type = schema;
-                  for (String key : path.keys()) {
-                    type = type.asStructType().fieldType(key);
-                  }
-                  DataType own = IcebergTypes.toSpark(type);
-                  return new Target(
-                      path.keys(),
-                      type,
-                      own,
-                      new ValueDecoder(own, times),
-                      new ValueDecoder(own, times.withoutPattern()),
-                      path.findIn(old).equals(Optional.of(own)));
-                })
+                path ->
+                    new Target(
+                        path.keys(),
+                        Column.of(after, path, times).orElseThrow(),
+                        Column.of(before, path, times)))
             .toList();
   }
 
@@ -98,27 +108,20 @@ final class RowRetyper {
         Optional.ofNullable(JsonMembers.get(rescued, target.keys))
             .filter(json -> !json.equals("null"))
             .orElse(null);
-    // A load leaves a value in both places only if its column has a rounded or a partial copy.
     boolean isWaiting =
         waiting != null
-            && (old == null
-                || old instanceof Double
-                || old instanceof Record
-                || old instanceof List
-                || old instanceof Map);
-    if (!isWaiting && (old == null || target.isSameType)) {
+            && (old == null || isCopyOf(whole(old, waiting), old, target.before.orElseThrow()));
+    if (!isWaiting && (old == null || target.isSameType())) {
       counts.filled += old == null ? 0 : 1;
       return rescued;
     }
-    String json = isWaiting ? whole(old, requireNonNull(waiting)) : asJson(old, target.type);
+    String json = isWaiting ? whole(old, requireNonNull(waiting)) : asJson(old, target.column.type);
     // A stored time is not in the pattern of the logs.
+    boolean isAsLogged = isWaiting || old instanceof String || old instanceof Number;
     ValueDecoder.Decoded decoded =
-        (isWaiting || old instanceof String ? target.decoder : target.withoutPattern).decode(json);
-    if (decoded.value() != null || !target.isSameType) {
-      set(
-          row,
-          target.keys,
-          GenericValues.fromSpark(decoded.value(), target.type, target.sparkType));
+        (isAsLogged ? target.column.ofLogs : target.column.ofStoredTimes).decode(json);
+    if (decoded.value() != null || !target.isSameType()) {
+      set(row, target.keys, target.column.generic(decoded));
     }
     counts.filled += decoded.value() == null ? 0 : 1;
     counts.rescued += decoded.rescued() == null ? 0 : 1;
@@ -133,6 +136,15 @@ final class RowRetyper {
     }
     boolean isUnchanged = waiting != null && (!isWaiting || waiting.equals(decoded.rescued()));
     return isUnchanged ? rescued : JsonMembers.with(rescued, target.keys, decoded.rescued());
+  }
+
+  /**
+   * A load leaves a value in both places if its column has a rounded or a partial copy. Any other
+   * stored value comes from an UPDATE, and wins.
+   */
+  private static boolean isCopyOf(String json, Object stored, Column column) {
+    return GenericValues.toJson(column.generic(column.ofLogs.decode(json)))
+        .equals(GenericValues.toJson(stored));
   }
 
   /**

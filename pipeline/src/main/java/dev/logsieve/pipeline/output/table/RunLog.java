@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One small file for each run on a table, also for those that failed or found nothing new. A file's
- * name has the run's end, status and rows, so that a listing answers most questions. A message may
- * quote the data, and so has a private file of its own.
+ * name has the run's end, status, rows and a hash of its input, so that a listing answers most
+ * questions. A message may quote the data, and so has a private file of its own.
  */
 record RunLog(TableFiles files, String folder) {
   static final DateTimeFormatter TIME =
@@ -32,10 +32,10 @@ record RunLog(TableFiles files, String folder) {
   private static final int MOST_FILES_NAMED = 1000;
   private static final String IDLE = "idle";
   private static final Pattern NAME =
-      Pattern.compile(".*/(\\d{8}T\\d{9}Z)_(\\d)_(\\d{1,18}|idle)_[^/]*\\.json");
+      Pattern.compile(".*/(\\d{8}T\\d{9}Z)_(\\d)_(\\d{1,18}|idle)_(\\w+)_[^/]*\\.json");
 
   /** A run as its file's name tells of it. */
-  record Entry(String file, Instant ended, int status, boolean isIdle, long rows) {
+  record Entry(String file, Instant ended, int status, boolean isIdle, long rows, String input) {
     String messageFile() {
       return messageOf(file);
     }
@@ -73,6 +73,8 @@ record RunLog(TableFiles files, String folder) {
             + "_"
             + rows
             + "_"
+            + Integer.toHexString(ending.input().hashCode())
+            + "_"
             + UUID.randomUUID()
             + ".json";
     files.write(file, Json.bytes(json));
@@ -98,7 +100,8 @@ record RunLog(TableFiles files, String folder) {
                     TIME.parse(name.group(1), Instant::from),
                     Integer.parseInt(name.group(2)),
                     name.group(3).equals(IDLE),
-                    NumberUtils.toLong(name.group(3))))
+                    NumberUtils.toLong(name.group(3)),
+                    name.group(4)))
         .sorted(Comparator.comparing(Entry::ended).reversed())
         .toList();
   }

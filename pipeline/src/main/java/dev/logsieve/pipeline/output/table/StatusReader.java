@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.pipeline.error.ExitStatus;
 import dev.logsieve.pipeline.output.record.Json;
+import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.pipeline.output.record.RunFile;
 import dev.logsieve.pipeline.output.record.TableStatus;
 import dev.logsieve.reader.error.Secrets;
@@ -17,12 +19,14 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.iceberg.Schema;
@@ -36,9 +40,11 @@ import org.slf4j.LoggerFactory;
 final class StatusReader {
   private static final int RUNS_SHOWN = 20;
   private static final int COLUMNS_SHOWN = 10;
+  private static final String HELD = "held_files";
 
   private final TableName name;
   private final Table table;
+  private final Storage storage;
   private final TableFiles files;
   private final List<RunLog.Entry> log;
   private final Map<String, Optional<JsonNode>> read = new HashMap<>();
@@ -47,7 +53,8 @@ final class StatusReader {
   /** A run, when it ended, and its _run.json if it has committed. */
   private record Found(Instant ended, TableStatus.Run run, Optional<JsonNode> record) {}
 
-  private StatusReader(TableName name, Table table) {
+  private StatusReader(TableName name, Table table, Storage storage) {
+    this.storage = storage;
     this.name = name;
     this.table = table;
     this.files = TableFiles.of(table);
@@ -56,11 +63,11 @@ final class StatusReader {
 
   static TableStatus read(TableName name, Storage storage) throws IOException {
     try (TableCatalog catalog = new TableCatalog(name, storage)) {
-      return new StatusReader(name, catalog.loadOwn()).status();
+      return new StatusReader(name, catalog.loadOwn(), storage).status();
     }
   }
 
-  private TableStatus status() {
+  private TableStatus status() throws IOException {
     List<Found> found = new ArrayList<>();
     Set<String> logged = new HashSet<>();
     for (RunLog.Entry entry :
@@ -96,8 +103,8 @@ final class StatusReader {
                 found.stream().filter(each -> each.run.rows() > 0).map(Found::ended))
             .max(Comparator.naturalOrder()),
         lastIdle,
-        lastKnown("held_files"),
-        lastKnown("waiting_files"),
+        heldFiles(),
+        lastKnown(log, "waiting_files"),
         newestColumns(),
         rescuedFields(shown),
         damaged);
@@ -171,9 +178,49 @@ final class StatusReader {
     }
   }
 
+  /**
+   * A run of another input has not seen the files that an earlier run held back. They count until
+   * they are loaded or gone.
+   */
+  private List<String> heldFiles() throws IOException {
+    Set<String> held = new LinkedHashSet<>(lastKnown(log, HELD));
+    Set<String> earlier = new TreeSet<>();
+    for (List<RunLog.Entry> runs :
+        log.stream().collect(Collectors.groupingBy(RunLog.Entry::input)).values()) {
+      if (runs.stream()
+          .takeWhile(run -> run.status() != 0)
+          .anyMatch(run -> run.status() == ExitStatus.NEEDS_ATTENTION.code())) {
+        earlier.addAll(lastKnown(runs, HELD));
+      }
+    }
+    earlier.removeAll(held);
+    List<LoadedFile> loaded =
+        earlier.isEmpty()
+            ? List.of()
+            : FileLists.of(name, table)
+                .search(
+                    ListPointer.current(name, table, true),
+                    new ListIndex.ByPath(new HashSet<>(earlier)),
+                    new HashSet<>());
+    for (String path : earlier) {
+      storage
+          .entry(storage.resolve(path))
+          .filter(
+              file ->
+                  loaded.stream()
+                      .noneMatch(
+                          entry ->
+                              entry.path().equals(path)
+                                  && entry.size() == file.length()
+                                  && entry.modified() == file.modified()))
+          .ifPresent(file -> held.add(path));
+    }
+    return List.copyOf(held);
+  }
+
   /** A run that failed early says nothing of the files. */
-  private List<String> lastKnown(String key) {
-    return log.stream()
+  private List<String> lastKnown(List<RunLog.Entry> runs, String key) {
+    return runs.stream()
         .flatMap(entry -> json(entry.file()).stream())
         .filter(json -> json.has(key))
         .limit(1)
@@ -188,16 +235,19 @@ final class StatusReader {
   /** Iceberg numbers fields in the order in which they are added. */
   private List<String> newestColumns() {
     Schema schema = table.schema();
-    int first =
-        Collections.min(table.schemas().values(), Comparator.comparing(Schema::schemaId))
-            .highestFieldId();
+    Schema oldest =
+        Collections.min(table.schemas().values(), Comparator.comparing(Schema::schemaId));
+    int first = oldest.highestFieldId();
     Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
     Set<Integer> added = new TreeSet<>(Comparator.reverseOrder());
     TypeUtil.indexById(schema.asStruct()).keySet().stream()
         .filter(id -> id > first)
         .forEach(added::add);
     return added.stream()
-        .filter(id -> parents.getOrDefault(id, 0) <= first)
+        .filter(
+            id ->
+                parents.getOrDefault(id, 0) <= first
+                    && oldest.findField(schema.findColumnName(id)) == null)
         .limit(COLUMNS_SHOWN)
         .map(id -> schema.findColumnName(id) + " " + IcebergTypes.name(schema.findType(id)))
         .toList();

@@ -1,13 +1,17 @@
 package dev.logsieve.pipeline.output.table;
 
 import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.pipeline.error.Failure;
 import dev.logsieve.pipeline.output.Output;
+import dev.logsieve.pipeline.output.record.RunEnding;
 import dev.logsieve.pipeline.output.record.TableStatus;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +22,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.SparkConf;
+import org.slf4j.LoggerFactory;
 import scala.Tuple2;
 
 /**
@@ -97,6 +102,24 @@ public record TableName(String catalog, List<String> path, Map<String, String> o
   public Map<String, byte[]> records(Storage storage) throws IOException {
     checkIcebergIsThere();
     return Loads.allRecords(this, storage);
+  }
+
+  /**
+   * Notes a run that its settings kept from starting, if they are good enough to reach the table.
+   */
+  public void noteRefusal(Storage storage, Failure failure) {
+    try (Output table = output(storage, LocalDate.EPOCH, true)) {
+      table.log(
+          new RunEnding(
+              Instant.now().truncatedTo(ChronoUnit.MILLIS),
+              "",
+              failure.status().code(),
+              failure.message(),
+              null,
+              null));
+    } catch (IOException | RuntimeException unreachable) {
+      LoggerFactory.getLogger(TableName.class).info("The refusal is not noted in {}", this);
+    }
   }
 
   /** Needs no Spark. */
