@@ -53,8 +53,8 @@ class SqlShellIT {
             List.of(
                 "script",
                 "-qefc",
-                "stty cols 200 rows 50; exec \"$LOGSIEVE\" sql --input \"$HOME/a.log\" --set"
-                    + " spark.sql.catalog.lake.type=hadoop --set"
+                "stty cols 200 rows 50; exec env --default-signal=INT \"$LOGSIEVE\" sql --input"
+                    + " \"$HOME/a.log\" --set spark.sql.catalog.lake.type=hadoop --set"
                     + " spark.sql.catalog.lake.warehouse=\"$HOME/lake\"",
                 "/dev/null"));
     try {

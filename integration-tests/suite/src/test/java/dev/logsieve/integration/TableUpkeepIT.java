@@ -116,7 +116,7 @@ class TableUpkeepIT extends TableServices {
           .isEqualTo(137);
     }
     assertThat(logsieve(settings, "maintain", TABLE, "--keep-history=0").succeeded().said())
-        .doesNotContain("in no snapshot");
+        .doesNotContain("/part-");
     assertCosts("0.25 1.5 2.0 4.5 free");
     assertThat(logsieve(settings, load("e", "")).succeeded().said()).contains("nothing new");
     logsieve(settings, "status", TABLE).succeeded();
