@@ -70,5 +70,15 @@ public final class Training {
             "--table=lake.web.pages",
             "--incremental"));
     Cli.run(console, abort, ArrayUtils.insert(0, catalog, "status", "lake.web.pages"));
+    Cli.run(
+        console,
+        abort,
+        ArrayUtils.insert(
+            0,
+            catalog,
+            "sql",
+            "--input=" + folder + "/data/logs",
+            "--sql=SELECT url, avg(status) FROM logs WHERE status > 0 GROUP BY ALL ORDER BY 2;"
+                + " SELECT status, count(*) FROM lake.web.pages GROUP BY ALL"));
   }
 }

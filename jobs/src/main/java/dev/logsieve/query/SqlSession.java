@@ -68,6 +68,7 @@ final class SqlSession {
         .conf()
         .set("spark.sql.session.timeZone", TypeSettings.times(settings).zone().getId());
     engine.spark().conf().set("spark.sql.variable.substitute", false);
+    engine.sizeShufflesForAnyInput();
     UrlFunctions.register(engine.spark());
   }
 

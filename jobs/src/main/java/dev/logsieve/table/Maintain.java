@@ -109,7 +109,7 @@ public final class Maintain {
                 Engine.start(TableName.settingsForSql(settings.spark()), List.of(), abort);
             started.set(engine);
             engine.spark().conf().set("spark.sql.variable.substitute", false);
-            engine.sizeShuffles(0);
+            engine.sizeShufflesForAnyInput();
             abort.publishesAsItGoes();
             return engine;
           },

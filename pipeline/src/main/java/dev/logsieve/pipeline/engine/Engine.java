@@ -153,6 +153,16 @@ public final class Engine implements AutoCloseable {
     }
   }
 
+  /**
+   * For SQL whose input is not known beforehand. On one machine, Spark's 200 reducers would cost a
+   * small query most of its time.
+   */
+  public void sizeShufflesForAnyInput() {
+    if (context.isLocal()) {
+      sizeShuffles(4 * cores() * INPUT_BYTES_PER_REDUCER);
+    }
+  }
+
   public int reducers() {
     return Integer.parseInt(spark.conf().get(SHUFFLE_PARTITIONS));
   }
