@@ -137,16 +137,26 @@ final class Operating implements Callable<Integer> {
     Engine shared = Engine.start(Map.of(), List.of(), new Abort());
     try (shared) {
       for (int hour = 1; hour <= hours; hour++) {
-        List<String> load = land(landing, lake, hour - 1);
-        if ((hour >= 4 && hour <= 6) || hour > hours - 3) {
-          System.out.println("Load " + hour + " took " + Messages.decimal(seconds(load), 2) + " s");
-        } else {
-          Bench.inThisJvm(load.toArray(String[]::new));
-        }
-        if (hour % 24 == 0) {
+        Bench.inThisJvm(land(landing, lake, hour - 1).toArray(String[]::new));
+        if (hour % 24 == 0 && hour < hours) {
           maintain(lake);
         }
       }
+      Path young = bench.fresh("young");
+      for (int hour = 0; hour < 4; hour++) {
+        Bench.inThisJvm(land(landing, young, hour).toArray(String[]::new));
+      }
+      Timings timings = new Timings(List.of("young", "month"));
+      for (int round = 0; round < 3; round++) {
+        for (String arm : timings.order(round)) {
+          Path table = arm.equals("month") ? lake : young;
+          timings.add(
+              arm, seconds(land(landing, table, (arm.equals("month") ? hours : 4) + round)), table);
+        }
+      }
+      System.out.println(
+          "The loads after the 4th, and after the " + hours + "th\n" + timings.table());
+      maintain(lake);
       Cli.run(
           Console.of(System.out, System.err, null, 0),
           new Abort(),
