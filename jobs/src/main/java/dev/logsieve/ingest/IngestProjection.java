@@ -1,5 +1,6 @@
 package dev.logsieve.ingest;
 
+import dev.logsieve.pipeline.expression.Cursor;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.expression.Term;
@@ -13,6 +14,7 @@ import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Projection;
 import java.io.Reader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -35,6 +37,7 @@ record IngestProjection(
     ColumnProjection record,
     List<RuleCompiler.Compiled> rules,
     DroppedFields dropped,
+    DroppedFields droppedFromText,
     IngestColumns columns,
     List<PartitionFolder> folders,
     DroppedFields withheld,
@@ -53,6 +56,7 @@ record IngestProjection(
         shaped.declared().projection(NumberedColumns.of(terms)),
         shaped.rules(),
         shaped.dropped(),
+        job.shape().droppedFromText(job.types().schema()),
         columns,
         columns.partitions().stream()
             .map(
@@ -80,6 +84,25 @@ record IngestProjection(
   @Override
   public List<FieldPath> fields() {
     return record.fields();
+  }
+
+  @Override
+  public boolean hides(String path) {
+    return !droppedBy(dropped, path).isEmpty();
+  }
+
+  /**
+   * The names of the dropped fields that a field is, or is inside of. Its path is as the scanner
+   * spells it.
+   */
+  static List<String> droppedBy(DroppedFields dropped, String path) {
+    List<String> names = new ArrayList<>();
+    DroppedFields inside = dropped;
+    for (String key : dropped.isEmpty() ? List.<String>of() : new Cursor(path).field().keys()) {
+      names.addAll(inside.droppedBy(key));
+      inside = inside.inside(key);
+    }
+    return names;
   }
 
   @Override

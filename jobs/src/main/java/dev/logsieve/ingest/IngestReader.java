@@ -38,6 +38,7 @@ final class IngestReader implements Projection.Reader {
   private final Projection.Reader fields;
   private final List<Runnable> redactions = new ArrayList<>();
   private final PartitionValue[] partitions;
+  private boolean isText;
 
   IngestReader(
       IngestProjection projection, LineScanner scanner, Split split, Consumer<InternalRow> rows) {
@@ -56,7 +57,10 @@ final class IngestReader implements Projection.Reader {
     IngestColumns columns = projection.columns();
     Map<String, Cell> cells = new HashMap<>();
     for (StructField column : columns.schema().fields()) {
-      cells.put(column.name(), rules.column(column.name()).orElseGet(() -> storedCell(column)));
+      cells.put(
+          column.name(),
+          redacted(
+              column, rules.column(column.name()).orElseGet(() -> decodedCell(Term.of(column)))));
     }
     partitions = new PartitionValue[columns.partitions().size()];
     Arrays.setAll(
@@ -85,19 +89,26 @@ final class IngestReader implements Projection.Reader {
     return decoded.cell(projection.terms().indexOf(field));
   }
 
-  private Cell storedCell(StructField column) {
-    Cell whole = decodedCell(Term.of(column));
+  private Cell redacted(StructField column, Cell whole) {
     DroppedFields inside = projection.dropped().inside(column.name());
-    if (!Redaction.isNeeded(column.dataType(), inside)) {
+    DroppedFields inText = projection.droppedFromText().inside(column.name());
+    if (!Redaction.isNeeded(column.dataType(), inText)) {
       return whole;
     }
     Cell redacted = new Cell(column.dataType());
-    redactions.add(() -> redacted.set(redaction.apply(whole.get(), column.dataType(), inside)));
+    redactions.add(
+        () ->
+            redacted.set(
+                redaction.apply(whole.get(), column.dataType(), isText ? inText : inside)));
     return redacted;
   }
 
   @Override
   public void read(JsonRecord line) throws Rejection {
+    if (isText != line.isText()) {
+      isText = line.isText();
+      redaction.use(isText ? projection.droppedFromText() : projection.dropped());
+    }
     rules.enter(line);
     fields.read(line);
   }

@@ -82,8 +82,7 @@ final class IngestSchema {
             typed,
             new AutoSchema(isNoField)
                 .keep(typed)
-                .add(sample.schema())
-                .add(earlier.withNulls())
+                .addNulls(sample.schema(), earlier.withNulls())
                 .build()));
   }
 

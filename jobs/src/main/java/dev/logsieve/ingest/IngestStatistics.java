@@ -1,9 +1,9 @@
 package dev.logsieve.ingest;
 
+import static dev.logsieve.ingest.IngestProjection.droppedBy;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.logsieve.pipeline.expression.Cursor;
 import dev.logsieve.pipeline.job.Drift;
 import dev.logsieve.pipeline.job.JobStatistics;
 import dev.logsieve.reader.error.Messages;
@@ -76,20 +76,6 @@ record IngestStatistics(
         excluded,
         notFound,
         otherSpellings);
-  }
-
-  /**
-   * The names of the dropped fields that a field is, or is inside of. Its path is as the scanner
-   * spells it.
-   */
-  private static List<String> droppedBy(DroppedFields dropped, String path) {
-    List<String> names = new ArrayList<>();
-    DroppedFields inside = dropped;
-    for (String key : dropped.isEmpty() ? List.<String>of() : new Cursor(path).field().keys()) {
-      names.addAll(inside.droppedBy(key));
-      inside = inside.inside(key);
-    }
-    return names;
   }
 
   /**

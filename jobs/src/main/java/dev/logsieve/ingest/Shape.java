@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
@@ -38,10 +39,13 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param rules the exclusions, then the requirements, then the columns, each kind in the order of
  *     its names
- * @param texts the paths of the fields that take the parts of a line that are no record
  */
 public record Shape(
-    List<Rule> rules, List<FieldPath> drops, Parameters parameters, List<List<String>> texts) {
+    List<Rule> rules,
+    List<FieldPath> drops,
+    Parameters parameters,
+    Optional<String> textField,
+    boolean hasPrefix) {
   static final SettingGroup GROUP = new SettingGroup();
 
   private static final Setting<Map<String, String>> EXCLUDE =
@@ -59,6 +63,7 @@ public record Shape(
       GROUP
           .custom("ingest.drop", (texts, others) -> Expressions.paths(SettingGroup.joined(texts)))
           .check((paths, others) -> paths.forEach(path -> checkDroppable(path, others)))
+          .additive()
           .repeatingFlag(
               "--drop",
               "FIELD",
@@ -109,16 +114,13 @@ public record Shape(
     settings.get(EXCLUDE).forEach((name, sql) -> rules.add(new Rule(Rule.Kind.EXCLUDE, name, sql)));
     settings.get(REQUIRE).forEach((name, sql) -> rules.add(new Rule(Rule.Kind.REQUIRE, name, sql)));
     settings.get(COLUMNS).forEach((name, sql) -> rules.add(new Rule(Rule.Kind.COLUMN, name, sql)));
-    List<List<String>> texts = new ArrayList<>();
-    settings.get(InputSettings.TEXT_FIELD).ifPresent(field -> texts.add(List.of(field)));
-    if (settings.get(InputSettings.RECORDS) == RecordForm.Named.PREFIXED) {
-      texts.add(List.of(RecordFormat.ENVELOPE, "prefix"));
-    }
+
     return new Shape(
         rules,
         settings.get(DROP),
         new Parameters(settings.get(JobType.DATE), settings.get(PARAMS)),
-        texts);
+        settings.get(InputSettings.TEXT_FIELD),
+        settings.get(InputSettings.RECORDS) == RecordForm.Named.PREFIXED);
   }
 
   public boolean isEmpty() {
@@ -147,9 +149,7 @@ public record Shape(
   DroppedFields dropped(StructType schema) {
     DroppedFields dropped = DroppedFields.NONE;
     for (FieldPath path : drops) {
-      for (List<String> text : texts) {
-        dropped = dropped.withKeyInText(path.toString(), text, path.lastKey());
-      }
+
       for (List<String> keys : spellings(path.keys(), schema)) {
         dropped = dropped.with(path.toString(), keys);
         // _rescued has the envelope under this name if the record has a field _envelope too.
@@ -164,7 +164,27 @@ public record Shape(
     for (Rule column : columns()) {
       dropped = dropped.withKey(column.name());
     }
-    return dropped;
+    return hasPrefix ? inText(dropped, schema, List.of(RecordFormat.ENVELOPE, "prefix")) : dropped;
+  }
+
+  /** As {@link #dropped}, for a record that was made from a line of plain text. */
+  DroppedFields droppedFromText(StructType schema) {
+    return textField
+        .map(field -> inText(dropped(schema), schema, List.of(field)))
+        .orElseGet(() -> dropped(schema));
+  }
+
+  private DroppedFields inText(DroppedFields dropped, StructType schema, List<String> text) {
+    DroppedFields all = dropped;
+    for (FieldPath path : drops) {
+      all = all.withKeyInText(path.toString(), text, path.lastKey());
+    }
+    for (Rule column : columns()) {
+      if (Stream.of(schema.fieldNames()).anyMatch(column.name()::equalsIgnoreCase)) {
+        all = all.withKeyInText(column.name(), text, column.name());
+      }
+    }
+    return all;
   }
 
   /** Inside a map, the next name of a path may be one of its keys, or a field of all its values. */

@@ -298,4 +298,42 @@ class ShapeTest extends EveryStrategy {
     ingest("auto", "--drop=pw").succeeded();
     ingest("auto", "--drop=pw,_source.user").failed(2, "own _source");
   }
+
+  @Test
+  void onlyPlainTextIsCutAndAlsoAtAReplacedKey() throws IOException {
+    writeJson("in", "{'client':'a','text':'order {\\'id\\':5}'}", "INFO {'client':'hush','id':1}");
+    ingest(
+            "client STRING, text STRING",
+            "--text-field=text",
+            "--drop=user.id",
+            "--column=client=length(client)")
+        .succeeded();
+    assertRows(
+        "{'client':1,'text':'order {\\'id\\':5}'}",
+        "{'client':null,'text':'INFO {\\'client\\':[dropped]'}");
+  }
+
+  @Test
+  void aFlagAddsToTheFilesDropsWhichAlsoHoldInANewColumn() throws IOException {
+    writeJson(
+        "in", "{'key':'hush','body':'{\\'pw\\':\\'hush\\',\\'n\\':1}','js':'{ pw: \\'hush\\' }'}");
+    write("drop.conf", "ingest.drop = [key]");
+    ingest(
+            "auto",
+            "--config=~/drop.conf",
+            "--drop=body.pw,js.pw",
+            "--column=body=from_json(body, 'pw STRING, n INT')")
+        .succeeded();
+    assertRows("{'body':{'pw':null,'n':1},'js':null,'_rescued':null}");
+  }
+
+  @Test
+  void aMessageNamesNoKeyInsideADroppedField() throws IOException {
+    writeJson("in", "{'n':1,'cookies':{'a':'1','hush':'v'}}");
+    Ran ran =
+        ingest(
+            "N INT, cookies STRUCT<a: STRING>", "--drop=cookies", "--column=x=cookies.a IS NULL");
+    ran.failed(3, "The fields seen are: n");
+    assertThat(ran.err()).doesNotContain("hush");
+  }
 }

@@ -87,4 +87,14 @@ class ShapedTableTest extends IncrementalSandbox {
     assertThat(lake.rows("key, http.key, http.host, _rescued"))
         .containsExactly("null,null,b,null", "a,a,a,null");
   }
+
+  @Test
+  void aBareNullHidesNoShapeThatAnEarlierBatchHad() throws IOException {
+    String[] shape = {AUTO, "--exclude=e=err.code = 'x' OR array_contains(tags, 'x')"};
+    writeJson("landing/a", "{'n':1,'err':{'code':null},'tags':[]}");
+    load(shape).succeeded();
+    writeJson("landing/b", "{'n':2,'err':null,'tags':null}");
+    load(shape).succeeded();
+    assertLoaded(2);
+  }
 }

@@ -74,7 +74,10 @@ public record JobType(
               new AutoSchema(settings.get(TypeSettings.FOLDER_COLUMNS)::hasIgnoringCase)
                   .keep(earlier.typed(), settings.get(TypeSettings.HINTS));
       StructType typed = known.get().add(sample.withoutNulls()).build();
-      StructType all = known.get().add(sample.schema()).add(earlier.withNulls()).build();
+      StructType all =
+          earlier.equals(InputSchema.NONE)
+              ? known.get().add(sample.schema()).build()
+              : known.get().add(typed).addNulls(sample.schema(), earlier.withNulls()).build();
       return settings
           .with(TypeSettings.COLUMNS, all)
           .with(TypeSettings.FOUND, Optional.of(new InputSchema(typed, all)));

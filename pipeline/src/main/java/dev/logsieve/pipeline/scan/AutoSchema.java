@@ -71,6 +71,16 @@ public final class AutoSchema {
     return this;
   }
 
+  /**
+   * Adds the fields that have only been null. A bare null counts as text, and so must not hide a
+   * shape that the other schema has.
+   */
+  public AutoSchema addNulls(StructType sampled, StructType earlier) {
+    return add(Schemas.without(sampled, name -> !Schemas.isNested(sampled.apply(name).dataType())))
+        .add(earlier)
+        .add(sampled);
+  }
+
   public StructType build() {
     return columns.add(Rescue.COLUMN, DataTypes.StringType);
   }

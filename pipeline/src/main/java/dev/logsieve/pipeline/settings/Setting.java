@@ -19,6 +19,7 @@ public final class Setting<T> {
   private final boolean verbatim;
   private final boolean family;
   private final boolean secret;
+  private final boolean additive;
   private final @Nullable Function<T, String> identity;
 
   /** Makes a value from its texts, or says what is wrong with an IllegalArgumentException. */
@@ -41,6 +42,7 @@ public final class Setting<T> {
     this.verbatim = declared.verbatim;
     this.family = declared.family;
     this.secret = declared.secret;
+    this.additive = declared.additive;
     this.parser = declared.parser;
     this.identity = identity;
   }
@@ -65,6 +67,10 @@ public final class Setting<T> {
 
   boolean isVerbatim() {
     return verbatim;
+  }
+
+  boolean isAdditive() {
+    return additive;
   }
 
   public boolean isFamily() {
@@ -98,6 +104,7 @@ public final class Setting<T> {
     private boolean verbatim;
     private boolean family;
     private boolean secret;
+    private boolean additive;
 
     Declaration(Consumer<Setting<T>> group, String key, Parser<T> parser) {
       this.group = group;
@@ -129,6 +136,12 @@ public final class Setting<T> {
     /** Has the setting's values shown by name alone. */
     public Declaration<T> secret() {
       secret = true;
+      return this;
+    }
+
+    /** Has a flag and --set add to the file's values, where they would replace them. */
+    public Declaration<T> additive() {
+      additive = true;
       return this;
     }
 

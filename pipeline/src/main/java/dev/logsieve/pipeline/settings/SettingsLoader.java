@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.SetUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +82,14 @@ public final class SettingsLoader {
       parsed = parsed.withValue("date", ConfigValueFactory.fromAnyRef(typedDate.get(0)));
     }
     Map<String, List<String>> values = new TreeMap<>(flatten(resolve(parsed)));
+    Map<String, List<String>> added = new TreeMap<>();
+    for (Setting<?> setting : known.stream().filter(Setting::isAdditive).toList()) {
+      added.put(
+          setting.key(),
+          Stream.of(values, set, flags)
+              .flatMap(source -> source.getOrDefault(setting.key(), List.of()).stream())
+              .toList());
+    }
     values.putAll(flags);
     set.keySet().removeAll(flags.keySet());
     values.keySet().removeAll(set.keySet());
@@ -91,6 +100,7 @@ public final class SettingsLoader {
     String day = date.isEmpty() || date.get(0).isEmpty() ? null : date.get(0);
     values.replaceAll((key, texts) -> texts.stream().map(text -> dated(key, text, day)).toList());
     values.putAll(set);
+    values.putAll(added);
     values.keySet().forEach(this::checkKey);
     defaults.forEach(
         (key, value) ->

@@ -121,13 +121,18 @@ public record DroppedFields(List<Remainder> paths) implements Serializable {
    */
   public List<String> keysIn(Slice text) {
     String folded = isEmpty() ? "" : fold(text.toString()).replace("\\", "");
+    // JavaScript prints an object with no quotes around its keys.
+    boolean isObject = folded.startsWith("{");
     return paths.stream()
         .filter(
             path ->
                 Pattern.compile(
-                        "(^|[\"'.])"
+                        "(^|["
+                            + (isObject ? "{,\\s" : "")
+                            + "\"'.])"
                             + Pattern.quote(path.keys.substring(path.keys.lastIndexOf('.') + 1))
-                            + "[\"']\\s*:")
+                            + (isObject ? "[\"']?" : "[\"']")
+                            + "\\s*:")
                     .matcher(folded)
                     .find())
         .map(Remainder::name)

@@ -250,6 +250,11 @@ public final class JsonRecord {
     return position;
   }
 
+  /** Whether the record was made from a line of plain text. */
+  public boolean isText() {
+    return plainText;
+  }
+
   boolean takesText() {
     return textField != null;
   }

@@ -105,7 +105,10 @@ public final class FieldCheck {
             + badLines
             + (badLines.contains(hint) ? "" : "\n" + hint)
             + "\nThe fields seen are: "
-            + (seen.isEmpty() ? "none" : Messages.some(seen, 100)),
+            + (seen.isEmpty()
+                ? "none"
+                : Messages.some(
+                    seen.stream().filter(path -> !projection.hides(path)).toList(), 100)),
         !hint.isEmpty()
             ? "Try that form first."
             : "Correct the name. Letter case matters; a.b is a nested field, and `a.b` one key with"

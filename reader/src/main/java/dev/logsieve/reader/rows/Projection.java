@@ -25,6 +25,11 @@ public interface Projection extends Serializable {
     return false;
   }
 
+  /** Whether no message may name this field, since it is dropped or lies in one that is. */
+  default boolean hides(String path) {
+    return false;
+  }
+
   /** For a plan: what it does with the records beyond decoding them. */
   default Optional<String> describeWork() {
     return Optional.empty();

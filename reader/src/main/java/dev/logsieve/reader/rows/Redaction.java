@@ -32,7 +32,7 @@ public final class Redaction {
   /** Followed by a dropped field's name, the tally of the splits in which such a value had it. */
   public static final String FOUND = "dropped:";
 
-  private final DroppedFields dropped;
+  private DroppedFields dropped;
   private final Set<String> readByRules;
   private final Set<String> found = new HashSet<>();
   private final JsonRedactor texts = new JsonRedactor(false, found::add);
@@ -47,6 +47,14 @@ public final class Redaction {
   /** For a reader that drops nothing. */
   public static Redaction none() {
     return new Redaction(DroppedFields.NONE, Set.of());
+  }
+
+  /**
+   * These are dropped from the next records. Beside those that it began with, they may only have
+   * keys in text.
+   */
+  public void use(DroppedFields fields) {
+    dropped = fields;
   }
 
   boolean isReadByARule(String path) {
