@@ -100,10 +100,13 @@ class MaintainTest extends IncrementalSandbox {
   }
 
   @Test
-  void anExpiredDateDoesNotComeBackWithARerun() throws IOException {
+  void anExpiredDateDoesNotComeBackWithARerun() throws Exception {
     writeDay(1, "{'n':1}");
     String[] old = {"--input=~/logs", "--date=2020-01-01"};
     load(1, "n INT", old).succeeded();
+    long first = lake.table().currentSnapshot().snapshotId();
+    load(1, "n INT", old).succeeded();
+    lake.table().manageSnapshots().rollbackTo(first).commit();
     maintain("--keep=30d", "--keep-history=0").succeeded();
     assertThat(numbers()).isEmpty();
     load(1, "n INT", old).failed(2, "--overwrite");
@@ -125,6 +128,7 @@ class MaintainTest extends IncrementalSandbox {
         .set("write.delete.mode", mode)
         .set("format-version", "" + format)
         .commit();
+    lake.table().manageSnapshots().setMinSnapshotsToKeep("main", 9).commit();
     lake.sql("DELETE FROM " + Lake.TABLE + " WHERE who = 'zz-erased'");
     maintain("--keep-history=0").succeeded();
     assertThat(parquetFiles()).hasSize(1);
@@ -209,5 +213,20 @@ class MaintainTest extends IncrementalSandbox {
     load("--schema=n INT, time TIMESTAMP", "--partition-by=day(time) AS dt", zone).succeeded();
     maintain("--keep=1d", "--time-column=dt", zone).succeeded();
     assertLoaded(1);
+  }
+
+  @Test
+  void theFilesOfARenamedTableInTheSameLocationStay() throws Exception {
+    lake = Lake.of(ENGINE, "jdbc", folder);
+    loadOneByOne(1);
+    lake.sql("ALTER TABLE " + Lake.TABLE + " RENAME TO web.old");
+    lake.sql("CREATE TABLE " + Lake.TABLE + " (n INT, load_date DATE) PARTITIONED BY (load_date)");
+    for (Path file : files("lake", "")) {
+      Files.setLastModifiedTime(file, FileTime.from(longAgo));
+    }
+    load().succeeded();
+    assertThat(maintain().succeeded().out())
+        .contains("Removed 0 orphan files", "another table shares the location");
+    assertThat(lake.sql("SELECT n FROM lake.web.old")).containsExactly("1");
   }
 }

@@ -75,7 +75,9 @@ class RetypeTest extends IncrementalSandbox {
     writeDay(1, "{'v':'1'}", "{'v':'x'}");
     load(1, "v STRING").succeeded();
     long before = lake.table().currentSnapshot().snapshotId();
+    lake.table().updateProperties().set("write.metadata.metrics.column.v", "none").commit();
     retype("v INT").succeeded();
+    assertThat(lake.table().properties()).containsEntry("write.metadata.metrics.column.v", "none");
     assertThat(lake.rows("v, _rescued")).containsExactly(json("null,{'v':'x'}"), "1,null");
     assertThat(lake.sql("SELECT v FROM " + Lake.TABLE + " VERSION AS OF " + before))
         .containsExactly("1", "x");
@@ -83,10 +85,12 @@ class RetypeTest extends IncrementalSandbox {
   }
 
   @Test
-  void aPartitionIsRefused() throws IOException {
+  void aPartitionAndATableWithBranchesAreRefused() throws Exception {
     writeJson("landing/a", "{'n':1,'p':1}");
     load("--schema=n INT, p INT", "--partition-by=p").succeeded();
     retype("p STRING").failed(2, "partitions the table");
+    lake.table().manageSnapshots().createBranch("trial").commit();
+    retype("n STRING").failed(2, "branches: trial");
   }
 
   @Test

@@ -6,15 +6,19 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.MapUtils;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.actions.BinPackRewriteFilePlanner;
 import org.apache.iceberg.actions.RewriteDataFiles;
 import org.apache.iceberg.actions.RewriteFileGroup;
 import org.apache.iceberg.actions.SizeBasedFileRewritePlanner;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.spark.actions.SparkActions;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.spark.sql.SparkSession;
 
@@ -24,25 +28,34 @@ import org.apache.spark.sql.SparkSession;
  * @param erases whether every file that has a deleted row or a dropped column is rewritten too
  */
 record Compaction(Table table, boolean erases) {
-  /** The id of a schema before which no data file was written. */
-  private static final String OLDEST_SCHEMA = "logsieve.oldest-schema-in-files";
+  /** How many fields had been dropped when all the data files were last rewritten. */
+  private static final String ERASED_FIELDS = "logsieve.erased-fields";
+
+  private static int droppedFields(Table table) {
+    TableMetadata metadata = ((HasTableOperations) table).operations().current();
+    return metadata.lastColumnId() - TypeUtil.indexById(metadata.schema().asStruct()).size();
+  }
 
   static void noteAllRewritten(Table table) {
-    table.updateProperties().set(OLDEST_SCHEMA, String.valueOf(table.schema().schemaId())).commit();
+    table.updateProperties().set(ERASED_FIELDS, String.valueOf(droppedFields(table))).commit();
   }
 
-  /** DROP COLUMN leaves the values in the files. */
-  private boolean mustEraseAColumn() {
-    int oldest = PropertyUtil.propertyAsInt(table.properties(), OLDEST_SCHEMA, 0);
+  /**
+   * DROP COLUMN leaves the values in the files. Their statistics may leave a field out, and the
+   * property ignores a rollback, so both are asked.
+   */
+  private boolean mustEraseAColumn() throws IOException {
     return erases
-        && table.schemas().values().stream()
-            .filter(schema -> schema.schemaId() >= oldest)
-            .anyMatch(
-                schema ->
-                    !table.schema().idToName().keySet().containsAll(schema.idToName().keySet()));
+        && (droppedFields(table) > PropertyUtil.propertyAsInt(table.properties(), ERASED_FIELDS, 0)
+            || FileRewrite.plan(table.newScan().includeColumnStats()).stream()
+                .flatMap(task -> MapUtils.emptyIfNull(task.file().columnSizes()).keySet().stream())
+                .anyMatch(
+                    field ->
+                        table.schema().findField(field) == null
+                            && !MetadataColumns.metadataFieldIds().contains(field)));
   }
 
-  private Map<String, String> options() {
+  private Map<String, String> options() throws IOException {
     Map<String, String> options =
         new HashMap<>(Map.of(SizeBasedFileRewritePlanner.MIN_INPUT_FILES, "2"));
     if (erases) {
@@ -65,7 +78,7 @@ record Compaction(Table table, boolean erases) {
   }
 
   /** Returns how many files it has rewritten. */
-  int run(SparkSession spark) {
+  int run(SparkSession spark) throws IOException {
     RewriteDataFiles action = SparkActions.get(spark).rewriteDataFiles(table).options(options());
     if (table.currentSnapshot() != null
         && MapUtils.getLongValue(
@@ -74,10 +87,10 @@ record Compaction(Table table, boolean erases) {
       action.option(RewriteDataFiles.REMOVE_DANGLING_DELETES, "true");
     }
     boolean rewritesAll = mustEraseAColumn();
-    int schema = table.schema().schemaId();
+    int dropped = droppedFields(table);
     int files =
         (table.sortOrder().isSorted() ? action.sort() : action).execute().rewrittenDataFilesCount();
-    if (rewritesAll && table.schema().schemaId() == schema) {
+    if (rewritesAll && droppedFields(table) == dropped) {
       noteAllRewritten(table);
     }
     return files;

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output.table;
 
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.reader.error.Messages;
+import dev.logsieve.reader.error.Secrets;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.Schemas;
@@ -14,6 +15,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.iceberg.ExpireSnapshots;
@@ -92,6 +94,14 @@ final class Maintenance {
         orphans.delete(found);
       }
       say("Removed", "remove", Messages.count(found.abandoned().size(), "orphan file") + ".");
+      found
+          .otherTable()
+          .ifPresent(
+              file ->
+                  out.accept(
+                      "Other files are left alone, since another table shares the location, or did."
+                          + " If it was dropped, delete its metadata files, such as "
+                          + Secrets.mask(file)));
       if (upkeep.erases() && !upkeep.isDryRun()) {
         reportWhatStays(found);
       }
@@ -177,7 +187,7 @@ final class Maintenance {
 
   private void expireSnapshots(OrphanFiles orphans) throws IOException {
     Table table = table();
-    List<Snapshot> expiring = expiry(table).apply();
+    List<Snapshot> expiring = expiring(table);
     if (!upkeep.isDryRun() && !expiring.isEmpty()) {
       // Loads learn two things from old snapshots. Both are stored elsewhere first.
       ReplaceCheck.vouchForUnchangedDates(name, table);
@@ -190,12 +200,21 @@ final class Maintenance {
     say("Expired", "expire", Messages.count(expiring.size(), "snapshot") + ".");
   }
 
-  private ExpireSnapshots expiry(Table table) {
+  /** A branch's own retention would win over any age, so an erasure names the snapshots itself. */
+  private List<Snapshot> expiring(Table table) {
+    if (upkeep.erases()) {
+      return IterableUtils.toList(table.snapshots()).stream()
+          .filter(
+              snapshot ->
+                  table.refs().values().stream()
+                      .noneMatch(ref -> ref.snapshotId() == snapshot.snapshotId()))
+          .toList();
+    }
     ExpireSnapshots expiry = table.expireSnapshots();
     upkeep
         .keepHistory()
-        .ifPresent(age -> expiry.expireOlderThan(Instant.now().minus(age).toEpochMilli() + 1));
-    return upkeep.erases() ? expiry.retainLast(1) : expiry;
+        .ifPresent(age -> expiry.expireOlderThan(Instant.now().minus(age).toEpochMilli()));
+    return expiry.apply();
   }
 
   private void reportWhatStays(OrphanFiles.Found orphans) {

@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNull;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.reader.files.Parallel;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +25,9 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.spark.actions.SparkActions;
@@ -45,8 +50,14 @@ record OrphanFiles(TableName name, Supplier<Table> table, Engine engine, OtherRu
    *
    * @param young data files that a running writer may still commit
    * @param notes the notes that are settled once the abandoned files are deleted
+   * @param otherTable a metadata file of another table in the same location, whose files look like
+   *     orphans
    */
-  record Found(List<String> abandoned, List<String> young, List<String> notes) {}
+  record Found(
+      List<String> abandoned,
+      List<String> young,
+      List<String> notes,
+      Optional<String> otherTable) {}
 
   private String notes(Table current) {
     return new RecordsFolder(name, current).path() + "/_expiring";
@@ -96,15 +107,35 @@ record OrphanFiles(TableName name, Supplier<Table> table, Engine engine, OtherRu
 
     List<String> abandoned = new ArrayList<>();
     List<String> young = new ArrayList<>();
-    for (String orphan : unnamed(listed.keySet())) {
+    Set<String> orphans = unnamed(listed.keySet());
+    Optional<String> otherTable =
+        orphans.stream().filter(file -> isOfAnotherTable(before, file)).findFirst();
+    for (String orphan : orphans) {
       if (committedOnce.contains(FilenameUtils.getName(orphan))
-          || runs.hasAbandoned(requireNonNull(listed.get(orphan)))) {
+          || (otherTable.isEmpty() && runs.hasAbandoned(requireNonNull(listed.get(orphan))))) {
         abandoned.add(orphan);
-      } else if (!orphan.contains("/metadata/")) {
+      } else if (otherTable.isEmpty() && !orphan.contains("/metadata/")) {
         young.add(orphan);
       }
     }
-    return new Found(abandoned, young, notes);
+    return new Found(abandoned, young, notes, otherTable);
+  }
+
+  /**
+   * A table that is renamed keeps its location, and a new one with its old name may get the same.
+   */
+  private static boolean isOfAnotherTable(Table own, String file) {
+    try {
+      TableMetadata metadata =
+          file.endsWith(".metadata.json") ? TableMetadataParser.read(own.io(), file) : null;
+      return metadata != null
+          && !own.uuid().toString().equals(metadata.uuid())
+          && metadata.currentSnapshot() != null;
+    } catch (UncheckedIOException
+        | NotFoundException
+        | IllegalArgumentException halfWrittenOrGone) {
+      return false;
+    }
   }
 
   /** The table is loaded after the listing, so it has every listed file that has been committed. */

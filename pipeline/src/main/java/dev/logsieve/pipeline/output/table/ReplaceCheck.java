@@ -77,8 +77,9 @@ record ReplaceCheck(Loads loads, RerunRule rule) {
   private void checkWithNoSnapshot(DateState now) throws IOException {
     Optional<String> last = loads.lastRecord();
     if (now.files().isEmpty()) {
+      // Without its records, the date may have expired.
       if (last.isEmpty()
-          || areAllRolledBack(last.get())
+          || (!loads.records().isEmpty() && areAllRolledBack(last.get()))
           || loads.read(last.get()).filter(run -> run.rows() == 0).isPresent()) {
         return;
       }

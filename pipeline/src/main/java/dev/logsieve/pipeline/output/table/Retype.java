@@ -23,6 +23,7 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.SetUtils;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
@@ -31,8 +32,10 @@ import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SerializableTable;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -134,6 +137,19 @@ final class Retype {
         throw refusal(path, "is NOT NULL, or has a type that no load writes");
       }
     }
+    List<String> branches =
+        table.refs().entrySet().stream()
+            .filter(
+                ref -> ref.getValue().isBranch() && !ref.getKey().equals(SnapshotRef.MAIN_BRANCH))
+            .map(Map.Entry::getKey)
+            .toList();
+    if (!wanted.isEmpty() && !branches.isEmpty()) {
+      throw UserException.usage(
+          "Retyping would make the column null on these branches: "
+              + Messages.some(branches, 10)
+              + ".",
+          "Nothing was changed. Drop them first, or keep them as tags.");
+    }
     try {
       changeSchema(table.newTransaction(), wanted);
     } catch (ValidationException | IllegalArgumentException refused) {
@@ -156,6 +172,7 @@ final class Retype {
   /** Iceberg allows few changes of type, so a field is replaced by a new one of its name. */
   private static void changeSchema(Transaction change, StructType wanted) {
     Schema schema = change.table().schema();
+    Map<String, String> properties = change.table().properties();
     UpdateSchema update = change.updateSchema();
     boolean mayRescue = false;
     for (Map.Entry<FieldPath, DataType> field :
@@ -186,6 +203,12 @@ final class Retype {
       update.addColumn(Rescue.COLUMN, Types.StringType.get());
     }
     update.commit();
+    // Iceberg has dropped the properties of the old field, such as the one that keeps it out of the
+    // statistics.
+    UpdateProperties restored = change.updateProperties();
+    SetUtils.difference(properties.keySet(), change.table().properties().keySet())
+        .forEach(key -> restored.set(key, properties.get(key)));
+    restored.commit();
   }
 
   /** Throws CommitFailedException if another writer came first. */
