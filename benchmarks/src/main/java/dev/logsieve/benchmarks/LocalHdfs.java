@@ -28,6 +28,9 @@ record LocalHdfs(Process daemons, Storage storage) implements AutoCloseable {
     while (daemons.isAlive() && !Files.exists(home.resolve("conf"))) {
       Thread.sleep(200);
     }
+    if (!daemons.isAlive()) {
+      throw new IOException("HDFS did not start; see " + home.resolve("log"));
+    }
     Configuration settings = new Configuration();
     settings.addResource(Storage.of(home.resolve("conf/core-site.xml")));
     return new LocalHdfs(daemons, new Storage(settings));
