@@ -159,7 +159,7 @@ public final class Engine implements AutoCloseable {
    */
   public void sizeShufflesForAnyInput() {
     if (context.isLocal()) {
-      sizeShuffles(4 * cores() * INPUT_BYTES_PER_REDUCER);
+      sizeShuffles(4L * cores() * INPUT_BYTES_PER_REDUCER);
     }
   }
 
