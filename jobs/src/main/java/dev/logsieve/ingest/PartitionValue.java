@@ -7,6 +7,7 @@ import dev.logsieve.reader.json.Rejection;
 import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.TextViews;
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -61,7 +62,11 @@ final class PartitionValue {
       }
       field.set(inner);
     }
-    function.apply(field, value);
+    try {
+      function.apply(field, value);
+    } catch (ArithmeticException | DateTimeException outOfRange) {
+      throw Rejection.byRule(term + " is out of range", "");
+    }
     if (value.kind == Cell.Kind.TEXT && !value.isNull()) {
       checkName(value.text());
     }

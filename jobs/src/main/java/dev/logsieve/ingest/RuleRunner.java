@@ -72,8 +72,10 @@ final class RuleRunner {
         try {
           value.set(expression.evaluate(inputs));
           if ((value.kind == Cell.Kind.TEXT || value.kind == Cell.Kind.OBJECT)
-              && !isUtf8(value.get(), expression.type())) {
-            failure = Rejection.byRule(rule.name() + " gave text that is not UTF-8", "");
+              && !isStorable(value.get(), expression.type())) {
+            failure =
+                Rejection.byRule(
+                    rule.name() + " gave text that is not UTF-8, or a map with a key twice", "");
           }
         } catch (Exception | StackOverflowError error) {
           failure =
@@ -153,10 +155,10 @@ final class RuleRunner {
   }
 
   /**
-   * Spark lets a STRING have any bytes, which the strategies and the formats would store in
-   * different ways.
+   * Spark lets a STRING have any bytes and a map repeat a key, which the strategies and the formats
+   * would store in different ways.
    */
-  private static boolean isUtf8(@Nullable Object value, DataType type) {
+  private static boolean isStorable(@Nullable Object value, DataType type) {
     if (value instanceof UTF8String text) {
       Slice bytes = TextViews.slice(text);
       return Bytes.isUtf8(bytes.bytes(), bytes.start(), bytes.end());
@@ -164,17 +166,20 @@ final class RuleRunner {
     List<DataType> parts = Schemas.parts(type);
     if (value instanceof InternalRow row) {
       return IntStream.range(0, parts.size())
-          .allMatch(index -> isUtf8(row.get(index, parts.get(index)), parts.get(index)));
+          .allMatch(index -> isStorable(row.get(index, parts.get(index)), parts.get(index)));
     }
     if (value instanceof MapData map) {
-      return areUtf8(map.keyArray(), parts.get(0)) && areUtf8(map.valueArray(), parts.get(1));
+      return Stream.of(map.keyArray().toObjectArray(parts.get(0))).distinct().count()
+              == map.numElements()
+          && areStorable(map.keyArray(), parts.get(0))
+          && areStorable(map.valueArray(), parts.get(1));
     }
-    return !(value instanceof ArrayData array) || areUtf8(array, parts.get(0));
+    return !(value instanceof ArrayData array) || areStorable(array, parts.get(0));
   }
 
-  private static boolean areUtf8(ArrayData array, DataType type) {
+  private static boolean areStorable(ArrayData array, DataType type) {
     return IntStream.range(0, array.numElements())
-        .allMatch(index -> isUtf8(array.get(index, type), type));
+        .allMatch(index -> isStorable(array.get(index, type), type));
   }
 
   private static void evaluateOrReject(Evaluation rule) throws Rejection {

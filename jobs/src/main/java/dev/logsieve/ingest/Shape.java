@@ -180,7 +180,8 @@ public record Shape(
       all = all.withKeyInText(path.toString(), text, path.lastKey());
     }
     for (Rule column : columns()) {
-      if (Stream.of(schema.fieldNames()).anyMatch(column.name()::equalsIgnoreCase)) {
+      if (column.readsItsOwnName()
+          || Stream.of(schema.fieldNames()).anyMatch(column.name()::equalsIgnoreCase)) {
         all = all.withKeyInText(column.name(), text, column.name());
       }
     }

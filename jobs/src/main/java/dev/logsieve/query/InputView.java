@@ -93,6 +93,10 @@ final class InputView {
   private BatchScan scan(PushdownBuilder.Agreed request) throws IOException {
     FileListing files = InputSettings.list(engine.storage(), settings);
     types.folders().check(files.files());
+    if (workFolder.isEmpty() && !input.allowEmpty()) {
+      // Or INSERT OVERWRITE would empty a table because the logs are late.
+      TypeSettings.propose(engine.storage(), files, settings).notEmpty(files.roots());
+    }
     Projection projection =
         request
             .work()

@@ -336,4 +336,35 @@ class ShapeTest extends EveryStrategy {
     ran.failed(3, "The fields seen are: n");
     assertThat(ran.err()).doesNotContain("hush");
   }
+
+  @Test
+  void textIsCutInEveryStyleOfKeyAlsoIfTheFieldWasOnlyNull() throws IOException {
+    write(
+        "in",
+        json(
+                "{'n':1,'email':null}\n"
+                    + "INFO {'email':'hush'}\n"
+                    + "{ a: 1, email: 'hush' }\n"
+                    + "an email: kept\n")
+            + "{'email': 'hush'}\n");
+    ingest("auto", "--text-field=text", "--column=email=md5(email)").succeeded();
+    assertThat(lines("out").toString()).contains("an email: kept").doesNotContain("hush");
+  }
+
+  @Test
+  void aMapWithAKeyTwiceAndAPartitionOutOfRangeAreRejects() throws IOException {
+    writeJson(
+        "in",
+        "{'m':{'a':1,'a':2},'us':1}",
+        "{'m':{'a':1},'us':-9223372036854775807}",
+        "{'m':{'a':1},'us':1}");
+    ingest(
+            "m STRING, us BIGINT",
+            "--column=m=from_json(m, 'MAP<STRING, INT>')",
+            "--column=t=timestamp_micros(us)",
+            "--partition-by=hour(t) AS h",
+            ANY)
+        .succeeded();
+    assertThat(rejects("reason")).containsExactly("rule", "rule");
+  }
 }

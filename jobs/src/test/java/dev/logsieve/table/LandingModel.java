@@ -305,7 +305,9 @@ final class LandingModel {
                 .distinct()
                 .count()
             > 1
-        || (!file.isLive() && lacksOriginal);
+        || (!file.isLive() && lacksOriginal)
+        // Its envelope may be another than that of a document that began with the same record.
+        || (form.equals(".records[]") && file.whole().equals(List.of(ModelLog.BANNER)));
   }
 
   private String describe() {

@@ -103,4 +103,19 @@ class RetypeTest extends IncrementalSandbox {
     assertThat(lake.rows("cost, t, _rescued"))
         .containsExactly(json("1.25,2027-01-01T12:00:00Z,{'cost':'1,25'}"));
   }
+
+  @Test
+  void anArrayTakesThePatternAndAFieldThatALaterLoadAdded() throws IOException {
+    writeJson("landing/a", "{'n':1,'times':[2026030410],'items':[{'sku':'a','color':'red'}]}");
+    load("--schema=n INT, times ARRAY<BIGINT>, items ARRAY<STRUCT<sku: STRING>>, _rescued STRING")
+        .succeeded();
+    writeJson("landing/b", "{'n':2,'items':[{'color':'blue'}]}");
+    load("--schema=n INT, items ARRAY<STRUCT<sku: STRING, color: STRING>>").succeeded();
+    retype(
+            "times ARRAY<TIMESTAMP>, items ARRAY<STRUCT<color: STRING>>",
+            "--set=input.timestamp-format=yyyyMMddHH")
+        .succeeded();
+    assertThat(lake.rows("n, times[0], items[0].color, _rescued"))
+        .containsExactly("1,2026-03-04T10:00:00Z,red,null", "2,null,blue,null");
+  }
 }

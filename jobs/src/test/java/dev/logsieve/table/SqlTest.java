@@ -66,6 +66,9 @@ class SqlTest extends IncrementalSandbox {
         .failed(3, "keeps no rejects");
     writeJson("in", "{'n':1}");
     sql("INSERT INTO lake.web.visits SELECT n FROM logs", "--input=~/in").succeeded();
+    write("in", "\n");
+    sql("INSERT OVERWRITE lake.web.visits SELECT n FROM logs", "--input=~/in", "--schema=n BIGINT")
+        .failed(3, "no record");
     assertLoaded(1);
   }
 

@@ -119,12 +119,15 @@ class StatusTest extends IncrementalSandbox {
   }
 
   @Test
-  void aLoadOfAnotherInputHidesNoHeldFile() throws IOException {
+  void aLoadOfAnotherInputHidesNoHeldFile() throws Exception {
     append("a", records(1, 1));
     append("bad", "oops\n");
     load().failed(5, "Held back");
     write("other", records(2, 2));
     load("--input=~/other").succeeded();
+    Path held = files(recordsFolder() + "/runs", "2").get(0);
+    Files.move(held, held.resolveSibling("2001" + held.getFileName().toString().substring(4)));
+    job("maintain " + Lake.TABLE, List.of(), lake.with("--keep=30d")).succeeded();
     status().failed(5, "Held back: 1 file");
     load("--input=~/landing/*", ANY).succeeded();
     status().succeeded();

@@ -65,8 +65,9 @@ class SettingsLoaderTest {
     assertThat(dated.shown())
         .containsEntry("a", "dt=2026-01-02")
         .containsEntry("input.path", "x/2026-01-02, y");
-    assertThatThrownBy(() -> load(file, List.of(), Map.of()).check(List.of()))
+    assertThatThrownBy(() -> load(file, List.of(), Map.of()).check(GROUP.settings()))
         .hasMessageContainingAll("a: uses ${date}", "input.path: uses", "--date");
+    assertThat(load(file, List.of(), Map.of()).mistakes(List.of(SWITCH))).isEmpty();
   }
 
   @Test

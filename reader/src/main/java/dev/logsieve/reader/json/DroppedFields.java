@@ -61,11 +61,12 @@ public record DroppedFields(List<Remainder> paths) implements Serializable {
     Slice kept = text;
     for (Remainder path : paths) {
       if (path.keys.startsWith(IN_TEXT)
-          && Bytes.find(kept.bytes(), kept.start(), kept.end(), '"') < kept.end()) {
+          && Bytes.find(kept.bytes(), kept.start(), kept.end(), ':') < kept.end()) {
         String whole = kept.toString();
         Matcher key =
             Pattern.compile(
-                    "(?iu)(^|[\".])" + Pattern.quote(path.keys.substring(1)) + "\\\\*\"\\s*:")
+                    "(?iu)(?:(?:^|[\"'.])%1$s\\\\*[\"']|\\{(?:[^{}]{0,1000},)?\\s*%1$s)\\s*:"
+                        .formatted(Pattern.quote(path.keys.substring(1))))
                 .matcher(whole);
         if (key.find()) {
           onDrop.accept(path.name);

@@ -17,6 +17,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -130,9 +131,19 @@ record Retention(
         old.add(file.location());
       }
     }
-    // The last entry stays, since it says whether the table is healthy.
-    RunLog.of(name, table).entries().stream()
-        .skip(1)
+    // The last entry says whether the table is healthy, and that of each input names its held
+    // files.
+    Set<String> inputs = new HashSet<>();
+    List<RunLog.Entry> entries = new ArrayList<>();
+    for (RunLog.Entry entry : RunLog.of(name, table).entries()) {
+      boolean isNeeded =
+          inputs.isEmpty() || (!inputs.contains(entry.input()) && entry.status() != 0);
+      inputs.add(entry.input());
+      if (!isNeeded) {
+        entries.add(entry);
+      }
+    }
+    entries.stream()
         .filter(entry -> entry.ended().isBefore(cutoff))
         .flatMap(entry -> Stream.of(entry.messageFile(), entry.file()))
         .filter(locations::contains)

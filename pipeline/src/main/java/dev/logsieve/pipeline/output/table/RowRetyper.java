@@ -7,10 +7,13 @@ import dev.logsieve.reader.json.JsonMembers;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Rescue;
+import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.rows.ValueDecoder;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.GenericRecord;
@@ -18,6 +21,8 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,7 +122,7 @@ final class RowRetyper {
     }
     String json = isWaiting ? whole(old, requireNonNull(waiting)) : asJson(old, target.column.type);
     // A stored time is not in the pattern of the logs.
-    boolean isAsLogged = isWaiting || old instanceof String || old instanceof Number;
+    boolean isAsLogged = isWaiting || !isOnlyTimes(target.before.orElseThrow().sparkType);
     ValueDecoder.Decoded decoded =
         (isAsLogged ? target.column.ofLogs : target.column.ofStoredTimes).decode(json);
     if (decoded.value() != null || !target.isSameType()) {
@@ -143,8 +148,34 @@ final class RowRetyper {
    * stored value comes from an UPDATE, and wins.
    */
   private static boolean isCopyOf(String json, Object stored, Column column) {
-    return GenericValues.toJson(column.generic(column.ofLogs.decode(json)))
-        .equals(GenericValues.toJson(stored));
+    return agree(stored, column.generic(column.ofLogs.decode(json)));
+  }
+
+  /** A stored struct lacks the fields that it gained after the row was loaded. */
+  private static boolean agree(@Nullable Object stored, @Nullable Object decoded) {
+    if (stored instanceof Record own && decoded instanceof Record other) {
+      return IntStream.range(0, own.size())
+          .allMatch(index -> own.get(index) == null || agree(own.get(index), other.get(index)));
+    }
+    if (stored instanceof List<?> own && decoded instanceof List<?> other) {
+      return own.size() == other.size()
+          && IntStream.range(0, own.size())
+              .allMatch(index -> agree(own.get(index), other.get(index)));
+    }
+    if (stored instanceof Map<?, ?> own && decoded instanceof Map<?, ?> other) {
+      return own.keySet().equals(other.keySet())
+          && own.keySet().stream().allMatch(key -> agree(own.get(key), other.get(key)));
+    }
+    return GenericValues.toJson(stored).equals(GenericValues.toJson(decoded));
+  }
+
+  private static boolean isOnlyTimes(DataType type) {
+    if (type instanceof MapType map) {
+      return isOnlyTimes(map.valueType());
+    }
+    return Schemas.isNested(type)
+        ? Schemas.parts(type).stream().allMatch(RowRetyper::isOnlyTimes)
+        : type.equals(DataTypes.TimestampType) || type.equals(DataTypes.DateType);
   }
 
   /**
