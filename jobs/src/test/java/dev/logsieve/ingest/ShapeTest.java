@@ -341,12 +341,13 @@ class ShapeTest extends EveryStrategy {
   void textIsCutInEveryStyleOfKeyAlsoIfTheFieldWasOnlyNull() throws IOException {
     write(
         "in",
-        json(
-                "{'n':1,'email':null}\n"
-                    + "INFO {'email':'hush'}\n"
-                    + "{ a: 1, email: 'hush' }\n"
-                    + "an email: kept\n")
-            + "{'email': 'hush'}\n");
+        """
+        {"n":1,"email":null}
+        INFO {"email":"hush"}
+        { a: 1, email: "hush" }
+        an email: kept
+        {'email': 'hush'}
+        """);
     ingest("auto", "--text-field=text", "--column=email=md5(email)").succeeded();
     assertThat(lines("out").toString()).contains("an email: kept").doesNotContain("hush");
   }

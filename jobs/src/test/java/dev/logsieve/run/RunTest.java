@@ -109,7 +109,9 @@ class RunTest extends EveryStrategy {
             json(
                 "{'date':null,'output':'"
                     + folder.toRealPath()
-                    + "/hits','rows':2,'lines':5,'accepted':3,'rejected':1,'blank':1}"));
+                    + "/hits','rows':2,'lines':5,'accepted':3,'rejected':1,'blank':1,"
+                    + "'rescued':0,'excluded':0,'held_files':0,'waiting_files':0,"
+                    + "'added_columns':[],'warnings':[]}"));
   }
 
   @Test
