@@ -30,6 +30,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchIcebergTableException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -151,12 +152,19 @@ final class TableCatalog implements AutoCloseable {
       PartitionSpec partitions,
       Map<String, String> properties,
       @Nullable String location) {
-    return catalog
-        .buildTable(identifier, schema)
-        .withPartitionSpec(partitions)
-        .withLocation(location)
-        .withProperties(properties)
-        .createTransaction();
+    try {
+      return catalog
+          .buildTable(identifier, schema)
+          .withPartitionSpec(partitions)
+          .withLocation(location)
+          .withProperties(properties)
+          .createTransaction();
+    } catch (IllegalArgumentException refused) {
+      // Iceberg looks for the table twice, and has another exception for the second time.
+      throw catalog.tableExists(identifier)
+          ? new AlreadyExistsException(refused, "%s exists", identifier)
+          : refused;
+    }
   }
 
   /**
