@@ -7,6 +7,7 @@ import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.job.JobType;
 import dev.logsieve.pipeline.output.table.TableName;
 import dev.logsieve.pipeline.output.write.OutputFormat;
+import dev.logsieve.pipeline.plan.RunSettings;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
 import dev.logsieve.pipeline.settings.SettingGroup;
@@ -81,7 +82,12 @@ public final class SqlCommand {
   @SuppressWarnings(
       "SystemConsoleNull") // On JDK 17, 21 and 25 it is null unless there is a terminal.
   public static void run(Settings settings, Console console, Abort abort) throws IOException {
-    settings.check(OWN);
+    settings.check(ListUtils.union(OWN, List.of(RunSettings.DRY_RUN)));
+    if (settings.get(RunSettings.DRY_RUN)) {
+      throw UserException.usage(
+          "sql has no dry run, and the settings ask for one.",
+          "Set dry-run to false. EXPLAIN shows the plan of a statement.");
+    }
     Optional<String> given = settings.get(STATEMENTS).or(() -> settings.get(FILE));
     if (given.isEmpty() && YarnDriver.isThisJvm()) {
       throw UserException.usage("In cluster mode there is no stdin.", "Give --sql or --sql-file.");

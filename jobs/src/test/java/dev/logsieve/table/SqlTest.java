@@ -138,4 +138,9 @@ class SqlTest extends IncrementalSandbox {
     assertThat(lake.sql("SELECT * FROM lake.web.daily ORDER BY dt"))
         .containsExactly(first + ",2", first.plusDays(1) + ",1");
   }
+
+  @Test
+  void aDryRunIsRefusedSinceItWouldWrite() {
+    run("sql", "--set=dry-run=true", "--sql=SELECT 1").failed(2, "no dry run");
+  }
 }
