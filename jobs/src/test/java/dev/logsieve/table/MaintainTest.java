@@ -15,6 +15,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.iceberg.ManifestFile;
 import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -228,5 +229,21 @@ class MaintainTest extends IncrementalSandbox {
     assertThat(maintain().succeeded().out())
         .contains("Removed 0 orphan files", "another table shares the location");
     assertThat(lake.sql("SELECT n FROM lake.web.old")).containsExactly("1");
+  }
+
+  @Test
+  void anErasureLeavesNoManifestOfOldDeleteFiles() throws Exception {
+    append("a", records(1, 4));
+    load().succeeded();
+    lake.table().updateProperties().set("write.delete.mode", "merge-on-read").commit();
+    lake.sql("DELETE FROM " + Lake.TABLE + " WHERE n = 1");
+    lake.sql("DELETE FROM " + Lake.TABLE + " WHERE n = 2");
+    maintain("--keep-history=0").succeeded();
+    assertThat(lake.table().currentSnapshot().allManifests(lake.table().io()))
+        .isNotEmpty()
+        .noneMatch(ManifestFile::hasDeletedFiles);
+    append("a", records(5, 5));
+    load().succeeded();
+    assertThat(numbers()).containsExactly(3, 4, 5);
   }
 }

@@ -2,7 +2,6 @@ package dev.logsieve.pipeline.output.table;
 
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.commons.collections4.IterableUtils;
 import org.apache.commons.collections4.MapUtils;
@@ -101,11 +100,17 @@ record Compaction(Table table, boolean erases) {
    * values.
    */
   void rewriteManifests() {
-    List<ManifestFile> manifests =
-        table.currentSnapshot() == null
-            ? List.of()
-            : table.currentSnapshot().dataManifests(table.io());
-    if (manifests.stream().anyMatch(ManifestFile::hasDeletedFiles)) {
+    if (table.currentSnapshot() == null) {
+      return;
+    }
+    if (erases
+        && table.currentSnapshot().deleteManifests(table.io()).stream()
+            .anyMatch(ManifestFile::hasDeletedFiles)) {
+      // Any commit of data leaves out a manifest that has no live file.
+      table.newAppend().commit();
+    }
+    if (table.currentSnapshot().dataManifests(table.io()).stream()
+        .anyMatch(ManifestFile::hasDeletedFiles)) {
       table.rewriteManifests().clusterBy(file -> "").commit();
     }
   }
