@@ -31,6 +31,8 @@ class RetypeTest extends IncrementalSandbox {
           DOUBLE | STRING | 10000000000 | 10000000000 | null
           DOUBLE | FLOAT | 1234567.891 | 1234567.9 | {"v":1234567.891}
           ARRAY<STRUCT<a: INT, b: INT>> | ARRAY<STRUCT<a: DOUBLE>> | [{"a":1.5,"b":2}] | [{1.5, 2}] | null
+          ARRAY<DOUBLE> | ARRAY<FLOAT> | [1234567.891] | [1234567.9] | {"v":[1234567.891]}
+          ARRAY<STRING> | ARRAY<INT> | ["1","-"] | [1, null] | {"v":["1","-"]}
           STRING             | INT                   | "007"                  | null                   | {"v":"007"}
           STRING             | INT                   | "-"                    | null                   | {"v":"-"}
           STRING             | STRUCT<a: DATE>       | {"a":"2026-12-30","b":1} | {2026-12-30}         | {"v":{"b":1}}
@@ -117,5 +119,17 @@ class RetypeTest extends IncrementalSandbox {
         .succeeded();
     assertThat(lake.rows("n, times[0], items[0].color, _rescued"))
         .containsExactly("1,2026-03-04T10:00:00Z,red,null", "2,null,blue,null");
+  }
+
+  @Test
+  void storedTimesSurviveThePatternOfTheLogs() throws IOException {
+    String pattern = "--set=input.timestamp-format=dd/MM/yyyy HH:mm";
+    writeJson("landing/a", "{'at':'04/01/2027 00:30','ev':[{'at':'04/01/2027 00:30','n':1}]}");
+    load("--schema=at TIMESTAMP, ev ARRAY<STRUCT<at: TIMESTAMP, n: INT>>, _rescued STRING", pattern)
+        .succeeded();
+    retype("ev ARRAY<STRUCT<n: DOUBLE>>, at DATE", pattern).succeeded();
+    retype("at TIMESTAMP", pattern).succeeded();
+    assertThat(lake.rows("string(at), string(ev[0].at), ev[0].n, _rescued"))
+        .containsExactly("2027-01-04 00:30:00,2027-01-04 00:30:00,1.0,null");
   }
 }

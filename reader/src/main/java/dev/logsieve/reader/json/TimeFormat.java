@@ -15,16 +15,27 @@ import org.jspecify.annotations.Nullable;
  * @param pattern a {@link DateTimeFormatter} pattern that replaces the built-in forms
  * @param zoneOption the name by which the user sets the zone, for messages
  * @param patternOption the same for the pattern
+ * @param takesIsoToo whether an ISO time is read although it does not fit the pattern
  */
 public record TimeFormat(
     ZoneId zone,
     boolean requiresZone,
     @Nullable String pattern,
     String zoneOption,
-    String patternOption)
+    String patternOption,
+    boolean takesIsoToo)
     implements Serializable {
 
   public static final TimeFormat UTC = new TimeFormat(ZoneOffset.UTC, null);
+
+  public TimeFormat(
+      ZoneId zone,
+      boolean requiresZone,
+      @Nullable String pattern,
+      String zoneOption,
+      String patternOption) {
+    this(zone, requiresZone, pattern, zoneOption, patternOption, false);
+  }
 
   /** For times that no option of the user's applies to. */
   public TimeFormat(ZoneId zone, @Nullable String pattern) {
@@ -38,6 +49,10 @@ public record TimeFormat(
 
   public TimeFormat requiringZone() {
     return new TimeFormat(zone, true, pattern, zoneOption, patternOption);
+  }
+
+  public TimeFormat takingIsoToo() {
+    return new TimeFormat(zone, requiresZone, pattern, zoneOption, patternOption, true);
   }
 
   public TimeFormat withoutPattern() {

@@ -79,7 +79,13 @@ public final class Timestamps {
   /** Microseconds since 1970. Finer digits are dropped. */
   public long parseMicros(Slice text) throws Rejection {
     if (pattern != null) {
-      return pattern.parseMicros(text.toString());
+      try {
+        return pattern.parseMicros(text.toString());
+      } catch (Rejection other) {
+        if (!format.takesIsoToo() || !startsWithIsoDate(text)) {
+          throw other;
+        }
+      }
     }
     byte[] bytes = text.bytes();
     int start = text.start();

@@ -9,9 +9,7 @@ import dev.logsieve.reader.json.Slice;
 import dev.logsieve.reader.json.TextBuffer;
 import dev.logsieve.reader.json.TimeFormat;
 import dev.logsieve.reader.scan.Cell;
-import java.math.BigDecimal;
 import java.util.List;
-import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +39,7 @@ public final class ValueDecoder {
     cell = new Cell(type);
   }
 
-  /**
-   * Unlike a load, it also rescues a value that becomes null, such as "-", and a number that a
-   * FLOAT changes.
-   */
+  /** Unlike a load, it also rescues a value that becomes null, such as "-". */
   public Decoded decode(String json) {
     line.clear();
     line.append(Slice.of(requireNonNull(JsonMembers.with(null, KEY, json))));
@@ -54,12 +49,7 @@ public final class ValueDecoder {
       rescue.takeMisfits(KEY.get(0), bytes);
       reader.read(bytes, cell);
       Slice rescued = rescue.value(bytes);
-      if (cell.get() instanceof Float rounded
-          && NumberUtils.isCreatable(json)
-          && Float.isFinite(rounded)
-          && new BigDecimal(rounded.toString()).compareTo(new BigDecimal(json)) != 0) {
-        return new Decoded(rounded, json);
-      }
+
       return cell.isNull()
           ? new Decoded(null, json)
           : new Decoded(

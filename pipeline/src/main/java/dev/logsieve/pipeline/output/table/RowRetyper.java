@@ -1,7 +1,10 @@
 package dev.logsieve.pipeline.output.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.logsieve.pipeline.output.record.Json;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.json.JsonMembers;
 import dev.logsieve.reader.json.TimeFormat;
@@ -14,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.GenericRecord;
@@ -62,7 +66,7 @@ final class RowRetyper {
             return new Column(
                 type,
                 own,
-                new ValueDecoder(own, times),
+                new ValueDecoder(own, times.takingIsoToo()),
                 new ValueDecoder(own, times.withoutPattern()));
           });
     }
@@ -125,12 +129,18 @@ final class RowRetyper {
     boolean isAsLogged = isWaiting || !isOnlyTimes(target.before.orElseThrow().sparkType);
     ValueDecoder.Decoded decoded =
         (isAsLogged ? target.column.ofLogs : target.column.ofStoredTimes).decode(json);
-    if (decoded.value() != null || !target.isSameType()) {
-      set(row, target.keys, target.column.generic(decoded));
+    Object value = target.column.generic(decoded);
+    if (value != null || !target.isSameType()) {
+      set(row, target.keys, value);
     }
+    String unfit =
+        decoded.rescued() == null
+                && loses(Uncheck.get(() -> Json.parse(json.getBytes(UTF_8))), value)
+            ? json
+            : decoded.rescued();
     counts.filled += decoded.value() == null ? 0 : 1;
-    counts.rescued += decoded.rescued() == null ? 0 : 1;
-    if (waiting != null && !isWaiting && decoded.rescued() != null) {
+    counts.rescued += unfit == null ? 0 : 1;
+    if (waiting != null && !isWaiting && unfit != null) {
       throw UserException.data(
           "A row's "
               + new FieldPath(target.keys)
@@ -139,8 +149,30 @@ final class RowRetyper {
               + " already has another value of that name. Nothing was retyped.",
           "Choose a type that takes the value, or correct the row with logsieve sql.");
     }
-    boolean isUnchanged = waiting != null && (!isWaiting || waiting.equals(decoded.rescued()));
-    return isUnchanged ? rescued : JsonMembers.with(rescued, target.keys, decoded.rescued());
+    boolean isUnchanged = waiting != null && (!isWaiting || waiting.equals(unfit));
+    return isUnchanged ? rescued : JsonMembers.with(rescued, target.keys, unfit);
+  }
+
+  /**
+   * Whether any part of a value has become null, as "-" does, or was rounded to a FLOAT. A load
+   * rescues neither.
+   */
+  private static boolean loses(JsonNode json, @Nullable Object value) {
+    if (value instanceof List<?> list) {
+      return IntStream.range(0, list.size())
+          .anyMatch(index -> loses(json.path(index), list.get(index)));
+    }
+    if (value instanceof Map<?, ?> map) {
+      return map.entrySet().stream()
+          .anyMatch(entry -> loses(json.path(entry.getKey().toString()), entry.getValue()));
+    }
+    if (value instanceof Record struct) {
+      return struct.struct().fields().stream()
+          .anyMatch(field -> loses(json.path(field.name()), struct.getField(field.name())));
+    }
+    return value instanceof Float rounded
+        ? Double.parseDouble(rounded.toString()) != json.asDouble()
+        : value == null && !json.isNull() && !json.isMissingNode();
   }
 
   /**

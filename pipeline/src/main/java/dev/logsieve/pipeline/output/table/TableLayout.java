@@ -139,8 +139,8 @@ record TableLayout(TableName name, StructType columns, List<String> partitions) 
               : "Fields may be added, and INT, FLOAT and DECIMAL may widen. To give a column"
                   + " another type, run logsieve maintain "
                   + name
-                  + " --retype 'COLUMN TYPE'. For any other change, name another table, or use"
-                  + " logsieve sql: ALTER TABLE "
+                  + " --retype 'COLUMN TYPE'. To change one in a run with auto, use --schema-hints."
+                  + " For any other change, name another table, or use logsieve sql: ALTER TABLE "
                   + name
                   + " RENAME COLUMN or DROP COLUMN.");
     }
