@@ -58,8 +58,8 @@ final class JobCommands {
     }
     publish(
         complete,
-        notingRefusals(
-            day -> request(day, List.of(type), Map.of()), type.output().table().key()::equals),
+        day -> request(day, List.of(type), Map.of()),
+        type.output().table().key()::equals,
         console,
         abort);
   }
@@ -90,45 +90,44 @@ final class JobCommands {
   static void runAll(Settings settings, Console console, Abort abort) throws IOException {
     publish(
         settings,
-        notingRefusals(
-            JobCommands::requestAll, key -> key.endsWith(".table") && !key.startsWith("spark.")),
+        JobCommands::requestAll,
+        key -> key.endsWith(".table") && !key.startsWith("spark."),
         console,
         abort);
   }
 
   /**
-   * A load that fails on its settings has failed too, so the tables that these keys name get a
-   * record of it.
+   * Refused settings, and a range with a failed day, are failures too. So the tables that the keys
+   * name get a record of them.
    */
-  private static Function<Settings, Request> notingRefusals(
-      Function<Settings, Request> requests, Predicate<String> namesATable) {
-    return settings -> {
-      try {
-        return requests.apply(settings);
-      } catch (UserException refusal) {
-        Failure failure = Failure.of(refusal);
-        if (!settings.find(RunSettings.DRY_RUN).orElse(false)) {
-          settings.shown().keySet().stream()
-              .filter(namesATable)
-              .flatMap(
-                  key ->
-                      TableName.find(SettingGroup.joined(settings.texts(key)), settings.spark())
-                          .stream())
-              .forEach(table -> table.noteRefusal(Storage.configured(settings.spark()), failure));
-        }
-        throw refusal;
-      }
-    };
-  }
-
   private static void publish(
-      Settings settings, Function<Settings, Request> requests, Console console, Abort abort)
+      Settings settings,
+      Function<Settings, Request> requests,
+      Predicate<String> namesATable,
+      Console console,
+      Abort abort)
       throws IOException {
-    if (Days.isRange(settings)) {
-      Days.run(settings, requests, console, abort);
-      return;
+    Request request;
+    try {
+      if (Days.isRange(settings)) {
+        Days.run(settings, requests, console, abort);
+        return;
+      }
+      request = requests.apply(settings);
+    } catch (UserException failure) {
+      if (!settings.find(RunSettings.DRY_RUN).orElse(false)) {
+        settings.shown().keySet().stream()
+            .filter(namesATable)
+            .flatMap(
+                key ->
+                    TableName.find(SettingGroup.joined(settings.texts(key)), settings.spark())
+                        .stream())
+            .forEach(
+                table ->
+                    table.noteFailure(Storage.configured(settings.spark()), Failure.of(failure)));
+      }
+      throw failure;
     }
-    Request request = requests.apply(settings);
     Engine early = request.startEngineIfYarnWaits(abort);
     try (early) {
       Pipeline.run(request, console, abort);

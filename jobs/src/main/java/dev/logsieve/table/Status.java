@@ -15,6 +15,7 @@ import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.error.Values;
 import dev.logsieve.reader.files.Storage;
+import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Schemas;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -25,7 +26,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
 
 /** The status command: whether a table is healthy, and what to do if it is not. */
 public final class Status {
@@ -158,12 +163,7 @@ public final class Status {
     section(
         "Fields that are being rescued",
         status.rescuedFields().entrySet().stream()
-            .map(
-                field ->
-                    field.getKey()
-                        + (field.getValue().isEmpty()
-                            ? " has no column"
-                            : " has values that do not fit " + field.getValue()))
+            .map(field -> field.getKey() + " " + problem(field.getKey(), field.getValue()))
             .toList(),
         "Choose a type that takes the values, and run this with the load's --config:",
         status.rescuedFields().entrySet().stream()
@@ -229,15 +229,51 @@ public final class Status {
     }
   }
 
-  /** Whole numbers most often turn out to have fractions. Text takes anything. */
-  private static String widerDdl(String path, String type) {
+  private Optional<DataType> typeOf(String path) {
+    return Optional.ofNullable(Schemas.typesByPath(status.columns()).get(path));
+  }
+
+  private String problem(String path, TableStatus.Rescued cause) {
+    return switch (cause) {
+      case NO_COLUMN -> "has no column";
+      case MISFIT -> "has values that do not fit " + typeOf(path).orElseThrow().sql();
+      case UNFILLED -> "has values that its column lacks";
+    };
+  }
+
+  private String widerDdl(String path, TableStatus.Rescued cause) {
+    DataType type = typeOf(path).orElse(DataTypes.StringType);
     return Schemas.ddl(
-        Expressions.paths(path)
-            .get(0)
-            .asSchema(
-                List.of("INT", "BIGINT").contains(type)
-                    ? DataTypes.DoubleType
-                    : DataTypes.StringType));
+        (StructType)
+            around(
+                status.columns(),
+                Expressions.paths(path).get(0).keys(),
+                cause == TableStatus.Rescued.MISFIT ? wider(type) : type));
+  }
+
+  /** Whole numbers most often turn out to have fractions. Text takes anything. */
+  private static DataType wider(DataType type) {
+    return List.of(DataTypes.IntegerType, DataTypes.LongType).contains(type)
+        ? DataTypes.DoubleType
+        : DataTypes.StringType;
+  }
+
+  /** The way to one field, through the arrays and maps that the stored type has on that way. */
+  private static DataType around(DataType stored, List<String> keys, DataType field) {
+    if (keys.isEmpty()) {
+      return field;
+    }
+    if (stored instanceof ArrayType array) {
+      return DataTypes.createArrayType(around(array.elementType(), keys, field));
+    }
+    if (stored instanceof MapType map) {
+      return DataTypes.createMapType(map.keyType(), around(map.valueType(), keys, field));
+    }
+    DataType inner =
+        stored instanceof StructType struct
+            ? new FieldPath(keys.subList(0, 1)).findIn(struct).orElse(DataTypes.NullType)
+            : DataTypes.NullType;
+    return new StructType().add(keys.get(0), around(inner, keys.subList(1, keys.size()), field));
   }
 
   /** For a shell. */

@@ -132,4 +132,59 @@ class StatusTest extends IncrementalSandbox {
     load("--input=~/landing/*", ANY).succeeded();
     status().succeeded();
   }
+
+  private void retype(String ddl) {
+    job("maintain " + Lake.TABLE, List.of(), lake.with("--retype=" + ddl)).succeeded();
+  }
+
+  @Test
+  void aFieldCountsAsRescuedUntilARetypeHasFilledItsColumn() throws IOException {
+    String schema = "--schema=items ARRAY<STRUCT<sku: STRING>>, _rescued STRING";
+    writeJson("landing/a", "{'items':[{'sku':'a','note':'gift'}],'cost':5}");
+    load(schema).succeeded();
+    assertThat(status().out()).contains("--retype 'items ARRAY<STRUCT<note: STRING>>'");
+    retype("items ARRAY<STRUCT<note: STRING>>, cost BIGINT");
+    assertThat(report(0).get("rescued_fields")).isEmpty();
+    assertThat(report(0).get("newest_columns").toString())
+        .contains("items.element.note", "cost")
+        .doesNotContain("sku");
+    writeJson("landing/b", "{'items':[],'cost':7}");
+    load(schema).succeeded();
+    assertThat(status().out())
+        .contains("cost has values that its column lacks", "--retype 'cost BIGINT'");
+  }
+
+  @Test
+  void aRangeWithAFailedDayAndARunWithABadCatalogAreFailures() throws IOException {
+    writeDay(1, "bad");
+    writeDay(2, "{'n':1}");
+    load(2, "n INT", "--date=2026-12-01..2026-12-02").failed(3, "1 of 2 days");
+    report(5);
+    load(2, "n INT").succeeded();
+    report(0);
+    job(
+            "run",
+            List.of("--input=~/logs", "--schema=n INT", "--date=2026-12-02"),
+            lake.with(
+                "--set=ingest.table=bad.web.visits",
+                "--set=spark.sql.catalog.bad.type=jdbc",
+                "--set=spark.sql.catalog.bad.uri=jdbc:sqlite:~/absent/lake.db",
+                "--set=spark.sql.catalog.bad.warehouse=~/bad",
+                "--set=aggregate.table=" + Lake.TABLE))
+        .failed(2, "bad");
+    report(5);
+  }
+
+  @Test
+  void anotherSourceHidesNoWaitingFile() throws IOException {
+    append("a", records(1, 1) + "{\"n\"");
+    load().succeeded();
+    write("other/b", records(2, 2));
+    job(
+            "ingest",
+            List.of("--input=~/other", "--schema=n INT", "--table=" + Lake.TABLE, "--incremental"),
+            lake.with())
+        .succeeded();
+    assertThat(report(0).get("waiting_files").toString()).contains("landing/a");
+  }
 }

@@ -40,8 +40,10 @@ import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.rows.SourceColumn;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -50,6 +52,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -164,8 +167,17 @@ public final class Pipeline {
       // Folders come first, so that they are recovered even if a catalog cannot be reached.
       Comparator<Request.Entry> foldersFirst =
           Comparator.comparing(job -> job.type().output().isTable(job.settings()));
+      // One output's failure does not end this, so that each of the others can get a record of it.
+      Deque<Exception> failures = new ArrayDeque<>();
       for (Request.Entry job : request.jobs().stream().sorted(foldersFirst).toList()) {
-        locate(job).recoverIfKilled();
+        try {
+          locate(job).recoverIfKilled();
+        } catch (IOException | RuntimeException failure) {
+          failures.add(failure);
+        }
+      }
+      if (!failures.isEmpty()) {
+        ExceptionUtils.rethrow(failures.element());
       }
       selection = select();
       Summary summary = new Summary(request, record, console);

@@ -12,6 +12,7 @@ import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.rows.SourceColumn;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,6 +43,7 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -54,6 +56,9 @@ import org.apache.spark.sql.types.StructType;
  * next attempt rewrites only that load's files.
  */
 final class Retype {
+  /** With a field's path after it, the property that says when the field was last retyped. */
+  private static final String RETYPED = "logsieve.retyped.";
+
   private final Engine engine;
   private final Upkeep upkeep;
   private final String folder;
@@ -238,9 +243,23 @@ final class Retype {
           .forEach(files::addFile);
       files.commit();
     }
+    UpdateProperties times = change.updateProperties();
+    changes(table.schema().asStruct(), upkeep.retype(), List.of())
+        .keySet()
+        .forEach(field -> times.set(RETYPED + field, Instant.now().toString()));
+    times.commit();
     Compaction.noteAllRewritten(change.table());
     TableCatalog.checkIsCurrent(change, current.get());
     TableCatalog.commitOnce(change);
+  }
+
+  /** Whether a field, or one that holds it, was retyped after this time. */
+  static boolean hasFilled(Table table, String path, Instant after) {
+    return PropertyUtil.propertiesWithPrefix(table.properties(), RETYPED).entrySet().stream()
+        .anyMatch(
+            field ->
+                (path + ".").startsWith(field.getKey() + ".")
+                    && Instant.parse(field.getValue()).isAfter(after));
   }
 
   private static List<String> key(FileScanTask task) {

@@ -22,10 +22,13 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.IterableUtils;
@@ -40,6 +43,7 @@ import org.slf4j.LoggerFactory;
 final class StatusReader {
   private static final int RUNS_SHOWN = 20;
   private static final int COLUMNS_SHOWN = 10;
+  private static final int RUNS_WITH_WAITING_FILES = 100;
   private static final String HELD = "held_files";
 
   private final TableName name;
@@ -104,9 +108,10 @@ final class StatusReader {
             .max(Comparator.naturalOrder()),
         lastIdle,
         heldFiles(),
-        lastKnown(log, "waiting_files"),
+        waitingFiles(),
         newestColumns(),
         rescuedFields(shown),
+        columns(),
         damaged);
   }
 
@@ -218,6 +223,19 @@ final class StatusReader {
     return List.copyOf(held);
   }
 
+  /** Those that the last run of each recent input has left. */
+  private List<String> waitingFiles() {
+    return log.stream()
+        .limit(RUNS_WITH_WAITING_FILES)
+        .collect(Collectors.groupingBy(RunLog.Entry::input))
+        .values()
+        .stream()
+        .flatMap(runs -> lastKnown(runs, "waiting_files").stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
   /** A run that failed early says nothing of the files. */
   private List<String> lastKnown(List<RunLog.Entry> runs, String key) {
     return runs.stream()
@@ -232,47 +250,71 @@ final class StatusReader {
     return IterableUtils.toList(array).stream().map(JsonNode::asText);
   }
 
-  /** Iceberg numbers fields in the order in which they are added. */
+  /** Goes by the fields' paths, since a retype gives a field a new id. */
   private List<String> newestColumns() {
+    Map<String, Integer> firstSchemas = new HashMap<>();
+    table
+        .schemas()
+        .forEach(
+            (id, each) ->
+                TypeUtil.indexNameById(each.asStruct())
+                    .values()
+                    .forEach(path -> firstSchemas.merge(path, id, Math::min)));
     Schema schema = table.schema();
-    Schema oldest =
-        Collections.min(table.schemas().values(), Comparator.comparing(Schema::schemaId));
-    int first = oldest.highestFieldId();
     Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
-    Set<Integer> added = new TreeSet<>(Comparator.reverseOrder());
-    TypeUtil.indexById(schema.asStruct()).keySet().stream()
-        .filter(id -> id > first)
-        .forEach(added::add);
-    return added.stream()
+    ToIntFunction<Integer> since =
+        field -> requireNonNull(firstSchemas.get(schema.findColumnName(field)));
+    int oldest = Collections.min(table.schemas().keySet());
+    return TypeUtil.indexById(schema.asStruct()).keySet().stream()
         .filter(
             id ->
-                parents.getOrDefault(id, 0) <= first
-                    && oldest.findField(schema.findColumnName(id)) == null)
+                since.applyAsInt(id)
+                    > (parents.containsKey(id) ? since.applyAsInt(parents.get(id)) : oldest))
+        .sorted(Comparator.comparingInt(since).thenComparingInt(id -> id).reversed())
         .limit(COLUMNS_SHOWN)
         .map(id -> schema.findColumnName(id) + " " + IcebergTypes.name(schema.findType(id)))
         .toList();
   }
 
+  private StructType columns() {
+    return (StructType) IcebergTypes.toSpark(table.schema().asStruct());
+  }
+
   /**
-   * A field is left out once it has got a column, or another type than in the run that rescued it.
+   * A field is left out of the runs before its last retype, which has moved their values to its
+   * column.
    */
-  private Map<String, String> rescuedFields(List<Found> runs) {
-    StructType columns = (StructType) IcebergTypes.toSpark(table.schema().asStruct());
-    Map<String, DataType> now = Schemas.typesByPath(columns);
-    Map<String, String> fields = new TreeMap<>();
-    for (JsonNode record :
-        runs.stream()
-            .filter(each -> each.run.rescued() > 0)
-            .flatMap(each -> each.record.stream())
-            .toList()) {
+  private Map<String, TableStatus.Rescued> rescuedFields(List<Found> newestFirst) {
+    Map<String, DataType> now = Schemas.typesByPath(columns());
+    Map<String, TableStatus.Rescued> fields = new TreeMap<>();
+    for (Found run : newestFirst) {
+      if (run.run.rescued() == 0 || run.record.isEmpty()) {
+        continue;
+      }
+      JsonNode record = run.record.get();
       Map<String, DataType> then =
           Schemas.typesByPath(StructType.fromDDL(new RunFile(record).schema()));
-      texts(record.path("fields_not_in_schema"))
-          .filter(path -> !now.containsKey(path))
-          .forEach(path -> fields.put(path, ""));
+      Predicate<String> isPending =
+          path -> !now.containsKey(path) || !Retype.hasFilled(table, path, run.ended);
       texts(record.path("fields_that_did_not_fit"))
-          .filter(path -> now.containsKey(path) && now.get(path).equals(then.get(path)))
-          .forEach(path -> fields.put(path, requireNonNull(now.get(path)).sql()));
+          .filter(now::containsKey)
+          .filter(isPending)
+          .forEach(
+              path ->
+                  fields.putIfAbsent(
+                      path,
+                      Objects.equals(now.get(path), then.get(path))
+                          ? TableStatus.Rescued.MISFIT
+                          : TableStatus.Rescued.UNFILLED));
+      texts(record.path("fields_not_in_schema"))
+          .filter(isPending)
+          .forEach(
+              path ->
+                  fields.putIfAbsent(
+                      path,
+                      now.containsKey(path)
+                          ? TableStatus.Rescued.UNFILLED
+                          : TableStatus.Rescued.NO_COLUMN));
     }
     return fields;
   }

@@ -107,7 +107,7 @@ public record TableName(String catalog, List<String> path, Map<String, String> o
   /**
    * Notes a run that its settings kept from starting, if they are good enough to reach the table.
    */
-  public void noteRefusal(Storage storage, Failure failure) {
+  public void noteFailure(Storage storage, Failure failure) {
     try (Output table = output(storage, LocalDate.EPOCH, true)) {
       table.log(
           new RunEnding(
@@ -118,7 +118,7 @@ public record TableName(String catalog, List<String> path, Map<String, String> o
               null,
               null));
     } catch (IOException | RuntimeException unreachable) {
-      LoggerFactory.getLogger(TableName.class).info("The refusal is not noted in {}", this);
+      LoggerFactory.getLogger(TableName.class).info("The failure is not noted in {}", this);
     }
   }
 
