@@ -74,6 +74,11 @@
         <version>${hadoop.version}</version>
       </dependency>
       <dependency>
+        <groupId>com.fulcrumgenomics</groupId>
+        <artifactId>jlibdeflate</artifactId>
+        <version>0.1.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>

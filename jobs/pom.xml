@@ -112,6 +112,11 @@
       <version>3.29.0</version>
     </dependency>
     <dependency>
+      <!-- Its native code knows its classes by name, so they cannot be relocated. -->
+      <groupId>com.fulcrumgenomics</groupId>
+      <artifactId>jlibdeflate</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

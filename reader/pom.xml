@@ -19,6 +19,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- Gzip is read faster where this is on the class path. -->
+      <groupId>com.fulcrumgenomics</groupId>
+      <artifactId>jlibdeflate</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>1.9.3</version>

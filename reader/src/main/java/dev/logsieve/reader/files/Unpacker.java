@@ -36,6 +36,7 @@ public final class Unpacker implements Closeable {
 
   private final Storage storage;
   private final Split split;
+  private final boolean readsAll;
 
   private final FileBytes stored;
   private final Deque<OpenArchive> archives = new ArrayDeque<>();
@@ -130,9 +131,20 @@ public final class Unpacker implements Closeable {
     }
   }
 
+  /** For a caller that may stop early, as a sample does. */
   public Unpacker(Storage storage, Split split) throws IOException {
+    this(storage, split, false);
+  }
+
+  /** For a caller that reads all of the split. A gzip file may then be inflated in one step. */
+  public static Unpacker ofAll(Storage storage, Split split) throws IOException {
+    return new Unpacker(storage, split, true);
+  }
+
+  private Unpacker(Storage storage, Split split, boolean readsAll) throws IOException {
     this.storage = storage;
     this.split = split;
+    this.readsAll = readsAll;
     this.stored = open(Content.openingOffset(split.start()));
   }
 
@@ -178,7 +190,7 @@ public final class Unpacker implements Closeable {
   public InputStream reread(int reader, long offset) throws IOException {
     Unpacker twin = twins.get(reader);
     if (twin == null) {
-      twin = new Unpacker(storage, split);
+      twin = new Unpacker(storage, split, readsAll);
       twins.put(reader, twin);
     }
     if (isPlain) {
@@ -270,7 +282,7 @@ public final class Unpacker implements Closeable {
       return null;
     }
     InputStream decoded =
-        layer.unpacking(() -> wrapping.decode(layer, head), InputStream.nullInputStream());
+        layer.unpacking(() -> decode(layer, head, layers), InputStream.nullInputStream());
     InputStream unpacked = layer.checked(decoded);
     // An incremental load must know in which member of an archive a cut is, so it does not read
     // ahead.
@@ -280,6 +292,14 @@ public final class Unpacker implements Closeable {
         wrapping.withoutEnding(fileName),
         isLarge ? new ReadAhead(unpacked) : unpacked,
         layers + 1);
+  }
+
+  private InputStream decode(Layer layer, byte[] head, int layers) throws IOException {
+    Optional<InputStream> whole =
+        readsAll && layers == 0 && layer.wrapping == Wrapping.GZIP
+            ? WholeGzip.decode(layer, split.fileLength())
+            : Optional.empty();
+    return whole.isPresent() ? whole.get() : layer.wrapping.decode(layer, head);
   }
 
   private RandomBytes seekable(InputStream bytes, int layers) throws IOException {

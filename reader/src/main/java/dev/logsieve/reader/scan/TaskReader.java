@@ -100,7 +100,7 @@ final class TaskReader implements PartitionReader<InternalRow> {
     SplitAccount account = factory.accounting().open(split, storage, rows::add);
     Unpacker contents;
     try {
-      contents = new Unpacker(storage, split);
+      contents = Unpacker.ofAll(storage, split);
     } catch (UserException fatal) {
       account.abandon(fatal);
       account.report();
