@@ -2,6 +2,8 @@ package dev.logsieve.reader.spark;
 
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -14,10 +16,12 @@ import org.apache.spark.unsafe.Platform;
  */
 public final class CompactRows {
   private final UnsafeProjection projection;
+  private final int columns;
   private final byte[] copyBuffer = new byte[4096];
 
   public CompactRows(StructType schema) {
     this.projection = UnsafeProjection.create(schema);
+    this.columns = schema.size();
   }
 
   public InternalRow copy(InternalRow row) {
@@ -34,6 +38,35 @@ public final class CompactRows {
     UnsafeRow compact = projection.apply(row);
     stream.writeInt(compact.getSizeInBytes());
     compact.writeToStream(stream, copyBuffer);
+  }
+
+  /** Rows end to end in one array, which is reused. Each has a word with its length before it. */
+  public final class Buffer {
+    private long[] words = {};
+    private int size;
+
+    public void add(InternalRow row) {
+      UnsafeRow compact = projection.apply(row);
+      int end = size + 1 + compact.getSizeInBytes() / Long.BYTES;
+      if (end > words.length) {
+        words = Arrays.copyOf(words, end + end / 4);
+      }
+      words[size] = compact.getSizeInBytes() / Long.BYTES;
+      compact.writeToMemory(words, Platform.LONG_ARRAY_OFFSET + Long.BYTES * (size + 1L));
+      size = end;
+    }
+
+    public long bytes() {
+      return (long) Long.BYTES * size;
+    }
+
+    /** Hands on the rows and forgets them. Each holds until the next is added. */
+    public void drain(IOConsumer<InternalRow> rows) throws IOException {
+      for (int row = 0; row < size; row += 1 + (int) words[row]) {
+        rows.accept(view(columns, words, row + 1, (int) words[row]));
+      }
+      size = 0;
+    }
   }
 
   /** A view of a row at the start of some bytes. */

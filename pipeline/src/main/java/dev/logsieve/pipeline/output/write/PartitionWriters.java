@@ -37,6 +37,14 @@ public final class PartitionWriters implements Closeable {
   /** About what a held row, or a partition that has some, takes beside its values. */
   private static final int OVERHEAD_BYTES = 100;
 
+  /**
+   * With more open files than this, their columns no longer fit the processor's cache together. So
+   * each file gets its rows in bursts.
+   */
+  private static final int CACHED_WRITERS = 8;
+
+  private static final int BURST_BYTES = 32 << 10;
+
   private final FileWrite write;
   private final Limits limits;
   private final Consumer<InternalRow> handBack;
@@ -78,6 +86,10 @@ public final class PartitionWriters implements Closeable {
     private List<InternalRow> held = new ArrayList<>();
     private FileWrite.@Nullable TaskWriter writer;
     private long heldBytes;
+
+    /** Rows that wait for the open file. */
+    private CompactRows.@Nullable Buffer burst;
+
     private boolean hadFile;
 
     /** Whether the partition has had enough rows when there was no room for another writer. */
@@ -98,13 +110,16 @@ public final class PartitionWriters implements Closeable {
 
   public void write(InternalRow row) throws IOException {
     Partition partition = key.isEmpty() && !open.isEmpty() ? open.get(0) : partitionOf(row);
+    boolean isMixed = open.size() > CACHED_WRITERS && partition.lastRow < rows;
     partition.rows++;
     partition.lastRow = ++rows;
     if (key.isEmpty() && partition.writer == null) {
       // A shuffle would gather nothing.
       startFile(partition);
     }
-    if (partition.writer != null) {
+    if (partition.writer != null && (isMixed || partition.burst != null)) {
+      addToBurst(partition, row);
+    } else if (partition.writer != null) {
       write(partition.writer, row);
     } else if (partition.isRefused) {
       handBack.accept(row);
@@ -140,9 +155,27 @@ public final class PartitionWriters implements Closeable {
     }
   }
 
-  private void hold(Partition partition, InternalRow row) throws IOException {
+  private CompactRows compact() {
     compact = compact == null ? new CompactRows(write.schema()) : compact;
-    InternalRow copy = compact.copy(row);
+    return compact;
+  }
+
+  private void addToBurst(Partition partition, InternalRow row) throws IOException {
+    partition.burst = partition.burst == null ? compact().new Buffer() : partition.burst;
+    partition.burst.add(row);
+    if (partition.burst.bytes() >= BURST_BYTES) {
+      writeBurst(partition);
+    }
+  }
+
+  private void writeBurst(Partition partition) throws IOException {
+    if (partition.burst != null) {
+      partition.burst.drain(row -> write(requireNonNull(partition.writer), row));
+    }
+  }
+
+  private void hold(Partition partition, InternalRow row) throws IOException {
+    InternalRow copy = compact().copy(row);
     partition.held.add(copy);
     partition.heldBytes += CompactRows.bytesOf(copy) + OVERHEAD_BYTES;
     heldBytes += CompactRows.bytesOf(copy) + OVERHEAD_BYTES;
@@ -195,10 +228,12 @@ public final class PartitionWriters implements Closeable {
   }
 
   private void finish(Partition partition) throws IOException {
+    writeBurst(partition);
     FileWrite.TaskWriter writer = requireNonNull(partition.writer);
     writerBytes -= writer.memory();
     files.addAll(writer.finish());
     partition.writer = null;
+    partition.burst = null;
     open.remove(partition);
   }
 

@@ -10,12 +10,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Under any limits, each row is written to its own partition or handed back, and no partition gets
@@ -53,7 +57,10 @@ class PartitionWritersTest extends LocalSpark {
     List<String> all = new ArrayList<>(handedBack);
     for (Path file : files("out", "part-")) {
       String key = file.getParent().getFileName().toString().replace("k=", "");
-      Files.readAllLines(file).stream().skip(1).forEach(n -> all.add(key + "|" + n));
+      List<Integer> numbers =
+          Files.readAllLines(file).stream().skip(1).map(Integer::valueOf).toList();
+      assertThat(numbers).isSorted();
+      numbers.forEach(n -> all.add(key + "|" + n));
     }
     assertThat(all.stream().sorted().toList())
         .isEqualTo(
@@ -90,5 +97,26 @@ class PartitionWritersTest extends LocalSpark {
                 new PartitionWriters.Limits(50_000, 50_000, 400_000),
                 keys(n -> n % 2 == 0 ? -1 : n)))
         .isEqualTo(1);
+  }
+
+  /** Runs of one partition are written at once, and mixed rows in bursts. */
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3, 4})
+  void burstsLoseNoRowUnderGeneratedLimits(long seed) throws IOException {
+    Random random = new Random(new SplittableRandom(seed).nextLong());
+    int partitions = random.nextInt(9, 20);
+    int run = random.nextInt(1, 4);
+    int[] keys =
+        keys(
+            n ->
+                n % 1000 < 300
+                    ? n / run % partitions
+                    : random.nextInt(partitions) + n / 20_000 * 5);
+    assertThat(
+            write(
+                new PartitionWriters.Limits(
+                    random.nextInt(5000), 5000, random.nextLong(80, 200) << 20),
+                keys))
+        .isGreaterThanOrEqualTo(9);
   }
 }
