@@ -161,6 +161,23 @@ final class Brackets {
     last = isSpace(next) ? last : next;
   }
 
+  /**
+   * The quick way over an object in the outermost brackets, if it is valid and all in the buffer.
+   */
+  boolean skipElement() throws IOException {
+    int end =
+        depth == 1 && !inString && window.peek() == '{'
+            ? JsonSyntax.skipValue(window.bytes, window.position, 0)
+            : -1;
+    if (end < 0) {
+      return false;
+    }
+    window.position = end;
+    last = '}';
+    onNewLine = false;
+    return true;
+  }
+
   private void open(int bracket) {
     depth++;
     arrays = arrays << 1 | (bracket == '[' ? 1 : 0);

@@ -86,7 +86,9 @@ final class JsonStream {
         isAtNextElement = brackets.isAtNextElement();
         return false;
       }
-      brackets.step();
+      if (!brackets.skipElement()) {
+        brackets.step();
+      }
     }
     return true;
   }
