@@ -26,6 +26,7 @@ final class Peers implements Callable<Integer> {
   private static final String READ = "read";
   private static final String RUN = "run";
   private static final String TABLE = "table";
+  private static final String EVERYDAY = "everyday-load";
 
   @Mixin private Bench bench = new Bench();
 
@@ -43,7 +44,8 @@ final class Peers implements Callable<Integer> {
       names = "--arms",
       split = ",",
       description =
-          "Of the strategies, submit, spark-writer, stock, duckdb and read. Default: all.")
+          "Of the strategies, submit, spark-writer, stock, duckdb and read. Default: all. An arm"
+              + " may also be the path of another version's launcher.")
   private List<String> arms =
       List.of(
           "dataframe", "sql", "rdd", "dataset", "submit", "spark-writer", "stock", "duckdb", READ);
@@ -53,6 +55,8 @@ final class Peers implements Callable<Integer> {
     for (String name : jobs) {
       if (name.equals(RUN)) {
         together().run(bench, runs, name, 1, Together.ARMS);
+      } else if (name.equals(EVERYDAY)) {
+        new EverydayLoad(bench).run(bench, runs, name, EverydayLoad.SHARE, EverydayLoad.ARMS);
       } else if (name.equals(TABLE)) {
         table().run(bench, runs, name, 1, TableLoad.ARMS);
       } else {
@@ -128,7 +132,10 @@ final class Peers implements Callable<Integer> {
       case "submit" ->
           Bench.submit(
               ListUtils.union(List.of(Bench.ROOT + "/jobs/target/logsieve.jar"), arguments));
-      default -> Bench.logsieve(arguments, "--strategy=" + arm);
+      default ->
+          arm.startsWith("/")
+              ? ListUtils.union(List.of(arm), arguments)
+              : Bench.logsieve(arguments, "--strategy=" + arm);
     };
   }
 
@@ -136,7 +143,8 @@ final class Peers implements Callable<Integer> {
   static final class Names implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return Stream.concat(PeerJob.all().keySet().stream(), Stream.of(RUN, TABLE)).iterator();
+      return Stream.concat(PeerJob.all().keySet().stream(), Stream.of(RUN, TABLE, EVERYDAY))
+          .iterator();
     }
   }
 }

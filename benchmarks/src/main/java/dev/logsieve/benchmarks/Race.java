@@ -6,8 +6,6 @@ import dev.logsieve.reader.error.Values;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -16,8 +14,11 @@ import java.util.Map;
  * the same rows.
  */
 interface Race {
-  /** The part of the data on which each arm runs once more, to show what a further GiB costs. */
-  double SMALL = 0.1;
+  /**
+   * The part of the data on which each arm also runs in each round, to show what a further GiB
+   * costs.
+   */
+  double SMALL = 0.25;
 
   /** Below this, the two runs differ by little more than noise. */
   double LEAST_FURTHER_GIB = 0.5;
@@ -31,24 +32,26 @@ interface Race {
   /** In seconds. */
   record Cost(double seconds, double cpu) {}
 
-  /** Prints the times. {@code share} is that of --size which the job reads. */
+  /** Prints the costs. {@code share} is that of --size which the job reads. */
   default void run(Bench bench, int runs, String name, double share, List<String> arms)
       throws IOException, SQLException {
+    double further = Values.size(bench.size(share), 1, 1L << 50) * (1 - SMALL) / (1 << 30);
     Timings timings = new Timings(arms);
-    Map<String, Double> cpu = new LinkedHashMap<>();
     List<Object> expected = List.of();
     for (int round = 0; round < runs; round++) {
       for (String arm : timings.order(round)) {
         Path output = bench.fresh("output");
         Cost cost = cost(bench, processes(arm, 1, output));
         timings.add(arm, cost.seconds, output);
-        cpu.merge(arm, cost.cpu / runs, Double::sum);
         List<Object> digest = round == 0 ? digest(arm, output) : List.of();
         expected = expected.isEmpty() ? digest : expected;
         DuckDb.checkEqual(arm, digest.isEmpty() ? digest : expected, digest);
+        if (further >= LEAST_FURTHER_GIB) {
+          double small = cost(bench, processes(arm, SMALL, bench.fresh("output"))).cpu;
+          timings.addFurtherGib(arm, (cost.cpu - small) / further);
+        }
       }
     }
-    double further = Values.size(bench.size(share), 1, 1L << 50) * (1 - SMALL) / (1 << 30);
     System.out.println(
         name
             + ", "
@@ -57,14 +60,6 @@ interface Race {
             + Messages.count(runs, "round")
             + "\n"
             + timings.table());
-    if (further >= LEAST_FURTHER_GIB) {
-      List<String> costs = new ArrayList<>();
-      for (Map.Entry<String, Double> arm : cpu.entrySet()) {
-        double small = cost(bench, processes(arm.getKey(), SMALL, bench.fresh("output"))).cpu;
-        costs.add(arm.getKey() + " " + Messages.decimal((arm.getValue() - small) / further, 1));
-      }
-      System.out.println("  CPU seconds for each further GiB: " + String.join(", ", costs));
-    }
   }
 
   private static Cost cost(Bench bench, List<List<String>> processes) throws IOException {

@@ -12,10 +12,10 @@ import org.apache.spark.sql.SparkSession;
  * query unless it has a job for the purpose.
  */
 enum Shape implements PeerJob {
-  QUERY(1, Packing.PLAIN, Sql.HOURLY, Sql.TOTALS),
+  QUERY(0.4, Packing.PLAIN, Sql.HOURLY, Sql.TOTALS),
   HOURLY_INGEST(
       0.4, Packing.PLAIN, "SELECT *, date_trunc('hour', time) AS hour FROM logs", Sql.LINES),
-  HOST_INGEST(0.4, Packing.PLAIN, Sql.ALL, Sql.LINES),
+  HOST_INGEST(0.4, Packing.FIFTY_HOSTS, Sql.ALL, Sql.LINES),
   CSV_INGEST(0.4, Packing.PLAIN, Sql.ALL, Sql.LINES),
   JSONL_INGEST(0.4, Packing.PLAIN, Sql.ALL, Sql.LINES),
   TEXT_INGEST(
@@ -23,7 +23,7 @@ enum Shape implements PeerJob {
       Packing.PLAIN,
       Sql.ALL,
       "sum(hash(url, title, epoch_us(fetched), status, summary, text))"),
-  SMALL_GZIP_INGEST(0.2, Packing.SMALL_GZIP, Sql.ALL, Sql.LINES),
+  SMALL_GZIP_INGEST(0.4, Packing.SMALL_GZIP, Sql.ALL, Sql.LINES),
   ONE_GZIP_INGEST(0.2, Packing.ONE_GZIP, Sql.ALL, Sql.LINES),
   ZSTD_QUERY(0.4, Packing.ZSTD, Sql.HOURLY, Sql.TOTALS),
   MOST_LINES(
@@ -38,6 +38,13 @@ enum Shape implements PeerJob {
       Packing.PLAIN,
       "SELECT client, host, count(*) AS n, max(bytes) AS most FROM logs GROUP BY 1, 2",
       "sum(hash(client, host, n, most))"),
+  TOP_GROUPS(
+      0.4,
+      Packing.PLAIN,
+      "SELECT client, host, count(*) AS n FROM logs GROUP BY 1, 2 ORDER BY n DESC, client, host"
+          + " LIMIT 20",
+      "sum(hash(client, host, n))"),
+  MANY_GROUPS_AGGREGATE(0.4, Packing.PLAIN, MANY_GROUPS.query, MANY_GROUPS.digest),
   DISTINCT(
       0.4,
       Packing.PLAIN,
@@ -124,6 +131,12 @@ enum Shape implements PeerJob {
       case CSV_INGEST -> List.of("ingest", schema, "--format=csv");
       case JSONL_INGEST -> List.of("ingest", schema, "--format=jsonl");
       case TEXT_INGEST, SMALL_GZIP_INGEST, ONE_GZIP_INGEST -> List.of("ingest", schema);
+      case MANY_GROUPS_AGGREGATE ->
+          List.of(
+              "aggregate",
+              schema,
+              "--group-by=client, host",
+              "--metrics=count(*) AS n, max(bytes) AS most");
       case DISTINCT ->
           List.of(
               "aggregate",

@@ -19,6 +19,7 @@ import org.apache.commons.math3.stat.StatUtils;
 /** The times of some arms over rounds in rotating order, as a table of ratios to the first arm. */
 final class Timings {
   private final Map<String, List<Double>> times = new LinkedHashMap<>();
+  private final Map<String, List<Double>> furtherGib = new LinkedHashMap<>();
   private final Map<String, Long> sizes = new HashMap<>();
 
   Timings(List<String> arms) {
@@ -36,20 +37,39 @@ final class Timings {
     sizes.put(arm, Files.exists(output) ? FileUtils.sizeOfDirectory(output.toFile()) : 0);
   }
 
+  void addFurtherGib(String arm, double cpuSeconds) {
+    furtherGib.computeIfAbsent(arm, first -> new ArrayList<>()).add(cpuSeconds);
+  }
+
   String table() {
-    Map.Entry<String, List<Double>> first = times.entrySet().iterator().next();
+    String first = times.keySet().iterator().next();
     List<List<String>> table = new ArrayList<>();
-    table.add(List.of("arm", "median s", "each round", "over " + first.getKey(), "output"));
-    times.forEach(
-        (arm, own) ->
-            table.add(
-                List.of(
-                    arm,
-                    Messages.decimal(median(own), 1),
-                    own.stream().map(time -> Messages.decimal(time, 1)).collect(joining(" ")),
-                    Messages.decimal(median(own) / median(first.getValue()), 2),
-                    Messages.size(sizes.getOrDefault(arm, 0L)))));
+    List<String> header = new ArrayList<>(List.of("arm"));
+    if (!furtherGib.isEmpty()) {
+      header.addAll(List.of("CPU s for each further GiB", "each round", "over " + first));
+    }
+    header.addAll(List.of("whole process, s", "each round", "over " + first, "output"));
+    table.add(header);
+    for (String arm : times.keySet()) {
+      List<String> row = new ArrayList<>(List.of(arm));
+      if (!furtherGib.isEmpty()) {
+        row.addAll(cells(furtherGib, arm, first, 2));
+      }
+      row.addAll(cells(times, arm, first, 1));
+      row.add(Messages.size(sizes.getOrDefault(arm, 0L)));
+      table.add(row);
+    }
     return TextTable.of(table);
+  }
+
+  /** An arm's median, its rounds, and its ratio to the first arm. */
+  private static List<String> cells(
+      Map<String, List<Double>> figures, String arm, String first, int digits) {
+    List<Double> own = requireNonNull(figures.get(arm));
+    return List.of(
+        Messages.decimal(median(own), digits),
+        own.stream().map(figure -> Messages.decimal(figure, digits)).collect(joining(" ")),
+        Messages.decimal(median(own) / median(requireNonNull(figures.get(first))), 2));
   }
 
   private static double median(List<Double> times) {

@@ -22,7 +22,7 @@ enum Workload implements PeerJob {
   NESTED_INGEST("events", 0.4),
   NESTED_AGGREGATE("events", 0.4),
   /** The aggregate, on compressed files. */
-  GZIP("access", 0.2);
+  GZIP("access", 0.4);
 
   static final List<Workload> FLAT = List.of(INTERSECT, AGGREGATE, INGEST);
 
