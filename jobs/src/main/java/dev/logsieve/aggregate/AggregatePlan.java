@@ -36,9 +36,7 @@ record AggregatePlan(
     return new AggregatePlan(
         job,
         query,
-        context.mayPushDown()
-            ? PartialTotals.of(query, context.engine().reducers())
-            : Optional.empty(),
+        context.mayPushDown() ? PartialTotals.of(query, context) : Optional.empty(),
         context);
   }
 
@@ -72,19 +70,26 @@ record AggregatePlan(
   @Override
   public Result result(Rows rows) {
     Dataset<Row> totals =
-        switch (context.strategy()) {
-          case RDD -> RddAggregate.totals(context.engine(), rows.rdd(), query);
-          case DATAFRAME ->
-              partials.isPresent()
-                  ? DataFrameAggregate.merged(rows.dataFrame(), partials.get())
-                  : DataFrameAggregate.totals(rows.dataFrame(), query);
-          case DATASET -> DatasetAggregate.totals(rows.dataFrame(), query);
-          case SQL ->
-              partials.isPresent()
-                  ? SqlAggregate.merged(rows.dataFrame(), partials.get())
-                  : SqlAggregate.totals(rows.dataFrame(), query);
-        };
+        partials
+            .flatMap(PartialTotals::merged)
+            .map(groups -> groups.rows(rows.dataFrame()))
+            .orElseGet(() -> totalsByStrategy(rows));
     return new Result(Finisher.finish(totals, job, query), job.format(), List.of());
+  }
+
+  private Dataset<Row> totalsByStrategy(Rows rows) {
+    return switch (context.strategy()) {
+      case RDD -> RddAggregate.totals(context.engine(), rows.rdd(), query);
+      case DATAFRAME ->
+          partials.isPresent()
+              ? DataFrameAggregate.merged(rows.dataFrame(), partials.get())
+              : DataFrameAggregate.totals(rows.dataFrame(), query);
+      case DATASET -> DatasetAggregate.totals(rows.dataFrame(), query);
+      case SQL ->
+          partials.isPresent()
+              ? SqlAggregate.merged(rows.dataFrame(), partials.get())
+              : SqlAggregate.totals(rows.dataFrame(), query);
+    };
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.logsieve.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.expression.NumberedColumns;
-import dev.logsieve.pipeline.job.Batches;
+import dev.logsieve.pipeline.job.BlockShuffle;
 import dev.logsieve.reader.pushdown.Blocks;
 import dev.logsieve.reader.pushdown.Formula;
 import dev.logsieve.reader.pushdown.Grouping;
@@ -20,12 +20,9 @@ import org.apache.commons.collections4.IteratorUtils;
 import org.apache.commons.collections4.iterators.PeekingIterator;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.spark.api.java.function.Function;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
@@ -46,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements Serializable {
 
   private Grouping counts() {
-    return blocks.work().groupings().get(0);
+    return blocks.grouping();
   }
 
   /** The groups, the sums, and then {@link #totals}. */
@@ -67,38 +64,18 @@ record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements 
   }
 
   Dataset<Row> partialTotals(Dataset<Row> scanned) {
-    MapPartitionsFunction<Row, Row> recut =
-        partition ->
-            new Batches<>() {
-              @Override
-              protected Iterator<Row> nextBatch() {
-                return Blocks.recutNext(partition).iterator();
-              }
-            };
-    MapPartitionsFunction<Row, Row> eachBucket =
-        partition -> new Buckets(new PeekingIterator<>(partition));
-    return scanned
-        .repartition(functions.col(Blocks.BUCKET))
-        .mapPartitions(recut, Encoders.row(Blocks.SCHEMA))
-        .sortWithinPartitions(Blocks.BUCKET)
-        .mapPartitions(eachBucket, Encoders.row(schema()));
+    return BlockShuffle.merge(scanned, schema(), sorted -> new Buckets().mergeNext(sorted));
   }
 
   /** A row for each group of each batch of buckets, and one for each of the scan's sums. */
-  private final class Buckets extends Batches<Row> {
-    private final PeekingIterator<Row> sorted;
+  private final class Buckets {
     private final StructField[] columns = counts().schema().fields();
     private final int firstSum = counts().keys().size();
     private final int sums = columns.length - 1 - firstSum;
     private final Function<InternalRow, Row> toRow = SparkInternals.toRow(schema());
     private final List<Object> key = Arrays.asList(new Object[groups]);
 
-    Buckets(PeekingIterator<Row> sorted) {
-      this.sorted = sorted;
-    }
-
-    @Override
-    protected Iterator<Row> nextBatch() {
+    Iterator<Row> mergeNext(PeekingIterator<Row> sorted) {
       List<Object[]> rows = new ArrayList<>();
       Map<List<Object>, Object[]> byGroup = new HashMap<>();
       blocks.mergeNext(sorted, counted -> add(counted, byGroup, rows));

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.expression.Term;
-import dev.logsieve.reader.pushdown.Blocks;
+import dev.logsieve.pipeline.job.JobContext;
+import dev.logsieve.pipeline.job.MergedGroups;
 import dev.logsieve.reader.pushdown.Formula;
 import dev.logsieve.reader.pushdown.Grouping;
 import dev.logsieve.reader.pushdown.Pushdown;
@@ -30,15 +31,21 @@ import org.apache.spark.sql.types.DataTypes;
  * those, the scan counts how often each value occurs in each group, and {@link DistinctValues}
  * merges those counts.
  *
+ * @param merged present if the query has groups, and no total needs the values. No strategy then
+ *     has anything left to merge.
  * @param values present if any total needs the values
  * @param totals the query's, each on its column of {@link #rows}
  */
 record PartialTotals(
-    Pushdown work, Optional<DistinctValues> values, int groups, List<Total> totals) {
+    Pushdown work,
+    Optional<MergedGroups> merged,
+    Optional<DistinctValues> values,
+    int groups,
+    List<Total> totals) {
   private static final Grouping.Total RECORDS = count(Formula.Constant.TRUE);
 
   /** Empty if the scan cannot do the work. */
-  static Optional<PartialTotals> of(Aggregation query, int reducers) {
+  static Optional<PartialTotals> of(Aggregation query, JobContext context) {
     if (!query.terms().stream().map(Term::type).allMatch(Formula::takes)
         || query.groups().size() + query.totals().size() >= Grouping.MOST_COLUMNS) {
       return Optional.empty();
@@ -55,9 +62,11 @@ record PartialTotals(
             .map(total -> total.on(groups.size() + order.indexOf(total)))
             .toList();
     if (valued.isEmpty()) {
+      Pushdown work = new Pushdown(filters, List.of(new Grouping(groups, sums)));
       return Optional.of(
           new PartialTotals(
-              new Pushdown(filters, List.of(new Grouping(groups, sums))),
+              work,
+              MergedGroups.of(work, context, /* sumsAsText= */ true),
               Optional.empty(),
               groups.size(),
               totals));
@@ -69,14 +78,15 @@ record PartialTotals(
 
     DistinctValues distinct =
         new DistinctValues(
-            new Blocks(work, reducers),
+            context.blocksOf(work),
             groups.size(),
             valued.stream()
                 .map(
                     total ->
                         total.on(groups.size() + values.indexOf(column(query, total.column()))))
                 .toList());
-    return Optional.of(new PartialTotals(work, Optional.of(distinct), groups.size(), totals));
+    return Optional.of(
+        new PartialTotals(work, Optional.empty(), Optional.of(distinct), groups.size(), totals));
   }
 
   /**
@@ -156,9 +166,11 @@ record PartialTotals(
 
   /** What the scan makes of the decoded terms. A task holds about {@code memory} bytes. */
   Projection applyTo(ColumnProjection terms, long memory) {
-    return values.isPresent()
-        ? values.get().blocks().applyTo(terms, memory)
-        : work.applyTo(terms, memory);
+    return merged
+        .map(MergedGroups::blocks)
+        .or(() -> values.map(DistinctValues::blocks))
+        .map(blocks -> blocks.applyTo(terms, memory))
+        .orElseGet(() -> work.applyTo(terms, memory));
   }
 
   /**

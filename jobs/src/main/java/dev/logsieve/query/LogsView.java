@@ -1,5 +1,8 @@
 package dev.logsieve.query;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.logsieve.pipeline.spark.PlanScan;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.pushdown.Grouping;
 import dev.logsieve.reader.pushdown.Pushdown;
@@ -37,6 +40,7 @@ final class LogsView {
   private boolean takesWork;
   private Pushdown work = Pushdown.NONE;
   private @Nullable BatchScan rows;
+  private @Nullable PlanScan groups;
 
   LogsView(StructType declared) {
     this.declared = declared;
@@ -72,10 +76,15 @@ final class LogsView {
     rows = scanned;
   }
 
+  /** As {@link #read}, for work that has groups. These are their final totals. */
+  void readGroups(Dataset<Row> merged) {
+    groups = new PlanScan(merged);
+  }
+
   /** Before there are rows, this only notes what Spark asks for. */
   private Scan scan(PushdownBuilder.Agreed request) {
     List<Grouping> groupings = request.work().groupings();
-    if (rows == null) {
+    if (rows == null && groups == null) {
       requests.add(request);
       return () -> groupings.isEmpty() ? request.columns() : groupings.get(0).schema();
     }
@@ -83,7 +92,9 @@ final class LogsView {
       throw new IllegalStateException(
           "Spark planned the query's scan in two ways; --set input.push-down=false avoids that");
     }
-    return groupings.isEmpty() ? padded(rows, request.columns()) : rows;
+    return rows == null
+        ? requireNonNull(groups)
+        : groupings.isEmpty() ? padded(rows, request.columns()) : rows;
   }
 
   /** Adds nulls for any column that Spark asks for only now, and so cannot need. */
@@ -129,7 +140,8 @@ final class LogsView {
     if (takesWork) {
       // logsieve's own sessions are always in ANSI mode.
       return PushdownBuilder.of(
-          new PushdownBuilder.Capabilities(declared, /* takesWork= */ true, isApproved),
+          new PushdownBuilder.Capabilities(
+              declared, /* takesWork= */ true, isApproved, /* mergesGroups= */ true),
           /* isAnsi= */ true,
           this::scan);
     }

@@ -7,13 +7,14 @@ import dev.logsieve.pipeline.job.FieldsRead;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
+import dev.logsieve.pipeline.job.MergedGroups;
 import dev.logsieve.pipeline.job.RowDemand;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.scan.Rows;
-import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.pushdown.Pushdown;
+import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.scan.Counts;
@@ -100,19 +101,27 @@ final class QueryPlan implements JobPlan {
 
   @Override
   public Projection projection() {
-    return work.applyTo(
+    ColumnProjection columns =
         job.types()
             .projection(
                 fields.stream()
                     .map(field -> new NamedTerm(field.field().lastKey(), field))
-                    .toList()),
-        context.scanMemory());
+                    .toList());
+    return merged()
+        .map(groups -> groups.blocks().applyTo(columns, context.scanMemory()))
+        .orElseGet(() -> work.applyTo(columns, context.scanMemory()));
+  }
+
+  private Optional<MergedGroups> merged() {
+    return MergedGroups.of(work, context, /* sumsAsText= */ false);
   }
 
   @Override
   public Result result(Rows rows) {
     // Pass 3 runs when the result is written.
-    logs.read(rows.scan());
+    merged()
+        .ifPresentOrElse(
+            groups -> logs.readGroups(groups.rows(rows.dataFrame())), () -> logs.read(rows.scan()));
     return new Result(
         QueryOutput.partitioned(analyzed.orElseGet(this::build).rows(), job),
         job.format(),
@@ -129,11 +138,6 @@ final class QueryPlan implements JobPlan {
         work.equals(Pushdown.NONE) ? RowDemand.Volume.SOME_FIELDS : RowDemand.Volume.FEW_LINES,
         Optional.empty(),
         readsOnce && context.hasOwnTasks());
-  }
-
-  @Override
-  public Map<String, String> sparkSettings() {
-    return work.groupings().isEmpty() ? Map.of() : SparkSettings.FEW_ROWS_PER_GROUP;
   }
 
   @Override

@@ -78,7 +78,21 @@ final class PushdownCases {
                   + " logs",
               AGGREGATE),
           new Case(
-              "SELECT k, try_sum(l) IS NULL AS overflows FROM logs WHERE l >= 0 GROUP BY k", BOTH),
+              "SELECT k, try_sum(l) IS NULL AS overflows FROM logs WHERE l >= 0 GROUP BY k",
+              FILTER),
+          new Case(
+              "SELECT s, k, count(*) AS n FROM logs GROUP BY 1, 2 ORDER BY n DESC, s, k LIMIT 20",
+              AGGREGATE),
+          new Case(
+              "SELECT k, sum(x) AS zero FROM logs WHERE x = 0 GROUP BY k HAVING count(*) > 1",
+              BOTH),
+          new Case(
+              "SELECT id, n FROM range(3) LEFT JOIN (SELECT k, count(s) AS n FROM logs GROUP BY k)"
+                  + " ON id = k",
+              BOTH),
+          new Case(
+              "SELECT (SELECT max(n) FROM (SELECT count(*) AS n FROM logs GROUP BY s, d)) AS most",
+              AGGREGATE),
           new Case("SELECT k, sum(l) AS total FROM logs GROUP BY k", AGGREGATE),
           new Case("SELECT b, round(avg(l) / 1e12) AS mean FROM logs WHERE l > 0 GROUP BY b", BOTH),
           new Case(

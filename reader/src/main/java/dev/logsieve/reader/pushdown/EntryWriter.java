@@ -48,6 +48,9 @@ final class EntryWriter {
         word = CompactRows.textWord(end - entry - Entries.FLAGS, text.length());
         hash = writeText(text, entries, end, hash);
         end += (text.length() + Long.BYTES - 1) / Long.BYTES;
+      } else if (key.kind == Cell.Kind.DOUBLE) {
+        // As in Spark, -0.0 is in the group of 0.0.
+        word = Double.doubleToLongBits(Double.longBitsToDouble(key.bits()) + 0.0);
       } else {
         word = key.bits();
       }

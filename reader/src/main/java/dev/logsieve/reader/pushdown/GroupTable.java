@@ -2,8 +2,16 @@ package dev.logsieve.reader.pushdown;
 
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.scan.Cell;
+import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the partial aggregates of equal groups. They stay in the order in which the groups first
@@ -19,6 +27,14 @@ final class GroupTable {
   static final int BATCH_WORDS = 512;
 
   final Entries groups = new Entries();
+
+  private final boolean isFinal;
+  private final DataType[] types;
+
+  /**
+   * In a final table, how many times 2^64 a sum has lost by overflowing, by its word's position.
+   */
+  private final Map<Integer, Long> carries = new HashMap<>();
 
   private final int keyWords;
   private final int fixedWords;
@@ -48,7 +64,16 @@ final class GroupTable {
   /** {@code direction} is 1 for a MAX and -1 for a MIN. */
   private record Extreme(int column, Cell.Kind kind, int direction) {}
 
+  /** For a table whose groups are handed on as entries. A group whose sum overflows has several. */
   GroupTable(Grouping grouping) {
+    this(grouping, false);
+  }
+
+  /** With {@code isFinal}, each group has one entry, and is read by {@link #finalValues}. */
+  GroupTable(Grouping grouping, boolean isFinal) {
+    this.isFinal = isFinal;
+    types =
+        Stream.of(grouping.schema().fields()).map(StructField::dataType).toArray(DataType[]::new);
     int keys = grouping.keys().size();
     keyWords = Entries.COLUMNS + keys;
     fixedWords = Entries.COLUMNS + grouping.width();
@@ -116,12 +141,15 @@ final class GroupTable {
     for (long found = slots[slot]; found != 0; found = slots[slot]) {
       int group = (int) found - 1;
       if ((int) (found >>> Integer.SIZE) == hash && hasSameKeys(group, entries, entry)) {
-        if (wouldOverflow(group, entries.words, entry)) {
+        if (!wouldOverflow(group, entries.words, entry)) {
+          addTotals(group, entries.words, entry);
+        } else if (isFinal) {
+          noteCarries(group, entries.words, entry);
+          addTotals(group, entries.words, entry);
+        } else {
           // Spark then adds this entry by itself, and fails or wraps around as it would have.
           groups.add(entries, entry);
           slots[slot] = slotOf(hash, emptied(groups.add(entries, entry)));
-        } else {
-          addTotals(group, entries.words, entry);
         }
         return;
       }
@@ -157,11 +185,46 @@ final class GroupTable {
   private boolean wouldOverflow(int group, long[] words, int entry) {
     long overflows = 0;
     for (int column : wholeSums) {
-      long old = get(groups.words, group, column);
-      long value = get(words, entry, column);
-      overflows |= (old ^ (old + value)) & (value ^ (old + value));
+      overflows |= overflow(get(groups.words, group, column), get(words, entry, column));
     }
     return overflows < 0;
+  }
+
+  /** Negative if the sum of the two overflows. */
+  private static long overflow(long old, long value) {
+    return (old ^ (old + value)) & (value ^ (old + value));
+  }
+
+  private void noteCarries(int group, long[] words, int entry) {
+    for (int column : wholeSums) {
+      long value = get(words, entry, column);
+      if (overflow(get(groups.words, group, column), value) < 0) {
+        carries.merge(group + column, (long) Long.signum(value), Long::sum);
+      }
+    }
+  }
+
+  /** A group's columns in Spark's internal form. A sum that a long cannot hold is a BigInteger. */
+  @Nullable Object[] finalValues(int group) {
+    InternalRow row = groups.row(types.length, group);
+    @Nullable Object[] values = new Object[types.length];
+    for (int column = 0; column < types.length; column++) {
+      values[column] = row.get(column, types[column]);
+    }
+    for (int column : doubleSums) {
+      // Spark's sums begin with 0.0, so none is -0.0.
+      values[column] = row.isNullAt(column) ? null : row.getDouble(column) + 0.0;
+    }
+    for (int column : wholeSums) {
+      long carry = carries.isEmpty() ? 0 : carries.getOrDefault(group + column, 0L);
+      if (carry != 0) {
+        values[column] =
+            BigInteger.valueOf(carry)
+                .shiftLeft(Long.SIZE)
+                .add(BigInteger.valueOf(row.getLong(column)));
+      }
+    }
+    return values;
   }
 
   private void addTotals(int group, long[] words, int entry) {

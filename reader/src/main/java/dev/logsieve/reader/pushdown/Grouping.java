@@ -14,7 +14,7 @@ import org.apache.spark.sql.types.StructType;
 
 /**
  * A partial aggregate. Its rows have the keys and then the totals. A group may have any number of
- * rows, so Spark must still add them up.
+ * rows, which must still be added up.
  */
 public record Grouping(List<Formula> keys, List<Total> totals) implements Serializable {
   /** The flags of a row's nulls must fit one word. */
@@ -52,12 +52,16 @@ public record Grouping(List<Formula> keys, List<Total> totals) implements Serial
     return schema;
   }
 
+  public boolean hasKeys() {
+    return !keys.isEmpty();
+  }
+
   int width() {
     return keys.size() + totals.size();
   }
 
   /** The columns of some of the totals. */
-  int[] columns(Predicate<Total> wanted) {
+  public int[] columns(Predicate<Total> wanted) {
     return IntStream.range(keys.size(), width())
         .filter(column -> wanted.test(totals.get(column - keys.size())))
         .toArray();

@@ -3,7 +3,7 @@ package dev.logsieve.reader.pushdown;
 import java.util.function.Consumer;
 
 /**
- * Adds up one split's records by group, in bounded memory.
+ * Adds up one task's records by group, in bounded memory.
  *
  * <p>When the table is full, its groups are handed on, to be merged with their later parts after
  * the scan. If it held nearly a group for each record, looking groups up is a waste of time, and
@@ -13,7 +13,6 @@ final class PreAggregator {
   /** Grouping is tried again after this many times as many records as the failed try had. */
   private static final int PAUSE = 32;
 
-  private final EntryWriter writer;
   private final GroupTable table;
   private final Entries batch = new Entries();
   private final long mostWords;
@@ -26,9 +25,8 @@ final class PreAggregator {
    * What {@code out} gets holds until the next record. Records that are not grouped go to it in
    * batches of up to {@code batchBytes}.
    */
-  PreAggregator(
-      Grouping grouping, Evaluator evaluator, long memory, long batchBytes, Consumer<Entries> out) {
-    this.writer = new EntryWriter(grouping, evaluator);
+  PreAggregator(Grouping grouping, long memory, long batchBytes, Consumer<Entries> out) {
+
     this.table = new GroupTable(grouping);
     // The rest is for the slots, and for the form in which the groups are handed on.
     this.mostWords = memory / 3 / Long.BYTES;
@@ -36,8 +34,8 @@ final class PreAggregator {
     this.out = out;
   }
 
-  /** Adds the record that is in the evaluator's cells. */
-  void add() {
+  /** Adds the writer's current record. */
+  void add(EntryWriter writer) {
     records++;
     if (recordsNotToGroup > 0) {
       writer.write(table.groups);

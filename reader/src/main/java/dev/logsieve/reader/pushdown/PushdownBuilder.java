@@ -50,8 +50,15 @@ public abstract sealed class PushdownBuilder implements SupportsPushDownRequired
    *
    * @param takesWork whether it may take over filters and aggregates
    * @param isApproved whether {@link PushdownRule} has approved the aggregate above the scan
+   * @param mergesGroups whether it gives each group once, so that Spark needs no aggregate of its
+   *     own
    */
-  public record Capabilities(StructType columns, boolean takesWork, boolean isApproved) {}
+  public record Capabilities(
+      StructType columns, boolean takesWork, boolean isApproved, boolean mergesGroups) {
+    public Capabilities(StructType columns, boolean takesWork, boolean isApproved) {
+      this(columns, takesWork, isApproved, false);
+    }
+  }
 
   /**
    * What was agreed.
@@ -157,7 +164,13 @@ public abstract sealed class PushdownBuilder implements SupportsPushDownRequired
     return formula.isPresent();
   }
 
-  /** Returns whether the scan works out partial totals, which Spark then merges. */
+  /** Returns whether the scan would work out the final totals. */
+  public final boolean supportCompletePushDown(Aggregation aggregation) {
+    return can.mergesGroups
+        && translator.grouping(aggregation).filter(Grouping::hasKeys).isPresent();
+  }
+
+  /** Returns whether the scan works out the totals, be they partial or final. */
   public final boolean pushAggregation(Aggregation aggregation) {
     groupings = translator.grouping(aggregation).stream().toList();
     return !groupings.isEmpty();

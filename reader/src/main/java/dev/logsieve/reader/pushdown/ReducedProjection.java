@@ -2,20 +2,18 @@ package dev.logsieve.reader.pushdown;
 
 import dev.logsieve.reader.files.Split;
 import dev.logsieve.reader.json.LineScanner;
-import dev.logsieve.reader.json.Rejection;
-import dev.logsieve.reader.records.JsonRecord;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldPath;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.rows.Redaction;
 import dev.logsieve.reader.scan.Cell;
 import dev.logsieve.reader.scan.DecodedRow;
-import dev.logsieve.reader.scan.SplitAccount;
 import java.io.Reader;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
@@ -68,54 +66,68 @@ record ReducedProjection(
     return Optional.of(work.describe());
   }
 
+  /**
+   * Partial aggregates come only from a task that is finished, so a scan must use {@link
+   * #openTask}.
+   */
   @Override
   public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
-    DecodedRow row = columns.emptyRow(split);
-    Evaluator conditions = new Evaluator(row, columns.schema());
-    Cell[] filters = work.filters().stream().map(conditions::cellOf).toArray(Cell[]::new);
-    Evaluator values = new Evaluator(row, columns.schema());
-    PreAggregator[] aggregators =
+    return openTask().bind(scanner, split, rows);
+  }
+
+  @Override
+  public Task openTask() {
+    return new Reduction();
+  }
+
+  /** Keeps its groups from one split to the next, so that small files share them. */
+  private final class Reduction implements Task {
+    private Consumer<InternalRow> out = row -> {};
+    private final PreAggregator[] aggregators =
         work.groupings().stream()
             .map(
                 grouping ->
                     new PreAggregator(
                         grouping,
-                        values,
                         memory / work.groupings().size(),
                         packing.batchBytes(),
-                        entries -> packing.pack(entries, rows)))
+                        entries -> packing.pack(entries, out)))
             .toArray(PreAggregator[]::new);
-    Consumer<InternalRow> reducer =
-        decoded -> {
-          conditions.run();
-          for (Cell filter : filters) {
-            if (!filter.isTrue()) {
+
+    @Override
+    public Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows) {
+      out = rows;
+      DecodedRow row = columns.emptyRow(split);
+      Evaluator conditions = new Evaluator(row, columns.schema());
+      Cell[] filters = work.filters().stream().map(conditions::cellOf).toArray(Cell[]::new);
+      Evaluator values = new Evaluator(row, columns.schema());
+      EntryWriter[] writers =
+          work.groupings().stream()
+              .map(grouping -> new EntryWriter(grouping, values))
+              .toArray(EntryWriter[]::new);
+      Consumer<InternalRow> reducer =
+          decoded -> {
+            conditions.run();
+            for (Cell filter : filters) {
+              if (!filter.isTrue()) {
+                return;
+              }
+            }
+            if (writers.length == 0) {
+              rows.accept(decoded);
               return;
             }
-          }
-          if (aggregators.length == 0) {
-            rows.accept(decoded);
-            return;
-          }
-          values.run();
-          for (PreAggregator aggregator : aggregators) {
-            aggregator.add();
-          }
-        };
-    Reader decoder = columns.bind(scanner, row, Redaction.none(), unchecked -> true, reducer);
-    return new Reader() {
-      @Override
-      public void read(JsonRecord record) throws Rejection {
-        decoder.read(record);
-      }
+            values.run();
+            for (int index = 0; index < writers.length; index++) {
+              aggregators[index].add(writers[index]);
+            }
+          };
+      return columns.bind(scanner, row, Redaction.none(), unchecked -> true, reducer);
+    }
 
-      @Override
-      public void finish(SplitAccount account) {
-        decoder.finish(account);
-        for (PreAggregator aggregator : aggregators) {
-          aggregator.flush();
-        }
-      }
-    };
+    @Override
+    public void finish() {
+      Stream.of(aggregators).forEach(PreAggregator::flush);
+    }
   }
 }

@@ -31,12 +31,13 @@ public final class JsonDecoder implements SplitFormat.Decoder {
     /** Asks the scanner for the projection's fields. */
     public static Target bind(
         Projection projection,
+        Projection.Task task,
         LineScanner scanner,
         Split split,
         SplitAccount account,
         Consumer<InternalRow> rows) {
       return new Target(
-          projection.bind(scanner, split, rows),
+          task.bind(scanner, split, rows),
           account,
           projection.fields().stream()
               .anyMatch(field -> field.keys().get(0).equals(RecordFormat.ENVELOPE)));

@@ -22,14 +22,22 @@ public record JsonFormat(Projection projection, RecordFormat format) implements 
 
   @Override
   public Decoders openTask() {
-    return this::open;
-  }
+    Projection.Task task = projection.openTask();
+    return new Decoders() {
+      @Override
+      public Decoder open(
+          Split split, Unpacker contents, SplitAccount account, Consumer<InternalRow> rows) {
+        LineScanner scanner = new LineScanner();
+        JsonDecoder.Target target =
+            JsonDecoder.Target.bind(projection, task, scanner, split, account, rows);
+        return new JsonDecoder(new Records(contents, format, scanner), scanner, List.of(target));
+      }
 
-  private Decoder open(
-      Split split, Unpacker contents, SplitAccount account, Consumer<InternalRow> rows) {
-    LineScanner scanner = new LineScanner();
-    JsonDecoder.Target target = JsonDecoder.Target.bind(projection, scanner, split, account, rows);
-    return new JsonDecoder(new Records(contents, format, scanner), scanner, List.of(target));
+      @Override
+      public void finish() {
+        task.finish();
+      }
+    };
   }
 
   @Override

@@ -38,6 +38,22 @@ public interface Projection extends Serializable {
   /** Asks the scanner for those fields, and gives the reader for one split. */
   Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows);
 
+  /** Starts one attempt at a task. */
+  default Task openTask() {
+    return this::bind;
+  }
+
+  /** Makes the readers of one task, which may hold rows back from one split to the next. */
+  interface Task {
+    /** As {@link Projection#bind}. */
+    Reader bind(LineScanner scanner, Split split, Consumer<InternalRow> rows);
+
+    /**
+     * The task has read its last split. The rows that were held back are emitted as that split's.
+     */
+    default void finish() {}
+  }
+
   /**
    * Makes rows from the lines of one split. A row may point into the line, and be reused for the
    * next.

@@ -20,6 +20,7 @@ import org.apache.spark.sql.catalyst.expressions.TruncTimestamp;
 import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -129,11 +130,12 @@ final class OfferedAggregate {
   }
 
   /**
-   * Spark offers count(DISTINCT 1) as count(*). It also asserts that the operands of AND, OR and
-   * NOT are comparisons, which a cast to BOOLEAN is not.
+   * Spark offers count(DISTINCT 1) as count(*), and try_sum as sum. It also asserts that the
+   * operands of AND, OR and NOT are comparisons, which a cast to BOOLEAN is not.
    */
   private static boolean isUnsafe(Expression expression) {
-    if (expression instanceof AggregateExpression call && call.isDistinct()) {
+    if (expression instanceof AggregateExpression call
+        && (call.isDistinct() || isTrySum(call.aggregateFunction()))) {
       return true;
     }
     try {
@@ -142,5 +144,10 @@ final class OfferedAggregate {
     } catch (AssertionError untranslatable) {
       return true;
     }
+  }
+
+  /** The second argument has the mode. Its class differs between Spark's lines. */
+  private static boolean isTrySum(Expression function) {
+    return function instanceof Sum sum && sum.productElement(1).toString().contains("TRY");
   }
 }

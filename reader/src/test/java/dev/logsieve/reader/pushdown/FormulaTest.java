@@ -94,10 +94,10 @@ class FormulaTest {
                 new Aggregation(new AggregateFunc[] {new Sum(N, false)}, new Expression[] {K}))
             .orElseThrow();
     Map<Long, BigInteger> actual = new HashMap<>();
+    EntryWriter writer = new EntryWriter(grouping, evaluator);
     PreAggregator groups =
         new PreAggregator(
             grouping,
-            evaluator,
             memory,
             memory,
             entries ->
@@ -117,7 +117,7 @@ class FormulaTest {
       Long k = random.nextInt(50) == 0 ? null : (long) random.nextInt(3000);
       long n = random.nextInt(20) == 0 ? random.nextLong() : random.nextInt(100);
       read(k, n);
-      groups.add();
+      groups.add(writer);
       expected.merge(k, BigInteger.valueOf(n), BigInteger::add);
     }
     groups.flush();

@@ -128,6 +128,7 @@ class RescueTest {
       targets.add(
           JsonDecoder.Target.bind(
               projection,
+              projection.openTask(),
               scanner,
               split,
               Accounting.none().open(split, null, null),

@@ -50,6 +50,8 @@ public record SharedFormat(
 
   private final class Task implements Decoders {
     private final Storage storage = new Storage(hadoop.value().value());
+    private final List<Projection.Task> tasks =
+        jobs.stream().map(job -> job.projection.openTask()).toList();
     private final List<Feed.Writer> writers =
         jobs.stream().map(job -> job.feed.openTask()).toList();
 
@@ -75,6 +77,7 @@ public record SharedFormat(
         targets.add(
             JsonDecoder.Target.bind(
                 jobs.get(index).projection,
+                tasks.get(index),
                 scanner,
                 split,
                 index == 0 ? first : accounts.get(index - 1),
@@ -94,6 +97,7 @@ public record SharedFormat(
 
     @Override
     public void finish() throws IOException {
+      tasks.forEach(Projection.Task::finish);
       reportAccounts();
       for (int index = 0; index < jobs.size(); index++) {
         jobs.get(index).accounts.ledger().addFiles(firstSplit, writers.get(index).finish());

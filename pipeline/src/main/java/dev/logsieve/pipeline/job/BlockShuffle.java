@@ -1,0 +1,41 @@
+package dev.logsieve.pipeline.job;
+
+import dev.logsieve.reader.pushdown.Blocks;
+import java.io.Serializable;
+import java.util.Iterator;
+import org.apache.commons.collections4.iterators.PeekingIterator;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructType;
+
+/** The shuffle of a scan's {@link Blocks}, after which each task has whole buckets in order. */
+public final class BlockShuffle {
+  private BlockShuffle() {}
+
+  /** Makes rows of the next few buckets, and none only if no block is left. */
+  public interface Merger extends Serializable {
+    Iterator<Row> mergeNext(PeekingIterator<Row> sortedBlocks);
+  }
+
+  /** The rows that a merger makes of the scanned blocks. */
+  public static Dataset<Row> merge(Dataset<Row> scanned, StructType schema, Merger merger) {
+
+    MapPartitionsFunction<Row, Row> batches =
+        partition ->
+            new Batches<>() {
+              private final PeekingIterator<Row> rest = new PeekingIterator<>(partition);
+
+              @Override
+              protected Iterator<Row> nextBatch() {
+                return merger.mergeNext(rest);
+              }
+            };
+    return scanned
+        .repartition(functions.col(Blocks.BUCKET))
+        .sortWithinPartitions(Blocks.BUCKET)
+        .mapPartitions(batches, Encoders.row(schema));
+  }
+}

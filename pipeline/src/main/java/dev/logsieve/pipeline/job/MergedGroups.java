@@ -1,0 +1,81 @@
+package dev.logsieve.pipeline.job;
+
+import dev.logsieve.reader.pushdown.Blocks;
+import dev.logsieve.reader.pushdown.Grouping;
+import dev.logsieve.reader.pushdown.Pushdown;
+import dev.logsieve.reader.rows.Schemas;
+import dev.logsieve.reader.spark.SparkInternals;
+import java.math.BigInteger;
+import java.util.Iterator;
+import java.util.Optional;
+import org.apache.commons.collections4.IteratorUtils;
+import org.apache.commons.collections4.iterators.PeekingIterator;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.spark.api.java.function.Function;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The groups of a scan that pre-aggregates, each with its final totals. They take the place of
+ * Spark's own aggregate, which needs several times as long for each group.
+ *
+ * @param sumsAsText whether a sum of whole numbers is given as text, which cannot overflow
+ */
+public record MergedGroups(Blocks blocks, boolean sumsAsText) implements BlockShuffle.Merger {
+  /**
+   * Empty unless the work has groups. An aggregate over everything has only a row for each task.
+   */
+  public static Optional<MergedGroups> of(Pushdown work, JobContext context, boolean sumsAsText) {
+    return work.groupings().size() == 1 && work.groupings().get(0).hasKeys()
+        ? Optional.of(new MergedGroups(context.blocksOf(work), sumsAsText))
+        : Optional.empty();
+  }
+
+  /** From the scan's blocks to rows with the columns of the grouping. */
+  public Dataset<Row> rows(Dataset<Row> scanned) {
+    return BlockShuffle.merge(scanned, schema(), this);
+  }
+
+  private StructType schema() {
+    StructField[] columns = blocks.grouping().schema().fields();
+    for (int sum : sumsAsText ? wholeSums() : new int[0]) {
+      columns[sum] = DataTypes.createStructField(columns[sum].name(), DataTypes.StringType, true);
+    }
+    return DataTypes.createStructType(columns);
+  }
+
+  private int[] wholeSums() {
+    return blocks
+        .grouping()
+        .columns(
+            total -> total.function() == Grouping.Function.SUM && Schemas.isWhole(total.type()));
+  }
+
+  @Override
+  public Iterator<Row> mergeNext(PeekingIterator<Row> sortedBlocks) {
+    Function<InternalRow, Row> toRow = SparkInternals.toRow(schema());
+    int[] sums = wholeSums();
+    return IteratorUtils.transformedIterator(
+        blocks.finishNext(sortedBlocks).iterator(),
+        group -> {
+          for (int sum : sums) {
+            group[sum] = finished(group[sum]);
+          }
+          return Failable.call(() -> toRow.call(SparkInternals.row(group)));
+        });
+  }
+
+  private @Nullable Object finished(@Nullable Object sum) {
+    if (sum instanceof BigInteger && !sumsAsText) {
+      throw new ArithmeticException(
+          "a sum overflows BIGINT; cast its values to DECIMAL or DOUBLE.");
+    }
+    return sum != null && sumsAsText ? UTF8String.fromString(sum.toString()) : sum;
+  }
+}

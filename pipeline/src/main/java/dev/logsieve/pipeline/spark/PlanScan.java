@@ -1,0 +1,78 @@
+package dev.logsieve.pipeline.spark;
+
+import dev.logsieve.reader.scan.ScanTable;
+import dev.logsieve.reader.spark.PushdownRule;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import org.apache.spark.sql.execution.datasources.v2.V2ScanRelationPushDown;
+import org.apache.spark.sql.types.StructType;
+import scala.runtime.BoxedUnit;
+
+/**
+ * A scan whose rows are those of another plan. With it, a source can answer an aggregate by steps
+ * that include a shuffle, which Spark's interface for scans does not allow.
+ */
+public record PlanScan(Dataset<Row> rows) implements Scan {
+  @Override
+  public StructType readSchema() {
+    return rows.schema();
+  }
+
+  /** Adds the rule that replaces such a scan by its plan. It must follow {@link PushdownRule}. */
+  public static BoxedUnit install(SparkSessionExtensions extensions) {
+    extensions.injectPreCBORule(spark -> new Inlining());
+    return BoxedUnit.UNIT;
+  }
+
+  /**
+   * An extension has no turn after Spark's push-down, so this does that step for each approved
+   * aggregate.
+   */
+  private static final class Inlining extends Rule<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan original) {
+      LogicalPlan plan = (LogicalPlan) original.mapChildren(this::apply);
+      return plan instanceof Aggregate && plan.exists(Inlining::isApproved)
+          ? inlined(V2ScanRelationPushDown.apply(plan))
+          : plan;
+    }
+
+    private static boolean isApproved(LogicalPlan plan) {
+      return plan instanceof DataSourceV2Relation relation
+          && relation.table() instanceof ScanTable
+          && PushdownRule.hasApproved(relation.options());
+    }
+
+    /**
+     * Above a scan that takes an aggregate, Spark puts a projection that gives each column an
+     * alias.
+     */
+    private static LogicalPlan inlined(LogicalPlan plan) {
+      if (plan instanceof Project project
+          && project.child() instanceof DataSourceV2ScanRelation relation
+          && relation.scan() instanceof PlanScan scan) {
+        LogicalPlan source = scan.rows.queryExecution().optimizedPlan();
+        return (LogicalPlan)
+            ((LogicalPlan) plan.mapChildren(child -> source))
+                .mapExpressions(column -> readFrom(source, column));
+      }
+      return (LogicalPlan) plan.mapChildren(Inlining::inlined);
+    }
+
+    private static Expression readFrom(LogicalPlan source, Expression expression) {
+      return expression instanceof Attribute column
+          ? source.outputSet().find(own -> own.name().equals(column.name())).get()
+          : expression.mapChildren(child -> readFrom(source, child));
+    }
+  }
+}
