@@ -62,7 +62,7 @@ public record MergedGroups(Blocks blocks, boolean sumsAsText) implements BlockSh
     Function<InternalRow, Row> toRow = SparkInternals.toRow(schema());
     int[] sums = wholeSums();
     return IteratorUtils.transformedIterator(
-        blocks.finishNext(sortedBlocks).iterator(),
+        blocks.finishNext(sortedBlocks),
         group -> {
           for (int sum : sums) {
             group[sum] = finished(group[sum]);

@@ -4,9 +4,9 @@ import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Iterator;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.commons.collections4.iterators.PeekingIterator;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -35,8 +35,10 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
    */
   private static final int BUCKETS_PER_REDUCER = 32;
 
-  /** The entries of so much input fit in any heap, even if each record is a group. */
-  private static final long INPUT_BYTES_PER_BUCKET = 8L << 20;
+  /** Buckets stay about this small even if each record is short, and is a group of its own. */
+  private static final long BUCKET_BYTES = 24L << 20;
+
+  private static final int SHORT_RECORD_BYTES = 16;
 
   private static final int MOST_BUCKETS = 1 << 20;
 
@@ -45,8 +47,14 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
 
   /** For a shuffle with so many reducers, and an input of about so many uncompressed bytes. */
   public static Blocks of(Pushdown work, int reducers, long inputBytes) {
+    long bytesPerRecord =
+        (long) Long.BYTES
+            * work.groupings().size()
+            * (Entries.COLUMNS + work.groupings().get(0).width());
     long buckets =
-        Math.max((long) BUCKETS_PER_REDUCER * reducers, inputBytes / INPUT_BYTES_PER_BUCKET);
+        Math.max(
+            (long) BUCKETS_PER_REDUCER * reducers,
+            inputBytes / SHORT_RECORD_BYTES * bytesPerRecord / BUCKET_BYTES);
     return new Blocks(work, (int) Math.min(MOST_BUCKETS, buckets));
   }
 
@@ -99,13 +107,12 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
    * As {@link #mergeNext}, but no group comes in parts. A sum that a long cannot hold is a
    * BigInteger.
    */
-  public List<@Nullable Object[]> finishNext(PeekingIterator<Row> blocks) {
+  public Iterator<@Nullable Object[]> finishNext(PeekingIterator<Row> blocks) {
     GroupTable table = merged(blocks, true);
-    List<@Nullable Object[]> groups = new ArrayList<>(table.count());
-    for (int group = 0; group < table.groups.size; group += table.groups.length(group)) {
-      groups.add(table.finalValues(group));
-    }
-    return groups;
+    Entries groups = table.groups;
+    return IntStream.iterate(0, group -> group < groups.size, group -> group + groups.length(group))
+        .mapToObj(table::finalValues)
+        .iterator();
   }
 
   /** Its columns are those of all the groupings. */
