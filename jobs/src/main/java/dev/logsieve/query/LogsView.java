@@ -2,13 +2,13 @@ package dev.logsieve.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.logsieve.pipeline.spark.PlanScan;
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.pushdown.Grouping;
 import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.pushdown.PushdownBuilder;
 import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.ScanTable;
+import dev.logsieve.reader.spark.PlanScan;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.ArrayUtils;

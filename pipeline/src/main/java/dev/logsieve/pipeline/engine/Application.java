@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.logsieve.pipeline.error.Abort;
 import dev.logsieve.pipeline.settings.SparkSettings;
 import dev.logsieve.pipeline.spark.HiddenRows;
-import dev.logsieve.pipeline.spark.PlanScan;
 import dev.logsieve.pipeline.spark.Preloading;
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
@@ -76,7 +75,6 @@ final class Application implements AutoCloseable {
         .config(conf)
         .withExtensions(HiddenRows::install)
         .withExtensions(extensions -> PushdownRule.install(extensions, ScanTable.class))
-        .withExtensions(PlanScan::install)
         .getOrCreate();
   }
 

@@ -2,6 +2,7 @@ package dev.logsieve.reader.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.logsieve.reader.spark.PlanScan;
 import dev.logsieve.reader.spark.PushdownRule;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +37,12 @@ public record ScanTable(String name, StructType schema, Function<Boolean, ScanBu
     String id = UUID.randomUUID().toString();
     TABLES.put(id, this);
     try {
-      return spark.read().format(Provider.class.getName()).option("id", id).load();
+      return spark
+          .read()
+          .format(Provider.class.getName())
+          .option("id", id)
+          .option(PlanScan.OPTION, true)
+          .load();
     } finally {
       TABLES.remove(id);
     }

@@ -62,7 +62,7 @@ public final class PushdownRule extends Rule<LogicalPlan> {
     if (plan instanceof Aggregate aggregate && isOwnScan(aggregate.child())) {
       LogicalPlan prepared = OfferedAggregate.prepare(aggregate);
       return mayApprove && OfferedAggregate.isTranslatedExactly(prepared)
-          ? approve(prepared)
+          ? PlanScan.pushDown(approve(prepared))
           : prepared;
     }
     return plan;

@@ -1,7 +1,5 @@
-package dev.logsieve.pipeline.spark;
+package dev.logsieve.reader.spark;
 
-import dev.logsieve.reader.scan.ScanTable;
-import dev.logsieve.reader.spark.PushdownRule;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -23,35 +21,18 @@ import scala.runtime.BoxedUnit;
  * that include a shuffle, which Spark's interface for scans does not allow.
  */
 public record PlanScan(Dataset<Row> rows) implements Scan {
+/** A table that may give such a scan must be loaded with this option. */
+public static final String OPTION = "mayGivePlan";
+
   @Override
   public StructType readSchema() {
     return rows.schema();
   }
 
-  /** Adds the rule that replaces such a scan by its plan. It must follow {@link PushdownRule}. */
-  public static BoxedUnit install(SparkSessionExtensions extensions) {
-    extensions.injectPreCBORule(spark -> new Inlining());
-    return BoxedUnit.UNIT;
-  }
-
-  /**
-   * An extension has no turn after Spark's push-down, so this does that step for each approved
-   * aggregate.
-   */
-  private static final class Inlining extends Rule<LogicalPlan> {
-    @Override
-    public LogicalPlan apply(LogicalPlan original) {
-      LogicalPlan plan = (LogicalPlan) original.mapChildren(this::apply);
-      return plan instanceof Aggregate && plan.exists(Inlining::isApproved)
-          ? inlined(V2ScanRelationPushDown.apply(plan))
-          : plan;
-    }
-
-    private static boolean isApproved(LogicalPlan plan) {
-      return plan instanceof DataSourceV2Relation relation
-          && relation.table() instanceof ScanTable
-          && PushdownRule.hasApproved(relation.options());
-    }
+  /** Replaces such a scan below an approved aggregate by its plan. An extension has no turn after Spark's push-down, so this does that step itself. */
+static LogicalPlan pushDown(LogicalPlan aggregate) {
+boolean mayHaveOne = aggregate.exists(plan -> plan instanceof DataSourceV2Relation relation && relation.options().containsKey(OPTION));
+return mayHaveOne ? inlined(V2ScanRelationPushDown.apply(aggregate)) : aggregate; }
 
     /**
      * Above a scan that takes an aggregate, Spark puts a projection that gives each column an
@@ -66,13 +47,11 @@ public record PlanScan(Dataset<Row> rows) implements Scan {
             ((LogicalPlan) plan.mapChildren(child -> source))
                 .mapExpressions(column -> readFrom(source, column));
       }
-      return (LogicalPlan) plan.mapChildren(Inlining::inlined);
+      return (LogicalPlan) plan.mapChildren(PlanScan::inlined);
     }
 
     private static Expression readFrom(LogicalPlan source, Expression expression) {
       return expression instanceof Attribute column
           ? source.outputSet().find(own -> own.name().equals(column.name())).get()
-          : expression.mapChildren(child -> readFrom(source, child));
-    }
-  }
+          : expression.mapChildren(child -> readFrom(source, child)); }
 }
