@@ -73,9 +73,17 @@ public record MergedGroups(Blocks blocks, boolean sumsAsText) implements BlockSh
 
   private @Nullable Object finished(@Nullable Object sum) {
     if (sum instanceof BigInteger && !sumsAsText) {
-      throw new ArithmeticException(
-          "a sum overflows BIGINT; cast its values to DECIMAL or DOUBLE.");
+      throw new SumOverflowException();
     }
     return sum != null && sumsAsText ? UTF8String.fromString(sum.toString()) : sum;
+  }
+
+  /** Its name says what went wrong where a query's parameters keep the message from being shown. */
+  private static final class SumOverflowException extends ArithmeticException {
+    private static final long serialVersionUID = 1;
+
+    SumOverflowException() {
+      super("a sum overflows BIGINT; cast its values to DECIMAL or DOUBLE.");
+    }
   }
 }
