@@ -21,6 +21,8 @@ class ReleaseIT {
       assertThat(jar.getManifest().getMainAttributes().getValue("Main-Class"))
           .isEqualTo("dev.logsieve.cli.Main");
       assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
+          // Native code knows these classes by name, so they cannot be relocated.
+          .filteredOn(name -> !name.startsWith("com/fulcrumgenomics/jlibdeflate/"))
           .allMatch(name -> name.startsWith("dev/logsieve/"))
           .noneMatch(name -> name.contains("benchmarks"));
     }
