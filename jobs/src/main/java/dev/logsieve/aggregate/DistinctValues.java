@@ -18,8 +18,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.IteratorUtils;
 import org.apache.commons.collections4.iterators.PeekingIterator;
-import org.apache.commons.lang3.function.Failable;
-import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -72,15 +70,14 @@ record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements 
     private final StructField[] columns = counts().schema().fields();
     private final int firstSum = counts().keys().size();
     private final int sums = columns.length - 1 - firstSum;
-    private final Function<InternalRow, Row> toRow = SparkInternals.toRow(schema());
+
     private final List<Object> key = Arrays.asList(new Object[groups]);
 
-    Iterator<Row> mergeNext(PeekingIterator<Row> sorted) {
+    Iterator<InternalRow> mergeNext(PeekingIterator<InternalRow> sorted) {
       List<Object[]> rows = new ArrayList<>();
       Map<List<Object>, Object[]> byGroup = new HashMap<>();
       blocks.mergeNext(sorted, counted -> add(counted, byGroup, rows));
-      return IteratorUtils.transformedIterator(
-          rows.iterator(), row -> Failable.call(() -> finished(row)));
+      return IteratorUtils.transformedIterator(rows.iterator(), this::finished);
     }
 
     private void add(
@@ -134,10 +131,10 @@ record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements 
       return type instanceof StringType ? counted.getUTF8String(column) : counted.get(column, type);
     }
 
-    private Row finished(Object[] row) throws Exception {
+    private InternalRow finished(Object[] row) {
       Arrays.setAll(
           row, column -> row[column] instanceof ValueCounts counts ? counts.bytes() : row[column]);
-      return toRow.call(SparkInternals.row(row));
+      return SparkInternals.row(row);
     }
   }
 }

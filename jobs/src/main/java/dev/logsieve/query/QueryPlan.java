@@ -51,6 +51,7 @@ final class QueryPlan implements JobPlan {
   private final List<Term> fields;
   private final boolean readsOnce;
   private final Pushdown work;
+  private final Optional<MergedGroups> merged;
 
   /** SQL that is wrong fails here, before anything is read. */
   QueryPlan(QueryJob job, JobContext context) throws IOException {
@@ -62,6 +63,7 @@ final class QueryPlan implements JobPlan {
       this.fields = terms(job.types().schema());
       this.readsOnce = false;
       this.work = Pushdown.NONE;
+      this.merged = Optional.empty();
       return;
     }
     Dataset<Row> rows = analyzed.get().rows();
@@ -72,6 +74,7 @@ final class QueryPlan implements JobPlan {
     boolean mayPushDown =
         context.input().pushDown() && logs.scanCount() == 1 && Plans.isRepeatable(rows);
     this.work = mayPushDown ? logs.takeOverWork(rows) : Pushdown.NONE;
+    this.merged = MergedGroups.of(work, context, /* sumsAsText= */ false);
   }
 
   /**
@@ -107,21 +110,16 @@ final class QueryPlan implements JobPlan {
                 fields.stream()
                     .map(field -> new NamedTerm(field.field().lastKey(), field))
                     .toList());
-    return merged()
+    return merged
         .map(groups -> groups.blocks().applyTo(columns, context.scanMemory()))
         .orElseGet(() -> work.applyTo(columns, context.scanMemory()));
-  }
-
-  private Optional<MergedGroups> merged() {
-    return MergedGroups.of(work, context, /* sumsAsText= */ false);
   }
 
   @Override
   public Result result(Rows rows) {
     // Pass 3 runs when the result is written.
-    merged()
-        .ifPresentOrElse(
-            groups -> logs.readGroups(groups.rows(rows.dataFrame())), () -> logs.read(rows.scan()));
+    merged.ifPresentOrElse(
+        groups -> logs.readGroups(groups.rows(rows.dataFrame())), () -> logs.read(rows.scan()));
     return new Result(
         QueryOutput.partitioned(analyzed.orElseGet(this::build).rows(), job),
         job.format(),

@@ -1,13 +1,13 @@
 package dev.logsieve.pipeline.job;
 
+import dev.logsieve.pipeline.spark.InternalRows;
 import dev.logsieve.reader.pushdown.Blocks;
 import java.io.Serializable;
 import java.util.Iterator;
 import org.apache.commons.collections4.iterators.PeekingIterator;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 
@@ -17,25 +17,22 @@ public final class BlockShuffle {
 
   /** Makes rows of the next few buckets, and none only if no block is left. */
   public interface Merger extends Serializable {
-    Iterator<Row> mergeNext(PeekingIterator<Row> sortedBlocks);
+    Iterator<InternalRow> mergeNext(PeekingIterator<InternalRow> sortedBlocks);
   }
 
   /** The rows that a merger makes of the scanned blocks. */
   public static Dataset<Row> merge(Dataset<Row> scanned, StructType schema, Merger merger) {
-
-    MapPartitionsFunction<Row, Row> batches =
+    return InternalRows.mapPartitions(
+        scanned.repartition(functions.col(Blocks.BUCKET)).sortWithinPartitions(Blocks.BUCKET),
+        schema,
         partition ->
             new Batches<>() {
-              private final PeekingIterator<Row> rest = new PeekingIterator<>(partition);
+              private final PeekingIterator<InternalRow> rest = new PeekingIterator<>(partition);
 
               @Override
-              protected Iterator<Row> nextBatch() {
+              protected Iterator<InternalRow> nextBatch() {
                 return merger.mergeNext(rest);
               }
-            };
-    return scanned
-        .repartition(functions.col(Blocks.BUCKET))
-        .sortWithinPartitions(Blocks.BUCKET)
-        .mapPartitions(batches, Encoders.row(schema));
+            });
   }
 }

@@ -4,7 +4,6 @@ import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.scan.InputSettings;
-import dev.logsieve.pipeline.spark.Preloading;
 import dev.logsieve.reader.files.ScanTask;
 import dev.logsieve.reader.pushdown.Blocks;
 import dev.logsieve.reader.pushdown.Pushdown;
@@ -35,7 +34,7 @@ public record JobContext(
 
   /** How the partial aggregates of some work travel through the job's shuffle. */
   public Blocks blocksOf(Pushdown work) {
-    Preloading.startEncoders();
+
     return Blocks.of(work, engine.reducers(), inputs.json().weight());
   }
 }

@@ -10,8 +10,6 @@ import java.util.Iterator;
 import java.util.Optional;
 import org.apache.commons.collections4.IteratorUtils;
 import org.apache.commons.collections4.iterators.PeekingIterator;
-import org.apache.commons.lang3.function.Failable;
-import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -58,8 +56,7 @@ public record MergedGroups(Blocks blocks, boolean sumsAsText) implements BlockSh
   }
 
   @Override
-  public Iterator<Row> mergeNext(PeekingIterator<Row> sortedBlocks) {
-    Function<InternalRow, Row> toRow = SparkInternals.toRow(schema());
+  public Iterator<InternalRow> mergeNext(PeekingIterator<InternalRow> sortedBlocks) {
     int[] sums = wholeSums();
     return IteratorUtils.transformedIterator(
         blocks.finishNext(sortedBlocks),
@@ -67,7 +64,7 @@ public record MergedGroups(Blocks blocks, boolean sumsAsText) implements BlockSh
           for (int sum : sums) {
             group[sum] = finished(group[sum]);
           }
-          return Failable.call(() -> toRow.call(SparkInternals.row(group)));
+          return SparkInternals.row(group);
         });
   }
 

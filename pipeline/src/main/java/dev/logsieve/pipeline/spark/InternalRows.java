@@ -1,21 +1,28 @@
 package dev.logsieve.pipeline.spark;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.api.java.function.VoidFunction;
 import org.apache.spark.executor.OutputMetrics;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MapPartitions;
 import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -26,7 +33,10 @@ import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import scala.Function1;
 import scala.Option;
+import scala.collection.JavaConverters;
 
 /** A result's rows in Spark's internal form. Its public API gives them only to its own writers. */
 public final class InternalRows {
@@ -42,6 +52,40 @@ public final class InternalRows {
           rdd(execution).foreachPartition(task);
           return true;
         });
+  }
+
+  /**
+   * As Dataset's mapPartitions, but with no encoder. An encoder would convert each row twice, and
+   * start Scala's reflection. Spark takes any one column as the object that it maps, so each side
+   * is a struct. A row that the function reads holds until the next.
+   */
+  @SuppressWarnings("unchecked") // ofRows returns a Dataset<Row>.
+  public static Dataset<Row> mapPartitions(
+      Dataset<Row> rows,
+      StructType schema,
+      FlatMapFunction<Iterator<InternalRow>, InternalRow> function) {
+    LogicalPlan structs = rows.selectExpr("struct(*) AS row").queryExecution().analyzed();
+    Attribute result = ((Attribute) structs.outputSet().head()).withDataType(schema).newInstance();
+    LogicalPlan mapped = new MapPartitions(new ScalaFunction(function), result, structs);
+    // The class that has this method differs between Spark's lines.
+    return Failable.call(
+            () ->
+                (Dataset<Row>)
+                    MethodUtils.invokeStaticMethod(
+                        rows.getClass(), "ofRows", rows.sparkSession(), mapped))
+        .select("row.*");
+  }
+
+  private record ScalaFunction(FlatMapFunction<Iterator<InternalRow>, InternalRow> function)
+      implements Function1<scala.collection.Iterator<Object>, scala.collection.Iterator<Object>>,
+          Serializable {
+    @Override
+    public scala.collection.Iterator<Object> apply(scala.collection.Iterator<Object> rows) {
+      Iterator<InternalRow> given =
+          JavaConverters.asJavaIterator(rows.map(InternalRow.class::cast));
+      return JavaConverters.asScalaIterator(Failable.call(() -> function.call(given)))
+          .map(row -> row);
+    }
   }
 
   /** The partitions keep the hosts that the scan prefers. A row holds until the next. */

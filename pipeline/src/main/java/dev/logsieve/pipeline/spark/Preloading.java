@@ -2,7 +2,6 @@ package dev.logsieve.pipeline.spark;
 
 import org.apache.commons.lang3.function.Failable;
 import org.apache.spark.rdd.RDDOperationScope;
-import org.apache.spark.sql.catalyst.ScalaReflection;
 import org.codehaus.janino.ClassBodyEvaluator;
 import scala.Option;
 
@@ -26,18 +25,7 @@ public final class Preloading {
   private Preloading() {}
 
   public static void start() {
-    inBackground(Preloading::load);
-  }
-
-  /**
-   * For a job that will use an Encoder. Those start Scala's reflection, which takes half a second.
-   */
-  public static void startEncoders() {
-    inBackground(() -> ScalaReflection.encodeFieldNameToIdentifier(""));
-  }
-
-  private static void inBackground(Runnable loading) {
-    Thread thread = new Thread(loading, "logsieve-preload");
+    Thread thread = new Thread(Preloading::load, "logsieve-preload");
     thread.setDaemon(true);
     thread.start();
   }

@@ -8,7 +8,6 @@ import java.util.Iterator;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.commons.collections4.iterators.PeekingIterator;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -99,7 +98,7 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
    * Merges the next few buckets of some rows that are sorted by bucket. Each group is given once,
    * with the columns of the groupings. Only a group whose sum overflows comes in parts.
    */
-  public void mergeNext(PeekingIterator<Row> blocks, Consumer<InternalRow> groups) {
+  public void mergeNext(PeekingIterator<InternalRow> blocks, Consumer<InternalRow> groups) {
     merged(blocks, false).groups.forEachRow(grouping().width(), groups);
   }
 
@@ -107,7 +106,7 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
    * As {@link #mergeNext}, but no group comes in parts. A sum that a long cannot hold is a
    * BigInteger.
    */
-  public Iterator<@Nullable Object[]> finishNext(PeekingIterator<Row> blocks) {
+  public Iterator<@Nullable Object[]> finishNext(PeekingIterator<InternalRow> blocks) {
     GroupTable table = merged(blocks, true);
     Entries groups = table.groups;
     return IntStream.iterate(0, group -> group < groups.size, group -> group + groups.length(group))
@@ -120,16 +119,16 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
     return work.groupings().get(0);
   }
 
-  private GroupTable merged(PeekingIterator<Row> blocks, boolean isFinal) {
+  private GroupTable merged(PeekingIterator<InternalRow> blocks, boolean isFinal) {
     GroupTable table = new GroupTable(grouping(), isFinal);
     Entries block = new Entries();
     int bucket = -1;
     while (blocks.hasNext()
         && (table.groups.size < BATCH_WORDS || blocks.element().getInt(0) == bucket)) {
-      Row row = blocks.next();
+      InternalRow row = blocks.next();
       bucket = row.getInt(0);
       block.size = 0;
-      block.addBlock((byte[]) row.get(1));
+      block.addBlock(row.getBinary(1));
       table.mergeAll(block);
     }
     return table;
