@@ -1,10 +1,11 @@
 package dev.logsieve.pipeline.output.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.logsieve.pipeline.output.record.Json;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.json.JsonMembers;
 import dev.logsieve.reader.json.TimeFormat;
@@ -13,6 +14,7 @@ import dev.logsieve.reader.rows.Rescue;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.rows.ValueDecoder;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * column, in _rescued, or in both.
  */
 final class RowRetyper {
+  private static final ObjectReader EXACT_JSON =
+      new ObjectMapper().reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
   private final Types.StructType schema;
   private final List<Target> targets;
   private final Counts counts = new Counts();
@@ -134,8 +139,7 @@ final class RowRetyper {
       set(row, target.keys, value);
     }
     String unfit =
-        decoded.rescued() == null
-                && loses(Uncheck.get(() -> Json.parse(json.getBytes(UTF_8))), value)
+        decoded.rescued() == null && loses(Uncheck.get(() -> EXACT_JSON.readTree(json)), value)
             ? json
             : decoded.rescued();
     counts.filled += decoded.value() == null ? 0 : 1;
@@ -171,7 +175,8 @@ final class RowRetyper {
           .anyMatch(field -> loses(json.path(field.name()), struct.getField(field.name())));
     }
     return value instanceof Float rounded
-        ? Double.parseDouble(rounded.toString()) != json.asDouble()
+        ? Float.isFinite(rounded)
+            && new BigDecimal(rounded.toString()).compareTo(new BigDecimal(json.asText())) != 0
         : value == null && !json.isNull() && !json.isMissingNode();
   }
 
