@@ -1,6 +1,5 @@
 package dev.logsieve.query;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.pushdown.Grouping;
@@ -39,8 +38,7 @@ final class LogsView {
   private final List<PushdownBuilder.Agreed> requests = new ArrayList<>();
   private boolean takesWork;
   private Pushdown work = Pushdown.NONE;
-  private @Nullable BatchScan rows;
-  private @Nullable PlanScan groups;
+  private @Nullable Scan rows;
 
   LogsView(StructType declared) {
     this.declared = declared;
@@ -78,13 +76,13 @@ final class LogsView {
 
   /** As {@link #read}, for work that has groups. These are their final totals. */
   void readGroups(Dataset<Row> merged) {
-    groups = new PlanScan(merged);
+    rows = new PlanScan(merged);
   }
 
   /** Before there are rows, this only notes what Spark asks for. */
   private Scan scan(PushdownBuilder.Agreed request) {
     List<Grouping> groupings = request.work().groupings();
-    if (rows == null && groups == null) {
+    if (rows == null) {
       requests.add(request);
       return () -> groupings.isEmpty() ? request.columns() : groupings.get(0).schema();
     }
@@ -92,9 +90,9 @@ final class LogsView {
       throw new IllegalStateException(
           "Spark planned the query's scan in two ways; --set input.push-down=false avoids that");
     }
-    return rows == null
-        ? requireNonNull(groups)
-        : groupings.isEmpty() ? padded(rows, request.columns()) : rows;
+    return groupings.isEmpty() && rows instanceof BatchScan records
+        ? padded(records, request.columns())
+        : rows;
   }
 
   /** Adds nulls for any column that Spark asks for only now, and so cannot need. */

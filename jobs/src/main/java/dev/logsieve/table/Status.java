@@ -1,5 +1,7 @@
 package dev.logsieve.table;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.console.TextTable;
@@ -23,6 +25,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -58,11 +61,13 @@ public final class Status {
 
   private final TableName name;
   private final TableStatus status;
+  private final Map<String, DataType> types;
   private final PrintStream out;
 
   private Status(TableName name, TableStatus status, PrintStream out) {
     this.name = name;
     this.status = status;
+    this.types = Schemas.typesByPath(status.columns());
     this.out = out;
   }
 
@@ -229,20 +234,16 @@ public final class Status {
     }
   }
 
-  private Optional<DataType> typeOf(String path) {
-    return Optional.ofNullable(Schemas.typesByPath(status.columns()).get(path));
-  }
-
   private String problem(String path, TableStatus.Rescued cause) {
     return switch (cause) {
       case NO_COLUMN -> "has no column";
-      case MISFIT -> "has values that do not fit " + typeOf(path).orElseThrow().sql();
+      case MISFIT -> "has values that do not fit " + requireNonNull(types.get(path)).sql();
       case UNFILLED -> "has values that its column lacks";
     };
   }
 
   private String widerDdl(String path, TableStatus.Rescued cause) {
-    DataType type = typeOf(path).orElse(DataTypes.StringType);
+    DataType type = types.getOrDefault(path, DataTypes.StringType);
     return Schemas.ddl(
         (StructType)
             around(
