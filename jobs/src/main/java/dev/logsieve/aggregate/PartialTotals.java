@@ -6,6 +6,7 @@ import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.expression.Term;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.MergedGroups;
+import dev.logsieve.reader.pushdown.Blocks;
 import dev.logsieve.reader.pushdown.Formula;
 import dev.logsieve.reader.pushdown.Grouping;
 import dev.logsieve.reader.pushdown.Pushdown;
@@ -66,7 +67,8 @@ record PartialTotals(
       return Optional.of(
           new PartialTotals(
               work,
-              MergedGroups.of(work, context, /* sumsAsText= */ true),
+              MergedGroups.of(
+                  work, context.engine(), context.inputs().json(), /* sumsAsText= */ true),
               Optional.empty(),
               groups.size(),
               totals));
@@ -78,7 +80,7 @@ record PartialTotals(
 
     DistinctValues distinct =
         new DistinctValues(
-            context.blocksOf(work),
+            Blocks.of(work, context.engine().reducers(), context.inputs().json().weight()),
             groups.size(),
             valued.stream()
                 .map(

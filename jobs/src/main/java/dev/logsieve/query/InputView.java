@@ -3,7 +3,9 @@ package dev.logsieve.query;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.NamedTerm;
+import dev.logsieve.pipeline.job.MergedGroups;
 import dev.logsieve.pipeline.scan.InputSettings;
+import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
 import dev.logsieve.pipeline.scan.TypeSettings;
 import dev.logsieve.pipeline.settings.Setting;
@@ -14,11 +16,12 @@ import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.files.Storage;
 import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.pushdown.PushdownBuilder;
+import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.JsonFormat;
 import dev.logsieve.reader.rows.Projection;
-import dev.logsieve.reader.scan.BatchScan;
 import dev.logsieve.reader.scan.ScanTable;
 import dev.logsieve.reader.schema.SchemaProposal;
+import dev.logsieve.reader.spark.PlanScan;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -77,7 +80,8 @@ final class InputView {
             columns,
             isApproved ->
                 PushdownBuilder.of(
-                    new PushdownBuilder.Capabilities(columns, view.input.pushDown(), isApproved),
+                    new PushdownBuilder.Capabilities(
+                        columns, view.input.pushDown(), isApproved, /* mergesGroups= */ true),
                     /* isAnsi= */ true,
                     request -> Uncheck.get(() -> view.scan(request))))
         .load(engine.spark())
@@ -90,17 +94,21 @@ final class InputView {
     workFolder = rejects;
   }
 
-  private BatchScan scan(PushdownBuilder.Agreed request) throws IOException {
+  private org.apache.spark.sql.connector.read.Scan scan(PushdownBuilder.Agreed request)
+      throws IOException {
     FileListing files = InputSettings.list(engine.storage(), settings);
     types.folders().check(files.files());
     if (workFolder.isEmpty() && !input.allowEmpty()) {
       // Or INSERT OVERWRITE would empty a table because the logs are late.
       TypeSettings.propose(engine.storage(), files, settings).notEmpty(files.roots());
     }
+    ColumnProjection columns = types.projection(NamedTerm.allOf(request.columns()));
+    Optional<MergedGroups> merged =
+        MergedGroups.of(request.work(), engine, files, /* sumsAsText= */ false);
     Projection projection =
-        request
-            .work()
-            .applyTo(types.projection(NamedTerm.allOf(request.columns())), Pushdown.USUAL_MEMORY);
+        merged
+            .map(groups -> groups.blocks().applyTo(columns, Pushdown.USUAL_MEMORY))
+            .orElseGet(() -> request.work().applyTo(columns, Pushdown.USUAL_MEMORY));
     Scan.Source source =
         new Scan.Source(
             "input",
@@ -117,7 +125,8 @@ final class InputView {
             input,
             Storage.child(workFolder.orElse(new Path("/")), "scan-" + UUID.randomUUID()));
     scans.put(scan, projection);
-    return (workFolder.isPresent() ? scan.rows() : scan.rowsThatFailOnAReject()).scan();
+    Rows rows = workFolder.isPresent() ? scan.rows() : scan.rowsThatFailOnAReject();
+    return merged.isPresent() ? new PlanScan(merged.get().rows(rows.dataFrame())) : rows.scan();
   }
 
   /** Why the current statement must fail, going by what it has read. */

@@ -1,6 +1,5 @@
 package dev.logsieve.query;
 
-
 import dev.logsieve.pipeline.spark.Plans;
 import dev.logsieve.reader.pushdown.Grouping;
 import dev.logsieve.reader.pushdown.Pushdown;

@@ -74,7 +74,8 @@ final class QueryPlan implements JobPlan {
     boolean mayPushDown =
         context.input().pushDown() && logs.scanCount() == 1 && Plans.isRepeatable(rows);
     this.work = mayPushDown ? logs.takeOverWork(rows) : Pushdown.NONE;
-    this.merged = MergedGroups.of(work, context, /* sumsAsText= */ false);
+    this.merged =
+        MergedGroups.of(work, context.engine(), context.inputs().json(), /* sumsAsText= */ false);
   }
 
   /**

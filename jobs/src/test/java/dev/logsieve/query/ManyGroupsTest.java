@@ -26,6 +26,16 @@ class ManyGroupsTest extends Sandbox {
     return PushdownCases.sorted(ENGINE.session(Map.of()).spark().read().parquet(folder + "/out"));
   }
 
+  private List<String> printed(String[] settings, String... more) {
+    List<String> defaults = List.of("--input=~/in", "--schema=" + SCHEMA, "--format=csv");
+    return job("sql", defaults, ArrayUtils.addAll(settings, more))
+        .succeeded()
+        .out()
+        .lines()
+        .sorted()
+        .toList();
+  }
+
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
   void theyAgreeUnderGeneratedSettings(long seed) throws IOException {
@@ -62,6 +72,7 @@ class ManyGroupsTest extends Sandbox {
       assertThat(rows("query", settings, sql))
           .isNotEmpty()
           .isEqualTo(rows("query", settings, sql, OFF));
+      assertThat(printed(settings, sql)).isEqualTo(printed(settings, sql, OFF));
     }
     String[] aggregate =
         ArrayUtils.addAll(
@@ -75,6 +86,22 @@ class ManyGroupsTest extends Sandbox {
         .doesNotContain("HashAggregate");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "WITH g AS (SELECT k, count(*) n FROM logs GROUP BY k) SELECT a.* FROM g a JOIN g b USING"
+            + " (n)",
+        "SELECT k, max(l) FROM logs GROUP BY k UNION ALL SELECT k, min(l) FROM logs GROUP BY k",
+        "SELECT l FROM logs WHERE k IN (SELECT k FROM logs GROUP BY k HAVING sum(l) > 5)",
+        "SELECT count(*) FROM (SELECT DISTINCT k, s FROM logs)",
+        "CACHE TABLE g AS SELECT k, avg(l) FROM logs GROUP BY k; SELECT * FROM g; DROP VIEW g"
+      })
+  void sqlMergesEachScanOfAStatement(String sql) throws IOException {
+    writeJson("in", "{'k':1,'l':2}", "{'k':1,'l':4,'s':'a'}", "{'k':2,'l':3}", "{'l':9}");
+    String[] statement = {"--sql=" + sql};
+    assertThat(printed(statement)).hasSizeGreaterThan(1).isEqualTo(printed(statement, OFF));
+  }
+
   @Test
   void aSumFailsOnlyIfItsFinalValueOverflows() throws IOException {
     String most = "{'k':1,'l':" + Long.MAX_VALUE + "}";
@@ -85,6 +112,7 @@ class ManyGroupsTest extends Sandbox {
     assertThat(rows("query", none, sql)).containsExactly(json("{'k':1,'total':5}"));
     writeJson("in", least, least, least, least);
     typed("query", SCHEMA, sql).failed(3, "overflows BIGINT");
+    run("sql", "--input=~/in", "--schema=" + SCHEMA, sql).failed(3, "overflows BIGINT");
     typed("aggregate", SCHEMA, "--group-by=k", "--metrics=sum(l)")
         .failed(3, "-36893488147419103228");
   }

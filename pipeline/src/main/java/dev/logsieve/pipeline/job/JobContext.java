@@ -5,8 +5,6 @@ import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.output.Staging;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.reader.files.ScanTask;
-import dev.logsieve.reader.pushdown.Blocks;
-import dev.logsieve.reader.pushdown.Pushdown;
 import java.util.List;
 
 /**
@@ -30,11 +28,5 @@ public record JobContext(
   /** Whether the scan may take over work that the strategy would otherwise do. */
   public boolean mayPushDown() {
     return strategy.isDeclarative() && input.pushDown();
-  }
-
-  /** How the partial aggregates of some work travel through the job's shuffle. */
-  public Blocks blocksOf(Pushdown work) {
-
-    return Blocks.of(work, engine.reducers(), inputs.json().weight());
   }
 }

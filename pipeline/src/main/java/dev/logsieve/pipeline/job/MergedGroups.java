@@ -1,5 +1,7 @@
 package dev.logsieve.pipeline.job;
 
+import dev.logsieve.pipeline.engine.Engine;
+import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.pushdown.Blocks;
 import dev.logsieve.reader.pushdown.Grouping;
 import dev.logsieve.reader.pushdown.Pushdown;
@@ -29,9 +31,11 @@ public record MergedGroups(Blocks blocks, boolean sumsAsText) implements BlockSh
   /**
    * Empty unless the work has groups. An aggregate over everything has only a row for each task.
    */
-  public static Optional<MergedGroups> of(Pushdown work, JobContext context, boolean sumsAsText) {
+  public static Optional<MergedGroups> of(
+      Pushdown work, Engine engine, FileListing input, boolean sumsAsText) {
     return work.groupings().size() == 1 && work.groupings().get(0).hasKeys()
-        ? Optional.of(new MergedGroups(context.blocksOf(work), sumsAsText))
+        ? Optional.of(
+            new MergedGroups(Blocks.of(work, engine.reducers(), input.weight()), sumsAsText))
         : Optional.empty();
   }
 

@@ -86,6 +86,12 @@ public final class InternalRows {
       return JavaConverters.asScalaIterator(Failable.call(() -> function.call(given)))
           .map(row -> row);
     }
+
+    /** A plan shows this, and must read the same in each run. */
+    @Override
+    public String toString() {
+      return "function";
+    }
   }
 
   /** The partitions keep the hosts that the scan prefers. A row holds until the next. */
