@@ -24,9 +24,12 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * Checks, on the executors, that results have the same rows in any order, repeats included.
@@ -67,7 +70,13 @@ final class RowCheck {
 
   /** Some columns as bytes. Unlike the columns themselves, these can always be compared. */
   private static Column text(Dataset<Row> rows, List<String> names) {
-    Column[] columns = names.stream().map(name -> col(Schemas.quote(name))).toArray(Column[]::new);
+    Column[] columns =
+        names.stream()
+            .map(
+                name ->
+                    withSortedMaps(col(Schemas.quote(name)), rows.schema().apply(name).dataType())
+                        .as(name))
+            .toArray(Column[]::new);
     DataType first = rows.schema().fields()[0].dataType();
     if (names.isEmpty()) {
       return lit(new byte[0]);
@@ -79,6 +88,41 @@ final class RowCheck {
     Map<String, String> options =
         Map.of("timestampFormat", ResultWriter.TIME_FORMAT, "ignoreNullFields", "false");
     return functions.to_json(functions.struct(columns), options).cast("binary");
+  }
+
+  /** The order of a map's entries means nothing, and Scala's maps change it. */
+  private static Column withSortedMaps(Column value, DataType type) {
+    if (!hasMap(type)) {
+      return value;
+    }
+    if (type instanceof ArrayType array) {
+      return functions.transform(value, element -> withSortedMaps(element, array.elementType()));
+    }
+    if (type instanceof MapType map) {
+      Column entries =
+          functions.map_entries(
+              functions.transform_values(
+                  value, (key, inner) -> withSortedMaps(inner, map.valueType())));
+      return functions.map_from_entries(
+          functions.array_sort(
+              entries,
+              (one, other) ->
+                  when(one.getField("key").lt(other.getField("key")), -1)
+                      .when(one.getField("key").gt(other.getField("key")), 1)
+                      .otherwise(0)));
+    }
+    Column struct = value;
+    for (StructField field : ((StructType) type).fields()) {
+      struct =
+          struct.withField(
+              Schemas.quote(field.name()),
+              withSortedMaps(value.getField(field.name()), field.dataType()));
+    }
+    return struct;
+  }
+
+  private static boolean hasMap(DataType type) {
+    return type instanceof MapType || Schemas.parts(type).stream().anyMatch(RowCheck::hasMap);
   }
 
   private Optional<Difference> join(Dataset<Row> rows) {

@@ -68,6 +68,19 @@ class CompareTest extends Sandbox {
         .containsExactlyElementsOf(byRank);
   }
 
+  @Test
+  void theOrderOfAMapsEntriesIsNoDifference() throws IOException {
+    String map = "{'f':1,'e':2,'d':null,'c':4,'b':5,'a':6}";
+    writeJson("maps", "{'m':" + map + ",'s':{'a.b':[{'x':" + map + "},null]}}", "{}");
+    compare(
+            "ingest",
+            "--input=~/maps",
+            "--arms=dataframe,rdd",
+            "--schema=m MAP<STRING, INT>, s STRUCT<`a.b`: ARRAY<MAP<STRING, MAP<STRING, INT>>>>")
+        .succeeded();
+    assertThat(results()).containsExactly("equal", "equal");
+  }
+
   private List<String> results() throws IOException {
     return read("report/compare.json").get("arms").findValuesAsText("result");
   }
