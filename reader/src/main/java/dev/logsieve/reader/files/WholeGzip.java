@@ -5,7 +5,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.EndianUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -85,7 +84,7 @@ final class WholeGzip extends BufferedInputStream {
         text == null ? Optional.empty() : Libdeflate.inflate(buf, pos, count - pos, text);
     if (member.isEmpty()) {
       giveBackText();
-      return new GzipCompressorInputStream(this);
+      return Wrapping.gzipMember(this);
     }
     pos += member.get().compressed();
     return new ByteArrayInputStream(text, 0, member.get().inflated());

@@ -120,9 +120,9 @@ enum Wrapping {
     boolean isFramed = signature.test(head, head.length);
     return switch (this) {
       // The JDK's gzip stream takes a cut in a later member's header for the end of the file.
-      case GZIP -> new Concatenation(packed, GzipCompressorInputStream::new);
+      case GZIP -> new Concatenation(packed, Wrapping::gzipMember);
       case DEFLATE -> new Concatenation(packed, ZlibMember::new);
-      case BZIP2 -> new BZip2CompressorInputStream(packed, true);
+      case BZIP2 -> new UpToDamage(new BZip2CompressorInputStream(packed, true));
       case XZ -> new XZCompressorInputStream(packed, true);
       case ZSTD ->
           new ZstdInputStreamNoFinalizer(new LastByteApart(packed))
@@ -137,6 +137,10 @@ enum Wrapping {
               : new HadoopBlocks(packed, Wrapping::unpackSnappy);
       case ZIP, TAR -> throw new IllegalStateException("an archive is not one stream");
     };
+  }
+
+  static InputStream gzipMember(InputStream source) throws IOException {
+    return new UpToDamage(new GzipCompressorInputStream(source));
   }
 
   /**

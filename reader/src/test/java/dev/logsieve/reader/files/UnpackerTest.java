@@ -2,13 +2,16 @@ package dev.logsieve.reader.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.logsieve.reader.error.UserException;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -20,7 +23,9 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32;
+import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.apache.commons.compress.archivers.ArchiveOutputStream;
 import org.apache.commons.compress.archivers.ArchiveStreamFactory;
@@ -144,6 +149,31 @@ class UnpackerTest {
             .hasMessageContaining(name);
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gz", "bzip2", "zstd", "xz", "lz4"})
+  void theTextBeforeACutIsAllGiven(String codec, @TempDir Path folder) throws Exception {
+    String first = IntStream.range(0, 1000).mapToObj(n -> n + "\n").collect(joining());
+    byte[] second = pack(codec, first);
+    for (int length = 12; length < second.length; length += 37) {
+      byte[] cut = ArrayUtils.addAll(second, Arrays.copyOf(second, length));
+      try (Unpacker contents = open(Files.write(folder.resolve("a"), cut))) {
+        String text = untilFailure(contents.next().bytes());
+        assertThat(text).startsWith(first);
+        if (codec.equals("gz")) {
+          assertThat(text)
+              .isEqualTo(untilFailure(new GZIPInputStream(new ByteArrayInputStream(cut))));
+        }
+      }
+    }
+  }
+
+  private static String untilFailure(InputStream bytes) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    assertThatThrownBy(() -> bytes.transferTo(text))
+        .isInstanceOfAny(IOException.class, UserException.class);
+    return text.toString(UTF_8);
   }
 
   @Test
