@@ -32,7 +32,9 @@ class RetypeTest extends IncrementalSandbox {
           DOUBLE | FLOAT | 1234567.891 | 1234567.9 | {"v":1234567.891}
           BIGINT | FLOAT | 1000000000000000001 | 9.9999998E17 | {"v":1000000000000000001}
           DECIMAL(21,20) | FLOAT | 0.10000000000000000001 | 0.1 | {"v":0.10000000000000000001}
-          STRING | FLOAT | "0.50" | 0.5 | null
+          STRING | FLOAT | "0.50 " | 0.5 | null
+          DOUBLE | STRING | 1e-99999999999 | 1e-99999999999 | null
+          STRING | STRUCT<a: FLOAT, b: INT> | {"a":16777217,"b":"x"} | {1.6777216E7, null} | {"v":{"a":16777217,"b":"x"}}
           STRING | FLOAT | "Infinity" | Infinity | null
           ARRAY<STRUCT<a: INT, b: INT>> | ARRAY<STRUCT<a: DOUBLE>> | [{"a":1.5,"b":2}] | [{1.5, 2}] | null
           ARRAY<DOUBLE> | ARRAY<FLOAT> | [1234567.891] | [1234567.9] | {"v":[1234567.891]}

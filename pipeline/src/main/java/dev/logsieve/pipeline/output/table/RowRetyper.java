@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.json.JsonMembers;
 import dev.logsieve.reader.json.TimeFormat;
@@ -138,10 +139,7 @@ final class RowRetyper {
     if (value != null || !target.isSameType()) {
       set(row, target.keys, value);
     }
-    String unfit =
-        decoded.rescued() == null && loses(Uncheck.get(() -> EXACT_JSON.readTree(json)), value)
-            ? json
-            : decoded.rescued();
+    String unfit = loses(json, value, decoded.rescued()) ? json : decoded.rescued();
     counts.filled += decoded.value() == null ? 0 : 1;
     counts.rescued += unfit == null ? 0 : 1;
     if (waiting != null && !isWaiting && unfit != null) {
@@ -158,26 +156,45 @@ final class RowRetyper {
   }
 
   /**
-   * Whether any part of a value has become null, as "-" does, or was rounded to a FLOAT. A load
-   * rescues neither.
+   * Whether any part of a value that is not rescued has become null, as "-" does, or was rounded to
+   * a FLOAT. A load rescues neither.
    */
-  private static boolean loses(JsonNode json, @Nullable Object value) {
+  private static boolean loses(String json, @Nullable Object value, @Nullable String rescued) {
+    try {
+      return loses(
+          parse(json), value, rescued == null ? MissingNode.getInstance() : parse(rescued));
+    } catch (NumberFormatException exponentTooLarge) {
+      return !(value instanceof String);
+    }
+  }
+
+  private static boolean loses(JsonNode json, @Nullable Object value, JsonNode rescued) {
+    if (value instanceof Record struct) {
+      return struct.struct().fields().stream()
+          .map(Types.NestedField::name)
+          .anyMatch(name -> loses(json.path(name), struct.getField(name), rescued.path(name)));
+    }
+    if (!rescued.isMissingNode()) {
+      return false;
+    }
     if (value instanceof List<?> list) {
       return IntStream.range(0, list.size())
-          .anyMatch(index -> loses(json.path(index), list.get(index)));
+          .anyMatch(index -> loses(json.path(index), list.get(index), rescued));
     }
     if (value instanceof Map<?, ?> map) {
       return map.entrySet().stream()
-          .anyMatch(entry -> loses(json.path(entry.getKey().toString()), entry.getValue()));
-    }
-    if (value instanceof Record struct) {
-      return struct.struct().fields().stream()
-          .anyMatch(field -> loses(json.path(field.name()), struct.getField(field.name())));
+          .anyMatch(
+              entry -> loses(json.path(entry.getKey().toString()), entry.getValue(), rescued));
     }
     return value instanceof Float rounded
         ? Float.isFinite(rounded)
-            && new BigDecimal(rounded.toString()).compareTo(new BigDecimal(json.asText())) != 0
+            && new BigDecimal(rounded.toString()).compareTo(new BigDecimal(json.asText().strip()))
+                != 0
         : value == null && !json.isNull() && !json.isMissingNode();
+  }
+
+  private static JsonNode parse(String json) {
+    return Uncheck.get(() -> EXACT_JSON.readTree(json));
   }
 
   /**
