@@ -6,6 +6,7 @@ import static org.apache.spark.sql.functions.lit;
 import dev.logsieve.pipeline.expression.Metric;
 import dev.logsieve.pipeline.expression.NamedTerm;
 import dev.logsieve.pipeline.expression.NumberedColumns;
+import dev.logsieve.pipeline.output.write.OutputFormat;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.rows.Schemas;
 import java.math.BigDecimal;
@@ -35,8 +36,14 @@ final class Finisher {
         new ArrayList<>(IntStream.range(0, groups).mapToObj(Finisher::column).toList());
     Dataset<Row> numbered = totals.toDF(query.resultSchema().fieldNames());
     if (groups > 0) {
-      // A small result is one partition, so it comes out in order at no further cost.
-      numbered = numbered.sortWithinPartitions(columns.toArray(Column[]::new));
+      // A small result is one partition, so it comes out in order at no further cost. A printed
+      // table
+      // shows only the first rows, so those must be the first of all.
+      Column[] keys = columns.toArray(Column[]::new);
+      numbered =
+          job.format() == OutputFormat.TABLE
+              ? numbered.sort(keys)
+              : numbered.sortWithinPartitions(keys);
     }
     for (int index = 0; index < job.metrics().size(); index++) {
       List<Column> parts =

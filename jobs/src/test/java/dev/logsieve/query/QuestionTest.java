@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,20 @@ class QuestionTest extends Sandbox {
     assertThat(all.out()).hasLineCount(101).doesNotContain("\033", "\u009b");
     assertThat(all.err()).contains("first 100 rows");
     assertThat(folder.toFile().list()).containsExactly("in");
+  }
+
+  @Test
+  void aPrintedAggregateHasTheFirstGroups() {
+    Ran groups =
+        run(
+            "aggregate",
+            "--input=~/in",
+            "--group-by=n",
+            "--set=spark.sql.adaptive.enabled=false",
+            "--set=spark.sql.shuffle.partitions=3");
+    assertThat(
+            groups.out().lines().skip(1).map(line -> Integer.parseInt(StringUtils.split(line)[0])))
+        .containsExactlyElementsOf(IntStream.range(0, 100).boxed().toList());
   }
 
   @Test
