@@ -82,7 +82,8 @@ public record ComparisonResult(
         .forEach(
             names ->
                 notes.add(
-                    "These arms ran the same plan, so they share one rank: "
+                    "These arms ran the same plan, so they share one rank, from the mean of their"
+                        + " times: "
                         + String.join(", ", names)
                         + "."));
     return notes;

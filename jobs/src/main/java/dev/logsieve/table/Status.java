@@ -143,9 +143,9 @@ public final class Status {
     section(
         "Held back",
         status.heldFiles(),
-        "Fix the file or the settings, or load once with a higher --max-rejected. Or add one of"
-            + " these to the load's own command. The first replaces the rows of an edited file, the"
-            + " second gives up its unread records, and both take a glob:",
+        "Fix the cause that the load has named. Or add one of these to the load's own command. The"
+            + " first replaces the rows of an edited file, the second gives up its unread records,"
+            + " and both take a glob:",
         status.heldFiles().stream()
             .limit(1)
             .flatMap(file -> Stream.of("--reload " + quoted(file), "--mark-loaded " + quoted(file)))

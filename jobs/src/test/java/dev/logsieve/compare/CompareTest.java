@@ -223,7 +223,8 @@ class CompareTest extends Sandbox {
             .succeeded()
             .out();
     assertThat(out)
-        .contains("For dataframe, sql: matched inside the scan", "share one rank: dataframe, sql.");
+        .contains(
+            "For dataframe, sql: matched inside the scan", "mean of their times: dataframe, sql.");
     JsonNode arms = read("report/compare.json").get("arms");
     assertThat(arms.get(0).get("ratio")).isEqualTo(arms.get(1).get("ratio"));
     assertThat(arms.findValues("same_plan"))
