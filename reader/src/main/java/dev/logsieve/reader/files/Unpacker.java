@@ -31,6 +31,12 @@ public final class Unpacker implements Closeable {
 
   private static final int MOST_LAYERS = 4;
 
+  /**
+   * Compressed bytes that end too early and in so many zeros are damaged, as after a power cut. A
+   * decoder makes text of the zeros, which may look like records.
+   */
+  private static final int ZEROS_OF_DAMAGE = 8;
+
   /** The size of a compressed file that is unpacked by a thread of its own. */
   static final int WORTH_A_THREAD = 16 << 20;
 
@@ -68,6 +74,7 @@ public final class Unpacker implements Closeable {
     private final boolean isInArchive = !archives.isEmpty();
 
     private boolean ranOut;
+    private int zerosAtEnd;
     private boolean isCut;
 
     Layer(String name, Wrapping wrapping, InputStream packed) {
@@ -80,7 +87,18 @@ public final class Unpacker implements Closeable {
     public int read(byte[] target, int offset, int length) throws IOException {
       int count = packed.read(target, offset, length);
       ranOut = count < 0;
+      int zeros = 0;
+      while (zeros < count && target[offset + count - 1 - zeros] == 0) {
+        zeros++;
+      }
+      zerosAtEnd = Math.min(ZEROS_OF_DAMAGE, zeros >= count ? zerosAtEnd + zeros : zeros);
       return count;
+    }
+
+    private boolean mayBeCut(IOException damage) {
+      return ranOut
+          && Wrapping.mayBeCut(damage)
+          && (wrapping.isArchive() || zerosAtEnd < ZEROS_OF_DAMAGE);
     }
 
     /**
@@ -97,8 +115,7 @@ public final class Unpacker implements Closeable {
                 try {
                   return step.get();
                 } catch (IOException damage) {
-                  if (!((ranOut && Wrapping.mayBeCut(damage))
-                          || damage instanceof ZipDirectory.Unfinished)
+                  if (!(mayBeCut(damage) || damage instanceof ZipDirectory.Unfinished)
                       || !split.isIncremental()
                       || (isInArchive && !wasCut)) {
                     throw damage;

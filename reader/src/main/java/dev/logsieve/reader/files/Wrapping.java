@@ -121,7 +121,7 @@ enum Wrapping {
     return switch (this) {
       // The JDK's gzip stream takes a cut in a later member's header for the end of the file.
       case GZIP -> new Concatenation(packed, Wrapping::gzipMember);
-      case DEFLATE -> new Concatenation(packed, ZlibMember::new);
+      case DEFLATE -> new Concatenation(packed, source -> new UpToDamage(new ZlibMember(source)));
       case BZIP2 -> new UpToDamage(new BZip2CompressorInputStream(packed, true));
       case XZ -> new XZCompressorInputStream(packed, true);
       case ZSTD ->

@@ -34,6 +34,7 @@ import org.apache.commons.compress.archivers.zip.Zip64Mode;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configurable;
@@ -152,26 +153,38 @@ class UnpackerTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"gz", "bzip2", "zstd", "xz", "lz4"})
-  void theTextBeforeACutIsAllGiven(String codec, @TempDir Path folder) throws Exception {
-    String first = IntStream.range(0, 1000).mapToObj(n -> n + "\n").collect(joining());
-    byte[] second = pack(codec, first);
-    for (int length = 12; length < second.length; length += 37) {
-      byte[] cut = ArrayUtils.addAll(second, Arrays.copyOf(second, length));
-      try (Unpacker contents = open(Files.write(folder.resolve("a"), cut))) {
-        String text = untilFailure(contents.next().bytes());
-        assertThat(text).startsWith(first);
-        if (codec.equals("gz")) {
-          assertThat(text)
-              .isEqualTo(untilFailure(new GZIPInputStream(new ByteArrayInputStream(cut))));
-        }
+  @ValueSource(strings = {"gz", "deflate", "bzip2", "zstd", "xz", "lz4"})
+  void theTextBeforeACutDoesNotDependOnHowItIsRead(String codec, @TempDir Path folder)
+      throws Exception {
+    String member =
+        IntStream.range(0, 3000).mapToObj(n -> n + " of the same kind\n").collect(joining());
+    byte[] packed = pack(codec, member);
+    for (int length = 12; length < packed.length; length += packed.length / 40) {
+      byte[] cut = ArrayUtils.addAll(packed, Arrays.copyOf(packed, length));
+      Path file = Files.write(folder.resolve("a"), cut);
+      String text = untilFailure(file, 1 << 20);
+      assertThat(text)
+          .isEqualTo(untilFailure(file, 100))
+          .hasSizeGreaterThanOrEqualTo(member.length() - 4096);
+      assertThat(member + member).startsWith(text);
+      if (codec.equals("gz")) {
+        assertThat(
+                untilFailure(new GZIPInputStream(new ByteArrayInputStream(cut)), 100).length()
+                    - text.length())
+            .isBetween(0, 4096 + 258);
       }
     }
   }
 
-  private static String untilFailure(InputStream bytes) {
+  private static String untilFailure(Path file, int readSize) throws IOException {
+    try (Unpacker contents = open(file)) {
+      return untilFailure(contents.next().bytes(), readSize);
+    }
+  }
+
+  private static String untilFailure(InputStream bytes, int readSize) {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
-    assertThatThrownBy(() -> bytes.transferTo(text))
+    assertThatThrownBy(() -> IOUtils.copy(bytes, text, readSize))
         .isInstanceOfAny(IOException.class, UserException.class);
     return text.toString(UTF_8);
   }
