@@ -36,9 +36,8 @@ final class Finisher {
         new ArrayList<>(IntStream.range(0, groups).mapToObj(Finisher::column).toList());
     Dataset<Row> numbered = totals.toDF(query.resultSchema().fieldNames());
     if (groups > 0) {
-      // A small result is one partition, so it comes out in order at no further cost. A printed
-      // table
-      // shows only the first rows, so those must be the first of all.
+      // A small result is one partition, so it comes out in order at no further cost.
+      // A printed table shows only the first rows, so those must be the first of all.
       Column[] keys = columns.toArray(Column[]::new);
       numbered =
           job.format() == OutputFormat.TABLE
