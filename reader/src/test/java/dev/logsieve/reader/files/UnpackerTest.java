@@ -2,16 +2,13 @@ package dev.logsieve.reader.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.logsieve.reader.error.UserException;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -23,9 +20,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import java.util.zip.CRC32;
-import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.apache.commons.compress.archivers.ArchiveOutputStream;
 import org.apache.commons.compress.archivers.ArchiveStreamFactory;
@@ -34,7 +29,6 @@ import org.apache.commons.compress.archivers.zip.Zip64Mode;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configurable;
@@ -50,7 +44,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class UnpackerTest {
-  private static byte[] pack(String codec, String text) throws Exception {
+  static byte[] pack(String codec, String text) throws Exception {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream stream =
         switch (codec) {
@@ -71,7 +65,7 @@ class UnpackerTest {
     return codec.createOutputStream(packed);
   }
 
-  private static Unpacker open(Path file) throws IOException {
+  static Unpacker open(Path file) throws IOException {
     return new Unpacker(
         new Storage(new Configuration(false)),
         Split.whole(new InputFile("", Storage.of(file), Files.size(file), 0, List.of())));
@@ -150,43 +144,6 @@ class UnpackerTest {
             .hasMessageContaining(name);
       }
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"gz", "deflate", "bzip2", "zstd", "xz", "lz4"})
-  void theTextBeforeACutDoesNotDependOnHowItIsRead(String codec, @TempDir Path folder)
-      throws Exception {
-    String member =
-        IntStream.range(0, 3000).mapToObj(n -> n + " of the same kind\n").collect(joining());
-    byte[] packed = pack(codec, member);
-    for (int length = 12; length < packed.length; length += packed.length / 40) {
-      byte[] cut = ArrayUtils.addAll(packed, Arrays.copyOf(packed, length));
-      Path file = Files.write(folder.resolve("a"), cut);
-      String text = untilFailure(file, 1 << 20);
-      assertThat(text)
-          .isEqualTo(untilFailure(file, 100))
-          .hasSizeGreaterThanOrEqualTo(member.length() - 4096);
-      assertThat(member + member).startsWith(text);
-      if (codec.equals("gz")) {
-        assertThat(
-                untilFailure(new GZIPInputStream(new ByteArrayInputStream(cut)), 100).length()
-                    - text.length())
-            .isBetween(0, 4096 + 258);
-      }
-    }
-  }
-
-  private static String untilFailure(Path file, int readSize) throws IOException {
-    try (Unpacker contents = open(file)) {
-      return untilFailure(contents.next().bytes(), readSize);
-    }
-  }
-
-  private static String untilFailure(InputStream bytes, int readSize) {
-    ByteArrayOutputStream text = new ByteArrayOutputStream();
-    assertThatThrownBy(() -> IOUtils.copy(bytes, text, readSize))
-        .isInstanceOfAny(IOException.class, UserException.class);
-    return text.toString(UTF_8);
   }
 
   @Test
