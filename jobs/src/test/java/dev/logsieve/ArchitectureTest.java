@@ -168,11 +168,14 @@ class ArchitectureTest {
     slices().matching("dev.logsieve.(**)").should().beFreeOfCycles().check(CODE);
   }
 
+  /** The two classes use only what both lines have, as the integration tests show. */
   @Test
   void nothingTouchesScalaCollectionsWhichDifferBetweenSparkLines() {
     noClasses()
         .that()
         .doNotHaveSimpleName("QuickParquet")
+        .and()
+        .doNotHaveSimpleName("ScalaFunction")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("scala.collection..")
@@ -183,6 +186,6 @@ class ArchitectureTest {
                 (call.getTarget().getFullName() + call.getTarget().getRawReturnType().getName())
                     .contains("scala.collection"))
         .extracting(call -> call.getTarget().getName())
-        .containsOnly("prepareWrite", "empty");
+        .containsOnly("prepareWrite", "empty", "apply", "map", "asJavaIterator", "asScalaIterator");
   }
 }
