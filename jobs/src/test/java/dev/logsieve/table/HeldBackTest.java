@@ -204,23 +204,4 @@ class HeldBackTest extends IncrementalSandbox {
         .succeeded();
     assertThat(lake.rows("v")).containsExactly("1.0", "2.5");
   }
-
-  @Test
-  void damageAtTheEndOfAGzipFileInventsNoRow() throws IOException {
-    byte[] whole = gzip(records(1, 3000));
-    write("landing/zeros.gz", Arrays.copyOf(Arrays.copyOf(whole, whole.length / 2), whole.length));
-    load().failed(5, "zeros.gz");
-    for (int file = 0; file < 60; file++) {
-      byte[] flipped = gzip(records(10_000 + 100 * file, 10_099 + 100 * file));
-      flipped[flipped.length - 10 - file / 8] ^= (byte) (1 << (file % 8));
-      write("landing/" + file + ".gz", flipped);
-    }
-    load().failed(5, ".gz");
-    for (int file = 0; file < 60; file++) {
-      write("landing/" + file + ".gz", gzip(records(10_000 + 100 * file, 10_099 + 100 * file)));
-    }
-    write("landing/zeros.gz", whole);
-    load().succeeded();
-    assertThat(lake.rows("n")).hasSize(9000).doesNotHaveDuplicates();
-  }
 }

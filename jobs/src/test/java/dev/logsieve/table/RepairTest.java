@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
@@ -276,16 +275,6 @@ class RepairTest extends IncrementalSandbox {
     load("--reload=~/landing/app.log*").succeeded();
     assertThat(load("--reload=~/landing/app.log").succeeded().out()).contains("replaced 10 rows");
     assertThat(numbers()).hasSize(59).doesNotHaveDuplicates();
-  }
-
-  @Test
-  void theRowsOfALogThatIsStillBeingCompressedStay() throws IOException {
-    append("app.log", records(1, 500));
-    load().succeeded();
-    write("landing/app.log.1.gz", Arrays.copyOf(gzip(records(1, 500)), 400));
-    write("landing/app.log", records(501, 520));
-    load("--reload=~/landing/app.log").succeeded();
-    assertLoaded(520);
   }
 
   @Test

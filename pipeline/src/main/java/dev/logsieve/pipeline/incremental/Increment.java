@@ -103,7 +103,7 @@ public final class Increment {
                 .ifPresent(old -> overwritten.put(probe.name(), old.entry().content().id())));
     joinEditedFiles(facts);
     Edits edits = new Edits(prober, known, comparison);
-    new RepairVerdicts(repairs, verdicts, facts, edits::isInTheInput).apply();
+    new RepairVerdicts(repairs, verdicts, facts, edits::isInTheInput).apply(prober.unidentified);
     findDroppedMembers(repairs, known, edits);
 
     this.entries =
@@ -141,6 +141,7 @@ public final class Increment {
           || own.get(0).size() != file.length()
           || own.get(0).modified() != file.modified()
           || own.stream().anyMatch(LoadedFile::waitsWithAnother)
+          || (!repairs.reload().isEmpty() && own.stream().anyMatch(LoadedFile::isWaiting))
           || repairs.names(file)) {
         candidates.put(file.path(), file);
         own.forEach(known::addChanged);

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -53,6 +54,9 @@ final class Prober {
 
   /** The files that could not be read. The results for such a file are missing or empty. */
   final Map<Path, UserException> failures = new ConcurrentHashMap<>();
+
+  /** The compressed files and archives that are cut too short to tell which log they hold. */
+  final Set<String> unidentified = new ConcurrentSkipListSet<>();
 
   /** {@code seal} is the hash of the last stored bytes before the listed length. */
   private record Opened(List<Probe> probes, long seal) {
@@ -128,6 +132,11 @@ final class Prober {
       }
       if (contents.wasCut() && (probes.isEmpty() || !probes.get(0).member().isEmpty())) {
         probes.clear();
+      }
+      if (contents.wasCut()
+          && probes.stream()
+              .allMatch(probe -> probe.beginning(form(), Long.MAX_VALUE).first() == 0)) {
+        unidentified.add(Storage.display(file.path()));
       }
       boolean isKnownWhole =
           probes.size() == 1 && probes.get(0).isPlain() && probes.get(0).whole() != null;

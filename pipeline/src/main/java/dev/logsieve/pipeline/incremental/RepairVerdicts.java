@@ -63,13 +63,26 @@ final class RepairVerdicts {
         });
   }
 
-  /** Throws if a file cannot be reloaded exactly. */
-  void apply() {
+  /**
+   * Throws if a file cannot be reloaded exactly. Any of the {@code unidentified} files may hold a
+   * rotated log.
+   */
+  void apply(Set<String> unidentified) {
     List<Probe> reloaded = new ArrayList<>();
     for (Probe named : List.copyOf(verdicts.keySet())) {
       if (repairs.reload().contains(named.file().path())) {
         Probe probe = loaderOf(named);
-        verdicts.computeIfPresent(probe, this::reloaded);
+        boolean isKnownByName = recognised(requireNonNull(verdicts.get(probe))) == null;
+        if (verdicts.computeIfPresent(probe, this::reloaded) instanceof Reload reload
+            && isKnownByName
+            && !unidentified.isEmpty()) {
+          throw UserException.usage(
+              unidentified.iterator().next()
+                  + " is not whole yet, and may hold the log that was loaded as "
+                  + reload.earlier().name()
+                  + ". Reloading could delete its rows, so nothing was loaded.",
+              "Run again once that file is whole, or move it out of the input.");
+        }
         reloaded.add(probe);
       } else if (repairs.mark().contains(named.file().path())) {
         verdicts.computeIfPresent(named, this::marked);
