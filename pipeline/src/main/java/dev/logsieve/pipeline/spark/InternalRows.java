@@ -1,10 +1,14 @@
 package dev.logsieve.pipeline.spark;
 
+import static java.util.stream.Collectors.toList;
+
+import dev.logsieve.reader.spark.SparkInternals;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.TaskContext;
@@ -41,6 +45,21 @@ import scala.collection.JavaConverters;
 /** A result's rows in Spark's internal form. Its public API gives them only to its own writers. */
 public final class InternalRows {
   private InternalRows() {}
+
+  /**
+   * As Dataset's collectAsList, but with no encoder. An encoder for text starts Scala's reflection,
+   * which takes longer than a small query.
+   */
+  public static List<Row> collect(Dataset<Row> rows) {
+    QueryExecution execution = rows.queryExecution();
+    return SQLExecution.withNewExecutionId(
+        execution,
+        Option.apply("collect"),
+        () ->
+            Failable.stream(Stream.of(execution.executedPlan().executeCollect()))
+                .map(SparkInternals.toRow(rows.schema())::call)
+                .collect(toList()));
+  }
 
   /** Plans the rows anew, and runs them as one query of Spark's UI. A row holds until the next. */
   public static void forEachPartition(Dataset<Row> rows, VoidFunction<Iterator<InternalRow>> task) {

@@ -17,6 +17,7 @@ import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.output.write.ResultReader;
 import dev.logsieve.pipeline.output.write.ResultWriter;
 import dev.logsieve.pipeline.output.write.Written;
+import dev.logsieve.pipeline.spark.InternalRows;
 import dev.logsieve.reader.error.UserException;
 import dev.logsieve.reader.files.Storage;
 import java.io.IOException;
@@ -101,12 +102,13 @@ final class PrintStaging implements Staging, Committer {
                 .mapToObj(column -> "c" + column)
                 .toArray(String[]::new));
     List<Row> rows =
-        numbered
-            .select(
-                Stream.of(numbered.schema().fields())
-                    .map(field -> Preview.shown(field, TABLE_CELL + 1))
-                    .toArray(Column[]::new))
-            .takeAsList(TABLE_ROWS + 1);
+        InternalRows.collect(
+            numbered
+                .select(
+                    Stream.of(numbered.schema().fields())
+                        .map(field -> Preview.shown(field, TABLE_CELL + 1))
+                        .toArray(Column[]::new))
+                .limit(TABLE_ROWS + 1));
     List<Row> shown = rows.subList(0, Math.min(TABLE_ROWS, rows.size()));
     printing =
         () -> {
