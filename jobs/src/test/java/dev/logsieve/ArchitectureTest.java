@@ -180,12 +180,15 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage("scala.collection..")
         .check(CODE);
-    assertThat(CODE.stream().flatMap(type -> type.getCodeUnitCallsFromSelf().stream()))
+    assertThat(
+            CODE.stream()
+                .filter(type -> !type.getSimpleName().equals("ScalaFunction"))
+                .flatMap(type -> type.getCodeUnitCallsFromSelf().stream()))
         .filteredOn(
             call ->
                 (call.getTarget().getFullName() + call.getTarget().getRawReturnType().getName())
                     .contains("scala.collection"))
         .extracting(call -> call.getTarget().getName())
-        .containsOnly("prepareWrite", "empty", "apply", "map", "asJavaIterator", "asScalaIterator");
+        .containsOnly("prepareWrite", "empty");
   }
 }
