@@ -71,7 +71,7 @@ record AggregatePlan(
   public Result result(Rows rows) {
     Dataset<Row> totals =
         partials
-            .flatMap(PartialTotals::merged)
+            .flatMap(own -> own.work().merged())
             .map(groups -> groups.rows(rows.dataFrame()))
             .orElseGet(() -> totalsByStrategy(rows));
     return new Result(Finisher.finish(totals, job, query), job.format(), List.of());

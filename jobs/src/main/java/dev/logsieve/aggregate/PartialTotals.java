@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.expression.Term;
+import dev.logsieve.pipeline.job.BlockShuffle;
 import dev.logsieve.pipeline.job.JobContext;
-import dev.logsieve.pipeline.job.MergedGroups;
-import dev.logsieve.reader.pushdown.Blocks;
+import dev.logsieve.pipeline.job.ScanWork;
 import dev.logsieve.reader.pushdown.Formula;
 import dev.logsieve.reader.pushdown.Grouping;
 import dev.logsieve.reader.pushdown.Pushdown;
@@ -32,17 +32,13 @@ import org.apache.spark.sql.types.DataTypes;
  * those, the scan counts how often each value occurs in each group, and {@link DistinctValues}
  * merges those counts.
  *
- * @param merged present if the query has groups, and no total needs the values. No strategy then
- *     has anything left to merge.
+ * @param work if it merges groups, no strategy has anything left to merge. It is NONE if {@code
+ *     values} does the work.
  * @param values present if any total needs the values
  * @param totals the query's, each on its column of {@link #rows}
  */
 record PartialTotals(
-    Pushdown work,
-    Optional<MergedGroups> merged,
-    Optional<DistinctValues> values,
-    int groups,
-    List<Total> totals) {
+    ScanWork work, Optional<DistinctValues> values, int groups, List<Total> totals) {
   private static final Grouping.Total RECORDS = count(Formula.Constant.TRUE);
 
   /** Empty if the scan cannot do the work. */
@@ -66,9 +62,7 @@ record PartialTotals(
       Pushdown work = new Pushdown(filters, List.of(new Grouping(groups, sums)));
       return Optional.of(
           new PartialTotals(
-              work,
-              MergedGroups.of(
-                  work, context.engine(), context.inputs().json(), /* sumsAsText= */ true),
+              ScanWork.of(work, context.engine(), context.inputs().json(), /* sumsAsText= */ true),
               Optional.empty(),
               groups.size(),
               totals));
@@ -80,7 +74,7 @@ record PartialTotals(
 
     DistinctValues distinct =
         new DistinctValues(
-            Blocks.of(work, context.engine().reducers(), context.inputs().json().weight()),
+            BlockShuffle.blocks(work, context.engine(), context.inputs().json()),
             groups.size(),
             valued.stream()
                 .map(
@@ -88,7 +82,7 @@ record PartialTotals(
                         total.on(groups.size() + values.indexOf(column(query, total.column()))))
                 .toList());
     return Optional.of(
-        new PartialTotals(work, Optional.empty(), Optional.of(distinct), groups.size(), totals));
+        new PartialTotals(ScanWork.NONE, Optional.of(distinct), groups.size(), totals));
   }
 
   /**
@@ -168,10 +162,8 @@ record PartialTotals(
 
   /** What the scan makes of the decoded terms. A task holds about {@code memory} bytes. */
   Projection applyTo(ColumnProjection terms, long memory) {
-    return merged
-        .map(MergedGroups::blocks)
-        .or(() -> values.map(DistinctValues::blocks))
-        .map(blocks -> blocks.applyTo(terms, memory))
+    return values
+        .map(distinct -> distinct.blocks().applyTo(terms, memory))
         .orElseGet(() -> work.applyTo(terms, memory));
   }
 

@@ -3,7 +3,7 @@ package dev.logsieve.query;
 import dev.logsieve.pipeline.console.Console;
 import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.expression.NamedTerm;
-import dev.logsieve.pipeline.job.MergedGroups;
+import dev.logsieve.pipeline.job.ScanWork;
 import dev.logsieve.pipeline.scan.InputSettings;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.scan.Scan;
@@ -103,12 +103,8 @@ final class InputView {
       TypeSettings.propose(engine.storage(), files, settings).notEmpty(files.roots());
     }
     ColumnProjection columns = types.projection(NamedTerm.allOf(request.columns()));
-    Optional<MergedGroups> merged =
-        MergedGroups.of(request.work(), engine, files, /* sumsAsText= */ false);
-    Projection projection =
-        merged
-            .map(groups -> groups.blocks().applyTo(columns, Pushdown.USUAL_MEMORY))
-            .orElseGet(() -> request.work().applyTo(columns, Pushdown.USUAL_MEMORY));
+    ScanWork work = ScanWork.of(request.work(), engine, files, /* sumsAsText= */ false);
+    Projection projection = work.applyTo(columns, Pushdown.USUAL_MEMORY);
     Scan.Source source =
         new Scan.Source(
             "input",
@@ -126,7 +122,9 @@ final class InputView {
             Storage.child(workFolder.orElse(new Path("/")), "scan-" + UUID.randomUUID()));
     scans.put(scan, projection);
     Rows rows = workFolder.isPresent() ? scan.rows() : scan.rowsThatFailOnAReject();
-    return merged.isPresent() ? new PlanScan(merged.get().rows(rows.dataFrame())) : rows.scan();
+    return work.merged().isPresent()
+        ? new PlanScan(work.merged().get().rows(rows.dataFrame()))
+        : rows.scan();
   }
 
   /** Why the current statement must fail, going by what it has read. */

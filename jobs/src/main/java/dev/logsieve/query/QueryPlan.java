@@ -7,13 +7,12 @@ import dev.logsieve.pipeline.job.FieldsRead;
 import dev.logsieve.pipeline.job.JobContext;
 import dev.logsieve.pipeline.job.JobPlan;
 import dev.logsieve.pipeline.job.JobStatistics;
-import dev.logsieve.pipeline.job.MergedGroups;
 import dev.logsieve.pipeline.job.RowDemand;
+import dev.logsieve.pipeline.job.ScanWork;
 import dev.logsieve.pipeline.output.write.Result;
 import dev.logsieve.pipeline.output.write.ResultLayout;
 import dev.logsieve.pipeline.scan.Rows;
 import dev.logsieve.pipeline.spark.Plans;
-import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.FieldCheck;
 import dev.logsieve.reader.rows.Projection;
@@ -50,8 +49,7 @@ final class QueryPlan implements JobPlan {
 
   private final List<Term> fields;
   private final boolean readsOnce;
-  private final Pushdown work;
-  private final Optional<MergedGroups> merged;
+  private final ScanWork work;
 
   /** SQL that is wrong fails here, before anything is read. */
   QueryPlan(QueryJob job, JobContext context) throws IOException {
@@ -62,8 +60,7 @@ final class QueryPlan implements JobPlan {
     if (analyzed.isEmpty()) {
       this.fields = terms(job.types().schema());
       this.readsOnce = false;
-      this.work = Pushdown.NONE;
-      this.merged = Optional.empty();
+      this.work = ScanWork.NONE;
       return;
     }
     Dataset<Row> rows = analyzed.get().rows();
@@ -73,9 +70,14 @@ final class QueryPlan implements JobPlan {
     // Pass 2. Several scans share their rows, so they can do no work of their own.
     boolean mayPushDown =
         context.input().pushDown() && logs.scanCount() == 1 && Plans.isRepeatable(rows);
-    this.work = mayPushDown ? logs.takeOverWork(rows) : Pushdown.NONE;
-    this.merged =
-        MergedGroups.of(work, context.engine(), context.inputs().json(), /* sumsAsText= */ false);
+    this.work =
+        mayPushDown
+            ? ScanWork.of(
+                logs.takeOverWork(rows),
+                context.engine(),
+                context.inputs().json(),
+                /* sumsAsText= */ false)
+            : ScanWork.NONE;
   }
 
   /**
@@ -111,16 +113,15 @@ final class QueryPlan implements JobPlan {
                 fields.stream()
                     .map(field -> new NamedTerm(field.field().lastKey(), field))
                     .toList());
-    return merged
-        .map(groups -> groups.blocks().applyTo(columns, context.scanMemory()))
-        .orElseGet(() -> work.applyTo(columns, context.scanMemory()));
+    return work.applyTo(columns, context.scanMemory());
   }
 
   @Override
   public Result result(Rows rows) {
     // Pass 3 runs when the result is written.
-    merged.ifPresentOrElse(
-        groups -> logs.readGroups(groups.rows(rows.dataFrame())), () -> logs.read(rows.scan()));
+    work.merged()
+        .ifPresentOrElse(
+            groups -> logs.readGroups(groups.rows(rows.dataFrame())), () -> logs.read(rows.scan()));
     return new Result(
         QueryOutput.partitioned(analyzed.orElseGet(this::build).rows(), job),
         job.format(),
@@ -134,7 +135,7 @@ final class QueryPlan implements JobPlan {
   @Override
   public RowDemand demand() {
     return new RowDemand(
-        work.equals(Pushdown.NONE) ? RowDemand.Volume.SOME_FIELDS : RowDemand.Volume.FEW_LINES,
+        work.equals(ScanWork.NONE) ? RowDemand.Volume.SOME_FIELDS : RowDemand.Volume.FEW_LINES,
         Optional.empty(),
         readsOnce && context.hasOwnTasks());
   }

@@ -1,7 +1,10 @@
 package dev.logsieve.pipeline.job;
 
+import dev.logsieve.pipeline.engine.Engine;
 import dev.logsieve.pipeline.spark.InternalRows;
+import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.pushdown.Blocks;
+import dev.logsieve.reader.pushdown.Pushdown;
 import java.io.Serializable;
 import java.util.Iterator;
 import org.apache.commons.collections4.iterators.PeekingIterator;
@@ -18,6 +21,11 @@ public final class BlockShuffle {
   /** Makes rows of the next few buckets, and none only if no block is left. */
   public interface Merger extends Serializable {
     Iterator<InternalRow> mergeNext(PeekingIterator<InternalRow> sortedBlocks);
+  }
+
+  /** Blocks of a size that suits the engine's shuffles and this input. */
+  public static Blocks blocks(Pushdown work, Engine engine, FileListing input) {
+    return Blocks.of(work, engine.reducers(), input.weight());
   }
 
   /** The rows that a merger makes of the scanned blocks. */

@@ -1,15 +1,11 @@
 package dev.logsieve.pipeline.job;
 
-import dev.logsieve.pipeline.engine.Engine;
-import dev.logsieve.reader.files.FileListing;
 import dev.logsieve.reader.pushdown.Blocks;
 import dev.logsieve.reader.pushdown.Grouping;
-import dev.logsieve.reader.pushdown.Pushdown;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.math.BigInteger;
 import java.util.Iterator;
-import java.util.Optional;
 import org.apache.commons.collections4.IteratorUtils;
 import org.apache.commons.collections4.iterators.PeekingIterator;
 import org.apache.spark.sql.Dataset;
@@ -28,16 +24,6 @@ import org.jspecify.annotations.Nullable;
  * @param sumsAsText whether a sum of whole numbers is given as text, which cannot overflow
  */
 public record MergedGroups(Blocks blocks, boolean sumsAsText) implements BlockShuffle.Merger {
-  /**
-   * Empty unless the work has groups. An aggregate over everything has only a row for each task.
-   */
-  public static Optional<MergedGroups> of(
-      Pushdown work, Engine engine, FileListing input, boolean sumsAsText) {
-    return work.groupings().size() == 1 && work.groupings().get(0).hasKeys()
-        ? Optional.of(
-            new MergedGroups(Blocks.of(work, engine.reducers(), input.weight()), sumsAsText))
-        : Optional.empty();
-  }
 
   /** From the scan's blocks to rows with the columns of the grouping. */
   public Dataset<Row> rows(Dataset<Row> scanned) {
