@@ -1,5 +1,7 @@
 package dev.logsieve.reader.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.logsieve.reader.error.Messages;
 import dev.logsieve.reader.error.UserException;
 import java.io.Closeable;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
@@ -32,10 +35,13 @@ public final class Unpacker implements Closeable {
   private static final int MOST_LAYERS = 4;
 
   /**
-   * Compressed bytes that end too early and in so many zeros are damaged, as after a power cut. A
-   * decoder makes text of the zeros, which may look like records.
+   * Compressed bytes that end too early are damaged, as after a power cut, if they end in zeros or
+   * have many near their end. A decoder makes text of the zeros, which may look like records. After
+   * zeros further from the end, it notices the damage itself.
    */
-  private static final int ZEROS_OF_DAMAGE = 8;
+  private static final Pattern ZEROS_OF_DAMAGE = Pattern.compile("\\x00{8}\\z|\\x00{64}");
+
+  private static final int NEAR_THE_END = 512;
 
   /** The size of a compressed file that is unpacked by a thread of its own. */
   static final int WORTH_A_THREAD = 16 << 20;
@@ -74,7 +80,7 @@ public final class Unpacker implements Closeable {
     private final boolean isInArchive = !archives.isEmpty();
 
     private boolean ranOut;
-    private int zerosAtEnd;
+    private final byte[] lastBytes = " ".repeat(NEAR_THE_END).getBytes(ISO_8859_1);
     private boolean isCut;
 
     Layer(String name, Wrapping wrapping, InputStream packed) {
@@ -87,18 +93,19 @@ public final class Unpacker implements Closeable {
     public int read(byte[] target, int offset, int length) throws IOException {
       int count = packed.read(target, offset, length);
       ranOut = count < 0;
-      int zeros = 0;
-      while (zeros < count && target[offset + count - 1 - zeros] == 0) {
-        zeros++;
+      int taken = Math.min(count, NEAR_THE_END);
+      if (taken > 0) {
+        System.arraycopy(lastBytes, taken, lastBytes, 0, NEAR_THE_END - taken);
+        System.arraycopy(target, offset + count - taken, lastBytes, NEAR_THE_END - taken, taken);
       }
-      zerosAtEnd = Math.min(ZEROS_OF_DAMAGE, zeros >= count ? zerosAtEnd + zeros : zeros);
       return count;
     }
 
     private boolean mayBeCut(IOException damage) {
       return ranOut
           && Wrapping.mayBeCut(damage)
-          && (wrapping.isArchive() || zerosAtEnd < ZEROS_OF_DAMAGE);
+          && (wrapping.isArchive()
+              || !ZEROS_OF_DAMAGE.matcher(new String(lastBytes, ISO_8859_1)).find());
     }
 
     /**
