@@ -1,34 +1,101 @@
 package dev.logsieve.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Incremental loads beside gzip files that end too early. */
 class CutGzipTest extends IncrementalSandbox {
-  @Test
-  void theRowsOfALogThatIsStillBeingCompressedStay() throws IOException {
-    rotateToACutCopy(4000);
-    load("--reload=~/landing/app.log").succeeded();
-    assertLoaded(5020);
+  private static final String RELOAD = "--reload=~/landing/app.log";
+
+  /** The start of a gzip file, which inflates to exactly so many characters of a text. */
+  private static byte[] cut(String text, int length) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (GZIPOutputStream out = new GZIPOutputStream(bytes, /* syncFlush= */ true)) {
+      out.write(text.substring(0, length).getBytes(UTF_8));
+      out.flush();
+      return bytes.toByteArray();
+    }
   }
 
-  @Test
-  void aReloadIsRefusedBesideAFileThatIsCutBeforeItsFirstRecord() throws IOException {
-    rotateToACutCopy(12);
-    load("--reload=~/landing/app.log").failed(2, "app.log.1.gz is not whole yet");
-    write("landing/app.log.1.gz", gzip(records(1, 5000)));
-    load("--reload=~/landing/app.log").succeeded();
-    assertLoaded(5020);
-  }
-
-  private void rotateToACutCopy(int length) throws IOException {
+  /** 4,100 characters leave a part of the first record before the margin. */
+  @ParameterizedTest
+  @CsvSource({"0, 0", "4100, 0", "20000, 0", "20000, 4096", "100, 4096"})
+  void aReloadByNameIsRefusedUntilTheRotatedLogIsWhole(int length, int zeros) throws IOException {
     append("app.log", records(1, 5000));
     load().succeeded();
-    write("landing/app.log.1.gz", Arrays.copyOf(gzip(records(1, 5000)), length));
+    byte[] start = cut(records(1, 5000), length);
+    write("landing/app.log.1.gz", Arrays.copyOf(start, start.length + zeros));
     write("landing/app.log", records(5001, 5020));
+    load(RELOAD).failed(2, "app.log.1.gz is not whole");
+    write("landing/app.log.1.gz", gzip(records(1, 5000)));
+    load(RELOAD).succeeded();
+    assertLoaded(5020);
+  }
+
+  @Test
+  void aBadFileOfAnotherNameStopsNoReload() throws IOException {
+    append("app.log", records(100, 200));
+    load().succeeded();
+    write("landing/other.gz", Arrays.copyOf(cut(records(1, 50), 100), 4096));
+    write("landing/app.log", records(1, 20));
+    load(RELOAD).failed(5, "other.gz");
+    assertLoaded(20);
+  }
+
+  @Test
+  void aSharedBannerDoesNotProveAnEdit() throws IOException {
+    append("app.log", records(1, 5));
+    load().succeeded();
+    write("landing/app.log.1.gz", cut(records(1, 5), 20));
+    write("landing/app.log", records(1, 3) + records(11, 15));
+    load(RELOAD).failed(2, "app.log.1.gz is not whole");
+    assertLoaded(5);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {5_000, 100_000})
+  void anEditedFileThatIsFirstSeenCutRepeatsNoRow(int length) throws IOException {
+    write("landing/app.log.gz", gzip(records(1, 30_000)));
+    load().succeeded();
+    String edited = records(1, 1) + records(3, 30_000);
+    write("landing/app.log.gz", cut(edited, length));
+    load();
+    write("landing/app.log.gz", gzip(edited));
+    load().failed(5, "app.log.gz");
+    assertLoaded(30_000);
+  }
+
+  @Test
+  void aFileThatIsCutInASharedBannerIsNamedAsWaiting() throws IOException {
+    append("web1.log", records(1, 3) + records(101, 900));
+    write(
+        "landing/web2.log.gz",
+        cut(records(1, 3) + records(1001, 2000), 4096 + records(1, 3).length()));
+    for (int run = 0; run < 2; run++) {
+      assertThat(load().succeeded().out()).contains("1 waiting", "web2.log.gz");
+    }
+  }
+
+  @Test
+  void zerosBeforeTheTrailerInventNoRow() throws IOException {
+    byte[] whole = gzip(records(10, 3000));
+    for (int file = 0; file < 20; file++) {
+      byte[] holed = whole.clone();
+      Arrays.fill(holed, whole.length / 2 + file, whole.length - 8, (byte) 0);
+      write("landing/" + file + ".gz", holed);
+    }
+    append("good.log", records(1, 2));
+    load().failed(5, ".gz");
+    assertLoaded(2);
   }
 
   @Test

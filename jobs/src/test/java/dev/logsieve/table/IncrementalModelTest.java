@@ -3,6 +3,7 @@ package dev.logsieve.table;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.logsieve.reader.error.UserException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -66,6 +67,9 @@ class IncrementalModelTest extends IncrementalSandbox {
       CompletableFuture<Ran> ran = CompletableFuture.supplyAsync(() -> ingest(load, lake.with()));
       Thread.sleep(random.nextInt(150));
       meanwhile.run();
+      if (ran.get().status() == 2) {
+        throw UserException.usage(ran.get().err(), "");
+      }
       return heldBack(ran.get());
     }
 

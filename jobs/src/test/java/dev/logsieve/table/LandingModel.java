@@ -3,6 +3,7 @@ package dev.logsieve.table;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.logsieve.reader.error.UserException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -32,7 +33,7 @@ final class LandingModel {
   interface Target {
     /**
      * Returns the paths of the files that are held back. It runs {@code meanwhile} at some point of
-     * the load.
+     * the load, and throws a UserException if the load is refused.
      */
     Set<String> load(Load load, IORunnable meanwhile) throws Exception;
 
@@ -200,12 +201,27 @@ final class LandingModel {
     }
     edited.remove(log);
     history.clear();
-    compare(
-        table.load(
-            new Load(form, hasFolderColumn, reloads ? path : List.of(), reloads ? List.of() : path),
-            () -> {}),
-        true);
+    Load repair =
+        new Load(form, hasFolderColumn, reloads ? path : List.of(), reloads ? List.of() : path);
+    compare(loadOrFinishFirst(repair), true);
     assertThat(held).as(this::describe).doesNotContain(name);
+  }
+
+  /** A reload may be refused while a file is not whole. It must then change nothing. */
+  private Set<String> loadOrFinishFirst(Load repair) throws Exception {
+    List<Integer> before = table.numbers();
+    try {
+      return table.load(repair, () -> {});
+    } catch (UserException refusal) {
+      assertThat(refusal).as(this::describe).hasMessageContaining("is not whole, and may hold");
+      assertThat(table.numbers()).as(this::describe).containsExactlyInAnyOrderElementsOf(before);
+      folder.steps.add("REFUSED");
+      folder.finish();
+      for (String copy : folder.names(file -> !file.hasAll())) {
+        folder.delete(copy);
+      }
+      return table.load(repair, () -> {});
+    }
   }
 
   private void deleteARow() {

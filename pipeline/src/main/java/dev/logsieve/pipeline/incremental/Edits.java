@@ -44,6 +44,9 @@ record Edits(Prober prober, Known known, Comparison comparison) {
     private final Set<Integer> missing = new HashSet<>();
     private final Map<Long, Integer> displaced = new HashMap<>();
 
+    /** The offset of the last record that it was shown. */
+    private long reach = -1;
+
     /** After a rotation only the start is compared, since an edit is then unlikely. */
     Search(LoadedFile own, LoadedFile old, boolean isElsewhere, boolean isInTheInput) {
       this.isInTheInput = isInTheInput;
@@ -67,6 +70,7 @@ record Edits(Prober prober, Known known, Comparison comparison) {
     @Override
     public boolean test(JsonRecord record) {
       int hash = RecordSample.hash(record);
+      reach = record.offset();
       missing.remove(hash);
       displaced.remove(record.offset(), hash);
       return !missing.isEmpty()
@@ -77,7 +81,11 @@ record Edits(Prober prober, Known known, Comparison comparison) {
       return some.stream().map(Mark::hash).filter(hash -> !missing.contains(hash)).toList();
     }
 
-    Predecessor result(Probe probe, Fingerprint whole) {
+    private boolean isMostlyKept(List<Mark> some) {
+      return 2 * kept(some).size() >= some.size();
+    }
+
+    Predecessor result(Probe probe, Fingerprint whole, boolean isCut) {
       if (marks.isEmpty()) {
         // With no sample, only the first record and the last bytes can tell.
         boolean isKept =
@@ -86,7 +94,7 @@ record Edits(Prober prober, Known known, Comparison comparison) {
                     .anyMatch(
                         own ->
                             own.first() != 0 && own.first() == old.content().beginning().first());
-        return new Predecessor(old, isElsewhere, isKept, false);
+        return new Predecessor(old, isElsewhere, isKept, false, false, false);
       }
       List<Mark> even = old.content().sample().spread(length);
       List<Mark> spread = even.size() < MANY ? marks : even;
@@ -96,15 +104,25 @@ record Edits(Prober prober, Known known, Comparison comparison) {
           marks.stream()
               .takeWhile(mark -> !displaced.containsKey(mark.offset()))
               .anyMatch(mark -> mark.offset() > LONGEST_BANNER);
+      boolean isNoBanner =
+          hasLongStart
+              || (isMostlyKept(afterChange) && Set.copyOf(kept(afterChange)).size() >= MANY);
+      // An edited file may be on its way, and then has only the first of the old records.
+      List<Mark> afterBanner =
+          marks.stream()
+              .filter(mark -> mark.offset() > LONGEST_BANNER && mark.offset() <= reach)
+              .toList();
+      boolean hasChanged = displaced.keySet().stream().anyMatch(offset -> offset <= reach);
+      boolean isKeptSoFar =
+          hasChanged && isMostlyKept(afterBanner) && Set.copyOf(kept(afterBanner)).size() > 1;
+      boolean isTooShort = !missing.isEmpty() && reach < length && afterBanner.size() < 2;
       return new Predecessor(
           old,
           isElsewhere,
-          2 * kept(spread).size() >= spread.size(),
-          isInTheInput
-              ? hasLongStart
-                  || (2 * kept(afterChange).size() >= afterChange.size()
-                      && Set.copyOf(kept(afterChange)).size() >= MANY)
-              : Set.copyOf(kept(marks)).size() > 1);
+          isMostlyKept(spread) || isKeptSoFar,
+          isInTheInput ? isNoBanner || isKeptSoFar : Set.copyOf(kept(marks)).size() > 1,
+          !hasLongStart && kept(afterChange).isEmpty(),
+          isCut && isTooShort && !kept(marks).isEmpty());
     }
   }
 
@@ -138,7 +156,12 @@ record Edits(Prober prober, Known known, Comparison comparison) {
         .collect(
             Collectors.toMap(
                 Map.Entry::getKey,
-                each -> each.getValue().result(each.getKey(), comparison.whole(each.getKey()))));
+                each ->
+                    each.getValue()
+                        .result(
+                            each.getKey(),
+                            comparison.whole(each.getKey()),
+                            prober.wasCut(each.getKey()))));
   }
 
   /**

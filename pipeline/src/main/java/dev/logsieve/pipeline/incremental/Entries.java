@@ -169,7 +169,7 @@ final class Entries {
       LoadedContent content = repeat.earlier().content();
       return probe.entry(
           Status.REPEATED,
-          false,
+          prober.wasCut(probe),
           true,
           content.copy(repeat.isAll() ? content.loaded() : comparison.whole(probe)));
     }
@@ -267,7 +267,9 @@ final class Entries {
 
   private LoadedFile partOf(Probe probe, LoadedFile other) {
     Fingerprint whole = comparison.whole(probe);
-    boolean isWaiting = whole.length() > other.content().length() && other.isWaiting();
+    // A file that is cut only seems to be a copy, as the rest of it may differ.
+    boolean isWaiting =
+        prober.wasCut(probe) || (whole.length() > other.content().length() && other.isWaiting());
     return probe.entry(
         Status.REPEATED,
         isWaiting,

@@ -37,12 +37,21 @@ record Facts(
    * The content that the file's name had before.
    *
    * @param isElsewhere whether that content is in another file, or was rotated away before
-   * @param isMostlyKept whether the file still has at least half of a sample of its records
+   * @param isMostlyKept whether the file still has at least half of a sample of its records. For a
+   *     shorter file that has changed, the sample ends where the file does.
    * @param keepsMoreThanABanner whether shared start-up lines cannot explain the records that it
    *     still has
+   * @param mayShareOnlyABanner whether it has none of its records after a short start
+   * @param mustWait whether the file has some of its records, and its compression is cut too early
+   *     to tell an edit from a new log
    */
   record Predecessor(
-      LoadedFile entry, boolean isElsewhere, boolean isMostlyKept, boolean keepsMoreThanABanner) {}
+      LoadedFile entry,
+      boolean isElsewhere,
+      boolean isMostlyKept,
+      boolean keepsMoreThanABanner,
+      boolean mayShareOnlyABanner,
+      boolean mustWait) {}
 
   /**
    * A longer content that agrees with the file as far as can be told.

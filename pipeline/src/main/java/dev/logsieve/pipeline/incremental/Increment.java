@@ -103,8 +103,12 @@ public final class Increment {
                 .ifPresent(old -> overwritten.put(probe.name(), old.entry().content().id())));
     joinEditedFiles(facts);
     Edits edits = new Edits(prober, known, comparison);
-    new RepairVerdicts(repairs, verdicts, facts, edits::isInTheInput).apply(prober.unidentified);
+    List<LoadedFile> byName =
+        new RepairVerdicts(repairs, verdicts, facts, edits::isInTheInput).apply();
     findDroppedMembers(repairs, known, edits);
+    droppedMembers.values().forEach(byName::addAll);
+    new ReloadGuard(prober, verdicts, repairs)
+        .check(byName, candidates.values(), heldBack.keySet());
 
     this.entries =
         new Entries(prober, comparison, known, verdicts, isListLost ? LoadedContent.UNTRACED : 0);

@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -55,8 +54,7 @@ final class Prober {
   /** The files that could not be read. The results for such a file are missing or empty. */
   final Map<Path, UserException> failures = new ConcurrentHashMap<>();
 
-  /** The compressed files and archives that are cut too short to tell which log they hold. */
-  final Set<String> unidentified = new ConcurrentSkipListSet<>();
+  private final Set<Path> cut = ConcurrentHashMap.newKeySet();
 
   /** {@code seal} is the hash of the last stored bytes before the listed length. */
   private record Opened(List<Probe> probes, long seal) {
@@ -133,14 +131,21 @@ final class Prober {
       if (contents.wasCut() && (probes.isEmpty() || !probes.get(0).member().isEmpty())) {
         probes.clear();
       }
-      if (contents.wasCut()
-          && probes.stream()
-              .allMatch(probe -> probe.beginning(form(), Long.MAX_VALUE).first() == 0)) {
-        unidentified.add(Storage.display(file.path()));
-      }
+      noteCut(contents);
       boolean isKnownWhole =
           probes.size() == 1 && probes.get(0).isPlain() && probes.get(0).whole() != null;
       return new Opened(probes, isKnownWhole ? 0 : contents.hashOfLast(HEAD_BYTES));
+    }
+  }
+
+  /** Whether any reading so far has found that the compressed bytes end too early. */
+  boolean wasCut(Probe probe) {
+    return cut.contains(probe.file().path());
+  }
+
+  private void noteCut(Unpacker contents) {
+    if (contents.wasCut()) {
+      cut.add(contents.split().path());
     }
   }
 
@@ -210,6 +215,7 @@ final class Prober {
           }
         }
       }
+      noteCut(contents);
     }
     return results;
   }
@@ -253,6 +259,7 @@ final class Prober {
           return Map.of();
         }
       }
+      noteCut(contents);
       return records.reached().stream()
           .collect(Collectors.toMap(each -> all.get(each.content()), each -> each));
     }

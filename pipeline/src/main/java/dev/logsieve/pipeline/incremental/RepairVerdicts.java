@@ -56,7 +56,7 @@ final class RepairVerdicts {
           if (verdict instanceof Hold hold && hold.doubt() == Doubt.OTHER_FORM) {
             loaders.put(hold.earlier(), probe);
           }
-          LoadedFile log = verdict instanceof Wait wait ? wait.earlier() : recognised(verdict);
+          LoadedFile log = recognised(verdict);
           if (log != null) {
             recognisedIds.add(log.content().id());
           }
@@ -64,24 +64,19 @@ final class RepairVerdicts {
   }
 
   /**
-   * Throws if a file cannot be reloaded exactly. Any of the {@code unidentified} files may hold a
-   * rotated log.
+   * Returns the contents that are replaced on no better evidence than a name and a banner. Throws
+   * if a file cannot be reloaded exactly.
    */
-  void apply(Set<String> unidentified) {
+  List<LoadedFile> apply() {
     List<Probe> reloaded = new ArrayList<>();
+    List<LoadedFile> byName = new ArrayList<>();
     for (Probe named : List.copyOf(verdicts.keySet())) {
       if (repairs.reload().contains(named.file().path())) {
         Probe probe = loaderOf(named);
-        boolean isKnownByName = recognised(requireNonNull(verdicts.get(probe))) == null;
+        boolean isProved = isProved(probe);
         if (verdicts.computeIfPresent(probe, this::reloaded) instanceof Reload reload
-            && isKnownByName
-            && !unidentified.isEmpty()) {
-          throw UserException.usage(
-              unidentified.iterator().next()
-                  + " is not whole yet, and may hold the log that was loaded as "
-                  + reload.earlier().name()
-                  + ". Reloading could delete its rows, so nothing was loaded.",
-              "Run again once that file is whole, or move it out of the input.");
+            && !isProved) {
+          byName.add(reload.earlier());
         }
         reloaded.add(probe);
       } else if (repairs.mark().contains(named.file().path())) {
@@ -89,6 +84,16 @@ final class RepairVerdicts {
       }
     }
     check(reloaded);
+    return byName;
+  }
+
+  /** Whether the file's bytes show which log it is, even if that log turns up in another file. */
+  private boolean isProved(Probe probe) {
+    Verdict verdict = requireNonNull(verdicts.get(probe));
+    Predecessor before = requireNonNull(facts.get(probe)).predecessor();
+    return verdict instanceof Hold hold && hold.doubt() == Doubt.EDITED
+        ? before == null || !before.mayShareOnlyABanner()
+        : verdict instanceof Reload || recognised(verdict) != null;
   }
 
   /** The file through which the rows of this one are loaded: itself, or a longer one. */

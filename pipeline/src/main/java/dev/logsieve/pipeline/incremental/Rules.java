@@ -38,6 +38,9 @@ final class Rules {
     if (!isConclusive(prefix) && isEdited(facts)) {
       return new Hold(Doubt.EDITED, requireNonNull(facts.predecessor()).entry());
     }
+    if (facts.predecessor() != null && facts.predecessor().mustWait()) {
+      return new Wait(facts.predecessor().entry());
+    }
     if (facts.longer() != null) {
       return new PartOf(facts.longer());
     }

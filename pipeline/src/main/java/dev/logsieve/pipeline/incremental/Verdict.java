@@ -14,7 +14,7 @@ sealed interface Verdict {
   /** Another file begins with all of it, and that one is loaded. */
   record PartOf(Probe other) implements Verdict {}
 
-  /** It is cut short, and may yet become a copy of {@code earlier}, which is longer. */
+  /** It is cut short, and may yet become a copy or an edit of {@code earlier}, which is longer. */
   record Wait(LoadedFile earlier) implements Verdict {}
 
   /** Loading it could repeat rows of {@code earlier}, so the user must decide. */

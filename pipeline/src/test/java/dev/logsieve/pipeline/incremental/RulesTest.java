@@ -95,7 +95,9 @@ class RulesTest {
                 oldContent,
                 is.contains(Is.ELSEWHERE),
                 is.contains(Is.MOSTLY_KEPT),
-                is.contains(Is.MORE_THAN_A_BANNER)),
+                is.contains(Is.MORE_THAN_A_BANNER),
+                false,
+                is.contains(Is.CUT)),
         original == null
             ? null
             : new Original(
@@ -136,6 +138,7 @@ class RulesTest {
             beginsWith(OTHER_FORM, Is.SAME_NAME),
             new Hold(Doubt.OTHER_FORM, OTHER_FORM)),
         arguments("truncated and written anew", replaces(), isNew),
+        arguments("cut too early to tell an edit", replaces(Is.CUT), new Wait(LOG)),
         arguments("edited", replaces(Is.MOSTLY_KEPT), new Hold(Doubt.EDITED, LOG)),
         arguments(
             "a successor with the same banner", replaces(Is.MOSTLY_KEPT, Is.ELSEWHERE), isNew),
