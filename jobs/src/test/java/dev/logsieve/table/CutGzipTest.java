@@ -1,11 +1,15 @@
 package dev.logsieve.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +56,41 @@ class CutGzipTest extends IncrementalSandbox {
   }
 
   @Test
+  void aReloadByNameIsRefusedBesideHalfAPlainCopy() throws IOException {
+    append("app.log", records(1, 5000));
+    load().succeeded();
+    write("landing/app.log.1", records(1, 2000));
+    write("landing/app.log", records(5001, 5020));
+    load(RELOAD).failed(2, "app.log.1 is not whole");
+  }
+
+  @Test
+  void aNewLogThatSharesOnlyItsBannerIsLoadedUpToTheCut() throws IOException {
+    write("landing/app.log.gz", gzip(records(1, 1) + records(10_001, 30_000)));
+    load().succeeded();
+    write("landing/app.log.gz", cut(records(1, 3000), 4096 + records(1, 600).length()));
+    load().succeeded();
+    assertThat(numbers()).contains(2, 600, 30_000).doesNotContain(601);
+  }
+
+  @Test
+  void aRotatedLogOfMostlyEqualLinesIsNoEdit() throws IOException {
+    Random random = new Random(1);
+    for (int log = 1; log <= 2; log++) {
+      int first = 10_000 * log;
+      append(
+          "app.log",
+          IntStream.range(first, first + 10_000)
+              .map(n -> random.nextInt(5) == 0 ? n : random.nextInt(3))
+              .mapToObj(n -> records(n, n))
+              .collect(joining()));
+      load().succeeded();
+      Files.move(landed("app.log"), landed("app.log." + log));
+    }
+    assertThat(numbers()).hasSize(20_000);
+  }
+
+  @Test
   void aSharedBannerDoesNotProveAnEdit() throws IOException {
     append("app.log", records(1, 5));
     load().succeeded();
@@ -62,7 +101,7 @@ class CutGzipTest extends IncrementalSandbox {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {5_000, 100_000})
+  @ValueSource(ints = {5_000, 25_000, 72_000})
   void anEditedFileThatIsFirstSeenCutRepeatsNoRow(int length) throws IOException {
     write("landing/app.log.gz", gzip(records(1, 30_000)));
     load().succeeded();

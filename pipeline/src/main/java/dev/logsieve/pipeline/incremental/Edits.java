@@ -85,6 +85,20 @@ record Edits(Prober prober, Known known, Comparison comparison) {
       return 2 * kept(some).size() >= some.size();
     }
 
+    private List<Mark> reached(List<Mark> some) {
+      return some.stream().filter(mark -> mark.offset() <= reach).toList();
+    }
+
+    /** An edited file that is still arriving has only the first of the old records. */
+    private boolean isEditedSoFar(List<Mark> afterChange) {
+      List<Mark> compared = reached(afterChange);
+      boolean keepsOneAfterAnyBanner =
+          !kept(compared.stream().filter(mark -> mark.end() >= LONGEST_BANNER).toList()).isEmpty();
+      return isMostlyKept(compared)
+          && keepsOneAfterAnyBanner
+          && Set.copyOf(kept(marks)).size() >= MANY;
+    }
+
     Predecessor result(Probe probe, Fingerprint whole, boolean isCut) {
       if (marks.isEmpty()) {
         // With no sample, only the first record and the last bytes can tell.
@@ -104,25 +118,21 @@ record Edits(Prober prober, Known known, Comparison comparison) {
           marks.stream()
               .takeWhile(mark -> !displaced.containsKey(mark.offset()))
               .anyMatch(mark -> mark.offset() > LONGEST_BANNER);
-      boolean isNoBanner =
-          hasLongStart
-              || (isMostlyKept(afterChange) && Set.copyOf(kept(afterChange)).size() >= MANY);
-      // An edited file may be on its way, and then has only the first of the old records.
-      List<Mark> afterBanner =
-          marks.stream()
-              .filter(mark -> mark.offset() > LONGEST_BANNER && mark.offset() <= reach)
-              .toList();
-      boolean hasChanged = displaced.keySet().stream().anyMatch(offset -> offset <= reach);
-      boolean isKeptSoFar =
-          hasChanged && isMostlyKept(afterBanner) && Set.copyOf(kept(afterBanner)).size() > 1;
-      boolean isTooShort = !missing.isEmpty() && reach < length && afterBanner.size() < 2;
+      boolean isShorter = reach < length;
       return new Predecessor(
           old,
           isElsewhere,
-          isMostlyKept(spread) || isKeptSoFar,
-          isInTheInput ? isNoBanner || isKeptSoFar : Set.copyOf(kept(marks)).size() > 1,
+          isMostlyKept(spread) || (isShorter && !isElsewhere && isEditedSoFar(afterChange)),
+          isInTheInput
+              ? hasLongStart
+                  || (isMostlyKept(afterChange) && Set.copyOf(kept(afterChange)).size() >= MANY)
+              : Set.copyOf(kept(marks)).size() > 1,
           !hasLongStart && kept(afterChange).isEmpty(),
-          isCut && isTooShort && !kept(marks).isEmpty());
+          isCut
+              && isShorter
+              && !isElsewhere
+              && !kept(marks).isEmpty()
+              && isMostlyKept(reached(marks)));
     }
   }
 
@@ -161,7 +171,7 @@ record Edits(Prober prober, Known known, Comparison comparison) {
                         .result(
                             each.getKey(),
                             comparison.whole(each.getKey()),
-                            prober.wasCut(each.getKey()))));
+                            prober.wasCut(each.getKey().file()))));
   }
 
   /**

@@ -169,7 +169,7 @@ final class Entries {
       LoadedContent content = repeat.earlier().content();
       return probe.entry(
           Status.REPEATED,
-          prober.wasCut(probe),
+          prober.wasCut(probe.file()),
           true,
           content.copy(repeat.isAll() ? content.loaded() : comparison.whole(probe)));
     }
@@ -269,7 +269,8 @@ final class Entries {
     Fingerprint whole = comparison.whole(probe);
     // A file that is cut only seems to be a copy, as the rest of it may differ.
     boolean isWaiting =
-        prober.wasCut(probe) || (whole.length() > other.content().length() && other.isWaiting());
+        prober.wasCut(probe.file())
+            || (whole.length() > other.content().length() && other.isWaiting());
     return probe.entry(
         Status.REPEATED,
         isWaiting,

@@ -42,8 +42,8 @@ record Facts(
    * @param keepsMoreThanABanner whether shared start-up lines cannot explain the records that it
    *     still has
    * @param mayShareOnlyABanner whether it has none of its records after a short start
-   * @param mustWait whether the file has some of its records, and its compression is cut too early
-   *     to tell an edit from a new log
+   * @param mustWait whether the file has most of its records so far, and its compression is cut too
+   *     early to tell an edit from a new log
    */
   record Predecessor(
       LoadedFile entry,

@@ -139,8 +139,8 @@ final class Prober {
   }
 
   /** Whether any reading so far has found that the compressed bytes end too early. */
-  boolean wasCut(Probe probe) {
-    return cut.contains(probe.file().path());
+  boolean wasCut(InputFile file) {
+    return cut.contains(file.path());
   }
 
   private void noteCut(Unpacker contents) {

@@ -1,5 +1,7 @@
 package dev.logsieve.pipeline.incremental;
 
+import dev.logsieve.pipeline.incremental.Verdict.Doubt;
+import dev.logsieve.pipeline.incremental.Verdict.Hold;
 import dev.logsieve.pipeline.incremental.Verdict.Wait;
 import dev.logsieve.pipeline.output.record.LoadedFile;
 import dev.logsieve.reader.error.UserException;
@@ -48,16 +50,24 @@ record ReloadGuard(Prober prober, Map<Probe, Verdict> verdicts, Repairs repairs)
       // If it is the reloaded file, it is held back, and deletes nothing.
       return log -> !path.equals(log.path()) && (!probes.isEmpty() || isNamedAfter(path, log));
     }
-    // An archive has probes only if it is whole.
+
     if (probes.isEmpty() || !probes.get(0).member().isEmpty()) {
-      return log -> probes.isEmpty();
+      return log -> prober.wasCut(file);
     }
     Probe probe = probes.get(0);
     if (verdicts.get(probe) instanceof Wait wait) {
-      return log -> log.content().sample().mayBeginLike(wait.earlier().content().sample());
+      return log -> beginAlike(log, wait.earlier());
+    }
+    if (verdicts.get(probe) instanceof Hold hold && hold.doubt() == Doubt.MAY_BE_A_COPY) {
+      return log -> beginAlike(log, hold.earlier());
     }
     boolean hasNoRecordYet = endsBeforeItsFirstRecord(probe);
     return log -> hasNoRecordYet && (!probe.isPlain() || isNamedAfter(path, log));
+  }
+
+  /** A verdict names only one of the logs that a file may be the start of. */
+  private static boolean beginAlike(LoadedFile one, LoadedFile other) {
+    return one.content().sample().mayBeginLike(other.content().sample());
   }
 
   /** As app.log.1.gz and app-monday.log are named after app.log. */
