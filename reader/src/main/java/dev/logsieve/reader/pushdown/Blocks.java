@@ -70,20 +70,25 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
 
     @Override
     public void pack(Entries entries, Consumer<InternalRow> rows) {
-      int[] unfilled = new int[buckets];
+      // A counting sort. Each bucket's position moves from its start to its end.
+      int[] positions = new int[buckets + 1];
       for (int entry = 0; entry < entries.size; entry += entries.length(entry)) {
-        unfilled[bucket(entries, entry)] += Long.BYTES * entries.length(entry);
+        positions[bucket(entries, entry) + 1] += entries.length(entry);
       }
-      byte[][] blocks = new byte[buckets][];
+      for (int bucket = 0; bucket < buckets; bucket++) {
+        positions[bucket + 1] += positions[bucket];
+      }
+      Entries sorted = new Entries();
+      sorted.reserve(entries.size);
       for (int entry = 0; entry < entries.size; entry += entries.length(entry)) {
         int bucket = bucket(entries, entry);
-        if (blocks[bucket] == null) {
-          blocks[bucket] = new byte[unfilled[bucket]];
-        }
-        unfilled[bucket] -=
-            entries.copyTo(entry, blocks[bucket], blocks[bucket].length - unfilled[bucket]);
-        if (unfilled[bucket] == 0) {
-          rows.accept(SparkInternals.row(bucket, blocks[bucket]));
+        System.arraycopy(
+            entries.words, entry, sorted.words, positions[bucket], entries.length(entry));
+        positions[bucket] += entries.length(entry);
+      }
+      for (int bucket = 0, start = 0; bucket < buckets; start = positions[bucket++]) {
+        if (positions[bucket] > start) {
+          rows.accept(SparkInternals.row(bucket, sorted.toBlock(start, positions[bucket])));
         }
       }
     }
@@ -121,6 +126,7 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
 
   private GroupTable merged(PeekingIterator<InternalRow> blocks, boolean isFinal) {
     GroupTable table = new GroupTable(grouping(), isFinal);
+    table.groups.reserve(2 * BATCH_WORDS);
     Entries block = new Entries();
     int bucket = -1;
     while (blocks.hasNext()

@@ -1,8 +1,6 @@
 package dev.logsieve.reader.pushdown;
 
 import dev.logsieve.reader.spark.CompactRows;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -24,9 +22,6 @@ final class Entries {
   static final int FLAGS = 1;
   static final int COLUMNS = 2;
 
-  private static final VarHandle BLOCK_WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
   long[] words = new long[32];
   int size;
 
@@ -38,13 +33,12 @@ final class Entries {
     return (int) words[entry];
   }
 
-  /** Copies an entry into a block, in which entries travel through Spark. Returns its bytes. */
-  int copyTo(int entry, byte[] block, int offset) {
-    int length = length(entry);
-    for (int word = 0; word < length; word++) {
-      BLOCK_WORDS.set(block, offset + Long.BYTES * word, words[entry + word]);
-    }
-    return Long.BYTES * length;
+  /** Copies some entries into a block, in which they travel through Spark. */
+  byte[] toBlock(int start, int end) {
+    ByteBuffer block =
+        ByteBuffer.allocate(Long.BYTES * (end - start)).order(ByteOrder.LITTLE_ENDIAN);
+    block.asLongBuffer().put(words, start, end - start);
+    return block.array();
   }
 
   /** Adds the entries of a block. */
