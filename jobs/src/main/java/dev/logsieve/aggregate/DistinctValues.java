@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.logsieve.pipeline.expression.NumberedColumns;
 import dev.logsieve.pipeline.job.BlockShuffle;
+import dev.logsieve.reader.pushdown.BlockMerger;
 import dev.logsieve.reader.pushdown.Blocks;
 import dev.logsieve.reader.pushdown.Formula;
 import dev.logsieve.reader.pushdown.Grouping;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.IteratorUtils;
-import org.apache.commons.collections4.iterators.PeekingIterator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -62,7 +62,7 @@ record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements 
   }
 
   Dataset<Row> partialTotals(Dataset<Row> scanned) {
-    return BlockShuffle.merge(scanned, schema(), sorted -> new Buckets().mergeNext(sorted));
+    return BlockShuffle.merge(scanned, schema(), sorted -> new Buckets(sorted)::mergeNext);
   }
 
   /** A row for each group of each batch of buckets, and one for each of the scan's sums. */
@@ -73,10 +73,16 @@ record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements 
 
     private final List<Object> key = Arrays.asList(new Object[groups]);
 
-    Iterator<InternalRow> mergeNext(PeekingIterator<InternalRow> sorted) {
+    private final BlockMerger merger;
+
+    Buckets(Iterator<InternalRow> sorted) {
+      merger = new BlockMerger(counts(), sorted, /* isFinal= */ false);
+    }
+
+    Iterator<InternalRow> mergeNext() {
       List<Object[]> rows = new ArrayList<>();
       Map<List<Object>, Object[]> byGroup = new HashMap<>();
-      blocks.mergeNext(sorted, counted -> add(counted, byGroup, rows));
+      merger.mergeNext(counted -> add(counted, byGroup, rows));
       return IteratorUtils.transformedIterator(rows.iterator(), this::finished);
     }
 

@@ -7,7 +7,7 @@ import dev.logsieve.reader.pushdown.Blocks;
 import dev.logsieve.reader.pushdown.Pushdown;
 import java.io.Serializable;
 import java.util.Iterator;
-import org.apache.commons.collections4.iterators.PeekingIterator;
+import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -18,9 +18,13 @@ import org.apache.spark.sql.types.StructType;
 public final class BlockShuffle {
   private BlockShuffle() {}
 
-  /** Makes rows of the next few buckets, and none only if no block is left. */
+  /** Makes a task's rows from its blocks. */
   public interface Merger extends Serializable {
-    Iterator<InternalRow> mergeNext(PeekingIterator<InternalRow> sortedBlocks);
+    /**
+     * Each call of the result gives the rows of the next few buckets, and none only if no block is
+     * left.
+     */
+    Supplier<Iterator<InternalRow>> open(Iterator<InternalRow> sortedBlocks);
   }
 
   /** Blocks of a size that suits the engine's shuffles and this input. */
@@ -35,11 +39,11 @@ public final class BlockShuffle {
         schema,
         partition ->
             new Batches<>() {
-              private final PeekingIterator<InternalRow> rest = new PeekingIterator<>(partition);
+              private final Supplier<Iterator<InternalRow>> batches = merger.open(partition);
 
               @Override
               protected Iterator<InternalRow> nextBatch() {
-                return merger.mergeNext(rest);
+                return batches.get();
               }
             });
   }

@@ -1,13 +1,14 @@
 package dev.logsieve.pipeline.job;
 
+import dev.logsieve.reader.pushdown.BlockMerger;
 import dev.logsieve.reader.pushdown.Blocks;
 import dev.logsieve.reader.pushdown.Grouping;
 import dev.logsieve.reader.rows.Schemas;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.math.BigInteger;
 import java.util.Iterator;
+import java.util.function.Supplier;
 import org.apache.commons.collections4.IteratorUtils;
-import org.apache.commons.collections4.iterators.PeekingIterator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -46,16 +47,18 @@ public record MergedGroups(Blocks blocks, boolean sumsAsText) implements BlockSh
   }
 
   @Override
-  public Iterator<InternalRow> mergeNext(PeekingIterator<InternalRow> sortedBlocks) {
+  public Supplier<Iterator<InternalRow>> open(Iterator<InternalRow> sortedBlocks) {
+    BlockMerger merger = new BlockMerger(blocks.grouping(), sortedBlocks, /* isFinal= */ true);
     int[] sums = wholeSums();
-    return IteratorUtils.transformedIterator(
-        blocks.finishNext(sortedBlocks),
-        group -> {
-          for (int sum : sums) {
-            group[sum] = finished(group[sum]);
-          }
-          return SparkInternals.row(group);
-        });
+    return () ->
+        IteratorUtils.transformedIterator(
+            merger.finishNext(),
+            group -> {
+              for (int sum : sums) {
+                group[sum] = finished(group[sum]);
+              }
+              return SparkInternals.row(group);
+            });
   }
 
   private @Nullable Object finished(@Nullable Object sum) {

@@ -4,14 +4,10 @@ import dev.logsieve.reader.rows.ColumnProjection;
 import dev.logsieve.reader.rows.Projection;
 import dev.logsieve.reader.spark.SparkInternals;
 import java.io.Serializable;
-import java.util.Iterator;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import org.apache.commons.collections4.iterators.PeekingIterator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Carries partial aggregates through a shuffle in bulk. There may be nearly as many of them as
@@ -20,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The hash of its keys puts each entry in a bucket. The scan gives Spark one row for many
  * entries: the bucket's number, and a block of them. There are so many buckets that each is small.
- * A reducer has Spark sort its blocks by bucket, and {@linkplain #mergeNext merges} a few buckets
+ * A reducer has Spark sort its blocks by bucket, and {@linkplain BlockMerger merges} a few buckets
  * at a time.
  */
 public record Blocks(Pushdown work, int buckets) implements Serializable {
@@ -40,9 +36,6 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
   private static final int SHORT_RECORD_BYTES = 16;
 
   private static final int MOST_BUCKETS = 1 << 20;
-
-  /** Buckets are merged together until their groups have this many words: 1 MiB. */
-  private static final int BATCH_WORDS = 1 << 17;
 
   /** For a shuffle with so many reducers, and an input of about so many uncompressed bytes. */
   public static Blocks of(Pushdown work, int reducers, long inputBytes) {
@@ -99,44 +92,8 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
     }
   }
 
-  /**
-   * Merges the next few buckets of some rows that are sorted by bucket. Each group is given once,
-   * with the columns of the groupings. Only a group whose sum overflows comes in parts.
-   */
-  public void mergeNext(PeekingIterator<InternalRow> blocks, Consumer<InternalRow> groups) {
-    merged(blocks, false).groups.forEachRow(grouping().width(), groups);
-  }
-
-  /**
-   * As {@link #mergeNext}, but no group comes in parts. A sum that a long cannot hold is a
-   * BigInteger.
-   */
-  public Iterator<@Nullable Object[]> finishNext(PeekingIterator<InternalRow> blocks) {
-    GroupTable table = merged(blocks, true);
-    Entries groups = table.groups;
-    return IntStream.iterate(0, group -> group < groups.size, group -> group + groups.length(group))
-        .mapToObj(table::finalValues)
-        .iterator();
-  }
-
   /** Its columns are those of all the groupings. */
   public Grouping grouping() {
     return work.groupings().get(0);
-  }
-
-  private GroupTable merged(PeekingIterator<InternalRow> blocks, boolean isFinal) {
-    GroupTable table = new GroupTable(grouping(), isFinal);
-    table.groups.reserve(2 * BATCH_WORDS);
-    Entries block = new Entries();
-    int bucket = -1;
-    while (blocks.hasNext()
-        && (table.groups.size < BATCH_WORDS || blocks.element().getInt(0) == bucket)) {
-      InternalRow row = blocks.next();
-      bucket = row.getInt(0);
-      block.size = 0;
-      block.addBlock(row.getBinary(1));
-      table.mergeAll(block);
-    }
-    return table;
   }
 }

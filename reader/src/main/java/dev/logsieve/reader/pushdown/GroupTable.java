@@ -102,9 +102,12 @@ final class GroupTable {
   }
 
   void clear() {
+    if (count > 0) {
+      Arrays.fill(slots, 0);
+    }
     groups.size = 0;
     count = 0;
-    slots = new long[FIRST_SLOTS];
+    carries.clear();
   }
 
   void mergeAll(Entries entries) {
