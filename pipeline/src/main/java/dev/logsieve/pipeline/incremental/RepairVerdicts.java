@@ -91,9 +91,10 @@ final class RepairVerdicts {
   private boolean isProved(Probe probe) {
     Verdict verdict = requireNonNull(verdicts.get(probe));
     Predecessor before = requireNonNull(facts.get(probe)).predecessor();
-    return verdict instanceof Hold hold && hold.doubt() == Doubt.EDITED
-        ? before == null || !before.mayShareOnlyABanner()
-        : verdict instanceof Reload || recognised(verdict) != null;
+    if (verdict instanceof Hold hold && hold.doubt() == Doubt.EDITED) {
+      return before == null || !before.mayShareOnlyABanner();
+    }
+    return verdict instanceof Reload || recognised(verdict) != null;
   }
 
   /** The file through which the rows of this one are loaded: itself, or a longer one. */
