@@ -192,13 +192,17 @@ final class IncrementalMode implements LoadMode, IncrementalLoad {
         || (entries.isEmpty() && ListPointer.isSet(table, base))) {
       return;
     }
-    BaseTransaction change = (BaseTransaction) table.newTransaction();
     if (!entries.isEmpty()) {
       lists(table).write(list, base, entries);
     }
-    ListPointer.set(change, entries.isEmpty() ? base : list);
+
     Cleanup.attempt(
-        "note the skipped files in " + output.name(), () -> TableCatalog.commitOnce(change));
+        "note the skipped files in " + output.name(),
+        () -> {
+          BaseTransaction change = TableCatalog.begin(table);
+          ListPointer.set(change, entries.isEmpty() ? base : list);
+          TableCatalog.commitOnce(change);
+        });
   }
 
   private void commitRepair(List<LoadedFile> entries) throws IOException {
@@ -208,7 +212,7 @@ final class IncrementalMode implements LoadMode, IncrementalLoad {
     }
     check(output.loads(table));
     lists(table).write(list, base, entries);
-    BaseTransaction change = (BaseTransaction) table.newTransaction();
+    BaseTransaction change = TableCatalog.begin(table);
     change.newAppend().set(ListPointer.LIST, list).commit();
     ListPointer.set(change, list);
     TableCatalog.commitOnce(change);

@@ -101,7 +101,7 @@ final class ListPointer {
     String list =
         isIncremental(table) && table.currentSnapshot() != null ? current(name, table, false) : "";
     if (!list.isEmpty() && !isSet(table, list)) {
-      BaseTransaction change = (BaseTransaction) table.newTransaction();
+      BaseTransaction change = TableCatalog.begin(table);
       set(change, list);
       TableCatalog.commitOnce(change);
     }

@@ -219,7 +219,7 @@ final class Retype {
   /** Throws CommitFailedException if another writer came first. */
   void attempt(Supplier<Table> current) throws IOException {
     Table table = current.get();
-    BaseTransaction change = (BaseTransaction) table.newTransaction();
+    BaseTransaction change = TableCatalog.begin(table);
     changeSchema(change, upkeep.retype());
     List<Types.StructType> schemas =
         List.of(table.schema().asStruct(), change.table().schema().asStruct());

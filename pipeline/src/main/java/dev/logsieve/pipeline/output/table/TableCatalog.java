@@ -168,15 +168,31 @@ final class TableCatalog implements AutoCloseable {
   }
 
   /**
+   * Begins a change of the table as the caller has seen it. Iceberg reloads the table here, which
+   * would let another writer's commit past the caller's checks. So if there was one, this throws
+   * CommitFailedException.
+   */
+  static BaseTransaction begin(Table table) {
+    String seen = metadataFile(table);
+    BaseTransaction change = (BaseTransaction) table.newTransaction();
+    checkStartsFrom(change, seen);
+    return change;
+  }
+
+  /**
    * A Hadoop catalog would accept a stale commit if the metadata files after it had been deleted
    * meanwhile.
    */
   static void checkIsCurrent(BaseTransaction change, Table now) {
-    if (!((HasTableOperations) now)
-        .operations()
-        .current()
-        .metadataFileLocation()
-        .equals(change.startMetadata().metadataFileLocation())) {
+    checkStartsFrom(change, metadataFile(now));
+  }
+
+  private static String metadataFile(Table table) {
+    return ((HasTableOperations) table).operations().current().metadataFileLocation();
+  }
+
+  private static void checkStartsFrom(BaseTransaction change, String metadataFile) {
+    if (!metadataFile.equals(change.startMetadata().metadataFileLocation())) {
       throw new CommitFailedException("another writer keeps changing it");
     }
   }

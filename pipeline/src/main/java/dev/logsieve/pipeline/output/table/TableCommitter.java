@@ -20,7 +20,6 @@ import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
@@ -201,12 +200,12 @@ final class TableCommitter implements Committer {
 
   /** Writes the manifests, and commits nothing. */
   private BaseTransaction newMetadata(Loads loads) {
-    Transaction change = loads.table().newTransaction();
+    BaseTransaction change = TableCatalog.begin(loads.table());
     mode.apply(change, loads, sealed());
     UpdateProperties properties = change.updateProperties();
     sealed().properties.forEach(properties::set);
     properties.commit();
-    return (BaseTransaction) change;
+    return change;
   }
 
   @Override

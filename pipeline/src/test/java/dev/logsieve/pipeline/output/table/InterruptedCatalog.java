@@ -10,10 +10,16 @@ import org.apache.iceberg.hadoop.HadoopCatalog;
 import org.apache.iceberg.hadoop.HadoopTableOperations;
 import org.apache.iceberg.util.LockManagers;
 
-/** A Hadoop catalog in which a test takes over the next commit of a snapshot. */
+/**
+ * A Hadoop catalog in which a test takes over the next commit of a snapshot, or steps in at a
+ * reading.
+ */
 public final class InterruptedCatalog extends HadoopCatalog {
   /** Is given the real commit, to run or not. */
   static final AtomicReference<Consumer<Runnable>> NEXT = new AtomicReference<>();
+
+  /** Runs before each reading of a table's metadata. */
+  static final AtomicReference<Runnable> ON_REFRESH = new AtomicReference<>(() -> {});
 
   @Override
   protected TableOperations newTableOps(TableIdentifier table) {
@@ -23,6 +29,12 @@ public final class InterruptedCatalog extends HadoopCatalog {
         real.io(),
         getConf(),
         LockManagers.defaultLockManager()) {
+      @Override
+      public TableMetadata refresh() {
+        ON_REFRESH.get().run();
+        return super.refresh();
+      }
+
       @Override
       public void commit(TableMetadata base, TableMetadata next) {
         boolean loads = base != null && next.snapshots().size() > base.snapshots().size();

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.output.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.logsieve.pipeline.LocalSpark;
 import dev.logsieve.pipeline.error.Abort;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
@@ -247,6 +249,29 @@ class TableCommitterTest extends LocalSpark {
     assertThatThrownBy(this::reload).hasMessageContaining("the output of other");
     assertThat(rows()).containsExactly("9");
     assertThat(files("lake", "part-")).hasSize(2);
+  }
+
+  /** Whichever run commits first, the one with --overwrite must have the date in the end. */
+  @Test
+  void anotherRunIsNoticedAtWhicheverReadingItCommits() {
+    AtomicInteger readingsLeft = new AtomicInteger();
+    for (int reading = 1; readingsLeft.get() <= 0; reading++) {
+      int day = reading + 1;
+      load(day, "job", "VALUES (1) t(n)");
+      readingsLeft.set(reading);
+      InterruptedCatalog.ON_REFRESH.set(
+          () -> {
+            if (readingsLeft.decrementAndGet() == 0) {
+              load(day, "other", "VALUES (9) t(n)");
+            }
+          });
+      Throwable lost = catchThrowable(() -> load(day, "job", "VALUES (2) t(n)"));
+      InterruptedCatalog.ON_REFRESH.set(() -> {});
+
+      assertThat(sql("SELECT n FROM lake.web.visits WHERE day(load_date) = " + day))
+          .as("at reading %d, with %s", reading, lost)
+          .containsExactly(readingsLeft.get() <= 0 ? "9" : "2");
+    }
   }
 
   @Test
