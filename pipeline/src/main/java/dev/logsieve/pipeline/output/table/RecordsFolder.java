@@ -114,10 +114,7 @@ record RecordsFolder(TableName name, Table table) {
           }
           FolderOutput.createLike(storage, storage.real(storage.resolve(own())), models);
         }
-        files()
-            .write(
-                label,
-                ("The records and rejects of logsieve's loads of " + name + "\n").getBytes(UTF_8));
+        writeLabel(label);
       }
     } catch (IOException | RuntimeException refused) {
       throw UserException.environment(
@@ -129,6 +126,20 @@ record RecordsFolder(TableName name, Table table) {
               + ExceptionUtils.getRootCauseMessage(refused).lines().findFirst().orElse(""),
           "Allow that, or name a folder that is as private as the table: ALTER TABLE %s SET TBLPROPERTIES ('%s' = 'FOLDER')."
               .formatted(name, PARENT));
+    }
+  }
+
+  /** On HDFS, a racing run that writes the same label makes this one's write fail. */
+  private void writeLabel(String label) throws IOException {
+    try {
+      files()
+          .write(
+              label,
+              ("The records and rejects of logsieve's loads of " + name + "\n").getBytes(UTF_8));
+    } catch (IOException | RuntimeException failure) {
+      if (!files().exists(label)) {
+        throw failure;
+      }
     }
   }
 
