@@ -55,11 +55,12 @@ class CutGzipTest extends IncrementalSandbox {
     assertLoaded(20);
   }
 
-  @Test
-  void aReloadByNameIsRefusedBesideHalfAPlainCopy() throws IOException {
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 5, 2000})
+  void aReloadByNameIsRefusedBesideTheStartOfAPlainCopy(int lines) throws IOException {
     append("app.log", records(1, 5000));
     load().succeeded();
-    write("landing/app.log.1", records(1, 2000));
+    write("landing/app.log.1", records(1, lines));
     write("landing/app.log", records(5001, 5020));
     load(RELOAD).failed(2, "app.log.1 is not whole");
   }
