@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Finds how much of its name's old content a file still has, by searching it for a sample of the
@@ -34,6 +35,12 @@ record Edits(Prober prober, Known known, Comparison comparison) {
   /** No banner that logs share is this long. */
   private static final long LONGEST_BANNER = 16 << 10;
 
+  /** A file this long has passed several sampled records after any banner. */
+  private static final long ENOUGH_TO_TELL = 5 * LONGEST_BANNER;
+
+  /** The place of a record that is in a file several times, or not at all. */
+  private static final long NOWHERE = -1;
+
   /** The search of one file. It is shown each record, and says whether it wants more. */
   private static final class Search implements Predicate<JsonRecord> {
     private final LoadedFile old;
@@ -42,6 +49,10 @@ record Edits(Prober prober, Known known, Comparison comparison) {
     private final long length;
     private final List<Mark> marks;
     private final Set<Integer> missing = new HashSet<>();
+
+    /** By hash, where the file has the sampled records that were found. */
+    private final Map<Integer, Long> places = new HashMap<>();
+
     private final Map<Long, Integer> displaced = new HashMap<>();
 
     /** The offset of the last record that it was shown. */
@@ -71,7 +82,11 @@ record Edits(Prober prober, Known known, Comparison comparison) {
     public boolean test(JsonRecord record) {
       int hash = RecordSample.hash(record);
       reach = record.offset();
-      missing.remove(hash);
+      if (missing.remove(hash)) {
+        places.put(hash, reach);
+      } else {
+        places.replace(hash, NOWHERE);
+      }
       displaced.remove(record.offset(), hash);
       return !missing.isEmpty()
           && record.offset() < 2 * length + (isElsewhere ? 0 : SEARCHED_BEYOND);
@@ -85,18 +100,38 @@ record Edits(Prober prober, Known known, Comparison comparison) {
       return 2 * kept(some).size() >= some.size();
     }
 
-    private List<Mark> reached(List<Mark> some) {
-      return some.stream().filter(mark -> mark.offset() <= reach).toList();
+    /** Whether the file would have half of these, if all that lie beyond its end were to come. */
+    private boolean mayYetKeepMost(List<Mark> some) {
+      long possible =
+          some.stream()
+              .filter(mark -> mark.offset() > reach || places.containsKey(mark.hash()))
+              .count();
+      return 2 * possible >= some.size();
     }
 
-    /** An edited file that is still arriving has only the first of the old records. */
-    private boolean isEditedSoFar(List<Mark> afterChange) {
-      List<Mark> compared = reached(afterChange);
-      boolean keepsOneAfterAnyBanner =
-          !kept(compared.stream().filter(mark -> mark.end() >= LONGEST_BANNER).toList()).isEmpty();
-      return isMostlyKept(compared)
-          && keepsOneAfterAnyBanner
-          && Set.copyOf(kept(marks)).size() >= MANY;
+    /** Whether the file has a passage of the old content that no banner explains. */
+    private boolean keepsAPassage() {
+      return IntStream.range(1, marks.size())
+          .filter(index -> marks.get(index).end() >= LONGEST_BANNER)
+          .anyMatch(index -> keepsBoth(marks.get(index - 1), marks.get(index)));
+    }
+
+    /**
+     * A line that the log repeats, such as a heartbeat, is in a new log too, so it has no place.
+     */
+    private long place(Mark mark) {
+      return places.getOrDefault(mark.hash(), NOWHERE);
+    }
+
+    private long keptOnce(List<Mark> some) {
+      return some.stream().map(this::place).filter(place -> place != NOWHERE).distinct().count();
+    }
+
+    /** Whether the file has two records about as far apart as they were. */
+    private boolean keepsBoth(Mark first, Mark second) {
+      long distance = place(second) - place(first);
+      long oldDistance = second.offset() - first.offset();
+      return place(first) != NOWHERE && distance > oldDistance / 2 && distance < oldDistance * 2;
     }
 
     Predecessor result(Probe probe, Fingerprint whole, boolean isCut) {
@@ -108,7 +143,7 @@ record Edits(Prober prober, Known known, Comparison comparison) {
                     .anyMatch(
                         own ->
                             own.first() != 0 && own.first() == old.content().beginning().first());
-        return new Predecessor(old, isElsewhere, isKept, false, false, false);
+        return new Predecessor(old, isElsewhere, isKept, false, false, false, false);
       }
       List<Mark> even = old.content().sample().spread(length);
       List<Mark> spread = even.size() < MANY ? marks : even;
@@ -118,21 +153,16 @@ record Edits(Prober prober, Known known, Comparison comparison) {
           marks.stream()
               .takeWhile(mark -> !displaced.containsKey(mark.offset()))
               .anyMatch(mark -> mark.offset() > LONGEST_BANNER);
-      boolean isShorter = reach < length;
       return new Predecessor(
           old,
           isElsewhere,
-          isMostlyKept(spread) || (isShorter && !isElsewhere && isEditedSoFar(afterChange)),
+          isMostlyKept(spread),
           isInTheInput
-              ? hasLongStart
-                  || (isMostlyKept(afterChange) && Set.copyOf(kept(afterChange)).size() >= MANY)
-              : Set.copyOf(kept(marks)).size() > 1,
+              ? hasLongStart || (isMostlyKept(afterChange) && keptOnce(afterChange) >= MANY)
+              : places.size() > 1,
           !hasLongStart && kept(afterChange).isEmpty(),
-          isCut
-              && isShorter
-              && !isElsewhere
-              && !kept(marks).isEmpty()
-              && isMostlyKept(reached(marks)));
+          keepsAPassage() && mayYetKeepMost(spread),
+          isCut && reach < Math.min(length, ENOUGH_TO_TELL) && places.size() > 1);
     }
   }
 

@@ -37,13 +37,14 @@ record Facts(
    * The content that the file's name had before.
    *
    * @param isElsewhere whether that content is in another file, or was rotated away before
-   * @param isMostlyKept whether the file still has at least half of a sample of its records. For a
-   *     shorter file that has changed, the sample ends where the file does.
+   * @param isMostlyKept whether the file still has at least half of a sample of its records
    * @param keepsMoreThanABanner whether shared start-up lines cannot explain the records that it
    *     still has
    * @param mayShareOnlyABanner whether it has none of its records after a short start
-   * @param mustWait whether the file has most of its records so far, and its compression is cut too
-   *     early to tell an edit from a new log
+   * @param mayBeArrivingEdit whether it has a passage of that content, and could have half of the
+   *     sample once the rest of it has arrived
+   * @param mustWait whether it has several of its records, and its compression is cut too early to
+   *     tell an edit from a new log
    */
   record Predecessor(
       LoadedFile entry,
@@ -51,6 +52,7 @@ record Facts(
       boolean isMostlyKept,
       boolean keepsMoreThanABanner,
       boolean mayShareOnlyABanner,
+      boolean mayBeArrivingEdit,
       boolean mustWait) {}
 
   /**

@@ -85,9 +85,14 @@ final class Rules {
   private static boolean isEdited(Facts facts) {
     Predecessor before = facts.predecessor();
     Original original = facts.original();
+    if (before == null) {
+      return false;
+    }
+    if (before.mayBeArrivingEdit() && original == null) {
+      return true;
+    }
     // A log that was truncated and has its start-up line again was not edited.
-    return before != null
-        && before.isMostlyKept()
+    return before.isMostlyKept()
         && (!before.isElsewhere() || before.keepsMoreThanABanner())
         && (original == null || !original.isSingleRecord());
   }

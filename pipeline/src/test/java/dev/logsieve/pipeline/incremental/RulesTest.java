@@ -48,6 +48,7 @@ class RulesTest {
     ELSEWHERE,
     MOSTLY_KEPT,
     MORE_THAN_A_BANNER,
+    ARRIVING_EDIT,
     CERTAIN,
     CUT,
     ONE_RECORD
@@ -97,6 +98,7 @@ class RulesTest {
                 is.contains(Is.MOSTLY_KEPT),
                 is.contains(Is.MORE_THAN_A_BANNER),
                 false,
+                is.contains(Is.ARRIVING_EDIT),
                 is.contains(Is.CUT)),
         original == null
             ? null
@@ -140,6 +142,14 @@ class RulesTest {
         arguments("truncated and written anew", replaces(), isNew),
         arguments("cut too early to tell an edit", replaces(Is.CUT), new Wait(LOG)),
         arguments("edited", replaces(Is.MOSTLY_KEPT), new Hold(Doubt.EDITED, LOG)),
+        arguments(
+            "half an edit beside a backup",
+            replaces(Is.ARRIVING_EDIT, Is.ELSEWHERE),
+            new Hold(Doubt.EDITED, LOG)),
+        arguments(
+            "half a copy",
+            found(null, LOG, LOG, Is.ARRIVING_EDIT, Is.CERTAIN),
+            new Repeat(LOG, false)),
         arguments(
             "a successor with the same banner", replaces(Is.MOSTLY_KEPT, Is.ELSEWHERE), isNew),
         arguments(
