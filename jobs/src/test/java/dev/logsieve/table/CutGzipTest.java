@@ -63,6 +63,9 @@ class CutGzipTest extends IncrementalSandbox {
     write("landing/app.log.1", records(1, lines));
     write("landing/app.log", records(5001, 5020));
     load(RELOAD).failed(2, "app.log.1 is not whole");
+    if (lines == 0) {
+      load(RELOAD + "*").failed(2, "app.log.1 is not whole");
+    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.logsieve.pipeline.incremental;
 
 import dev.logsieve.pipeline.incremental.Verdict.Doubt;
 import dev.logsieve.pipeline.incremental.Verdict.Hold;
+import dev.logsieve.pipeline.incremental.Verdict.Reload;
 import dev.logsieve.pipeline.incremental.Verdict.Repeat;
 import dev.logsieve.pipeline.incremental.Verdict.Wait;
 import dev.logsieve.pipeline.output.record.LoadedFile;
@@ -65,7 +66,8 @@ record ReloadGuard(Prober prober, Map<Probe, Verdict> verdicts, Repairs repairs)
     if (verdicts.get(probe) instanceof Repeat start && !start.isAll()) {
       return log -> beginAlike(log, start.earlier());
     }
-    boolean isEmpty = probe.isPlain() && file.length() == 0 && !repairs.names(file);
+    boolean isEmpty =
+        probe.isPlain() && file.length() == 0 && !(verdicts.get(probe) instanceof Reload);
     boolean hasNoRecordYet = isEmpty || endsBeforeItsFirstRecord(probe);
     return log -> hasNoRecordYet && (!probe.isPlain() || isNamedAfter(path, log));
   }
