@@ -73,6 +73,29 @@ class ArrivingEditTest extends IncrementalSandbox {
   }
 
   @Test
+  void anEditIsKnownAfterALargeInsertionAndAmongDoubledLines() throws IOException {
+    write("landing/a.log", lines(IntStream.range(0, 5000)));
+    write("landing/b.log", lines(IntStream.range(10_000, 15_000).map(n -> n / 2)));
+    load().succeeded();
+    write("landing/a.log", lines(IntStream.range(-3000, 1500)));
+    Files.move(landed("b.log"), landed("b.bak"));
+    write("landing/b.log", lines(IntStream.range(10_002, 15_000).map(n -> n / 2)));
+    load().failed(5, "a.log was edited", "b.log was edited");
+    assertThat(numbers().size()).isEqualTo(10_000);
+  }
+
+  @Test
+  void aBannerWithAVeryLongLineIsNoPassage() throws IOException {
+    String banner = records(1, 1) + json("{'n':2,'classpath':'" + "x".repeat(17_000) + "'}\n");
+    append("app.log", banner + lines(IntStream.range(10, 5000)));
+    load().succeeded();
+    Files.move(landed("app.log"), landed("app.log.1"));
+    append("app.log", banner + lines(IntStream.range(5000, 5100)));
+    load().succeeded();
+    assertThat(numbers().size()).isEqualTo(5094);
+  }
+
+  @Test
   void aShortNewLogWithTheSameBannerAndHeartbeatsIsNoEdit() throws IOException {
     Random random = new Random(3);
     int rows = 0;

@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * Finds how much of its name's old content a file still has, by searching it for a sample of the
@@ -38,8 +37,11 @@ record Edits(Prober prober, Known known, Comparison comparison) {
   /** A file this long has passed several sampled records after any banner. */
   private static final long ENOUGH_TO_TELL = 5 * LONGEST_BANNER;
 
-  /** The place of a record that is in a file several times, or not at all. */
-  private static final long NOWHERE = -1;
+  /**
+   * A log may write each line twice. A line that it has more often, such as a heartbeat, is in a
+   * new log too.
+   */
+  private static final int MOST_REPEATS = 2;
 
   /** The search of one file. It is shown each record, and says whether it wants more. */
   private static final class Search implements Predicate<JsonRecord> {
@@ -50,10 +52,12 @@ record Edits(Prober prober, Known known, Comparison comparison) {
     private final List<Mark> marks;
     private final Set<Integer> missing = new HashSet<>();
 
-    /** By hash, where the file has the sampled records that were found. */
+    private final Map<Long, Integer> displaced = new HashMap<>();
+
+    /** By hash, where the file first has each sampled record, and how often. */
     private final Map<Integer, Long> places = new HashMap<>();
 
-    private final Map<Long, Integer> displaced = new HashMap<>();
+    private final Map<Integer, Integer> counts = new HashMap<>();
 
     /** The offset of the last record that it was shown. */
     private long reach = -1;
@@ -84,9 +88,9 @@ record Edits(Prober prober, Known known, Comparison comparison) {
       reach = record.offset();
       if (missing.remove(hash)) {
         places.put(hash, reach);
-      } else {
-        places.replace(hash, NOWHERE);
+        counts.put(hash, 0);
       }
+      counts.computeIfPresent(hash, (same, count) -> count + 1);
       displaced.remove(record.offset(), hash);
       return !missing.isEmpty()
           && record.offset() < 2 * length + (isElsewhere ? 0 : SEARCHED_BEYOND);
@@ -100,38 +104,41 @@ record Edits(Prober prober, Known known, Comparison comparison) {
       return 2 * kept(some).size() >= some.size();
     }
 
-    /** Whether the file would have half of these, if all that lie beyond its end were to come. */
-    private boolean mayYetKeepMost(List<Mark> some) {
-      long possible =
-          some.stream()
-              .filter(mark -> mark.offset() > reach || places.containsKey(mark.hash()))
-              .count();
-      return 2 * possible >= some.size();
+    /** Whether the file has a record, and so rarely that it must come from the old content. */
+    private boolean isTelling(Mark mark) {
+      return !missing.contains(mark.hash()) && counts.getOrDefault(mark.hash(), 0) <= MOST_REPEATS;
     }
 
-    /** Whether the file has a passage of the old content that no banner explains. */
-    private boolean keepsAPassage() {
-      return IntStream.range(1, marks.size())
-          .filter(index -> marks.get(index).end() >= LONGEST_BANNER)
-          .anyMatch(index -> keepsBoth(marks.get(index - 1), marks.get(index)));
+    private long countTelling(List<Mark> some) {
+      return some.stream().filter(this::isTelling).map(Mark::hash).distinct().count();
     }
 
-    /**
-     * A line that the log repeats, such as a heartbeat, is in a new log too, so it has no place.
-     */
-    private long place(Mark mark) {
-      return places.getOrDefault(mark.hash(), NOWHERE);
+    /** How far a record that the file has was moved towards the end. */
+    private long shift(Mark mark) {
+      return requireNonNull(places.get(mark.hash())) - mark.offset();
     }
 
-    private long keptOnce(List<Mark> some) {
-      return some.stream().map(this::place).filter(place -> place != NOWHERE).distinct().count();
+    /** Whether the file has two records about as far apart as they were, and no banner has both. */
+    private boolean isPassage(Mark first, Mark second) {
+      return second.offset() > LONGEST_BANNER
+          && isTelling(first)
+          && isTelling(second)
+          && 2 * Math.abs(shift(second) - shift(first)) < second.offset() - first.offset();
     }
 
-    /** Whether the file has two records about as far apart as they were. */
-    private boolean keepsBoth(Mark first, Mark second) {
-      long distance = place(second) - place(first);
-      long oldDistance = second.offset() - first.offset();
-      return place(first) != NOWHERE && distance > oldDistance / 2 && distance < oldDistance * 2;
+    /** As {@link Predecessor#mayBeArrivingEdit}. */
+    private boolean mayBeArrivingEdit(List<Mark> spread) {
+      for (int index = marks.size() - 1; index > 0; index--) {
+        if (isPassage(marks.get(index - 1), marks.get(index))) {
+          long arrived = reach - Math.max(0, shift(marks.get(index)));
+          long lost =
+              spread.stream()
+                  .filter(mark -> mark.offset() <= arrived && missing.contains(mark.hash()))
+                  .count();
+          return 2 * lost <= spread.size();
+        }
+      }
+      return false;
     }
 
     Predecessor result(Probe probe, Fingerprint whole, boolean isCut) {
@@ -158,10 +165,10 @@ record Edits(Prober prober, Known known, Comparison comparison) {
           isElsewhere,
           isMostlyKept(spread),
           isInTheInput
-              ? hasLongStart || (isMostlyKept(afterChange) && keptOnce(afterChange) >= MANY)
+              ? hasLongStart || (isMostlyKept(afterChange) && countTelling(afterChange) >= MANY)
               : places.size() > 1,
           !hasLongStart && kept(afterChange).isEmpty(),
-          keepsAPassage() && mayYetKeepMost(spread),
+          mayBeArrivingEdit(spread),
           isCut && reach < Math.min(length, ENOUGH_TO_TELL) && places.size() > 1);
     }
   }
