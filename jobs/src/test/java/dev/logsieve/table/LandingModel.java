@@ -141,7 +141,10 @@ final class LandingModel {
   private void rotateInALoad() throws Exception {
     List<String> names = folder.names(file -> !edited.contains(file.log()));
     if (!names.isEmpty()) {
-      compare(table.load(settings(), () -> folder.rotate(folder.any(names))), false);
+      Map<String, ModelFolder.Landed> beforeRotation = Map.copyOf(folder.files);
+      Set<String> heldPaths = table.load(settings(), () -> folder.rotate(folder.any(names)));
+      noteLikeAnEdit(heldPaths, beforeRotation);
+      compare(heldPaths, false);
       load();
     }
   }
@@ -258,13 +261,7 @@ final class LandingModel {
    */
   void compare(Set<String> heldPaths, boolean isComplete) throws Exception {
     held = heldPaths.stream().map(FilenameUtils::getName).collect(toSet());
-    held.stream()
-        .filter(shortFiles::contains)
-        .map(folder.files::get)
-        .filter(Objects::nonNull)
-        .map(ModelFolder.Landed::log)
-        .filter(ModelLog::hasBanner)
-        .forEach(likeAnEdit::add);
+    noteLikeAnEdit(heldPaths, folder.files);
     shortFiles.addAll(folder.names(file -> file.whole().size() < 3));
     Set<Integer> allowed = new TreeSet<>();
     Set<Integer> needed = new TreeSet<>();
@@ -298,6 +295,17 @@ final class LandingModel {
       assertThat(held).as(this::describe).allMatch(name -> mayBeHeld(folder.files.get(name)));
       history.push(new State(table.rollback(), Set.copyOf(rows), Set.copyOf(done)));
     }
+  }
+
+  private void noteLikeAnEdit(Set<String> heldPaths, Map<String, ModelFolder.Landed> files) {
+    heldPaths.stream()
+        .map(FilenameUtils::getName)
+        .filter(shortFiles::contains)
+        .map(files::get)
+        .filter(Objects::nonNull)
+        .map(ModelFolder.Landed::log)
+        .filter(ModelLog::hasBanner)
+        .forEach(likeAnEdit::add);
   }
 
   /** A file that has only its start-up line may count as a copy of another. */
