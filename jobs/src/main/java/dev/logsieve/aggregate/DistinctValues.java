@@ -70,9 +70,7 @@ record DistinctValues(Blocks blocks, int groups, List<Total> totals) implements 
     private final StructField[] columns = counts().schema().fields();
     private final int firstSum = counts().keys().size();
     private final int sums = columns.length - 1 - firstSum;
-
     private final List<Object> key = Arrays.asList(new Object[groups]);
-
     private final BlockMerger merger;
 
     Buckets(Iterator<InternalRow> sorted) {

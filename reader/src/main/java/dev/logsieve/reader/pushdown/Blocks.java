@@ -30,8 +30,11 @@ public record Blocks(Pushdown work, int buckets) implements Serializable {
    */
   private static final int BUCKETS_PER_REDUCER = 32;
 
-  /** Buckets stay about this small even if each record is short, and is a group of its own. */
-  private static final long BUCKET_BYTES = 24L << 20;
+  /**
+   * Buckets stay about this small even if each record is short, and is a group of its own. A lower
+   * limit makes more and smaller blocks, which take longer to pack and to shuffle.
+   */
+  private static final long BUCKET_BYTES = 48L << 20;
 
   private static final int SHORT_RECORD_BYTES = 16;
 

@@ -26,7 +26,6 @@ final class PreAggregator {
    * batches of up to {@code batchBytes}.
    */
   PreAggregator(Grouping grouping, long memory, long batchBytes, Consumer<Entries> out) {
-
     this.table = new GroupTable(grouping);
     // The rest is for the slots, and for the form in which the groups are handed on.
     this.mostWords = memory / 3 / Long.BYTES;
